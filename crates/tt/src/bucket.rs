@@ -1,0 +1,116 @@
+//! The entries that share a cache line, and which of them gives way.
+
+use std::hint::select_unpredictable;
+
+use crate::record::AGES;
+use crate::{Bound, Entry, Packed, Record};
+
+pub(crate) const ENTRIES_PER_BUCKET: usize = 4;
+
+/// An entry loses this much worth, in plies of depth, with each search that does not rewrite it.
+const PLIES_PER_AGE: i32 = 4;
+
+/// An entry this many plies deeper than a new bound on the same position is the better one to keep.
+const MUCH_DEEPER: u8 = 4;
+
+/// The entries in which a key may be stored. One read from memory brings them all.
+#[derive(Default)]
+#[repr(C, align(64))]
+pub(crate) struct Bucket([Entry; ENTRIES_PER_BUCKET]);
+
+#[cfg(not(all(test, loom)))]
+static_assertions::const_assert_eq!(size_of::<Bucket>(), 64);
+
+impl Bucket {
+    #[inline]
+    pub(crate) fn probe(&self, key: u64) -> Option<Packed> {
+        self.candidate(key).probe(key)
+    }
+
+    #[inline]
+    pub(crate) fn store(&self, key: u64, mut record: Record, age: u8) {
+        let entry = self.candidate(key);
+        let Some(old) = entry.probe(key) else {
+            return self.least_valuable(age).save(key, record, age);
+        };
+        let much_deeper = old.depth().saturating_sub(record.depth) >= MUCH_DEEPER;
+        if much_deeper && old.age() == age && record.bound != Bound::Exact {
+            return;
+        }
+        // A search that fails low finds no best move, and the old one is still worth trying first.
+        if record.best_move == 0 {
+            record.best_move = old.best_move();
+        }
+        entry.save(key, record, age);
+    }
+
+    pub(crate) fn count_of_age(&self, age: u8) -> usize {
+        self.0.iter().filter_map(Entry::occupant).filter(|occupant| occupant.age() == age).count()
+    }
+
+    /// The first entry that may hold `key`, or else the last. No branch: which it is cannot be predicted.
+    ///
+    /// Empty entries look like key 0 here, but a bucket fills from the front, so they hide nothing.
+    #[inline]
+    fn candidate(&self, key: u64) -> &Entry {
+        let [others @ .., last] = &self.0;
+        others.iter().rfold(last, |found, entry| {
+            select_unpredictable(entry.signature() ^ entry.data() == key, entry, found)
+        })
+    }
+
+    #[inline]
+    fn least_valuable(&self, age: u8) -> &Entry {
+        let [first, others @ ..] = &self.0;
+        let mut least = (first, worth(first, age));
+        for entry in others {
+            let worth = worth(entry, age);
+            least = select_unpredictable(worth < least.1, (entry, worth), least);
+        }
+        least.0
+    }
+}
+
+/// Deep entries save the most work, but old ones are about positions that the game has left behind.
+#[inline]
+fn worth(entry: &Entry, age: u8) -> i32 {
+    entry.occupant().map_or(i32::MIN, |occupant| {
+        let searches_ago = age.wrapping_sub(occupant.age()) % AGES;
+        i32::from(occupant.depth()) - PLIES_PER_AGE * i32::from(searches_ago)
+    })
+}
+
+#[cfg(all(test, not(loom)))]
+mod tests {
+    use super::*;
+
+    /// A full bucket, with keys 1 to 4 at these depths and ages.
+    fn bucket_of(entries: [(u8, u8); ENTRIES_PER_BUCKET]) -> Bucket {
+        let bucket = Bucket::default();
+        for (key, (depth, age)) in (1..).zip(entries) {
+            bucket.store(key, Record { depth, ..Record::default() }, age);
+        }
+        bucket
+    }
+
+    fn keys_lost_to_a_newcomer(bucket: &Bucket, age: u8) -> Vec<u64> {
+        bucket.store(5, Record::default(), age);
+        (1..=5).filter(|&key| bucket.probe(key).is_none()).collect()
+    }
+
+    #[test]
+    fn the_shallowest_entry_gives_way() {
+        assert_eq!(keys_lost_to_a_newcomer(&bucket_of([(9, 0), (7, 0), (3, 0), (8, 0)]), 0), [3]);
+    }
+
+    #[test]
+    fn an_old_entry_gives_way_before_a_slightly_shallower_new_one() {
+        assert_eq!(keys_lost_to_a_newcomer(&bucket_of([(5, 6), (9, 4), (5, 6), (5, 6)]), 6), [2]);
+    }
+
+    #[test]
+    fn age_31_is_one_search_before_age_0() {
+        assert_eq!(keys_lost_to_a_newcomer(&bucket_of([(9, 31), (6, 0), (6, 0), (4, 0)]), 0), [4]);
+        assert_eq!(keys_lost_to_a_newcomer(&bucket_of([(7, 31), (6, 0), (6, 0), (4, 0)]), 0), [1]);
+    }
+}

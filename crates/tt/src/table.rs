@@ -1,0 +1,160 @@
+//! The table: from a key to its bucket.
+
+use std::sync::Mutex;
+use std::{fmt, thread};
+
+use crate::bucket::{Bucket, ENTRIES_PER_BUCKET};
+use crate::memory::{self, Buckets, MEBIBYTE};
+use crate::record::AGES;
+use crate::{Packed, Record, SizeError};
+
+const DEFAULT_MEBIBYTES: usize = 16;
+const BUCKETS_PER_MEBIBYTE: usize = MEBIBYTE / size_of::<Bucket>();
+
+/// 2^64 over the golden ratio. Multiplying by it spreads keys that differ only in their low bits.
+const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A cache of [`Record`]s by key, which threads share by reference.
+///
+/// Each key has a bucket of four entries in one cache line. When that is full, the entry that gives way
+/// is the one of least depth, counting four plies less for each search since it was stored.
+pub struct Table {
+    buckets: Buckets,
+    age: u8,
+}
+
+static_assertions::assert_impl_all!(Table: Send, Sync);
+
+impl Table {
+    /// An empty table of any whole number of MiB, at 65,536 entries to the MiB.
+    ///
+    /// This is quick at any size, as the system supplies pages when they are first used.
+    /// [`clear`](Self::clear) touches them all, so that no search has to wait for them.
+    ///
+    /// # Errors
+    ///
+    /// If the size is 0, is not below the memory of the machine or container, or cannot be allocated.
+    /// Memory that other programs are using is not counted.
+    pub fn new(mebibytes: usize) -> Result<Self, SizeError> {
+        memory::check_fits(mebibytes)?;
+        Ok(Self { buckets: Buckets::zeroed(mebibytes)?, age: 0 })
+    }
+
+    /// Replaces the table with an empty one of a new size.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new). The table then keeps its size and contents.
+    pub fn resize(&mut self, mebibytes: usize) -> Result<(), SizeError> {
+        *self = Self::new(mebibytes)?;
+        Ok(())
+    }
+
+    /// The size in MiB.
+    pub fn mebibytes(&self) -> usize {
+        self.buckets.len() / BUCKETS_PER_MEBIBYTE
+    }
+
+    /// What is stored under `key`, unless it has been replaced.
+    #[inline]
+    pub fn probe(&self, key: u64) -> Option<Packed> {
+        self.bucket(key).probe(key)
+    }
+
+    /// Stores a record under `key`.
+    ///
+    /// Where the key is already there, a record with no move keeps the old move. An entry of the current
+    /// search that is four or more plies deeper stays as it is, unless the new score is exact.
+    #[inline]
+    pub fn store(&self, key: u64, record: Record) {
+        self.bucket(key).store(key, record, self.age);
+    }
+
+    /// Starts bringing the bucket of `key` into the processor's cache. Call it as soon as the key is known.
+    ///
+    /// It does nothing on processors other than x86-64 and AArch64.
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.bucket(key));
+    }
+
+    /// Marks the start of a new search. Older entries can still be found, but give way sooner.
+    pub fn next_age(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    /// Makes the table as good as new, on up to `threads` threads, of which the caller's is one.
+    pub fn clear(&mut self, threads: usize) {
+        self.age = 0;
+        // A huge page at a time, so that no two threads wait for the same one.
+        let pages = self.buckets.chunks_mut(2 * BUCKETS_PER_MEBIBYTE);
+        let helpers = threads.min(pages.len()).saturating_sub(1);
+        let pages = Mutex::new(pages);
+        let next_page = || pages.lock().ok()?.next();
+        let work = || {
+            while let Some(page) = next_page() {
+                page.fill_with(Bucket::default);
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 0..helpers {
+                // A thread that cannot start leaves its share to the others.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+    }
+
+    /// How many entries in a thousand the current search has written, by a sample: UCI's `hashfull`.
+    pub fn hashfull(&self) -> u32 {
+        let sample = self.buckets.iter().take(1000 / ENTRIES_PER_BUCKET);
+        sample.map(|bucket| bucket.count_of_age(self.age) as u32).sum()
+    }
+
+    /// Reads the key as a fraction of the table's length, which needs neither a division nor a power of two.
+    #[inline]
+    fn bucket(&self, key: u64) -> &Bucket {
+        let index = (u128::from(key.wrapping_mul(SPREAD)) * self.buckets.len() as u128) >> 64;
+        // SAFETY: a fraction below 1 of a length above 0 is below that length.
+        unsafe { self.buckets.get_unchecked(index as usize) }
+    }
+}
+
+impl Default for Table {
+    /// A table of 16 MiB.
+    ///
+    /// # Panics
+    ///
+    /// If the system has not even that much to give. [`Table::new`] returns an error instead.
+    fn default() -> Self {
+        let buckets = Buckets::zeroed(DEFAULT_MEBIBYTES).unwrap_or_else(|error| panic!("{error}"));
+        Self { buckets, age: 0 }
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("mebibytes", &self.mebibytes()).field("age", &self.age).finish()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+fn prefetch(bucket: &Bucket) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(bucket).cast()) }
+}
+
+#[cfg(target_arch = "aarch64")]
+#[inline]
+fn prefetch(bucket: &Bucket) {
+    // SAFETY: a prefetch changes nothing that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) bucket, options(nostack, readonly, preserves_flags))
+    }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[inline]
+fn prefetch(_: &Bucket) {}
