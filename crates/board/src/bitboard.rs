@@ -1,0 +1,196 @@
+//! Sets of squares, one bit to a square.
+
+use core::fmt;
+use core::iter::FusedIterator;
+use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use crate::{Color, File, Square};
+
+/// A set of squares: bit `n` stands for the square with index `n`.
+///
+/// ```
+/// use tabia_board::{File, Rank, Square};
+///
+/// let corners = (File::A.bitboard() | File::H.bitboard()) & Rank::First.bitboard();
+/// assert!(corners.into_iter().eq([Square::A1, Square::H1]));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Bitboard(pub u64);
+
+impl Bitboard {
+    /// No square.
+    pub const EMPTY: Self = Self(0);
+    /// Every square.
+    pub const FULL: Self = Self(!0);
+    /// The squares of a1's colour.
+    pub const DARK: Self = Self(0xaa55_aa55_aa55_aa55);
+    /// The squares of h1's colour.
+    pub const LIGHT: Self = Self(!Self::DARK.0);
+
+    /// Whether it holds no square.
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether it holds at least one square.
+    #[inline(always)]
+    pub const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    /// Whether it holds at least two squares.
+    #[inline(always)]
+    pub const fn several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    /// How many squares it holds.
+    #[inline(always)]
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Whether it holds this square.
+    #[inline(always)]
+    pub const fn contains(self, square: Square) -> bool {
+        self.0 & square.bitboard().0 != 0
+    }
+
+    /// The square with the lowest index.
+    #[inline(always)]
+    pub const fn first(self) -> Option<Square> {
+        if self.is_empty() { None } else { Some(Square::wrapping(self.0.trailing_zeros() as usize)) }
+    }
+
+    /// The square with the highest index.
+    #[inline(always)]
+    pub const fn last(self) -> Option<Square> {
+        if self.is_empty() { None } else { Some(Square::wrapping(self.0.ilog2() as usize)) }
+    }
+
+    /// Every square moved one rank towards `side`'s enemy.
+    #[inline(always)]
+    pub const fn forward(self, side: Color) -> Self {
+        match side {
+            Color::White => Self(self.0 << 8),
+            Color::Black => Self(self.0 >> 8),
+        }
+    }
+
+    /// Every square moved one file towards the h-file.
+    #[inline(always)]
+    pub const fn east(self) -> Self {
+        Self((self.0 & !File::H.bitboard().0) << 1)
+    }
+
+    /// Every square moved one file towards the a-file.
+    #[inline(always)]
+    pub const fn west(self) -> Self {
+        Self((self.0 & !File::A.bitboard().0) >> 1)
+    }
+
+    /// The squares that lie ahead of any of these on its file, as `side` sees it.
+    #[inline(always)]
+    pub const fn ahead(self, side: Color) -> Self {
+        let mut span = self.relative_to(side).0 << 8;
+        span |= span << 8;
+        span |= span << 16;
+        span |= span << 32;
+        Self(span).relative_to(side)
+    }
+
+    /// The same set for White, and the set mirrored from top to bottom for Black.
+    #[inline(always)]
+    pub const fn relative_to(self, side: Color) -> Self {
+        match side {
+            Color::White => self,
+            Color::Black => Self(self.0.swap_bytes()),
+        }
+    }
+}
+
+macro_rules! set_operator {
+    ($operator:ident, $method:ident, $assigning:ident, $assigning_method:ident) => {
+        impl $operator for Bitboard {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+
+        impl $assigning for Bitboard {
+            #[inline(always)]
+            fn $assigning_method(&mut self, other: Self) {
+                self.0.$assigning_method(other.0);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd, bitand, BitAndAssign, bitand_assign);
+set_operator!(BitOr, bitor, BitOrAssign, bitor_assign);
+set_operator!(BitXor, bitxor, BitXorAssign, bitxor_assign);
+
+impl Not for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl From<Square> for Bitboard {
+    #[inline(always)]
+    fn from(square: Square) -> Self {
+        square.bitboard()
+    }
+}
+
+impl FromIterator<Square> for Bitboard {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+        squares.into_iter().fold(Self::EMPTY, |set, square| set | square.bitboard())
+    }
+}
+
+impl IntoIterator for Bitboard {
+    type Item = Square;
+    type IntoIter = Squares;
+
+    #[inline(always)]
+    fn into_iter(self) -> Squares {
+        Squares(self)
+    }
+}
+
+impl fmt::Debug for Bitboard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(*self).finish()
+    }
+}
+
+/// The squares of a [`Bitboard`], from the lowest index up.
+#[derive(Clone, Debug)]
+pub struct Squares(Bitboard);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        let square = self.0.first()?;
+        self.0.0 &= self.0.0 - 1;
+        Some(square)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.len(), Some(self.0.len()))
+    }
+}
+
+impl ExactSizeIterator for Squares {}
+impl FusedIterator for Squares {}

@@ -1,0 +1,45 @@
+//! The macro behind every small enum that is also an array index.
+
+macro_rules! enumeration {
+    ($(#[$attribute:meta])* $name:ident { $($variant:ident),* $(,)? }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u8)]
+        #[allow(missing_docs)]
+        pub enum $name { $($variant),* }
+
+        impl $name {
+            /// How many there are.
+            pub const COUNT: usize = [$(Self::$variant),*].len();
+
+            /// All of them, in the order of their indices.
+            pub const ALL: [Self; Self::COUNT] = [$(Self::$variant),*];
+
+            /// Its place in [`Self::ALL`].
+            #[inline(always)]
+            pub const fn index(self) -> usize {
+                self as usize
+            }
+
+            /// The one with this index, if there is one.
+            #[inline(always)]
+            #[allow(non_upper_case_globals)]
+            pub const fn from_index(index: usize) -> Option<Self> {
+                // A match compiles to a plain cast, where a look-up in `ALL` would cost a load.
+                $(const $variant: usize = $name::$variant as usize;)*
+                match index {
+                    $($variant => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            #[inline(always)]
+            #[allow(dead_code)]
+            pub(crate) const fn wrapping(index: usize) -> Self {
+                Self::from_index(index % Self::COUNT).expect("the remainder is in range")
+            }
+        }
+    };
+}
+
+pub(crate) use enumeration;

@@ -1,0 +1,132 @@
+//! A game: a start position and the moves played from it.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::{Board, Color, Ending, IllegalMoveError, Move, Outcome};
+
+/// A start position with the moves played from it, which is what repetition needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    /// Never empty: the start, then the position after each move.
+    boards: Vec<Board>,
+    moves: Vec<Move>,
+    declared: Option<Outcome>,
+}
+
+impl Game {
+    /// A game that starts from `start`.
+    pub fn new(start: Board) -> Self {
+        Self { boards: vec![start], moves: Vec::new(), declared: None }
+    }
+
+    /// The position now.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.boards[self.moves.len()]
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Board {
+        &self.boards[0]
+    }
+
+    /// Every position so far, from the start to [`board`](Self::board).
+    pub fn boards(&self) -> &[Board] {
+        &self.boards
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Plays a move. Any legal move is taken, even after a draw by rule or a declared end, since real
+    /// games do go on after those; a declared end is withdrawn.
+    ///
+    /// # Errors
+    /// If the move is not legal. The game is then unchanged.
+    #[inline]
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMoveError> {
+        self.boards.push(self.board().play(mv)?);
+        self.moves.push(mv);
+        self.declared = None;
+        Ok(())
+    }
+
+    /// Takes back the last move, if there is one, and any declared end with it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let mv = self.moves.pop()?;
+        self.boards.pop();
+        self.declared = None;
+        Some(mv)
+    }
+
+    /// How many times the present position has stood on the board, now included.
+    pub fn repetitions(&self) -> usize {
+        let board = self.board();
+        let reversible = self.boards.iter().rev().take(usize::from(board.halfmove_clock()) + 1);
+        reversible.step_by(2).filter(|earlier| earlier.key() == board.key()).count()
+    }
+
+    /// Ends the game off the board: by resignation, agreement, forfeit or adjudication.
+    pub fn declare(&mut self, outcome: Outcome) {
+        self.declared = Some(outcome);
+    }
+
+    /// Ends the game because `side` is out of time: a loss, or a draw if the other side cannot mate.
+    pub fn time_out(&mut self, side: Color) {
+        let winner = self.board().has_mating_material(!side).then_some(!side);
+        self.declare(Outcome { winner, ending: Ending::Timeout });
+    }
+
+    /// How the game has ended if every draw is claimed at once, as in play between engines.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.forced_outcome()
+            .or_else(|| self.draw_by_rule(100, Ending::FiftyMoves, 3, Ending::ThreefoldRepetition))
+    }
+
+    /// How the game has ended without anybody's claim.
+    pub fn forced_outcome(&self) -> Option<Outcome> {
+        let on_the_board = self.board().outcome();
+        let by_rule = || self.draw_by_rule(150, Ending::SeventyFiveMoves, 5, Ending::FivefoldRepetition);
+        on_the_board.or(self.declared).or_else(by_rule)
+    }
+
+    fn draw_by_rule(
+        &self,
+        plies: u16,
+        by_clock: Ending,
+        times: usize,
+        by_repetition: Ending,
+    ) -> Option<Outcome> {
+        if self.board().halfmove_clock() >= plies {
+            return Some(Outcome::draw(by_clock));
+        }
+        (self.repetitions() >= times).then_some(Outcome::draw(by_repetition))
+    }
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new(Board::start())
+    }
+}
+
+impl From<Board> for Game {
+    fn from(start: Board) -> Self {
+        Self::new(start)
+    }
+}
+
+impl From<&Board> for Game {
+    fn from(start: &Board) -> Self {
+        Self::new(*start)
+    }
+}
+
+impl From<&Game> for Game {
+    fn from(game: &Game) -> Self {
+        game.clone()
+    }
+}

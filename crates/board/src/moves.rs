@@ -1,0 +1,129 @@
+//! A move in 16 bits.
+
+use core::num::NonZeroU16;
+
+use crate::{PieceKind, Square, Wing, castling};
+
+/// What a move does beyond taking a piece from one square to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MoveKind {
+    /// Nothing more, though it may capture what stands there.
+    Normal,
+    /// Castling. The move goes from the king's square to the rook's.
+    Castling,
+    /// The capture of a pawn in passing.
+    EnPassant,
+    /// A pawn becomes a piece of this kind.
+    Promotion(PieceKind),
+}
+
+/// A move. `Option<Move>` is 16 bits too.
+///
+/// | bits | 15-12 | 11-6 | 5-0 |
+/// |---|---|---|---|
+/// | field | 1 normal, 2 castling, 3 en passant, 4 to 7 promotion to knight, bishop, rook, queen | to | from |
+///
+/// No move is zero, so a table can use that for "none". To get a move from two squares without
+/// knowing its kind, use [`Board::find_move`](crate::Board::find_move).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move(NonZeroU16);
+
+const NORMAL: u16 = 1;
+const CASTLING: u16 = 2;
+const EN_PASSANT: u16 = 3;
+const KNIGHT_PROMOTION: u16 = 4;
+const QUEEN_PROMOTION: u16 = 7;
+
+impl Move {
+    /// The move with these parts. A promotion to a pawn or a king makes a move that is never legal.
+    #[inline(always)]
+    pub const fn new(from: Square, to: Square, kind: MoveKind) -> Self {
+        let (flag, to) = match kind {
+            MoveKind::Normal => (NORMAL, to),
+            MoveKind::Castling => (CASTLING, to),
+            MoveKind::EnPassant => (EN_PASSANT, to),
+            MoveKind::Promotion(PieceKind::Pawn | PieceKind::King) => (NORMAL, from),
+            MoveKind::Promotion(kind) => (KNIGHT_PROMOTION + kind as u16 - PieceKind::Knight as u16, to),
+        };
+        Self(NonZeroU16::new(flag << 12 | (to as u16) << 6 | from as u16).expect("no flag is zero"))
+    }
+
+    /// The move with this encoding, if it is one. It may still be illegal: ask
+    /// [`Board::is_legal`](crate::Board::is_legal).
+    #[inline(always)]
+    pub const fn from_bits(bits: u16) -> Option<Self> {
+        match (bits >> 12, NonZeroU16::new(bits)) {
+            (NORMAL..=QUEEN_PROMOTION, Some(bits)) => Some(Self(bits)),
+            _ => None,
+        }
+    }
+
+    /// Its encoding.
+    #[inline(always)]
+    pub const fn bits(self) -> u16 {
+        self.0.get()
+    }
+
+    /// The square that the piece leaves.
+    #[inline(always)]
+    pub const fn from(self) -> Square {
+        Square::wrapping(self.bits() as usize)
+    }
+
+    /// The square that the piece goes to; for castling, the square of the rook.
+    #[inline(always)]
+    pub const fn to(self) -> Square {
+        Square::wrapping(self.bits() as usize >> 6)
+    }
+
+    /// The square on which the piece ends up: [`to`](Self::to), except for castling.
+    #[inline(always)]
+    pub const fn destination(self) -> Square {
+        if self.is_castling() { castling::destinations(self.from(), self.to()).0 } else { self.to() }
+    }
+
+    /// What else it does.
+    #[inline(always)]
+    pub const fn kind(self) -> MoveKind {
+        match (self.bits() >> 12, self.promotion()) {
+            (_, Some(kind)) => MoveKind::Promotion(kind),
+            (CASTLING, _) => MoveKind::Castling,
+            (EN_PASSANT, _) => MoveKind::EnPassant,
+            _ => MoveKind::Normal,
+        }
+    }
+
+    /// What the pawn becomes, if it is a promotion.
+    #[inline(always)]
+    pub const fn promotion(self) -> Option<PieceKind> {
+        let flag = self.bits() >> 12;
+        if flag < KNIGHT_PROMOTION { None } else { PieceKind::from_index(flag as usize % 4 + 1) }
+    }
+
+    /// The wing, if it is castling.
+    #[inline(always)]
+    pub const fn castling_wing(self) -> Option<Wing> {
+        if self.is_castling() { Some(Wing::of(self.from(), self.to())) } else { None }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_normal(self) -> bool {
+        self.bits() >> 12 == NORMAL
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_castling(self) -> bool {
+        self.bits() >> 12 == CASTLING
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_en_passant(self) -> bool {
+        self.bits() >> 12 == EN_PASSANT
+    }
+
+    /// Where the pawn stands that this en passant move captures.
+    #[inline(always)]
+    pub(crate) const fn en_passant_victim(self) -> Square {
+        Square::new(self.to().file(), self.from().rank())
+    }
+}

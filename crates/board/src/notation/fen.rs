@@ -1,0 +1,239 @@
+//! Forsyth-Edwards notation (FEN), with the X-FEN and Shredder forms of the castling field.
+
+use core::fmt::{self, Write};
+use core::str::FromStr;
+
+use arrayvec::ArrayVec;
+
+use crate::{
+    Bitboard, Board, BoardBuilder, Color, File, Piece, PieceKind, PositionError, Rank, Square, Wing,
+};
+
+/// Why a text is not a FEN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FenError {
+    /// The text ends before the field with this name.
+    #[error("the FEN has no {0} field")]
+    MissingField(&'static str),
+    /// The placement field holds this character.
+    #[error("the placement field holds {0:?}, which is neither a piece nor a number of squares")]
+    Piece(char),
+    /// This rank has too many squares, or too few.
+    #[error("rank {0} of the placement field does not have eight squares")]
+    RankLength(Rank),
+    /// The placement field has this many ranks.
+    #[error("the placement field has {0} ranks, and must have eight")]
+    RankCount(usize),
+    /// The side to move is neither `w` nor `b`.
+    #[error("the side to move field must be w or b")]
+    SideToMove,
+    /// The castling field holds this character.
+    #[error("the castling field holds {0:?}, and must be - or letters of KQkq or of files")]
+    Castling(char),
+    /// The right with this letter has no king and rook to go with it.
+    #[error("the castling field holds {0:?}, but the king and the rook for it are not on their back rank")]
+    CastlingWithoutRook(char),
+    /// The en passant field is neither `-` nor a square.
+    #[error("the en passant field must be - or a square")]
+    EnPassant,
+    /// The halfmove clock is not a number in range.
+    #[error("the halfmove clock field must be a number from 0 to 65535")]
+    HalfmoveClock,
+    /// The move number is not a number in range.
+    #[error("the move number field must be a number from 0 to 4294967295")]
+    MoveNumber,
+    /// There are more than six fields.
+    #[error("the FEN goes on after its six fields")]
+    ExtraField,
+    /// The text is sound, but the rules are not defined in the position.
+    #[error(transparent)]
+    Position(#[from] PositionError),
+}
+
+impl Board {
+    /// Reads a FEN, X-FEN or Shredder FEN, as [`str::parse`] does. The two counters may be missing. An en
+    /// passant square is dropped if no pawn can be captured there.
+    ///
+    /// # Errors
+    /// If a field is missing or malformed, or the rules are not defined in the position.
+    pub fn from_fen(text: &str) -> Result<Self, FenError> {
+        read(text, false)
+    }
+
+    /// Like [`from_fen`](Self::from_fen), but it mends what other programs often get wrong: castling
+    /// rights without their pieces and an en passant square on the wrong rank are dropped, and any
+    /// fields after the placement may be missing.
+    ///
+    /// # Errors
+    /// If a field is malformed, or the rules are not defined in the position.
+    pub fn from_fen_lenient(text: &str) -> Result<Self, FenError> {
+        read(text, true)
+    }
+
+    /// The Shredder FEN, which names each castling rook by its file. Printing the board itself gives
+    /// X-FEN, which is plain FEN wherever that is unambiguous.
+    pub fn shredder_fen(&self) -> impl fmt::Display + '_ {
+        fmt::from_fn(|formatter| write(self, true, formatter))
+    }
+}
+
+impl FromStr for Board {
+    type Err = FenError;
+
+    fn from_str(text: &str) -> Result<Self, FenError> {
+        Self::from_fen(text)
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write(self, false, formatter)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Board({self})")
+    }
+}
+
+fn read(text: &str, lenient: bool) -> Result<Board, FenError> {
+    let mut fields = text.trim_start_matches('\u{feff}').split_ascii_whitespace();
+    let mut builder = BoardBuilder::new();
+    read_placement(fields.next().ok_or(FenError::MissingField("placement"))?, &mut builder)?;
+    let mut field =
+        |name, usual| fields.next().or(lenient.then_some(usual)).ok_or(FenError::MissingField(name));
+    let side = match field("side to move", "w")? {
+        "w" | "W" => Color::White,
+        "b" | "B" => Color::Black,
+        _ => return Err(FenError::SideToMove),
+    };
+    builder.side_to_move(side);
+    read_castling(field("castling", "-")?, lenient, &mut builder)?;
+    let en_passant = field("en passant", "-")?;
+    if en_passant != "-" {
+        let square: Square = en_passant.parse().map_err(|_| FenError::EnPassant)?;
+        builder
+            .en_passant(Some(square).filter(|_| !lenient || square.rank() == Rank::Sixth.relative_to(side)));
+    }
+    if let Some(clock) = fields.next() {
+        builder.halfmove_clock(clock.parse().map_err(|_| FenError::HalfmoveClock)?);
+    }
+    if let Some(number) = fields.next() {
+        builder.move_number(number.parse().map_err(|_| FenError::MoveNumber)?);
+    }
+    match fields.next() {
+        Some(_) => Err(FenError::ExtraField),
+        None => Ok(builder.build()?),
+    }
+}
+
+fn read_placement(field: &str, builder: &mut BoardBuilder) -> Result<(), FenError> {
+    let wrong_count = || FenError::RankCount(field.split('/').count());
+    let (mut rank, mut files) = (Rank::Eighth, 0);
+    for character in field.chars() {
+        if let Some(piece) = Piece::from_char(character) {
+            builder.put(Square::new(File::from_index(files).ok_or(FenError::RankLength(rank))?, rank), piece);
+            files += 1;
+        } else if let Some(empty) = Rank::from_char(character) {
+            files = files.saturating_add(empty.index() + 1);
+        } else if character != '/' {
+            return Err(FenError::Piece(character));
+        } else if files == File::COUNT {
+            (rank, files) = (Rank::from_index(rank.index().wrapping_sub(1)).ok_or_else(wrong_count)?, 0);
+        } else {
+            return Err(FenError::RankLength(rank));
+        }
+    }
+    match (rank, files) {
+        (Rank::First, File::COUNT) => Ok(()),
+        (Rank::First, _) => Err(FenError::RankLength(rank)),
+        _ => Err(wrong_count()),
+    }
+}
+
+fn read_castling(field: &str, lenient: bool, builder: &mut BoardBuilder) -> Result<(), FenError> {
+    for letter in field.chars().filter(|&letter| letter != '-') {
+        let side = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+        let home = Rank::First.relative_to(side).bitboard();
+        let rooks = builder.pieces(side, PieceKind::Rook) & home;
+        let on = |wing| {
+            let king = (builder.pieces(side, PieceKind::King) & home).first()?;
+            outermost(rooks, wing).filter(|&rook| Wing::of(king, rook) == wing)
+        };
+        let rook = match letter.to_ascii_lowercase() {
+            'k' => on(Wing::Kingside),
+            'q' => on(Wing::Queenside),
+            _ => (rooks & File::from_char(letter).ok_or(FenError::Castling(letter))?.bitboard()).first(),
+        };
+        if let Some(rook) = rook {
+            builder.allow_castling(rook);
+        } else if !lenient {
+            return Err(FenError::CastlingWithoutRook(letter));
+        }
+    }
+    if lenient {
+        for rook in builder.unfounded_castling() {
+            builder.forbid_castling(rook);
+        }
+    }
+    Ok(())
+}
+
+/// The rook that X-FEN means by `K` or `Q`.
+fn outermost(rooks: Bitboard, wing: Wing) -> Option<Square> {
+    match wing {
+        Wing::Kingside => rooks.last(),
+        Wing::Queenside => rooks.first(),
+    }
+}
+
+/// Room for the four fields before the counters. Writing them in one piece is much faster than by character.
+type Fields = ArrayVec<u8, 84>;
+
+fn write(board: &Board, shredder: bool, output: &mut impl Write) -> fmt::Result {
+    let mut text = Fields::new();
+    write_placement(board, &mut text);
+    text.extend([b"wb"[board.side_to_move().index()], b' ']);
+    write_castling(board, shredder, &mut text);
+    match board.en_passant() {
+        Some(square) => text.extend([b' ', square.file().to_char() as u8, square.rank().to_char() as u8]),
+        None => text.extend(*b" -"),
+    }
+    output.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)?;
+    write!(output, " {} {}", board.halfmove_clock(), board.move_number())
+}
+
+fn write_placement(board: &Board, text: &mut Fields) {
+    for rank in Rank::ALL.into_iter().rev() {
+        let mut next_file = 0;
+        for square in board.occupied() & rank.bitboard() {
+            let file = square.file() as u8;
+            if file > next_file {
+                text.push(b'0' + file - next_file);
+            }
+            text.push(board.piece_on(square).map_or(b'1', |piece| piece.to_char() as u8));
+            next_file = file + 1;
+        }
+        if next_file < 8 {
+            text.push(b'8' - next_file);
+        }
+        text.push(if rank == Rank::First { b' ' } else { b'/' });
+    }
+}
+
+fn write_castling(board: &Board, shredder: bool, text: &mut Fields) {
+    if board.castling_rooks().is_empty() {
+        return text.push(b'-');
+    }
+    for side in Color::ALL {
+        let rooks = board.pieces(side, PieceKind::Rook) & Rank::First.relative_to(side).bitboard();
+        for wing in Wing::ALL {
+            let Some(rook) = board.castling_rook(side, wing) else { continue };
+            let by_file = shredder || outermost(rooks, wing) != Some(rook);
+            let letter = if by_file { rook.file().to_char() as u8 } else { b"kq"[wing.index()] };
+            text.push(if side == Color::White { letter.to_ascii_uppercase() } else { letter });
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Positions and moves as text.
+
+mod diagram;
+mod fen;
+mod move_text;
+mod san;
+mod uci;
+
+pub use fen::FenError;
+pub use move_text::{MoveText, ParseMoveError, ParseMoveErrorKind};
+pub use uci::CastlingNotation;

@@ -1,0 +1,101 @@
+//! What SAN and UCI notation share: a short string, and the error of reading one.
+
+use core::fmt;
+use core::ops::Deref;
+
+use arrayvec::{ArrayString, ArrayVec};
+
+use crate::Square;
+
+/// A move as text, without a heap. It is used as a `&str`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MoveText(ArrayString<7>);
+
+impl MoveText {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self(ArrayString::new())
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, character: char) {
+        self.0.push(character);
+    }
+
+    #[inline]
+    pub(super) fn push_square(&mut self, square: Square) {
+        self.push(square.file().to_char());
+        self.push(square.rank().to_char());
+    }
+
+    /// The text.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Deref for MoveText {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl PartialEq<&str> for MoveText {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl fmt::Display for MoveText {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self)
+    }
+}
+
+/// Why a text is not a move in a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseMoveErrorKind {
+    /// It is not written like a move.
+    Syntax,
+    /// No legal move fits it.
+    Illegal,
+    /// Several legal moves fit it.
+    Ambiguous,
+}
+
+/// A text is not a move in a position. The message quotes its beginning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseMoveError {
+    kind: ParseMoveErrorKind,
+    text: ArrayVec<u8, 16>,
+}
+
+impl ParseMoveError {
+    #[cold]
+    pub(super) fn new(kind: ParseMoveErrorKind, text: &[u8]) -> Self {
+        Self { kind, text: text.iter().copied().take(16).collect() }
+    }
+
+    /// The cause.
+    pub fn kind(&self) -> ParseMoveErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for ParseMoveError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = match self.kind {
+            ParseMoveErrorKind::Syntax => "is not written like a move",
+            ParseMoveErrorKind::Illegal => "is an illegal move",
+            ParseMoveErrorKind::Ambiguous => "is ambiguous: it fits several moves",
+        };
+        write!(formatter, "`{}` {cause}", self.text.escape_ascii())
+    }
+}
+
+impl core::error::Error for ParseMoveError {}

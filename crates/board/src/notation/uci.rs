@@ -1,0 +1,70 @@
+//! Moves as UCI writes them: `e2e4`, `e7e8q`.
+
+use core::fmt;
+
+use crate::{Board, File, Move, MoveText, ParseMoveError, ParseMoveErrorKind, PieceKind, Square};
+
+/// How UCI notation writes castling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum CastlingNotation {
+    /// As the king's move, `e1g1`. Castling that standard chess does not have is still written the other
+    /// way, since the king's move alone may not tell it from a plain one.
+    #[default]
+    Standard,
+    /// As the king taking its rook, `e1h1`.
+    Chess960,
+}
+
+impl Move {
+    /// The move in UCI notation. Printing a move gives the standard form.
+    pub fn uci(self, notation: CastlingNotation) -> MoveText {
+        let from_home = self.from().file() == File::E && matches!(self.to().file(), File::A | File::H);
+        let mut text = MoveText::new();
+        text.push_square(self.from());
+        text.push_square(if notation == CastlingNotation::Standard && from_home {
+            self.destination()
+        } else {
+            self.to()
+        });
+        if let Some(kind) = self.promotion() {
+            text.push(kind.to_char().to_ascii_lowercase());
+        }
+        text
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.uci(CastlingNotation::Standard).fmt(formatter)
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}{} ({:?})", self.from(), self.to(), self.kind())
+    }
+}
+
+impl Board {
+    /// Reads a legal move in UCI notation, with castling in either form.
+    ///
+    /// # Errors
+    /// If the text is not a move, or not a legal one.
+    pub fn parse_uci(&self, text: impl AsRef<[u8]>) -> Result<Move, ParseMoveError> {
+        let text = text.as_ref().trim_ascii();
+        let (from, to, promotion) =
+            split(text).ok_or_else(|| ParseMoveError::new(ParseMoveErrorKind::Syntax, text))?;
+        self.find_move(from, to, promotion)
+            .ok_or_else(|| ParseMoveError::new(ParseMoveErrorKind::Illegal, text))
+    }
+}
+
+fn split(text: &[u8]) -> Option<(Square, Square, Option<PieceKind>)> {
+    let (&[from_file, from_rank, to_file, to_rank], rest) = text.split_first_chunk()?;
+    let promotion = match *rest {
+        [] => None,
+        [letter] => Some(PieceKind::from_char(letter.into())?),
+        _ => return None,
+    };
+    Some((Square::from_ascii(from_file, from_rank)?, Square::from_ascii(to_file, to_rank)?, promotion))
+}

@@ -1,0 +1,144 @@
+//! The two sides and their pieces.
+
+use core::fmt;
+use core::ops::{Index, IndexMut, Not};
+
+use crate::enumeration::enumeration;
+
+enumeration! {
+    /// One of the two sides. `!color` is the other.
+    Color { White, Black }
+}
+
+enumeration! {
+    /// What a piece is, whichever side it belongs to.
+    PieceKind { Pawn, Knight, Bishop, Rook, Queen, King }
+}
+
+enumeration! {
+    /// A piece of one side.
+    Piece {
+        WhitePawn, BlackPawn, WhiteKnight, BlackKnight, WhiteBishop, BlackBishop,
+        WhiteRook, BlackRook, WhiteQueen, BlackQueen, WhiteKing, BlackKing,
+    }
+}
+
+impl Color {
+    /// 1 for White and -1 for Black: the factor between White's view of a score and this side's.
+    #[inline(always)]
+    pub const fn sign(self) -> i32 {
+        1 - 2 * self as i32
+    }
+
+    /// What a step towards the enemy adds to a square's index.
+    #[inline(always)]
+    pub(crate) const fn forward(self) -> isize {
+        8 * self.sign() as isize
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::wrapping(self.index() ^ 1)
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(["White", "Black"][self.index()])
+    }
+}
+
+impl PieceKind {
+    /// The kind with this English letter, in either case.
+    #[inline]
+    pub const fn from_char(letter: char) -> Option<Self> {
+        match Piece::from_char(letter) {
+            Some(piece) => Some(piece.kind()),
+            None => None,
+        }
+    }
+
+    /// Its upper-case English letter.
+    #[inline]
+    pub const fn to_char(self) -> char {
+        Piece::new(Color::White, self).to_char()
+    }
+}
+
+impl Piece {
+    /// The piece of this side and kind.
+    #[inline(always)]
+    pub const fn new(color: Color, kind: PieceKind) -> Self {
+        Self::from_index(2 * kind.index() + color.index()).expect("there are twelve pieces")
+    }
+
+    /// Whose it is.
+    #[inline(always)]
+    pub const fn color(self) -> Color {
+        Color::wrapping(self.index())
+    }
+
+    /// What it is.
+    #[inline(always)]
+    pub const fn kind(self) -> PieceKind {
+        PieceKind::from_index(self.index() / 2).expect("there are six kinds")
+    }
+
+    /// The piece with this FEN letter: upper case for White, lower case for Black.
+    #[inline]
+    pub const fn from_char(letter: char) -> Option<Self> {
+        Some(match letter {
+            'P' => Self::WhitePawn,
+            'N' => Self::WhiteKnight,
+            'B' => Self::WhiteBishop,
+            'R' => Self::WhiteRook,
+            'Q' => Self::WhiteQueen,
+            'K' => Self::WhiteKing,
+            'p' => Self::BlackPawn,
+            'n' => Self::BlackKnight,
+            'b' => Self::BlackBishop,
+            'r' => Self::BlackRook,
+            'q' => Self::BlackQueen,
+            'k' => Self::BlackKing,
+            _ => return None,
+        })
+    }
+
+    /// Its FEN letter.
+    #[inline]
+    pub const fn to_char(self) -> char {
+        b"PpNnBbRrQqKk"[self.index()] as char
+    }
+}
+
+/// One value for each side, White's first, indexed by [`Color`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PerSide<T>(pub [T; 2]);
+
+impl<T> PerSide<T> {
+    /// Calls `value` for White, then for Black.
+    #[inline(always)]
+    pub fn from_fn(mut value: impl FnMut(Color) -> T) -> Self {
+        Self([value(Color::White), value(Color::Black)])
+    }
+}
+
+impl<T> Index<Color> for PerSide<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, side: Color) -> &T {
+        &self.0[side.index()]
+    }
+}
+
+impl<T> IndexMut<Color> for PerSide<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, side: Color) -> &mut T {
+        &mut self.0[side.index()]
+    }
+}

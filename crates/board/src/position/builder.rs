@@ -1,0 +1,238 @@
+//! Setting up a position piece by piece, and checking that the rules are defined in it.
+
+use crate::{Bitboard, Board, Color, MaterialKey, PerSide, Piece, PieceKind, Rank, Square, Wing, zobrist};
+
+/// Why the rules of chess are not defined in a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PositionError {
+    /// A side has this many kings, and not one.
+    #[error("{0} has {1} kings, and must have one")]
+    Kings(Color, usize),
+    /// A side has this many pieces, above [`Board::MAX_PIECES_PER_SIDE`].
+    #[error("{0} has {1} pieces, above the limit on material of {limit} a side", limit = Board::MAX_PIECES_PER_SIDE)]
+    TooManyPieces(Color, usize),
+    /// A pawn stands on the first or the last rank.
+    #[error("a pawn stands on {0}, on a back rank")]
+    PawnOnBackRank(Square),
+    /// This side is in check though it is not to move.
+    #[error("{0} is in check but is not to move")]
+    OpponentInCheck(Color),
+    /// Castling is allowed with a rook on this square, but the pieces for it are not there.
+    #[error(
+        "castling with {0} needs a rook there, its king on that back rank, and no other right on that wing"
+    )]
+    Castling(Square),
+    /// No pawn of the side that has just moved could have passed a square of this rank.
+    #[error("the en passant square {0} is on the wrong rank for the side to move")]
+    EnPassant(Square),
+    /// There is no Chess960 position with this number.
+    #[error("Chess960 positions are numbered 0 to 959, not {0}")]
+    StartNumber(u16),
+}
+
+/// A position under construction.
+///
+/// [`build`](Self::build) accepts every position in which the rules are defined, whether or not a game
+/// could reach it.
+///
+/// ```
+/// use tabia_board::{BoardBuilder, Piece, Square};
+///
+/// let board = BoardBuilder::new()
+///     .put(Square::E1, Piece::WhiteKing)
+///     .put(Square::H1, Piece::WhiteRook)
+///     .put(Square::E8, Piece::BlackKing)
+///     .allow_castling(Square::H1)
+///     .build()?;
+/// assert_eq!(board.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+/// # Ok::<(), tabia_board::PositionError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct BoardBuilder {
+    /// Its pieces and their keys are kept true. All else waits for `build`.
+    draft: Board,
+}
+
+impl BoardBuilder {
+    /// An empty board, with White to play move 1.
+    #[inline]
+    pub const fn new() -> Self {
+        let draft = Board {
+            kinds: [Bitboard::EMPTY; PieceKind::COUNT],
+            sides: PerSide([Bitboard::EMPTY; 2]),
+            squares: [None; Square::COUNT],
+            key: 0,
+            pawn_key: 0,
+            material: MaterialKey::EMPTY,
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+            castling_rooks: Bitboard::EMPTY,
+            move_number: 1,
+            halfmove_clock: 0,
+            side_to_move: Color::White,
+            en_passant: None,
+            en_passant_target: None,
+        };
+        Self { draft }
+    }
+
+    /// Puts a piece on a square, in place of any that was there.
+    #[inline]
+    pub fn put(&mut self, square: Square, piece: Piece) -> &mut Self {
+        self.remove(square).draft.put(piece, square);
+        self
+    }
+
+    /// Empties a square.
+    #[inline]
+    pub fn remove(&mut self, square: Square) -> &mut Self {
+        if let Some(piece) = self.draft.piece_on(square) {
+            self.draft.lift(piece, square);
+        }
+        self
+    }
+
+    /// Says whose turn it is.
+    pub fn side_to_move(&mut self, side: Color) -> &mut Self {
+        self.draft.side_to_move = side;
+        self
+    }
+
+    /// Allows castling with the rook on this square.
+    pub fn allow_castling(&mut self, rook: Square) -> &mut Self {
+        self.draft.castling_rooks |= rook.bitboard();
+        self
+    }
+
+    /// Takes back the right to castle with the rook on this square.
+    pub fn forbid_castling(&mut self, rook: Square) -> &mut Self {
+        self.draft.castling_rooks &= !rook.bitboard();
+        self
+    }
+
+    /// Names the square that a pawn has just passed. It is dropped if no pawn can have done so, or none
+    /// can capture there.
+    pub fn en_passant(&mut self, square: Option<Square>) -> &mut Self {
+        self.draft.en_passant_target = square;
+        self
+    }
+
+    /// Sets the plies since the last capture or pawn move.
+    pub fn halfmove_clock(&mut self, plies: u16) -> &mut Self {
+        self.draft.halfmove_clock = plies;
+        self
+    }
+
+    /// Sets the move number. Zero counts as one.
+    pub fn move_number(&mut self, number: u32) -> &mut Self {
+        self.draft.move_number = number.max(1);
+        self
+    }
+
+    /// The finished position.
+    ///
+    /// # Errors
+    /// If the rules are not defined in it, or it is above the limit on material.
+    pub fn build(&self) -> Result<Board, PositionError> {
+        let mut board = self.draft;
+        let us = board.side_to_move;
+        check_pieces(&board)?;
+        if let Some(rook) = self.unfounded_castling().first() {
+            return Err(PositionError::Castling(rook));
+        }
+        self.draft.placement().for_each(|(piece, _)| board.material.add(piece));
+        board.key ^= zobrist::castling(board.castling_rooks) ^ (zobrist::BLACK_TO_MOVE * us as u64);
+        (board.checkers, board.pinned) = board.checks_and_pins(us);
+        if let Some(square) = board.en_passant_target.take() {
+            if square.rank() != Rank::Sixth.relative_to(us) {
+                return Err(PositionError::EnPassant(square));
+            }
+            let passed = square.bitboard() | square.bitboard().forward(us);
+            if board.pieces(!us, PieceKind::Pawn).contains(square.step(-us.forward()))
+                && (board.occupied() & passed).is_empty()
+            {
+                board.offer_en_passant(square);
+            }
+        }
+        Ok(board)
+    }
+
+    /// The pieces so far, for the FEN reader to find castling rooks among.
+    pub(crate) fn pieces(&self, side: Color, kind: PieceKind) -> Bitboard {
+        self.draft.pieces(side, kind)
+    }
+
+    /// The squares named for castling that the pieces do not bear out.
+    pub(crate) fn unfounded_castling(&self) -> Bitboard {
+        let mut unfounded = self.draft.castling_rooks;
+        for side in Color::ALL {
+            let home = Rank::First.relative_to(side).bitboard();
+            let Some(king) = (self.pieces(side, PieceKind::King) & home).first() else { continue };
+            let rooks = self.pieces(side, PieceKind::Rook) & home & unfounded;
+            let kingside = rooks.last().filter(|&rook| Wing::of(king, rook) == Wing::Kingside);
+            let queenside = rooks.first().filter(|&rook| Wing::of(king, rook) == Wing::Queenside);
+            unfounded ^= kingside.into_iter().chain(queenside).collect();
+        }
+        unfounded
+    }
+}
+
+fn check_pieces(board: &Board) -> Result<(), PositionError> {
+    for side in Color::ALL {
+        let kings = board.pieces(side, PieceKind::King);
+        if kings.is_empty() || kings.several() {
+            return Err(PositionError::Kings(side, kings.len()));
+        }
+        if board.by_side(side).len() > Board::MAX_PIECES_PER_SIDE {
+            return Err(PositionError::TooManyPieces(side, board.by_side(side).len()));
+        }
+    }
+    let back_ranks = Rank::First.bitboard() | Rank::Eighth.bitboard();
+    if let Some(pawn) = (board.by_kind(PieceKind::Pawn) & back_ranks).first() {
+        return Err(PositionError::PawnOnBackRank(pawn));
+    }
+    let us = board.side_to_move;
+    if (board.attackers(board.king(!us), board.occupied()) & board.by_side(us)).any() {
+        return Err(PositionError::OpponentInCheck(!us));
+    }
+    Ok(())
+}
+
+impl Default for BoardBuilder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl From<&Board> for BoardBuilder {
+    fn from(board: &Board) -> Self {
+        Self::seen_by(Color::White, board)
+    }
+}
+
+impl BoardBuilder {
+    /// A copy of `board`, turned so that `viewer`'s pieces are the white ones.
+    fn seen_by(viewer: Color, board: &Board) -> Self {
+        let recolor = |side| if side == viewer { Color::White } else { Color::Black };
+        let mut builder = Self::new();
+        for (piece, square) in board.placement() {
+            builder.put(square.relative_to(viewer), Piece::new(recolor(piece.color()), piece.kind()));
+        }
+        builder.draft.castling_rooks = board.castling_rooks.relative_to(viewer);
+        builder
+            .side_to_move(recolor(board.side_to_move))
+            .en_passant(board.en_passant_target.map(|square| square.relative_to(viewer)))
+            .halfmove_clock(board.halfmove_clock)
+            .move_number(board.move_number);
+        builder
+    }
+}
+
+impl Board {
+    /// The same position with the colours exchanged and the board mirrored from top to bottom.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        BoardBuilder::seen_by(Color::Black, self).build().expect("the rules are the same for both sides")
+    }
+}

@@ -1,0 +1,120 @@
+//! Static exchange evaluation (SEE): what a move wins once both sides have finished capturing on its square.
+
+use crate::{Bitboard, Board, Color, Move, PieceKind, Rank, Square, tuned};
+
+impl PieceKind {
+    /// What [`Board::see`] takes it to be worth: 100, 300, 300, 500 and 900, and 0 for the king.
+    #[inline(always)]
+    pub const fn exchange_value(self) -> i32 {
+        [100, 300, 300, 500, 900, 0][self.index()]
+    }
+}
+
+const PROMOTION_GAIN: i32 = PieceKind::Queen.exchange_value() - PieceKind::Pawn.exchange_value();
+
+impl Board {
+    /// The material that a legal move wins, if both sides then capture on its square with their least
+    /// valuable piece for as long as it pays. Pawns promote and sliders see through those that have
+    /// captured; pins and checks are ignored, except that a king takes no defended piece.
+    ///
+    /// ```
+    /// let board: tabia_board::Board = "4k3/8/2p5/3n4/8/8/8/3RK3 w - - 0 1".parse()?;
+    /// assert_eq!(board.see(board.parse_san("Rxd5")?), 300 - 500);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn see(&self, mv: Move) -> i32 {
+        self.exchange_within(mv, i32::MIN, i32::MAX)
+    }
+
+    /// Whether [`see`](Self::see) is at least `threshold`. It stops as soon as that is known.
+    #[inline]
+    pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
+        self.exchange_within(mv, threshold.saturating_sub(1), threshold) >= threshold
+    }
+
+    /// The exchange's value, clamped to a window that narrows as each side gets its chance to stop.
+    fn exchange_within(&self, mv: Move, mut floor: i32, mut ceiling: i32) -> i32 {
+        tuned(
+            #[inline(always)]
+            move || {
+                let Some((mut balance, mut exchange)) = Exchange::open(self, mv) else {
+                    return 0.clamp(floor, ceiling);
+                };
+                let us = self.side_to_move;
+                loop {
+                    // The opponent may decline, so we get no more than the balance; and no less than
+                    // what is left if the piece is lost for nothing.
+                    ceiling = ceiling.min(balance);
+                    if ceiling <= floor {
+                        return floor;
+                    }
+                    if balance - exchange.greatest_gain() >= ceiling {
+                        return ceiling;
+                    }
+                    let Some(loss) = exchange.capture(!us) else { return ceiling };
+                    balance -= loss;
+                    floor = floor.max(balance);
+                    if floor >= ceiling {
+                        return ceiling;
+                    }
+                    let Some(gain) = exchange.capture(us) else { return floor };
+                    balance += gain;
+                }
+            },
+        )
+    }
+}
+
+/// A series of captures on one square.
+struct Exchange<'a> {
+    board: &'a Board,
+    square: Square,
+    occupied: Bitboard,
+    /// The value of the piece that now stands on the square.
+    at_stake: i32,
+    /// What a pawn gains by arriving there.
+    promotion: i32,
+}
+
+impl<'a> Exchange<'a> {
+    /// What `mv` gains by itself, and the state after it. Castling starts no exchange.
+    #[inline(always)]
+    fn open(board: &'a Board, mv: Move) -> Option<(i32, Self)> {
+        let mover = board.piece_on(mv.from()).filter(|_| !mv.is_castling())?.kind();
+        let at_stake = mv.promotion().unwrap_or(mover).exchange_value();
+        let gain =
+            board.captured(mv).map_or(0, PieceKind::exchange_value) + at_stake - mover.exchange_value();
+        let vacated = if mv.is_en_passant() { mv.en_passant_victim() } else { mv.to() };
+        let occupied = board.occupied() & !(mv.from().bitboard() | vacated.bitboard());
+        let promotion = if matches!(mv.to().rank(), Rank::First | Rank::Eighth) { PROMOTION_GAIN } else { 0 };
+        Some((gain, Self { board, square: mv.to(), occupied, at_stake, promotion }))
+    }
+
+    #[inline(always)]
+    fn greatest_gain(&self) -> i32 {
+        self.at_stake + self.promotion
+    }
+
+    /// Makes `side`'s cheapest capture, if it has one, and returns the gain.
+    #[inline(always)]
+    fn capture(&mut self, side: Color) -> Option<i32> {
+        let attackers = self.board.attackers(self.square, self.occupied) & self.occupied;
+        let ours = attackers & self.board.by_side(side);
+        if ours.is_empty() {
+            return None;
+        }
+        let kind = PieceKind::ALL.into_iter().find(|&kind| (ours & self.board.by_kind(kind)).any())?;
+        self.occupied ^=
+            (ours & self.board.by_kind(kind)).relative_to(side).first()?.relative_to(side).bitboard();
+        if kind == PieceKind::King {
+            let defenders = attackers | self.board.sliding_attackers(self.square, self.occupied);
+            if (defenders & self.occupied & self.board.by_side(!side)).any() {
+                return None;
+            }
+        }
+        let promotion = if kind == PieceKind::Pawn { self.promotion } else { 0 };
+        let gain = self.at_stake + promotion;
+        self.at_stake = kind.exchange_value() + promotion;
+        Some(gain)
+    }
+}

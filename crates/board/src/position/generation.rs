@@ -1,0 +1,221 @@
+//! Legal move generation. One generator finds sets of moves; a sink lists them or only counts them.
+
+use crate::{Bitboard, Board, Color, Move, MoveKind, MoveList, PieceKind, Rank, Square, attacks, tuned};
+
+/// Which of the legal moves to generate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MoveSet {
+    /// Every legal move.
+    All,
+    /// Captures and promotions.
+    Noisy,
+    /// The rest, castling included.
+    Quiet,
+}
+
+impl Board {
+    /// Every legal move.
+    #[inline]
+    pub fn legal_moves(&self) -> MoveList {
+        self.moves(MoveSet::All)
+    }
+
+    /// The legal moves of one set.
+    #[inline]
+    pub fn moves(&self, set: MoveSet) -> MoveList {
+        let mut list = MoveList::default();
+        self.fill(set, &mut list);
+        list
+    }
+
+    /// Calls `visit` with each legal move of one set: the way to fill a list of your own, with scores.
+    #[inline]
+    pub fn for_each_move(&self, set: MoveSet, visit: impl FnMut(Move)) {
+        tuned(
+            #[inline(always)]
+            || self.generate(self.side_to_move, set, &mut Visit(visit)),
+        );
+    }
+
+    /// The number of legal moves, without listing them.
+    pub fn count_moves(&self) -> usize {
+        tuned(
+            #[inline(always)]
+            || self.count_moves_inline(),
+        )
+    }
+
+    fn fill(&self, set: MoveSet, list: &mut MoveList) {
+        self.for_each_move(set, |mv| list.push(mv));
+    }
+
+    #[inline(always)]
+    pub(super) fn count_moves_inline(&self) -> usize {
+        let mut count = Count(0);
+        // With the side a constant, every shift and mask below is one too.
+        match self.side_to_move {
+            Color::White => self.generate(Color::White, MoveSet::All, &mut count),
+            Color::Black => self.generate(Color::Black, MoveSet::All, &mut count),
+        }
+        count.0
+    }
+
+    #[inline(always)]
+    fn generate(&self, us: Color, set: MoveSet, sink: &mut impl Sink) {
+        let king = self.king(us);
+        let wanted = match set {
+            MoveSet::All => !self.by_side(us),
+            MoveSet::Noisy => self.by_side(!us),
+            MoveSet::Quiet => !self.occupied(),
+        };
+        let answers = self.check_answers(king);
+        self.generate_pawns(us, king, set, answers, sink);
+        self.generate_pieces(us, king, wanted & answers, sink);
+        self.generate_king(us, king, set, wanted, sink);
+    }
+
+    #[inline(always)]
+    fn generate_pawns(&self, us: Color, king: Square, set: MoveSet, answers: Bitboard, sink: &mut impl Sink) {
+        let (pawns, empty) = (self.pieces(us, PieceKind::Pawn), !self.occupied());
+        let (forward, last_rank) = (us.forward(), Rank::Eighth.relative_to(us).bitboard());
+        // A pinned pawn may still move along the line of its pin.
+        let advanced = |line: Bitboard| (pawns & (!self.pinned | line)).forward(us);
+        let single = advanced(king.file().bitboard()) & empty;
+        if set != MoveSet::Noisy {
+            let double = single.forward(us) & empty & Rank::Fourth.relative_to(us).bitboard();
+            sink.pawns(single & answers & !last_rank, forward);
+            sink.pawns(double & answers, 2 * forward);
+        }
+        if set == MoveSet::Quiet {
+            return;
+        }
+        let (east_line, west_line) = match us {
+            Color::White => (attacks::diagonal(king), attacks::antidiagonal(king)),
+            Color::Black => (attacks::antidiagonal(king), attacks::diagonal(king)),
+        };
+        let victims = self.by_side(!us) & answers;
+        let (east, west) = (advanced(east_line).east() & victims, advanced(west_line).west() & victims);
+        sink.pawns(east & !last_rank, forward + 1);
+        sink.pawns(west & !last_rank, forward - 1);
+        if ((single | east | west) & last_rank).any() {
+            sink.promotions(single & answers & last_rank, forward);
+            sink.promotions(east & last_rank, forward + 1);
+            sink.promotions(west & last_rank, forward - 1);
+        }
+        if let Some(to) = self.en_passant {
+            for from in attacks::pawn(!us, to) & pawns {
+                if self.en_passant_is_safe(from, to) {
+                    sink.special(Move::new(from, to, MoveKind::EnPassant));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn generate_pieces(&self, us: Color, king: Square, targets: Bitboard, sink: &mut impl Sink) {
+        let (free, occupied) = (self.by_side(us) & !self.pinned, self.occupied());
+        for from in self.by_kind(PieceKind::Knight) & free {
+            sink.piece(from, attacks::knight(from) & targets);
+        }
+        for from in self.diagonal_sliders() & free {
+            sink.piece(from, attacks::bishop(from, occupied) & targets);
+        }
+        for from in self.straight_sliders() & free {
+            sink.piece(from, attacks::rook(from, occupied) & targets);
+        }
+        let along_their_pins = self.diagonal_sliders() & attacks::bishop_rays(king)
+            | self.straight_sliders() & attacks::rook_rays(king);
+        for from in along_their_pins & self.pinned {
+            sink.piece(from, attacks::queen(from, occupied) & attacks::line(king, from) & targets);
+        }
+    }
+
+    #[inline(always)]
+    fn generate_king(&self, us: Color, king: Square, set: MoveSet, wanted: Bitboard, sink: &mut impl Sink) {
+        let steps = attacks::king(king) & wanted;
+        let mut rooks = Bitboard::EMPTY;
+        if set != MoveSet::Noisy {
+            for rook in self.castling_rooks & self.by_side(us) {
+                rooks |= if self.castling_is_clear(king, rook) { rook.bitboard() } else { Bitboard::EMPTY };
+            }
+        }
+        if (steps | rooks).is_empty() {
+            return;
+        }
+        // The king cannot hide from a slider behind itself.
+        let attacked = self.attacked_through(!us, self.occupied() ^ king.bitboard());
+        sink.piece(king, steps & !attacked);
+        for rook in rooks {
+            if self.castling_is_safe(king, rook, attacked) {
+                sink.special(Move::new(king, rook, MoveKind::Castling));
+            }
+        }
+    }
+}
+
+/// Takes moves a set at a time. Pawn moves come as their targets, with the step that led there.
+trait Sink {
+    fn piece(&mut self, from: Square, targets: Bitboard);
+    fn pawns(&mut self, targets: Bitboard, step: isize);
+    fn promotions(&mut self, targets: Bitboard, step: isize);
+    fn special(&mut self, mv: Move);
+}
+
+const PROMOTIONS: [PieceKind; 4] = [PieceKind::Queen, PieceKind::Knight, PieceKind::Rook, PieceKind::Bishop];
+
+struct Count(usize);
+
+impl Sink for Count {
+    #[inline(always)]
+    fn piece(&mut self, _: Square, targets: Bitboard) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, targets: Bitboard, _: isize) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, _: isize) {
+        self.0 += PROMOTIONS.len() * targets.len();
+    }
+
+    #[inline(always)]
+    fn special(&mut self, _: Move) {
+        self.0 += 1;
+    }
+}
+
+struct Visit<F>(F);
+
+impl<F: FnMut(Move)> Sink for Visit<F> {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.0(Move::new(from, to, MoveKind::Normal));
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, targets: Bitboard, step: isize) {
+        for to in targets {
+            self.0(Move::new(to.step(-step), to, MoveKind::Normal));
+        }
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, step: isize) {
+        for to in targets {
+            for kind in PROMOTIONS {
+                self.0(Move::new(to.step(-step), to, MoveKind::Promotion(kind)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn special(&mut self, mv: Move) {
+        self.0(mv);
+    }
+}

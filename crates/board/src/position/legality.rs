@@ -1,0 +1,113 @@
+//! Whether one given move is legal.
+
+use crate::{Bitboard, Board, Move, MoveKind, PieceKind, Rank, Square, attacks, castling, tuned};
+
+impl Board {
+    /// Whether a move is legal here. Any move may be asked about, such as one from a hash table.
+    #[inline]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        tuned(
+            #[inline(always)]
+            || self.allows(mv),
+        )
+    }
+
+    /// The legal move from one square to another, if there is one. Castling may be given as the king's
+    /// move of two or more files, or as the king taking its rook.
+    pub fn find_move(&self, from: Square, to: Square, promotion: Option<PieceKind>) -> Option<Move> {
+        let legal = |to, kind| Some(Move::new(from, to, kind)).filter(|&mv| self.is_legal(mv));
+        if let Some(kind) = promotion {
+            return legal(to, MoveKind::Promotion(kind));
+        }
+        legal(to, MoveKind::Normal).or_else(|| legal(to, MoveKind::EnPassant)).or_else(|| {
+            let mut castlings =
+                self.castling_rooks.into_iter().filter_map(|rook| legal(rook, MoveKind::Castling));
+            castlings.find(|mv| mv.to() == to || (mv.destination() == to && from.distance(to) > 1))
+        })
+    }
+
+    #[inline(always)]
+    fn allows(&self, mv: Move) -> bool {
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let Some(piece) = self.piece_on(from).filter(|piece| piece.color() == us) else { return false };
+        match (piece.kind(), mv.kind()) {
+            (PieceKind::King, MoveKind::Normal) => {
+                let attackers = self.attackers(to, self.occupied() ^ from.bitboard());
+                (attacks::king(from) & !self.by_side(us)).contains(to)
+                    && (attackers & self.by_side(!us)).is_empty()
+            }
+            (PieceKind::King, MoveKind::Castling) => {
+                (self.castling_rooks & self.by_side(us)).contains(to)
+                    && self.castling_is_clear(from, to)
+                    && self.castling_is_safe(from, to, self.attacked_by(!us))
+            }
+            (PieceKind::Pawn, MoveKind::EnPassant) => {
+                self.en_passant == Some(to)
+                    && attacks::pawn(us, from).contains(to)
+                    && self.en_passant_is_safe(from, to)
+            }
+            (PieceKind::Pawn, MoveKind::Normal | MoveKind::Promotion(_)) => {
+                (to.rank() == Rank::Eighth.relative_to(us)) != mv.is_normal()
+                    && (self.pawn_reach(from) & self.safe_targets(from)).contains(to)
+            }
+            (_, MoveKind::Normal) => {
+                (attacks::of(piece, from, self.occupied()) & self.safe_targets(from)).contains(to)
+            }
+            _ => false,
+        }
+    }
+
+    #[inline(always)]
+    fn pawn_reach(&self, from: Square) -> Bitboard {
+        let (us, empty) = (self.side_to_move, !self.occupied());
+        let single = from.bitboard().forward(us) & empty;
+        let double = single.forward(us) & empty & Rank::Fourth.relative_to(us).bitboard();
+        single | double | attacks::pawn(us, from) & self.by_side(!us)
+    }
+
+    /// Where a piece other than the king may go without leaving the king in check.
+    #[inline(always)]
+    fn safe_targets(&self, from: Square) -> Bitboard {
+        let king = self.king(self.side_to_move);
+        let line = if self.pinned.contains(from) { attacks::line(king, from) } else { Bitboard::FULL };
+        line & self.check_answers(king) & !self.by_side(self.side_to_move)
+    }
+
+    /// The squares on which a piece captures or blocks the checker: all without a check, none in double check.
+    #[inline(always)]
+    pub(super) fn check_answers(&self, king: Square) -> Bitboard {
+        match self.checkers.first() {
+            None => Bitboard::FULL,
+            Some(_) if self.checkers.several() => Bitboard::EMPTY,
+            Some(checker) => attacks::between(king, checker) | self.checkers,
+        }
+    }
+
+    /// Two pawns leave their squares at once, which no pin describes, so look at the result itself.
+    #[inline]
+    pub(super) fn en_passant_is_safe(&self, from: Square, to: Square) -> bool {
+        let us = self.side_to_move;
+        let victim = Square::new(to.file(), from.rank()).bitboard();
+        let occupied = self.occupied() ^ from.bitboard() ^ victim | to.bitboard();
+        (self.attackers(self.king(us), occupied) & self.by_side(!us) & !victim).is_empty()
+    }
+
+    /// Whether the king and the rook have nothing but each other in their way.
+    #[inline(always)]
+    pub(super) fn castling_is_clear(&self, king: Square, rook: Square) -> bool {
+        let (king_to, rook_to) = castling::destinations(king, rook);
+        let paths = attacks::between(king, king_to)
+            | attacks::between(rook, rook_to)
+            | king_to.bitboard()
+            | rook_to.bitboard();
+        (paths & (self.occupied() ^ king.bitboard() ^ rook.bitboard())).is_empty()
+    }
+
+    /// In Chess960 the rook itself may be all that shields the king's destination: hence the test for a pin.
+    #[inline(always)]
+    pub(super) fn castling_is_safe(&self, king: Square, rook: Square, attacked: Bitboard) -> bool {
+        let (king_to, _) = castling::destinations(king, rook);
+        let path = king.bitboard() | attacks::between(king, king_to) | king_to.bitboard();
+        (path & attacked).is_empty() && !self.pinned.contains(rook)
+    }
+}

@@ -1,0 +1,219 @@
+//! The position, and what can be read from it directly.
+
+mod builder;
+mod exchange;
+mod generation;
+mod legality;
+mod perft;
+mod play;
+mod start;
+mod status;
+mod threats;
+
+use core::hash::{Hash, Hasher};
+
+pub use builder::{BoardBuilder, PositionError};
+pub use generation::MoveSet;
+pub use play::IllegalMoveError;
+
+use crate::{
+    Bitboard, CastlingRights, Color, MaterialKey, Move, PerSide, Piece, PieceKind, Rank, Square, Wing,
+};
+
+/// A valid chess position, with its move counters but without its history.
+///
+/// It is small enough to copy, and a move makes a new one. Get one from [`Board::start`], from a FEN
+/// with [`str::parse`], or from a [`BoardBuilder`]; it prints as a FEN.
+///
+/// Two boards are equal when their FENs are. To compare positions as the repetition rule does, compare
+/// their [`key`](Self::key)s.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub struct Board {
+    kinds: [Bitboard; PieceKind::COUNT],
+    sides: PerSide<Bitboard>,
+    squares: [Option<Piece>; Square::COUNT],
+    key: u64,
+    pawn_key: u64,
+    material: MaterialKey,
+    checkers: Bitboard,
+    pinned: Bitboard,
+    castling_rooks: Bitboard,
+    move_number: u32,
+    halfmove_clock: u16,
+    side_to_move: Color,
+    /// Only if the capture is legal.
+    en_passant: Option<Square>,
+    /// If a pawn stands ready to capture, legally or not.
+    en_passant_target: Option<Square>,
+}
+
+impl Board {
+    /// The one limit on material: a side has at most this many pieces, its king and pawns included.
+    pub const MAX_PIECES_PER_SIDE: usize = 16;
+
+    /// Whose turn it is.
+    #[inline(always)]
+    pub const fn side_to_move(&self) -> Color {
+        self.side_to_move
+    }
+
+    /// The piece on a square.
+    #[inline(always)]
+    pub const fn piece_on(&self, square: Square) -> Option<Piece> {
+        self.squares[square.index()]
+    }
+
+    /// The squares of one side's pieces of one kind.
+    #[inline(always)]
+    pub const fn pieces(&self, side: Color, kind: PieceKind) -> Bitboard {
+        Bitboard(self.by_side(side).0 & self.by_kind(kind).0)
+    }
+
+    /// The squares of one side's pieces.
+    #[inline(always)]
+    pub const fn by_side(&self, side: Color) -> Bitboard {
+        self.sides.0[side.index()]
+    }
+
+    /// The squares of both sides' pieces of one kind.
+    #[inline(always)]
+    pub const fn by_kind(&self, kind: PieceKind) -> Bitboard {
+        self.kinds[kind.index()]
+    }
+
+    /// The squares of all pieces.
+    #[inline(always)]
+    pub const fn occupied(&self) -> Bitboard {
+        Bitboard(self.by_side(Color::White).0 | self.by_side(Color::Black).0)
+    }
+
+    /// Every piece with its square, from a1 to h8.
+    #[inline]
+    pub fn placement(&self) -> impl Iterator<Item = (Piece, Square)> + '_ {
+        self.occupied().into_iter().filter_map(|square| Some((self.piece_on(square)?, square)))
+    }
+
+    /// Where a side's king stands.
+    #[inline(always)]
+    pub const fn king(&self, side: Color) -> Square {
+        Square::wrapping(self.pieces(side, PieceKind::King).0.trailing_zeros() as usize)
+    }
+
+    /// The castlings that are still allowed.
+    #[inline]
+    pub fn castling_rights(&self) -> CastlingRights {
+        let mut rights = CastlingRights::empty();
+        for rook in self.castling_rooks {
+            let side = if rook.rank() == Rank::First { Color::White } else { Color::Black };
+            rights |= CastlingRights::of(side, Wing::of(self.king(side), rook));
+        }
+        rights
+    }
+
+    /// The square of the rook with which `side` may still castle on `wing`.
+    #[inline]
+    pub fn castling_rook(&self, side: Color, wing: Wing) -> Option<Square> {
+        let rooks = self.castling_rooks & self.by_side(side);
+        rooks.into_iter().find(|&rook| Wing::of(self.king(side), rook) == wing)
+    }
+
+    /// The squares of all rooks that may still castle.
+    #[inline(always)]
+    pub const fn castling_rooks(&self) -> Bitboard {
+        self.castling_rooks
+    }
+
+    /// The square to which a pawn can legally capture en passant. FENs and keys use this one.
+    #[inline(always)]
+    pub const fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
+    /// The en passant square if a pawn stands ready to capture there, even illegally, as Polyglot counts it.
+    #[inline(always)]
+    pub const fn en_passant_target(&self) -> Option<Square> {
+        self.en_passant_target
+    }
+
+    /// The plies since the last capture or pawn move.
+    #[inline(always)]
+    pub const fn halfmove_clock(&self) -> u16 {
+        self.halfmove_clock
+    }
+
+    /// The number of the move, which starts at 1 and grows after Black has moved.
+    #[inline(always)]
+    pub const fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    /// A hash of all that the repetition rule compares: pieces, turn, castling and legal en passant.
+    #[inline(always)]
+    pub const fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// A hash of the pawns alone: zero if there are none.
+    #[inline(always)]
+    pub const fn pawn_key(&self) -> u64 {
+        self.pawn_key
+    }
+
+    /// How many of each piece there are.
+    #[inline(always)]
+    pub const fn material_key(&self) -> MaterialKey {
+        self.material
+    }
+
+    /// The kind of piece that a legal move captures.
+    #[inline(always)]
+    pub const fn captured(&self, mv: Move) -> Option<PieceKind> {
+        match self.piece_on(mv.to()) {
+            Some(piece) if !mv.is_castling() => Some(piece.kind()),
+            None if mv.is_en_passant() => Some(PieceKind::Pawn),
+            _ => None,
+        }
+    }
+
+    /// Whether a legal move is a capture or a promotion: one of [`MoveSet::Noisy`].
+    #[inline(always)]
+    pub const fn is_noisy(&self, mv: Move) -> bool {
+        if mv.is_normal() { self.piece_on(mv.to()).is_some() } else { !mv.is_castling() }
+    }
+
+    #[inline(always)]
+    fn diagonal_sliders(&self) -> Bitboard {
+        self.by_kind(PieceKind::Bishop) | self.by_kind(PieceKind::Queen)
+    }
+
+    #[inline(always)]
+    fn straight_sliders(&self) -> Bitboard {
+        self.by_kind(PieceKind::Rook) | self.by_kind(PieceKind::Queen)
+    }
+
+    fn identity(&self) -> impl Eq {
+        let counters = (self.halfmove_clock, self.move_number);
+        (self.kinds, self.sides, self.side_to_move, self.castling_rooks, self.en_passant, counters)
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Board {}
+
+impl Hash for Board {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key.hash(hasher);
+    }
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self::start()
+    }
+}

@@ -1,0 +1,29 @@
+//! Counting the leaves of the move tree: the standard test of a move generator.
+
+use crate::{Board, tuned};
+
+impl Board {
+    /// The number of ways to play `depth` plies from here. It uses no hashing; the last ply is
+    /// counted and not played.
+    ///
+    /// ```
+    /// assert_eq!(tabia_board::Board::start().perft(4), 197_281);
+    /// ```
+    pub fn perft(&self, depth: u8) -> u64 {
+        match depth {
+            0 => 1,
+            1 => self.count_moves() as u64,
+            2 => tuned(
+                #[inline(always)]
+                || {
+                    let mut leaves = 0;
+                    for &mv in &self.legal_moves() {
+                        leaves += self.play_unchecked(mv).count_moves_inline() as u64;
+                    }
+                    leaves
+                },
+            ),
+            _ => self.legal_moves().iter().map(|&mv| self.play_unchecked(mv).perft(depth - 1)).sum(),
+        }
+    }
+}

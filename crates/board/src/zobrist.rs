@@ -1,0 +1,42 @@
+//! The random numbers whose exclusive-or is a position's key. Their values are stable.
+
+use crate::{Bitboard, Piece, Square};
+
+const CASTLING: usize = 64 * Piece::COUNT;
+const EN_PASSANT: usize = CASTLING + 64;
+const COUNT: usize = EN_PASSANT + 8;
+
+pub(crate) const BLACK_TO_MOVE: u64 = split_mix(COUNT);
+
+static KEYS: [u64; COUNT] = {
+    let (mut keys, mut index) = ([0; COUNT], 0);
+    while index < COUNT {
+        keys[index] = split_mix(index);
+        index += 1;
+    }
+    keys
+};
+
+/// Output number `index` of the SplitMix64 generator, seeded with zero.
+const fn split_mix(index: usize) -> u64 {
+    let mut bits = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+#[inline(always)]
+pub(crate) fn piece(piece: Piece, square: Square) -> u64 {
+    KEYS[64 * piece.index() + square.index()]
+}
+
+/// Keyed by the rook's square, since in Chess960 a right says more than a wing.
+#[inline(always)]
+pub(crate) fn castling(rooks: Bitboard) -> u64 {
+    rooks.into_iter().fold(0, |key, rook| key ^ KEYS[CASTLING + rook.index()])
+}
+
+#[inline(always)]
+pub(crate) fn en_passant(square: Square) -> u64 {
+    KEYS[EN_PASSANT + square.file().index()]
+}
