@@ -1,0 +1,26 @@
+//! Training data: positions with a score and a result, as the 32-byte records of `bulletformat`.
+//!
+//! ```
+//! use tabia_lab::data::{GameResult, Reader, Sample, Writer};
+//!
+//! // Text gives White's view, and a sample the mover's.
+//! let sample: Sample = "4k3/8/8/8/8/8/8/R3K3 b - - 0 1 | 650 | 1.0".parse()?;
+//! assert_eq!((sample.score, sample.result), (Some(-650), GameResult::Loss));
+//!
+//! let mut writer = Writer::new(Vec::new());
+//! writer.write(&sample)?;
+//! let bytes = writer.finish()?;
+//! let read = Reader::new(&bytes[..]).next().unwrap()?;
+//! assert_eq!((read.board.key(), read.score), (sample.board.mirrored().key(), Some(-650)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod record;
+mod sample;
+mod stream;
+mod text;
+
+pub use record::{Record, RecordError};
+pub use sample::{GameResult, Sample};
+pub use stream::{Batch, ReadError, Reader, Writer};
+pub use text::{LineError, Skipped, TextReader};

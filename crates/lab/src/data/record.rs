@@ -1,0 +1,106 @@
+//! A sample packed into `bulletformat`'s `ChessBoard`.
+
+use bulletformat::ChessBoard;
+use tabia_board::{Bitboard, BoardBuilder, Color, Piece, PieceKind, PositionError};
+
+use super::{GameResult, Sample};
+
+/// The format has no mark for a missing score, so we take the one value that has no negation.
+const NO_SCORE: i16 = i16::MIN;
+
+/// The bit of a piece's four that says it is not the mover's.
+const THEIRS: u8 = 8;
+
+/// Why 32 bytes are not a sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// This many squares are occupied.
+    #[error("it has {0} pieces, and there is room for 32")]
+    PieceCount(usize),
+    /// No piece has this code.
+    #[error("{0} is not the code of a piece")]
+    Piece(u8),
+    /// No result has this code.
+    #[error("{0} is not the code of a result")]
+    Result(u8),
+    /// The fields for the kings' squares do not agree with the pieces.
+    #[error("the kings are not on the squares it gives for them")]
+    KingSquares,
+    /// The rules are not defined in the position.
+    #[error(transparent)]
+    Position(#[from] PositionError),
+}
+
+/// A sample as it is in a file, not yet checked.
+///
+/// It keeps no colour, castling right, en passant square or clock: the position comes back turned so that
+/// White is to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Record([u8; Record::SIZE]);
+
+impl Record {
+    /// The bytes in a record.
+    pub const SIZE: usize = 32;
+
+    /// The record with these bytes.
+    pub const fn from_bytes(bytes: [u8; Self::SIZE]) -> Self {
+        Self(bytes)
+    }
+
+    /// The bytes, as in a file.
+    pub const fn as_bytes(&self) -> &[u8; Self::SIZE] {
+        &self.0
+    }
+
+    /// Checks and unpacks the record.
+    ///
+    /// # Errors
+    /// If it is damaged.
+    pub fn decode(&self) -> Result<Sample, RecordError> {
+        let fields = self.fields();
+        let occupied = Bitboard(fields.occ);
+        if occupied.len() > 32 {
+            return Err(RecordError::PieceCount(occupied.len()));
+        }
+        let mut builder = BoardBuilder::new();
+        for ((code, _), square) in fields.into_iter().zip(occupied) {
+            let kind = PieceKind::from_index(usize::from(code & !THEIRS)).ok_or(RecordError::Piece(code))?;
+            let color = if code & THEIRS == 0 { Color::White } else { Color::Black };
+            builder.put(square, Piece::new(color, kind));
+        }
+        let board = builder.build()?;
+        let kings = Color::ALL.map(|side| board.king(side).relative_to(side) as u8);
+        if kings != [fields.ksq, fields.opp_ksq] {
+            return Err(RecordError::KingSquares);
+        }
+        let results = [GameResult::Loss, GameResult::Draw, GameResult::Win];
+        let result = *results.get(usize::from(fields.result)).ok_or(RecordError::Result(fields.result))?;
+        Ok(Sample { board, score: (fields.score != NO_SCORE).then_some(fields.score), result })
+    }
+
+    fn fields(&self) -> ChessBoard {
+        let [position @ .., low, high, result, ksq, opp_ksq, _, _, _] = self.0;
+        let [a, b, c, d, e, f, g, h, pcs @ ..] = position;
+        let (occ, score) = (u64::from_le_bytes([a, b, c, d, e, f, g, h]), i16::from_le_bytes([low, high]));
+        ChessBoard { occ, pcs, score, result, ksq, opp_ksq, extra: [0; 3] }
+    }
+}
+
+impl From<&Sample> for Record {
+    fn from(Sample { board, score, result }: &Sample) -> Self {
+        let [white, black] = Color::ALL.map(|side| board.by_side(side).0);
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            PieceKind::ALL.map(|kind| board.by_kind(kind).0);
+        let sets = [white, black, pawns, knights, bishops, rooks, queens, kings];
+        // `from_raw` wants White's view of the score and the result, so they are filled in below.
+        let fields = ChessBoard::from_raw(sets, board.side_to_move().index(), 0, 0.0)
+            .expect("every occupied square of a board has a piece");
+        let mut bytes = [0; Self::SIZE];
+        bytes[..8].copy_from_slice(&fields.occ.to_le_bytes());
+        bytes[8..24].copy_from_slice(&fields.pcs);
+        bytes[24..26].copy_from_slice(&score.unwrap_or(NO_SCORE).to_le_bytes());
+        bytes[26..29].copy_from_slice(&[*result as u8, fields.ksq, fields.opp_ksq]);
+        Self(bytes)
+    }
+}

@@ -1,0 +1,56 @@
+//! One position to learn from.
+
+use tabia_board::{Board, Color};
+
+/// How a game ended for one of its players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum GameResult {
+    /// No point.
+    Loss,
+    /// Half a point.
+    Draw,
+    /// A whole point.
+    Win,
+}
+
+impl GameResult {
+    /// The result for `side` of a game that `winner` won, or nobody did.
+    pub fn of(side: Color, winner: Option<Color>) -> Self {
+        match winner {
+            None => Self::Draw,
+            Some(winner) if winner == side => Self::Win,
+            Some(_) => Self::Loss,
+        }
+    }
+
+    /// 0, 0.5 or 1.
+    pub fn points(self) -> f32 {
+        f32::from(self as u8) / 2.0
+    }
+}
+
+/// A position with what is known of its worth, all from the view of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sample {
+    /// The position.
+    pub board: Board,
+    /// A search's score in centipawns, if the source gave one.
+    pub score: Option<i16>,
+    /// How the game ended.
+    pub result: GameResult,
+}
+
+impl Sample {
+    /// A score further from zero than this stands for a mate or a tablebase win, not for centipawns.
+    pub const MAX_SCORE: i16 = 10_000;
+
+    /// Whether the score is beyond [`MAX_SCORE`](Self::MAX_SCORE), as in some other programs' records.
+    pub fn has_mate_score(&self) -> bool {
+        self.score.is_some_and(|score| centipawns(score.into()).is_none())
+    }
+}
+
+/// `score`, if it is not a mate score.
+pub(crate) fn centipawns(score: i64) -> Option<i16> {
+    i16::try_from(score).ok().filter(|score| (-Sample::MAX_SCORE..=Sample::MAX_SCORE).contains(score))
+}

@@ -1,0 +1,3 @@
+//! The lab, used as an engine author uses it.
+
+mod data;
