@@ -12,10 +12,17 @@ impl PieceKind {
 
 const PROMOTION_GAIN: i32 = PieceKind::Queen.exchange_value() - PieceKind::Pawn.exchange_value();
 
+/// The kinds by what they put at stake, where a pawn arrives as a queen.
+const ORDER_ON_A_BACK_RANK: [PieceKind; PieceKind::COUNT] = {
+    use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+    [Knight, Bishop, Rook, Pawn, Queen, King]
+};
+
 impl Board {
     /// The material that a legal move wins, if both sides then capture on its square with their least
-    /// valuable piece for as long as it pays. Pawns promote and sliders see through those that have
-    /// captured; pins and checks are ignored, except that a king takes no defended piece.
+    /// valuable piece for as long as it pays. Sliders see through those that have captured. A pawn
+    /// promotes, and so waits its turn as a queen would. Pins and checks are ignored, except that a king
+    /// takes no defended piece.
     ///
     /// ```
     /// let board: tabia_board::Board = "4k3/8/2p5/3n4/8/8/8/3RK3 w - - 0 1".parse()?;
@@ -103,7 +110,8 @@ impl<'a> Exchange<'a> {
         if ours.is_empty() {
             return None;
         }
-        let kind = PieceKind::ALL.into_iter().find(|&kind| (ours & self.board.by_kind(kind)).any())?;
+        let order = if self.promotion == 0 { &PieceKind::ALL } else { &ORDER_ON_A_BACK_RANK };
+        let &kind = order.iter().find(|&&kind| (ours & self.board.by_kind(kind)).any())?;
         self.occupied ^=
             (ours & self.board.by_kind(kind)).relative_to(side).first()?.relative_to(side).bitboard();
         if kind == PieceKind::King {
