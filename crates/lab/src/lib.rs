@@ -1,10 +1,10 @@
 //! The engine author's loop: make training data, tune on it, and find out by a match whether the result
 //! is better.
 
-mod atomic;
 pub mod data;
+mod job;
 mod lines;
-mod monitor;
+pub mod stats;
 
-pub use atomic::write_atomically;
-pub use monitor::Monitor;
+pub use job::atomic::write_atomically;
+pub use job::monitor::Monitor;

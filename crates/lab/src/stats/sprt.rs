@@ -1,0 +1,71 @@
+//! The generalised sequential probability ratio test.
+
+use super::Pentanomial;
+use super::elo::score_of_elo;
+
+/// Why a test cannot be set up.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SprtError {
+    /// These are not two hypotheses in rising order.
+    #[error("the hypotheses {0} and {1} must be in rising order, and within 1000 Elo of zero")]
+    Hypotheses(f64, f64),
+    /// This is not a usable error rate.
+    #[error("the error rate {0} must be above 0 and below 0.5")]
+    ErrorRate(f64),
+}
+
+/// The hypothesis that a test has accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    /// The lower one: the change is not worth the upper bound.
+    H0,
+    /// The upper one: the change is worth more than the lower bound.
+    H1,
+}
+
+/// A test between two Elo differences that may be looked at after every pair, and ends as soon as the
+/// evidence is enough.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprt {
+    scores: [f64; 2],
+    alpha: f64,
+    beta: f64,
+}
+
+impl Sprt {
+    /// A test of H0, that the difference is `elo0`, against H1, that it is `elo1`. Both error rates are 5%.
+    ///
+    /// # Errors
+    /// Unless -1000 <= `elo0` < `elo1` <= 1000.
+    pub fn new(elo0: f64, elo1: f64) -> Result<Self, SprtError> {
+        let is_sound = -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0;
+        let test = Self { scores: [elo0, elo1].map(score_of_elo), alpha: 0.05, beta: 0.05 };
+        is_sound.then_some(test).ok_or(SprtError::Hypotheses(elo0, elo1))
+    }
+
+    /// Sets the chance `alpha` of accepting H1 when H0 is true, and `beta` of the reverse.
+    ///
+    /// # Errors
+    /// Unless both are above 0 and below 0.5.
+    pub fn error_rates(self, alpha: f64, beta: f64) -> Result<Self, SprtError> {
+        let check = |rate| (0.0 < rate && rate < 0.5).then_some(rate).ok_or(SprtError::ErrorRate(rate));
+        Ok(Self { alpha: check(alpha)?, beta: check(beta)?, ..self })
+    }
+
+    /// The log-likelihood ratio of H1 to H0, which is always finite.
+    pub fn llr(&self, results: &Pentanomial) -> f64 {
+        results.misfit(self.scores[0]) - results.misfit(self.scores[1])
+    }
+
+    /// The ratios at which H0 and H1 are accepted.
+    pub fn bounds(&self) -> (f64, f64) {
+        ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+    }
+
+    /// The hypothesis to accept, or `None` if more pairs are needed.
+    pub fn verdict(&self, results: &Pentanomial) -> Option<Verdict> {
+        let ((lower, upper), llr) = (self.bounds(), self.llr(results));
+        (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1))
+    }
+}
