@@ -1,0 +1,119 @@
+//! Reading positions from a file that may be EPD or PGN.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::iter::FusedIterator;
+use std::path::Path;
+
+use tabia_board::{Board, Game};
+
+use crate::lines::Lines;
+use crate::{Cause, ReadError, epd, pgn};
+
+/// Reads the records of an EPD file or the games of a PGN file, for a caller who only wants the positions.
+#[derive(Debug)]
+pub struct AnyReader<R>(Format<R>);
+
+#[derive(Debug)]
+enum Format<R> {
+    Epd(epd::Reader<R>),
+    Pgn(Box<pgn::Reader<R>>),
+}
+
+impl AnyReader<BufReader<File>> {
+    /// Opens a file as PGN if it ends in `.pgn`, as EPD if in `.epd` or `.fen`, and else as [`new`](Self::new) does.
+    ///
+    /// # Errors
+    /// If the file cannot be opened, or as for `new`. The message leaves the path to the caller.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let file = File::open(&path).map_err(|error| ReadError::new(0, Cause::Io(error)))?;
+        let input = BufReader::with_capacity(1 << 16, file);
+        match path.as_ref().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("pgn") => Ok(Self(Format::Pgn(Box::new(pgn::Reader::new(input))))),
+            Some("epd" | "fen") => Ok(Self(Format::Epd(epd::Reader::new(input)))),
+            _ => Self::new(input),
+        }
+    }
+}
+
+impl<R: BufRead> AnyReader<R> {
+    /// Reads as far as the first line that begins a game or a position, which decides the format.
+    ///
+    /// # Errors
+    /// If the input cannot be read that far, or holds text but no such line. Empty input is no error.
+    pub fn new(input: R) -> Result<Self, ReadError> {
+        let mut lines = Lines::new(input);
+        lines.skip_heading(|line| pgn::begins_game(line) || epd::begins_record(line))?;
+        Ok(Self(if pgn::begins_game(lines.line().trim_ascii()) {
+            Format::Pgn(Box::new(pgn::Reader::from_lines(lines)))
+        } else {
+            Format::Epd(epd::Reader::from_lines(lines))
+        }))
+    }
+
+    /// The line on which the last record or game began.
+    pub fn line(&self) -> u64 {
+        match &self.0 {
+            Format::Epd(reader) => reader.line(),
+            Format::Pgn(reader) => reader.line(),
+        }
+    }
+}
+
+impl<R: BufRead> Iterator for AnyReader<R> {
+    type Item = Result<AnyRecord, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(match &mut self.0 {
+            Format::Epd(reader) => reader.next()?.map(AnyRecord::Epd),
+            Format::Pgn(reader) => reader.next()?.map(AnyRecord::Pgn),
+        })
+    }
+}
+
+impl<R: BufRead> FusedIterator for AnyReader<R> {}
+
+/// An EPD record or a PGN game. Its methods see a record as a game with no moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a stream holds one at a time, and all of one kind")]
+pub enum AnyRecord {
+    /// A line of an EPD file.
+    Epd(epd::Record),
+    /// A game of a PGN file.
+    Pgn(pgn::Game),
+}
+
+impl AnyRecord {
+    /// The first position.
+    pub fn start(&self) -> &Board {
+        match self {
+            Self::Epd(record) => record.board(),
+            Self::Pgn(game) => game.start(),
+        }
+    }
+
+    /// The last position of the main line.
+    pub fn end(&self) -> &Board {
+        match self {
+            Self::Epd(record) => record.board(),
+            Self::Pgn(game) => game.end(),
+        }
+    }
+
+    /// The first position, and the one after each move of the main line.
+    pub fn positions(&self) -> impl Iterator<Item = Board> + '_ {
+        let (record, game) = match self {
+            Self::Epd(record) => (Some(*record.board()), None),
+            Self::Pgn(game) => (None, Some(game.positions())),
+        };
+        record.into_iter().chain(game.into_iter().flatten())
+    }
+
+    /// A game to play on from: see [`pgn::Game::history`].
+    pub fn history(&self) -> Game {
+        match self {
+            Self::Epd(record) => Game::new(*record.board()),
+            Self::Pgn(game) => game.history(),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! One operation: an opcode and its operands, as text.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::iter;
+
+use tabia_board::ParseMoveError;
+
+use super::MAX_OPERATIONS;
+
+/// Why an operation cannot be part of a record.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OperationError {
+    /// This opcode is not a letter followed by letters, digits and underscores.
+    #[error("{0:?} is not an opcode: a letter, then letters, digits or underscores")]
+    Opcode(String),
+    /// An operand is not a legal move.
+    #[error("in {opcode}, {error}")]
+    Move {
+        /// `bm` or `am`.
+        opcode: &'static str,
+        /// What is wrong with the move.
+        error: ParseMoveError,
+    },
+    /// An operand is not the number that it has to be.
+    #[error("in {opcode}, {operand:?} is not a whole number in range")]
+    Number {
+        /// The operation's opcode.
+        opcode: &'static str,
+        /// The start of the operand.
+        operand: String,
+    },
+    /// The record would have more than [`MAX_OPERATIONS`].
+    #[error("the record has more than the limit of {MAX_OPERATIONS} operations")]
+    TooMany,
+}
+
+/// An opcode with its operands, such as `bm Ra7 Ra8+`. It prints without the semicolon.
+///
+/// Prose between semicolons is an operation too, whose opcode is its first word.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Operation {
+    opcode: String,
+    operands: Vec<String>,
+}
+
+impl Operation {
+    pub(super) fn new(opcode: &str, operands: impl Iterator<Item = String>) -> Result<Self, OperationError> {
+        let is_name = opcode.starts_with(|first: char| first.is_ascii_alphabetic())
+            && opcode.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        if !is_name {
+            return Err(OperationError::Opcode(opcode.to_owned()));
+        }
+        let operands = operands.map(|operand| operand.replace(char::is_control, " ")).collect();
+        Ok(Self { opcode: opcode.to_owned(), operands })
+    }
+
+    /// The operations in the part of a line that follows the position.
+    pub(super) fn parse_all(mut text: &str) -> impl Iterator<Item = Self> {
+        iter::from_fn(move || {
+            text = text.trim_start_matches(is_separator);
+            let opcode = take_operand(&mut text)?;
+            Some(Self { opcode, operands: iter::from_fn(|| take_operand(&mut text)).collect() })
+        })
+    }
+
+    /// The name of the operation, as it was written.
+    pub fn opcode(&self) -> &str {
+        &self.opcode
+    }
+
+    /// The operands. A quoted string is one operand, and comes without its quotes.
+    pub fn operands(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.operands.iter().map(String::as_str)
+    }
+
+    /// The operands as one text, with a space between each two.
+    pub fn text(&self) -> Cow<'_, str> {
+        match &self.operands[..] {
+            [only] => Cow::Borrowed(only),
+            operands => Cow::Owned(operands.join(" ")),
+        }
+    }
+
+    pub(super) fn is(&self, opcode: &str) -> bool {
+        self.opcode.eq_ignore_ascii_case(opcode)
+    }
+
+    /// The standard has the operand of `id`, `c0` to `c9` and a few others in quotes, whatever it holds.
+    fn takes_string(&self) -> bool {
+        matches!(self.opcode.as_bytes(), b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'])
+    }
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Bare, an opcode of digits would be taken for one of the position's counters.
+        write_operand(&self.opcode, super::record::is_counter(&self.opcode), formatter)?;
+        self.operands.iter().try_for_each(|operand| {
+            formatter.write_char(' ')?;
+            write_operand(operand, self.takes_string(), formatter)
+        })
+    }
+}
+
+pub(super) fn is_separator(character: char) -> bool {
+    character == ';' || character.is_whitespace()
+}
+
+/// Takes a word or a quoted string off the front, unless a semicolon or the end comes first.
+fn take_operand(text: &mut &str) -> Option<String> {
+    *text = text.trim_start();
+    let (operand, rest) = match text.strip_prefix('"') {
+        Some(string) => split_string(string),
+        None => {
+            let end = text.find(|character| is_separator(character) || character == '"');
+            let (word, rest) = text.split_at(end.unwrap_or(text.len()));
+            (Some(word).filter(|word| !word.is_empty())?.to_owned(), rest)
+        }
+    };
+    *text = rest;
+    Some(operand)
+}
+
+/// Splits at the closing quote. With none, the string runs to the end of the line.
+fn split_string(text: &str) -> (String, &str) {
+    let mut string = String::new();
+    let mut characters = text.char_indices().peekable();
+    while let Some((index, character)) = characters.next() {
+        if character == '"' {
+            return (string, &text[index + 1..]);
+        }
+        let escaped = characters.next_if(|&(_, next)| character == '\\' && matches!(next, '\\' | '"'));
+        string.push(escaped.map_or(character, |(_, next)| next));
+    }
+    (string, "")
+}
+
+fn write_operand(text: &str, always_quote: bool, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if always_quote || text.is_empty() || text.contains(is_separator) || text.contains('"') {
+        write!(formatter, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    } else {
+        formatter.write_str(text)
+    }
+}

@@ -1,0 +1,65 @@
+//! A file of records.
+
+use std::io::BufRead;
+use std::iter::FusedIterator;
+
+use super::Record;
+use crate::ReadError;
+use crate::lines::{Lines, is_remark};
+
+/// An iterator over the records of an EPD file, or of a file of FENs.
+///
+/// It passes over blank lines, a title before the first record, and lines that begin with `#`, `%`, `;` or `//`.
+#[derive(Debug)]
+pub struct Reader<R> {
+    lines: Lines<R>,
+}
+
+impl<R: BufRead> Reader<R> {
+    /// Starts at the beginning of `input`. For a file, wrap it in a [`BufReader`](std::io::BufReader).
+    pub fn new(input: R) -> Self {
+        Self::from_lines(Lines::new(input))
+    }
+
+    pub(crate) fn from_lines(lines: Lines<R>) -> Self {
+        Self { lines }
+    }
+
+    /// The line of the last record.
+    pub fn line(&self) -> u64 {
+        self.lines.number()
+    }
+
+    fn read_record(&mut self) -> Result<Option<Record>, ReadError> {
+        self.lines.skip_heading(begins_record)?;
+        while self.lines.advance()? {
+            let line = self.lines.line().trim_ascii();
+            if !is_remark(line) {
+                let record = Record::parse(&String::from_utf8_lossy(line));
+                return record.map(Some).map_err(|cause| self.lines.error(cause));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<R: BufRead> Iterator for Reader<R> {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read_record().transpose()
+    }
+}
+
+impl<R: BufRead> FusedIterator for Reader<R> {}
+
+/// Whether a line is meant as a position, sound or not: a bad first record must not pass for a title.
+pub(crate) fn begins_record(line: &[u8]) -> bool {
+    let is_placement = |word: &[u8]| {
+        let slashes = memchr::memchr_iter(b'/', word).count();
+        let is_address = word.contains(&b'.');
+        let is_short = slashes > 0 && word.iter().all(|byte| b"pnbrqkPNBRQK12345678/".contains(byte));
+        is_short || (slashes >= 4 && !is_address)
+    };
+    line.split(u8::is_ascii_whitespace).any(is_placement)
+}

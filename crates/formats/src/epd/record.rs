@@ -1,0 +1,196 @@
+//! A position with its operations, and what the well-known ones mean.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use tabia_board::{Board, BoardBuilder, FenError, Move};
+
+use super::operation::is_separator;
+use super::{MAX_OPERATIONS, Operation, OperationError};
+use crate::error::excerpt;
+use crate::{Cause, ReadError};
+
+/// One line of an EPD file. It parses from a line, and prints as one.
+///
+/// The operations that have typed accessors are checked when they are read or set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    board: Board,
+    operations: Vec<Operation>,
+    best_moves: Vec<Move>,
+    avoid_moves: Vec<Move>,
+    mate_in: Option<i32>,
+}
+
+impl Record {
+    /// A position with no operations.
+    pub fn new(board: Board) -> Self {
+        Self { board, operations: Vec::new(), best_moves: Vec::new(), avoid_moves: Vec::new(), mate_in: None }
+    }
+
+    /// The position. Its counters come from a fifth and sixth field, or from `hmvc` and `fmvn`.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The moves of `bm`, any of which solves the position.
+    pub fn best_moves(&self) -> &[Move] {
+        &self.best_moves
+    }
+
+    /// The moves of `am`, any of which fails it.
+    pub fn avoid_moves(&self) -> &[Move] {
+        &self.avoid_moves
+    }
+
+    /// The moves to mate, from `dm 3`, `bm #3` or `ce +M3`: negative if the side to move is mated.
+    pub fn mate_in(&self) -> Option<i32> {
+        self.mate_in
+    }
+
+    /// The text of `id`.
+    pub fn id(&self) -> Option<Cow<'_, str>> {
+        self.operation("id").map(Operation::text)
+    }
+
+    /// The first operation with this opcode, in any letter case.
+    pub fn operation(&self, opcode: &str) -> Option<&Operation> {
+        self.operations.iter().find(|operation| operation.is(opcode))
+    }
+
+    /// Every operation, in order.
+    pub fn operations(&self) -> &[Operation] {
+        &self.operations
+    }
+
+    /// Adds an operation at the end, in place of any with that opcode. Give moves in SAN.
+    ///
+    /// Each operand stays one operand, whatever it holds; control characters become spaces.
+    ///
+    /// # Errors
+    /// If the opcode is not a name, or the operands do not suit it. The record is then unchanged.
+    pub fn set(
+        &mut self,
+        opcode: &str,
+        operands: impl IntoIterator<Item: fmt::Display>,
+    ) -> Result<(), OperationError> {
+        let operation = Operation::new(opcode, operands.into_iter().map(|operand| operand.to_string()))?;
+        let others = self.operations.iter().filter(|other| !other.is(opcode)).cloned();
+        *self = Self::with_operations(self.board, others.chain([operation]))?;
+        Ok(())
+    }
+
+    pub(super) fn parse(line: &str) -> Result<Self, Cause> {
+        let (board, rest) = split_position(line).map_err(Cause::Fen)?;
+        Self::with_operations(board, Operation::parse_all(rest)).map_err(Cause::Operation)
+    }
+
+    fn with_operations(
+        board: Board,
+        operations: impl Iterator<Item = Operation>,
+    ) -> Result<Self, OperationError> {
+        let mut record = Self::new(board);
+        for operation in operations {
+            if record.operations.len() == MAX_OPERATIONS {
+                return Err(OperationError::TooMany);
+            }
+            record.interpret(&operation)?;
+            record.operations.push(operation);
+        }
+        Ok(record)
+    }
+
+    fn interpret(&mut self, operation: &Operation) -> Result<(), OperationError> {
+        let Some(opcode) =
+            ["bm", "am", "dm", "ce", "hmvc", "fmvn"].into_iter().find(|name| operation.is(name))
+        else {
+            return Ok(());
+        };
+        let words = operation.operands().flat_map(|operand| operand.split([',', ' ']));
+        for word in words.filter(|word| !word.is_empty()) {
+            let read_move =
+                || self.board.parse_san(word).map_err(|error| OperationError::Move { opcode, error });
+            let builder = || BoardBuilder::from(&self.board);
+            match opcode {
+                "bm" | "ce" | "dm" if is_mate_score(word) => {
+                    self.mate_in = Some(number(opcode, &word.replacen(['#', 'M', 'm'], "", 1))?);
+                }
+                "bm" => self.best_moves.push(read_move()?),
+                "am" => self.avoid_moves.push(read_move()?),
+                "dm" => self.mate_in = Some(number(opcode, word)?),
+                "hmvc" => {
+                    self.board = builder().halfmove_clock(number(opcode, word)?).build().unwrap_or(self.board)
+                }
+                "fmvn" => {
+                    self.board = builder().move_number(number(opcode, word)?).build().unwrap_or(self.board)
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl From<Board> for Record {
+    fn from(board: Board) -> Self {
+        Self::new(board)
+    }
+}
+
+impl FromStr for Record {
+    type Err = ReadError;
+
+    fn from_str(line: &str) -> Result<Self, ReadError> {
+        Self::parse(line).map_err(|cause| ReadError::new(1, cause))
+    }
+}
+
+/// The standard's four fields, then the operations. Counters other than `0 1` are written as `hmvc` and `fmvn`.
+impl fmt::Display for Record {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fen = self.board.to_string();
+        formatter.write_str(fen.rsplitn(3, ' ').last().unwrap_or(&fen))?;
+        for operation in &self.operations {
+            write!(formatter, " {operation};")?;
+        }
+        let counters =
+            [("hmvc", self.board.halfmove_clock().into(), 0), ("fmvn", self.board.move_number(), 1)];
+        for (opcode, value, usual) in counters {
+            if value != usual && self.operation(opcode).is_none_or(|operation| operation.text().is_empty()) {
+                write!(formatter, " {opcode} {value};")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a word is `#3`, `#-3`, `+M3` or the like.
+fn is_mate_score(word: &str) -> bool {
+    word.trim_start_matches(['+', '-']).starts_with(['#', 'M', 'm'])
+}
+
+fn number<T: FromStr>(opcode: &'static str, word: &str) -> Result<T, OperationError> {
+    word.parse().map_err(|_| OperationError::Number { opcode, operand: excerpt(word.as_bytes()) })
+}
+
+pub(super) fn is_counter(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Reads four fields and up to two counters, and returns what follows them.
+fn split_position(line: &str) -> Result<(Board, &str), FenError> {
+    let (mut fen, mut rest, mut fields) = (String::with_capacity(100), line, 0);
+    while fields < 6 {
+        let text = rest.trim_start();
+        let (field, after) = text.split_at(text.find(is_separator).unwrap_or(text.len()));
+        if field.is_empty() || (fields >= 4 && !is_counter(field)) {
+            break;
+        }
+        fen.extend([field, " "]);
+        (rest, fields) = (after, fields + 1);
+    }
+    // The lenient reader would guess the side to move.
+    let board = if fields < 2 { Board::from_fen(&fen) } else { Board::from_fen_lenient(&fen) };
+    Ok((board?, rest))
+}

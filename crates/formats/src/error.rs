@@ -1,0 +1,100 @@
+//! What can go wrong in reading EPD or PGN, and where.
+
+use std::{fmt, io};
+
+use tabia_board::{FenError, ParseMoveError};
+
+use crate::{MAX_LINE_BYTES, epd, pgn};
+
+/// A record or game that could not be read. Unless it [is fatal](Self::is_fatal), the reader goes on.
+#[derive(Debug)]
+pub struct ReadError(Box<(u64, Cause)>);
+
+impl ReadError {
+    #[cold]
+    pub(crate) fn new(line: u64, cause: Cause) -> Self {
+        Self(Box::new((line, cause)))
+    }
+
+    /// The line of the fault, from 1; or 0 if the file could not be opened.
+    pub fn line(&self) -> u64 {
+        self.0.0
+    }
+
+    /// What is wrong there.
+    pub fn cause(&self) -> &Cause {
+        &self.0.1
+    }
+
+    /// Whether the fault is in the input as a whole, so that the reader has nothing more to give.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.cause(), Cause::Io(_) | Cause::NotText | Cause::NoRecord)
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line() {
+            0 => self.cause().fmt(formatter),
+            line => write!(formatter, "line {line}: {}", self.cause()),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// Why a record or game could not be read. Text quoted from the input is cut short.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The input could not be opened or read.
+    #[error(transparent)]
+    Io(io::Error),
+    /// The first line holds a zero byte.
+    #[error("the file is not plain text: unpack it if it is compressed, or save it as UTF-8 if it is UTF-16")]
+    NotText,
+    /// There is text, but no line of it begins a record of the format.
+    #[error("neither this line nor any after it begins a position or a game in the expected format")]
+    NoRecord,
+    /// A line is longer than [`MAX_LINE_BYTES`].
+    #[error("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
+    LineTooLong,
+    /// The position of an EPD record or a `FEN` tag is bad.
+    #[error(transparent)]
+    Fen(FenError),
+    /// A move is malformed, illegal or ambiguous.
+    #[error(transparent)]
+    Move(ParseMoveError),
+    /// An EPD operation is bad.
+    #[error(transparent)]
+    Operation(epd::OperationError),
+    /// This text begins as a tag, but is not one.
+    #[error("{0:?} is not a tag of the form [Name \"value\"]")]
+    Tag(String),
+    /// The `Variant` tag names this game, which has other rules.
+    #[error("the variant {0:?} is neither standard chess nor Chess960")]
+    Variant(String),
+    /// This text begins as a glyph, but is not one.
+    #[error("{0:?} is not a glyph from $0 to $255")]
+    Glyph(String),
+    /// A null move or a parenthesis is out of place.
+    #[error(transparent)]
+    Movetext(pgn::PushError),
+    /// The comment that begins on the line never ends.
+    #[error("the comment has no closing brace")]
+    UnclosedComment,
+    /// The variation that begins on the line never ends.
+    #[error("the variation has no closing parenthesis")]
+    UnclosedVariation,
+    /// A game is past [`pgn::MAX_TAGS`], [`pgn::MAX_ELEMENTS`] or [`pgn::MAX_TEXT_BYTES`].
+    #[error(
+        "the game is past the limit of {} tags, {} moves and annotations, or {} MiB of tags and comments",
+        pgn::MAX_TAGS, pgn::MAX_ELEMENTS, pgn::MAX_TEXT_BYTES >> 20
+    )]
+    GameTooLong,
+}
+
+/// As much of a bad piece of input as a message needs.
+pub(crate) fn excerpt(text: &[u8]) -> String {
+    String::from_utf8_lossy(&text[..text.len().min(60)]).into_owned()
+}

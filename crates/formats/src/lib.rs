@@ -1,0 +1,31 @@
+//! The file formats of chess: [EPD](epd) and [PGN](pgn), read and written as streams, and
+//! [Polyglot](polyglot) opening books.
+//!
+//! Each reader is an iterator that holds one record at a time. A bad record is an error with its line and
+//! cause, and the reader goes on to the next. [`AnyReader`] takes a file of either text format:
+//!
+//! ```
+//! use tabia_formats::AnyReader;
+//!
+//! let text = "1. e4 e5 2. Ke3 *\n\n1. d4 Nf6 2. c4 1-0";
+//! let mut reader = AnyReader::new(text.as_bytes())?;
+//!
+//! assert_eq!(reader.next().unwrap().unwrap_err().line(), 1);
+//! let game = reader.next().unwrap()?;
+//! assert_eq!(game.positions().count(), 4);
+//! assert_eq!(game.end().to_string(), "rnbqkb1r/pppppppp/5n2/8/2PP4/8/PP2PPPP/RNBQKBNR b KQkq - 0 2");
+//! # Ok::<(), tabia_formats::ReadError>(())
+//! ```
+
+mod any;
+pub mod epd;
+mod error;
+mod lines;
+pub mod pgn;
+pub mod polyglot;
+
+pub use any::{AnyReader, AnyRecord};
+pub use error::{Cause, ReadError};
+
+/// The longest line of EPD or PGN that is read: 4 MiB.
+pub const MAX_LINE_BYTES: usize = 4 << 20;

@@ -1,0 +1,143 @@
+//! Numbered lines of bounded length, however they end.
+
+use std::io::{self, BufRead};
+
+use crate::{Cause, MAX_LINE_BYTES, ReadError};
+
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// DOS programs end a file with this.
+const END_OF_FILE: u8 = 0x1a;
+
+#[derive(Debug)]
+pub(crate) struct Lines<R> {
+    input: R,
+    line: Vec<u8>,
+    number: u64,
+    /// The current line was only looked at, and `advance` is to give it again.
+    held: bool,
+    past_heading: bool,
+    /// The last line ended with a carriage return, so a line feed now is part of that ending.
+    after_carriage_return: bool,
+    /// The last line was refused, and the rest of it is still to be passed over.
+    in_long_line: bool,
+    /// The input ended or failed. It is not asked again: a terminal would wait, and an error could repeat.
+    finished: bool,
+}
+
+impl<R> Lines<R> {
+    /// The current line, without its ending.
+    #[inline]
+    pub(crate) fn line(&self) -> &[u8] {
+        &self.line
+    }
+
+    /// The current line's number, from 1.
+    #[inline]
+    pub(crate) fn number(&self) -> u64 {
+        self.number
+    }
+
+    pub(crate) fn error(&self, cause: Cause) -> ReadError {
+        ReadError::new(self.number, cause)
+    }
+}
+
+impl<R: BufRead> Lines<R> {
+    pub(crate) fn new(input: R) -> Self {
+        Self {
+            input,
+            line: Vec::new(),
+            number: 0,
+            held: false,
+            past_heading: false,
+            after_carriage_return: false,
+            in_long_line: false,
+            finished: false,
+        }
+    }
+
+    /// Passes over the title that a file may have, up to the first line that `begins_record`.
+    /// It does nothing the second time.
+    pub(crate) fn skip_heading(&mut self, begins_record: impl Fn(&[u8]) -> bool) -> Result<(), ReadError> {
+        if self.past_heading {
+            return Ok(());
+        }
+        let mut title_line = None;
+        while self.advance()? {
+            let line = self.line.trim_ascii();
+            if is_remark(line) {
+                continue;
+            }
+            if begins_record(line) {
+                (self.held, title_line) = (true, None);
+                break;
+            }
+            title_line.get_or_insert(self.number);
+        }
+        self.past_heading = true;
+        title_line.map_or(Ok(()), |line| Err(ReadError::new(line, Cause::NoRecord)))
+    }
+
+    /// Moves to the next line, if there is one. After an error the current line is empty.
+    pub(crate) fn advance(&mut self) -> Result<bool, ReadError> {
+        if std::mem::take(&mut self.held) {
+            return Ok(true);
+        }
+        self.line.clear();
+        if self.finished {
+            return Ok(false);
+        }
+        self.number += 1;
+        if let Err(cause) = self.read_line() {
+            self.line.clear();
+            self.finished = !self.in_long_line || matches!(cause, Cause::Io(_));
+            return Err(self.error(cause));
+        }
+        // Files that were joined end to end can have a mark on any line.
+        if self.line.starts_with(BYTE_ORDER_MARK) {
+            self.line.drain(..BYTE_ORDER_MARK.len());
+        }
+        Ok(!(self.finished && self.line.is_empty()))
+    }
+
+    fn read_line(&mut self) -> Result<(), Cause> {
+        loop {
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                result => result.map_err(Cause::Io)?,
+            };
+            let Some(&first) = buffer.first() else {
+                self.finished = true;
+                return Ok(());
+            };
+            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            let piece = &buffer[..end.unwrap_or(buffer.len())];
+            if self.number == 1 && piece.contains(&0) {
+                return Err(Cause::NotText);
+            }
+            if !self.in_long_line {
+                if self.line.len() + piece.len() > MAX_LINE_BYTES {
+                    self.in_long_line = true;
+                    return Err(Cause::LineTooLong);
+                }
+                self.line.extend_from_slice(piece);
+            }
+            self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = piece.len() + usize::from(end.is_some());
+            self.input.consume(used);
+            if end.is_some() && !std::mem::take(&mut self.in_long_line) {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// Whether a trimmed line is blank, or commented out in any of the usual ways.
+pub(crate) fn is_remark(line: &[u8]) -> bool {
+    matches!(line, [] | [b'#' | b'%' | b';' | END_OF_FILE, ..] | [b'/', b'/', ..])
+}

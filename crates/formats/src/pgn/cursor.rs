@@ -1,0 +1,86 @@
+//! The position reached at a point in the movetext, through any variations.
+
+use tabia_board::{Board, IllegalMoveError, Move};
+
+use super::MAX_VARIATION_DEPTH;
+
+/// Why an element cannot come next in a game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PushError {
+    /// The move is illegal.
+    #[error(transparent)]
+    IllegalMove(#[from] IllegalMoveError),
+    /// The side to move is in check, and cannot pass.
+    #[error("a null move is played in check")]
+    NullMoveInCheck,
+    /// A variation starts before any move that it could replace.
+    #[error("a variation starts before any move that it could replace")]
+    VariationWithoutMove,
+    /// A variation ends, but none is open.
+    #[error("a parenthesis closes no variation")]
+    NoOpenVariation,
+    /// Variations nest deeper than [`MAX_VARIATION_DEPTH`].
+    #[error("variations nest deeper than the limit of {MAX_VARIATION_DEPTH}")]
+    TooDeep,
+}
+
+/// The end of one line of play.
+#[derive(Clone, Copy, Debug)]
+struct Line {
+    board: Board,
+    /// The position before the last move, from which a variation starts.
+    before: Option<Board>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Cursor {
+    line: Line,
+    /// The lines that open variations have interrupted, the main line first.
+    interrupted: Vec<Line>,
+}
+
+impl Cursor {
+    pub(super) fn new(start: Board) -> Self {
+        Self { line: Line { board: start, before: None }, interrupted: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn board(&self) -> &Board {
+        &self.line.board
+    }
+
+    pub(super) fn main_line_board(&self) -> &Board {
+        &self.interrupted.first().unwrap_or(&self.line).board
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.interrupted.len()
+    }
+
+    /// The move must be legal.
+    #[inline]
+    pub(super) fn play(&mut self, mv: Move) {
+        self.line.board = self.line.before.insert(self.line.board).play_unchecked(mv);
+    }
+
+    pub(super) fn pass(&mut self) -> Result<(), PushError> {
+        let board = self.board().play_null().ok_or(PushError::NullMoveInCheck)?;
+        self.line = Line { board, before: Some(self.line.board) };
+        Ok(())
+    }
+
+    pub(super) fn start_variation(&mut self) -> Result<(), PushError> {
+        let board = self.line.before.ok_or(PushError::VariationWithoutMove)?;
+        if self.depth() == MAX_VARIATION_DEPTH {
+            return Err(PushError::TooDeep);
+        }
+        self.interrupted.push(std::mem::replace(&mut self.line, Line { board, before: None }));
+        Ok(())
+    }
+
+    pub(super) fn end_variation(&mut self) -> Result<(), PushError> {
+        self.line = self.interrupted.pop().ok_or(PushError::NoOpenVariation)?;
+        Ok(())
+    }
+}

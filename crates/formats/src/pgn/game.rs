@@ -1,0 +1,300 @@
+//! A game in memory: a flat list of elements, with all its text in one buffer.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::{fmt, iter};
+
+use tabia_board::{Board, Color, File, IllegalMoveError, Move, Wing};
+
+use super::cursor::Cursor;
+use super::tag::{Variant, is_name_byte};
+use super::{GameResult, PushError};
+
+/// One item of a game's movetext, in the order in which it is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Element<'a> {
+    /// A legal move.
+    Move(Move),
+    /// The side to move passes.
+    NullMove,
+    /// A numeric annotation glyph: 1 is `!`, 2 is `?`, and so on.
+    Glyph(u8),
+    /// A comment, without its braces.
+    Comment(Cow<'a, str>),
+    /// What follows is played in place of the last move.
+    StartVariation,
+    /// The interrupted line goes on.
+    EndVariation,
+}
+
+/// An [`Element`] as it is kept.
+#[derive(Clone, Debug)]
+pub(super) enum Token {
+    Move(Move),
+    NullMove,
+    Glyph(u8),
+    Comment(Range<usize>),
+    StartVariation,
+    EndVariation,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tag {
+    pub(super) name: Range<usize>,
+    pub(super) value: Range<usize>,
+}
+
+/// A game with its tags and annotations. Every move in it is legal. It prints as PGN.
+///
+/// Tags and comments are kept as the bytes that were read, and [`write_to`](Self::write_to) writes those.
+/// Where they are not UTF-8, the accessors put U+FFFD.
+#[derive(Clone)]
+pub struct Game {
+    start: Board,
+    pub(super) cursor: Cursor,
+    pub(super) text: Vec<u8>,
+    pub(super) tags: Vec<Tag>,
+    pub(super) tokens: Vec<Token>,
+    result: GameResult,
+}
+
+impl Game {
+    /// A game with no tags and no moves.
+    pub fn new(start: Board) -> Self {
+        Self {
+            start,
+            cursor: Cursor::new(start),
+            text: Vec::new(),
+            tags: Vec::new(),
+            tokens: Vec::new(),
+            result: GameResult::Unknown,
+        }
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Board {
+        &self.start
+    }
+
+    /// The position at the end of the main line.
+    pub fn end(&self) -> &Board {
+        self.cursor.main_line_board()
+    }
+
+    /// The position in which the next move is played: the [end](Self::end), unless a variation is open.
+    pub fn board(&self) -> &Board {
+        self.cursor.board()
+    }
+
+    /// The result after the moves or, if that says nothing, in the `Result` tag.
+    pub fn result(&self) -> GameResult {
+        self.result
+    }
+
+    /// Whether the `Variant` tag says Chess960, or the start has castling rights that only Chess960 allows.
+    pub fn is_chess960(&self) -> bool {
+        let castles_oddly = |side| {
+            [(Wing::Kingside, File::H), (Wing::Queenside, File::A)].into_iter().any(|(wing, home)| {
+                let rook = self.start.castling_rook(side, wing);
+                rook.is_some_and(|rook| rook.file() != home || self.start.king(side).file() != File::E)
+            })
+        };
+        self.variant() == Some(Variant::Chess960) || Color::ALL.into_iter().any(castles_oddly)
+    }
+
+    /// The value of the first tag with this name, in any letter case.
+    pub fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
+        self.tag_bytes(name).map(String::from_utf8_lossy)
+    }
+
+    /// Each tag's name and value, in order.
+    pub fn tags(&self) -> impl ExactSizeIterator<Item = (Cow<'_, str>, Cow<'_, str>)> {
+        self.tags.iter().map(|tag| (self.string(&tag.name), self.string(&tag.value)))
+    }
+
+    /// The whole movetext.
+    pub fn elements(&self) -> impl ExactSizeIterator<Item = Element<'_>> {
+        self.tokens.iter().map(|token| match *token {
+            Token::Move(mv) => Element::Move(mv),
+            Token::NullMove => Element::NullMove,
+            Token::Glyph(glyph) => Element::Glyph(glyph),
+            Token::Comment(ref text) => Element::Comment(self.string(text)),
+            Token::StartVariation => Element::StartVariation,
+            Token::EndVariation => Element::EndVariation,
+        })
+    }
+
+    /// The moves of the main line, up to a null move if it has one.
+    pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
+        self.main_line().map_while(|mv| mv)
+    }
+
+    /// The start, and the position after each move of the main line, null moves included.
+    pub fn positions(&self) -> impl Iterator<Item = Board> + '_ {
+        let later = self.main_line().scan(self.start, |board, mv| {
+            *board = mv.map_or_else(|| board.play_null(), |mv| Some(board.play_unchecked(mv)))?;
+            Some(*board)
+        });
+        iter::once(self.start).chain(later)
+    }
+
+    /// The main line as a game to play on from. After a null move, its history starts afresh.
+    pub fn history(&self) -> tabia_board::Game {
+        let mut history = tabia_board::Game::new(self.start);
+        for (mv, after) in self.main_line().zip(self.positions().skip(1)) {
+            if mv.is_none_or(|mv| history.play(mv).is_err()) {
+                history = tabia_board::Game::new(after);
+            }
+        }
+        history
+    }
+
+    /// Adds a tag, or changes its value. In the name, what PGN does not allow becomes `_`.
+    ///
+    /// `FEN`, `SetUp` and `Result` are always written from the game itself, whatever is set here.
+    pub fn set_tag(&mut self, name: &str, value: impl fmt::Display) {
+        let mut name: String =
+            name.bytes().map(|byte| if is_name_byte(byte) { byte.into() } else { '_' }).collect();
+        if name.is_empty() {
+            name.push('_');
+        }
+        let value = self.append(value.to_string().as_bytes());
+        match self.tag_index(name.as_bytes()) {
+            Some(index) => self.tags[index].value = value,
+            None => {
+                let name = self.append(name.as_bytes());
+                self.tags.push(Tag { name, value });
+            }
+        }
+    }
+
+    /// Sets the result, from a [`GameResult`] or a board's `Outcome`.
+    pub fn set_result(&mut self, result: impl Into<GameResult>) {
+        self.result = result.into();
+    }
+
+    /// Adds a move.
+    ///
+    /// # Errors
+    /// If it is illegal on the [board](Self::board).
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMoveError> {
+        self.board().play(mv)?;
+        self.play_legal(mv);
+        Ok(())
+    }
+
+    /// Adds a comment, on the last move if there is one. Any text will do.
+    pub fn comment(&mut self, text: impl fmt::Display) {
+        self.comment_bytes(text.to_string().as_bytes());
+    }
+
+    /// Adds any element.
+    ///
+    /// # Errors
+    /// If it cannot come next. The game is then unchanged.
+    pub fn push(&mut self, element: Element<'_>) -> Result<(), PushError> {
+        let token = match element {
+            Element::Move(mv) => return Ok(self.play(mv)?),
+            Element::NullMove => self.cursor.pass().map(|()| Token::NullMove)?,
+            Element::Glyph(glyph) => Token::Glyph(glyph),
+            Element::Comment(text) => Token::Comment(self.append(text.as_bytes())),
+            Element::StartVariation => self.cursor.start_variation().map(|()| Token::StartVariation)?,
+            Element::EndVariation => self.cursor.end_variation().map(|()| Token::EndVariation)?,
+        };
+        self.tokens.push(token);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn play_legal(&mut self, mv: Move) {
+        self.cursor.play(mv);
+        self.tokens.push(Token::Move(mv));
+    }
+
+    pub(super) fn comment_bytes(&mut self, text: &[u8]) {
+        let text = self.append(text);
+        self.tokens.push(Token::Comment(text));
+    }
+
+    /// Only before the first move.
+    pub(super) fn set_start(&mut self, start: Board) {
+        (self.start, self.cursor) = (start, Cursor::new(start));
+    }
+
+    pub(super) fn variant(&self) -> Option<Variant> {
+        self.tag("Variant").map_or(Some(Variant::Standard), |name| Variant::from_name(&name))
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self, range: &Range<usize>) -> &[u8] {
+        &self.text[range.clone()]
+    }
+
+    pub(super) fn tag_index(&self, name: &[u8]) -> Option<usize> {
+        let is_named =
+            |tag: &Tag| tag.name.len() == name.len() && self.bytes(&tag.name).eq_ignore_ascii_case(name);
+        self.tags.iter().position(is_named)
+    }
+
+    pub(super) fn tag_bytes(&self, name: &str) -> Option<&[u8]> {
+        self.tag_index(name.as_bytes()).map(|index| self.bytes(&self.tags[index].value))
+    }
+
+    #[inline]
+    pub(super) fn append(&mut self, text: &[u8]) -> Range<usize> {
+        self.text.extend_from_slice(text);
+        self.text.len() - text.len()..self.text.len()
+    }
+
+    /// The moves outside any variation. `None` is a null move.
+    pub(super) fn main_line(&self) -> impl Iterator<Item = Option<Move>> + '_ {
+        let mut depth = 0_usize;
+        self.tokens.iter().filter_map(move |token| {
+            match *token {
+                Token::Move(mv) if depth == 0 => return Some(Some(mv)),
+                Token::NullMove if depth == 0 => return Some(None),
+                Token::StartVariation => depth += 1,
+                Token::EndVariation => depth -= 1,
+                _ => {}
+            }
+            None
+        })
+    }
+
+    fn string(&self, range: &Range<usize>) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes(range))
+    }
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new(Board::start())
+    }
+}
+
+/// The moves of a game that was played, and its result if it has one.
+impl From<&tabia_board::Game> for Game {
+    fn from(played: &tabia_board::Game) -> Self {
+        let mut game = Self::new(*played.start());
+        played.moves().iter().for_each(|&mv| game.play_legal(mv));
+        game.set_result(played.outcome().map_or(GameResult::Unknown, GameResult::from));
+        game
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        (self.start, self.result) == (other.start, other.result)
+            && self.tags().eq(other.tags())
+            && self.elements().eq(other.elements())
+    }
+}
+
+impl Eq for Game {}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Game({self})")
+    }
+}

@@ -1,0 +1,52 @@
+//! Portable Game Notation: games with their tags, comments, glyphs and variations.
+//!
+//! ```
+//! use tabia_board::Board;
+//! use tabia_formats::pgn::{Game, GameResult, Reader};
+//!
+//! let mut game = Game::new(Board::start());
+//! game.set_tag("White", "Tabia");
+//! for (text, score) in [("e4", "+0.31/12"), ("c5", "-0.25/11")] {
+//!     game.play(game.end().parse_san(text)?)?;
+//!     game.comment(score);
+//! }
+//! game.set_result(GameResult::Draw);
+//!
+//! let mut file = Vec::new();
+//! game.write_to(&mut file)?;
+//! assert!(file.ends_with(b"1. e4 {+0.31/12} 1... c5 {-0.25/11} 1/2-1/2\n\n"));
+//!
+//! for game in Reader::new(file.as_slice()) {
+//!     let game = game?;
+//!     assert_eq!(game.tag("White").as_deref(), Some("Tabia"));
+//!     assert_eq!(game.moves().count(), 2);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cursor;
+mod draft;
+mod game;
+mod reader;
+mod scanner;
+mod symbols;
+mod tag;
+mod writer;
+
+pub use cursor::PushError;
+pub use game::{Element, Game};
+pub use reader::Reader;
+pub(crate) use reader::begins_game;
+pub use symbols::GameResult;
+
+/// How deep variations may nest.
+pub const MAX_VARIATION_DEPTH: usize = 1000;
+
+/// The most tags that are read for one game.
+pub const MAX_TAGS: usize = 1000;
+
+/// The most [`Element`]s that are read for one game.
+pub const MAX_ELEMENTS: usize = 1_000_000;
+
+/// The most text, in tags and comments, that is read for one game: 16 MiB.
+pub const MAX_TEXT_BYTES: usize = 16 << 20;

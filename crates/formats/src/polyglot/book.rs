@@ -1,0 +1,153 @@
+//! A book in memory, and looking a position up in it.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use tabia_board::{Board, Move, PieceKind, Square};
+
+use super::key;
+
+/// The largest book that is read: 2 GiB.
+pub const MAX_BOOK_BYTES: u64 = 2 << 30;
+
+/// Key, move, weight and learning value, each big-endian.
+type Record = [u8; 16];
+
+/// Why a file cannot be used as a book.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BookError {
+    /// The file could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The path is that of a folder, a device or a pipe.
+    #[error("a book must be an ordinary file")]
+    NotAFile,
+    /// The file is larger than [`MAX_BOOK_BYTES`].
+    #[error("the book is larger than the limit of {} GiB", MAX_BOOK_BYTES >> 30)]
+    TooLarge,
+    /// The file has this many bytes, which is not a whole number of records.
+    #[error(
+        "{0} bytes are not a whole number of 16-byte records: the file is cut short, or is no Polyglot book"
+    )]
+    Length(usize),
+    /// The record with this number, from 1, has a lower key than the one before it.
+    #[error("record {0} is out of order: the file is damaged, or is no Polyglot book")]
+    Unsorted(usize),
+}
+
+/// A move that a book gives for a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Entry {
+    mv: Move,
+    weight: u16,
+    learn: u32,
+}
+
+impl Entry {
+    /// The move, which is legal in the position.
+    pub fn mv(self) -> Move {
+        self.mv
+    }
+
+    /// How often to play it, against the weights of the position's other moves. At 0, never.
+    pub fn weight(self) -> u16 {
+        self.weight
+    }
+
+    /// What some programs note of the move's results. Most books have 0.
+    pub fn learn(self) -> u32 {
+        self.learn
+    }
+}
+
+/// An opening book, held in memory.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Book {
+    bytes: Vec<u8>,
+}
+
+impl Book {
+    /// Reads a whole book from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, BookError> {
+        let metadata = path.as_ref().metadata()?;
+        if !metadata.is_file() {
+            return Err(BookError::NotAFile);
+        }
+        if metadata.len() > MAX_BOOK_BYTES {
+            return Err(BookError::TooLarge);
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.read_to_end(&mut bytes)?;
+        Self::from_bytes(bytes)
+    }
+
+    /// Takes the contents of a book file.
+    ///
+    /// # Errors
+    /// If they are not whole records in the order of their keys.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, BookError> {
+        let book = Self { bytes: bytes.into() };
+        if !book.bytes.len().is_multiple_of(size_of::<Record>()) {
+            return Err(BookError::Length(book.bytes.len()));
+        }
+        match book.records().windows(2).position(|pair| key_of(&pair[0]) > key_of(&pair[1])) {
+            Some(index) => Err(BookError::Unsorted(index + 2)),
+            None => Ok(book),
+        }
+    }
+
+    /// The moves for a position, in the book's order. Any that is illegal there is left out.
+    pub fn entries(&self, board: &Board) -> impl Iterator<Item = Entry> {
+        let (key, records) = (key(board), self.records());
+        let first = records.partition_point(|record| key_of(record) < key);
+        let ours = records[first..].iter().take_while(move |record| key_of(record) == key);
+        ours.filter_map(|&record| {
+            let fields = u128::from_be_bytes(record);
+            let mv = decode_move(board, (fields >> 48) as u16)?;
+            Some(Entry { mv, weight: (fields >> 32) as u16, learn: fields as u32 })
+        })
+    }
+
+    /// One of the position's moves, each as likely as its weight says if `random` is a random number.
+    /// `None` if no move has any weight.
+    pub fn choose(&self, board: &Board, random: u64) -> Option<Move> {
+        let total = self.entries(board).map(|entry| u64::from(entry.weight)).sum();
+        let (ticket, mut passed) = (random.checked_rem(total)?, 0);
+        let chosen = self.entries(board).find(|entry| {
+            passed += u64::from(entry.weight);
+            passed > ticket
+        });
+        chosen.map(Entry::mv)
+    }
+
+    fn records(&self) -> &[Record] {
+        self.bytes.as_chunks().0
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Book").field("records", &self.records().len()).finish()
+    }
+}
+
+fn key_of(record: &Record) -> u64 {
+    (u128::from_be_bytes(*record) >> 64) as u64
+}
+
+/// From the lowest bit: six for the target, six for the origin, and three for a promotion, from 1 for a
+/// knight. Castling is written as the king taking its rook.
+fn decode_move(board: &Board, bits: u16) -> Option<Move> {
+    let square = |shift: u32| Square::from_index(usize::from(bits >> shift) % Square::COUNT);
+    let promotion = match usize::from(bits >> 12) {
+        0 => None,
+        kind => Some(PieceKind::from_index(kind)?),
+    };
+    board.find_move(square(6)?, square(0)?, promotion)
+}

@@ -1,0 +1,20 @@
+//! Polyglot opening books: weighted moves, by a key that every program computes alike.
+//!
+//! ```no_run
+//! use tabia_board::Board;
+//! use tabia_formats::polyglot::Book;
+//!
+//! let book = Book::open("book.bin")?;
+//! let board = Board::start();
+//! for entry in book.entries(&board) {
+//!     println!("{} {}", board.san(entry.mv()), entry.weight());
+//! }
+//! # Ok::<(), tabia_formats::polyglot::BookError>(())
+//! ```
+
+mod book;
+mod key;
+mod random;
+
+pub use book::{Book, BookError, Entry, MAX_BOOK_BYTES};
+pub use key::key;
