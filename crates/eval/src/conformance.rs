@@ -1,0 +1,254 @@
+//! A check that an evaluator keeps the contract, over seeded random games.
+
+use std::fmt;
+
+use fastrand::Rng;
+use tabia_board::{Board, Move, MoveKind};
+
+use crate::{Estimate, Evaluator, Score, Stamp, Step};
+
+/// Plays random games through an evaluator's hooks, with castling, en passant, promotions, null moves and
+/// take-backs, and checks each [`Rule`] on the way. The same settings play the same games.
+#[derive(Clone, Debug)]
+pub struct Conformance {
+    games: usize,
+    seed: u64,
+    symmetry: bool,
+}
+
+/// A rule of the [`Evaluator`] contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Exchanging the colours leaves the mover's score as it was.
+    Symmetry,
+    /// A score does not depend on the moves that led to the position, or on what was evaluated before.
+    Incremental,
+    /// An estimate is the score itself, or a true bound that lies outside the window.
+    Estimate,
+    /// No move gives a score above its ceiling.
+    Ceiling,
+}
+
+/// A position in which an evaluator broke a [`Rule`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{rule}: {detail}, in {board}")]
+pub struct Violation {
+    rule: Rule,
+    board: Box<Board>,
+    detail: String,
+}
+
+impl Violation {
+    /// The rule that was broken.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The position that showed it.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Symmetry => "the evaluation favours a colour",
+            Self::Incremental => "a score depends on what came before (a stale cache, or a wrong update)",
+            Self::Estimate => "an estimate is wrong",
+            Self::Ceiling => "a ceiling is too low",
+        })
+    }
+}
+
+impl Default for Conformance {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Conformance {
+    /// A check of 40 games, some 10,000 positions.
+    pub const fn new() -> Self {
+        Self { games: 40, seed: 1, symmetry: true }
+    }
+
+    /// Plays this many games.
+    #[must_use]
+    pub const fn games(mut self, games: usize) -> Self {
+        self.games = games;
+        self
+    }
+
+    /// Plays other games.
+    #[must_use]
+    pub const fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Leaves out [`Rule::Symmetry`], for an evaluator that treats the colours differently on purpose.
+    #[must_use]
+    pub const fn asymmetric(mut self) -> Self {
+        self.symmetry = false;
+        self
+    }
+
+    /// Runs the check.
+    ///
+    /// # Errors
+    /// At the first position in which a rule is broken.
+    pub fn check(&self, evaluator: &mut (impl Evaluator + ?Sized)) -> Result<(), Violation> {
+        let mut random = Rng::with_seed(self.seed);
+        for game in 0..self.games {
+            let mut root = Board::double_chess960(random.u16(..960), random.u16(..960)).unwrap_or_default();
+            if game % 2 == 0 {
+                root = Board::start();
+            }
+            // Each stretch of the game is one search's worth, so late positions are roots too.
+            for _ in 0..STRETCHES {
+                let line = random_line(root, &mut random);
+                self.check_line(evaluator, &line, &mut random)?;
+                root = line.last().map_or(root, |visit| visit.board);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_line<E: Evaluator + ?Sized>(
+        &self,
+        evaluator: &mut E,
+        line: &[Visit],
+        random: &mut Rng,
+    ) -> Checked {
+        let (stamp, scores) = walk(evaluator, line, random)?;
+        for (visit, &score) in line.iter().zip(&scores) {
+            // A root of its own shares no history with the walk, but may bring another evaluation.
+            if evaluator.prepare(&visit.board) == stamp {
+                expect(Rule::Incremental, &visit.board, evaluator.evaluate(&visit.board), score)?;
+            }
+        }
+        // Walking the line again finds all the caches in another state.
+        let (_, again) = walk(evaluator, line, random)?;
+        compare(Rule::Incremental, line, &again, &scores)?;
+        if self.symmetry {
+            let mirrored: Vec<Visit> = line.iter().map(Visit::mirrored).collect();
+            compare(Rule::Symmetry, line, &walk(evaluator, &mirrored, random)?.1, &scores)?;
+        }
+        Ok(())
+    }
+}
+
+const STRETCHES: usize = 8;
+const STRETCH_PLIES: usize = 32;
+
+type Checked = Result<(), Violation>;
+
+/// A position, and the move that led to it: none for a root or a null move.
+struct Visit {
+    mv: Option<Move>,
+    board: Board,
+}
+
+impl Visit {
+    fn mirrored(&self) -> Self {
+        let mv = self.mv.map(|mv| Move::new(mv.from().flip_rank(), mv.to().flip_rank(), mv.kind()));
+        Self { mv, board: self.board.mirrored() }
+    }
+}
+
+fn random_line(root: Board, random: &mut Rng) -> Vec<Visit> {
+    let (mut line, mut board) = (vec![Visit { mv: None, board: root }], root);
+    while line.len() <= STRETCH_PLIES {
+        let Some(mv) = random_move(&board, random) else { break };
+        let visit = match board.play_null().filter(|_| random.u8(..16) == 0) {
+            Some(passed) => Visit { mv: None, board: passed },
+            None => Visit { mv: Some(mv), board: board.play_unchecked(mv) },
+        };
+        board = visit.board;
+        line.push(visit);
+    }
+    line
+}
+
+/// The rare kinds of move are the ones that updates get wrong, so they are favoured.
+fn random_move(board: &Board, random: &mut Rng) -> Option<Move> {
+    let mut moves = board.legal_moves();
+    if random.bool() && moves.iter().any(|mv| mv.kind() != MoveKind::Normal) {
+        moves.retain(|mv| mv.kind() != MoveKind::Normal);
+    }
+    // Not `usize`, whose random numbers differ between 32- and 64-bit machines.
+    moves.get(random.u32(..) as usize % moves.len().max(1)).copied()
+}
+
+/// Goes down a line and back, as a search would, and returns the score of each position.
+fn walk<E: Evaluator + ?Sized>(
+    evaluator: &mut E,
+    line: &[Visit],
+    random: &mut Rng,
+) -> Result<(Stamp, Vec<Score>), Violation> {
+    let stamp = evaluator.prepare(&line[0].board);
+    // Some positions are passed over on the way down, which is what tests a lazy update.
+    let mut on_the_way_down = Vec::new();
+    for (ply, visit) in line.iter().enumerate() {
+        if ply > 0 {
+            evaluator.push(&Step::new(&line[ply - 1].board, visit.mv, &visit.board));
+        }
+        on_the_way_down.push(random.bool().then(|| evaluator.evaluate(&visit.board)));
+    }
+    let mut scores = vec![Score::DRAW; line.len()];
+    for (ply, Visit { board, .. }) in line.iter().enumerate().rev() {
+        scores[ply] = evaluator.evaluate(board);
+        expect(Rule::Incremental, board, scores[ply], on_the_way_down[ply].unwrap_or(scores[ply]))?;
+        check_estimate(evaluator, board, scores[ply], random)?;
+        check_ceiling(evaluator, board, random)?;
+        if ply > 0 {
+            evaluator.pop();
+        }
+    }
+    Ok((stamp, scores))
+}
+
+fn check_estimate<E: Evaluator + ?Sized>(
+    evaluator: &mut E,
+    board: &Board,
+    score: Score,
+    random: &mut Rng,
+) -> Checked {
+    for reach in [2, 400, 2000] {
+        let alpha = score + random.i32(-reach..reach);
+        let beta = alpha + random.i32(1..reach);
+        let estimate = evaluator.estimate(board, alpha, beta);
+        let holds = match estimate {
+            Estimate::Exact(exact) => exact == score,
+            Estimate::AtMost(bound) => score <= bound && bound <= alpha,
+            Estimate::AtLeast(bound) => score >= bound && bound >= beta,
+        };
+        require(holds, Rule::Estimate, board, || {
+            format!("{estimate:?} between {alpha} and {beta}, for a score of {score}")
+        })?;
+    }
+    Ok(())
+}
+
+fn check_ceiling<E: Evaluator + ?Sized>(evaluator: &mut E, board: &Board, random: &mut Rng) -> Checked {
+    let Some(mv) = random_move(board, random) else { return Ok(()) };
+    let (ceiling, after) = (evaluator.ceiling_after(board, mv), board.play_unchecked(mv));
+    evaluator.push(&Step::new(board, Some(mv), &after));
+    let score = -evaluator.evaluate(&after);
+    evaluator.pop();
+    require(score <= ceiling, Rule::Ceiling, board, || format!("{mv} gives {score}, above {ceiling}"))
+}
+
+fn compare(rule: Rule, line: &[Visit], found: &[Score], expected: &[Score]) -> Checked {
+    (0..line.len()).try_for_each(|ply| expect(rule, &line[ply].board, found[ply], expected[ply]))
+}
+
+fn expect(rule: Rule, board: &Board, found: Score, expected: Score) -> Checked {
+    require(found == expected, rule, board, || format!("{expected} one way and {found} the other"))
+}
+
+fn require(holds: bool, rule: Rule, board: &Board, detail: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(Violation { rule, board: Box::new(*board), detail: detail() }) }
+}

@@ -1,0 +1,129 @@
+//! The contract between a search and its evaluation.
+
+use std::fmt;
+
+use tabia_board::{Board, Move};
+
+use crate::{Score, Stamp, Step};
+
+/// Judges positions for a search. Each search thread has an evaluator of its own.
+///
+/// Only [`evaluate`](Self::evaluate) is required; the other methods let an evaluator be incremental or
+/// lazy. A search calls [`prepare`](Self::prepare) with its root, then [`push`](Self::push) and
+/// [`pop`](Self::pop) as it walks the tree, in balance even when it is stopped. Every board that it asks
+/// about is the one that those calls have led to.
+///
+/// A search keeps scores under [`Board::key`], so they should not depend on the move counters.
+pub trait Evaluator {
+    /// The value of `board` in centipawns for the side to move. A search clamps it to [`Score::MAX_STATIC`].
+    fn evaluate(&mut self, board: &Board) -> Score;
+
+    /// Starts a search from `root`, forgetting any moves pushed so far.
+    ///
+    /// It is called once a search, on the first thread's evaluator; the other threads then get clones of
+    /// that. The stamp must change whenever the score of any position does. The default suits an
+    /// evaluation that never changes.
+    #[inline]
+    fn prepare(&mut self, root: &Board) -> Stamp {
+        let _ = root;
+        Stamp::default()
+    }
+
+    /// The search makes a move.
+    #[inline]
+    fn push(&mut self, step: &Step<'_>) {
+        let _ = step;
+    }
+
+    /// The search takes back the last move.
+    #[inline]
+    fn pop(&mut self) {}
+
+    /// Like [`evaluate`](Self::evaluate), but it may stop early with a bound once the score is known to be
+    /// at most `alpha` or at least `beta`.
+    #[inline]
+    fn estimate(&mut self, board: &Board, alpha: Score, beta: Score) -> Estimate {
+        let _ = (alpha, beta);
+        Estimate::Exact(self.evaluate(board))
+    }
+
+    /// An upper bound on the static score after a legal move, from the mover's view. It drives futility
+    /// pruning; the default prunes nothing.
+    #[inline]
+    fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
+        let _ = (board, mv);
+        Score::INFINITY
+    }
+}
+
+/// The answer of [`Evaluator::estimate`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Estimate {
+    /// What [`Evaluator::evaluate`] would give.
+    Exact(Score),
+    /// The score is no higher than this, which is at most alpha.
+    AtMost(Score),
+    /// The score is no lower than this, which is at least beta.
+    AtLeast(Score),
+}
+
+macro_rules! forward_every_hook {
+    ($pointer:ty) => {
+        impl<E: Evaluator + ?Sized> Evaluator for $pointer {
+            #[inline]
+            fn evaluate(&mut self, board: &Board) -> Score {
+                (**self).evaluate(board)
+            }
+
+            #[inline]
+            fn prepare(&mut self, root: &Board) -> Stamp {
+                (**self).prepare(root)
+            }
+
+            #[inline]
+            fn push(&mut self, step: &Step<'_>) {
+                (**self).push(step);
+            }
+
+            #[inline]
+            fn pop(&mut self) {
+                (**self).pop();
+            }
+
+            #[inline]
+            fn estimate(&mut self, board: &Board, alpha: Score, beta: Score) -> Estimate {
+                (**self).estimate(board, alpha, beta)
+            }
+
+            #[inline]
+            fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
+                (**self).ceiling_after(board, mv)
+            }
+        }
+    };
+}
+
+forward_every_hook!(Box<E>);
+forward_every_hook!(&mut E);
+
+/// An evaluator that calls a function, which gives centipawns for the side to move.
+pub const fn from_fn<F: FnMut(&Board) -> Score>(function: F) -> FromFn<F> {
+    FromFn(function)
+}
+
+/// The evaluator made by [`from_fn`].
+#[derive(Clone, Copy)]
+pub struct FromFn<F>(F);
+
+impl<F: FnMut(&Board) -> Score> Evaluator for FromFn<F> {
+    #[inline]
+    fn evaluate(&mut self, board: &Board) -> Score {
+        self.0(board)
+    }
+}
+
+impl<F> fmt::Debug for FromFn<F> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("FromFn").finish_non_exhaustive()
+    }
+}

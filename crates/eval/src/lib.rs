@@ -1,0 +1,26 @@
+//! What a chess search and an evaluation agree on: [`Score`], the [`Evaluator`] contract, and a
+//! [`Conformance`] check that anyone can run on an evaluator of their own.
+//!
+//! ```
+//! use tabia_board::{Board, PieceKind};
+//! use tabia_eval::{Conformance, Score};
+//!
+//! let mut count_pawns = tabia_eval::from_fn(|board: &Board| {
+//!     let pawns = |side| board.pieces(side, PieceKind::Pawn).len() as i32;
+//!     Score::new(100 * (pawns(board.side_to_move()) - pawns(!board.side_to_move())))
+//! });
+//! Conformance::new().check(&mut count_pawns)?;
+//! # Ok::<(), tabia_eval::Violation>(())
+//! ```
+
+mod conformance;
+mod evaluator;
+mod score;
+mod stamp;
+mod step;
+
+pub use conformance::{Conformance, Rule, Violation};
+pub use evaluator::{Estimate, Evaluator, FromFn, from_fn};
+pub use score::Score;
+pub use stamp::Stamp;
+pub use step::Step;

@@ -1,0 +1,179 @@
+//! The value of a position.
+
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+
+/// The value of a position for the side to move: centipawns, or the distance to a known end.
+///
+/// | Magnitude | Meaning |
+/// |---|---|
+/// | up to 30,000 | centipawns |
+/// | 31,000 less the plies to it | a position that a tablebase gives as won |
+/// | 32,000 less the plies to it | mate |
+///
+/// Arithmetic saturates at [`Score::INFINITY`]. It prints as `+0.31`, `#3` or `#-2`.
+///
+/// ```
+/// use tabia_eval::Score;
+///
+/// assert!(Score::mate_in(3) > Score::mate_in(5) && Score::mate_in(5) > Score::new(2500));
+/// assert_eq!(Score::mate_in(3).mate_moves(), Some(2));
+/// assert_eq!((-Score::new(31)).to_string(), "-0.31");
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Score(i32);
+
+const MATE: i32 = 32_000;
+const TABLEBASE_WIN: i32 = 31_000;
+/// Longer distances are counted as this one, so that the three ranges never meet.
+const MAX_DISTANCE: i32 = 999;
+
+impl Score {
+    /// A level position.
+    pub const DRAW: Self = Self(0);
+    /// The highest score that is a judgement and not a proof.
+    pub const MAX_STATIC: Self = Self(30_000);
+    /// Above every score: the open end of a search window.
+    pub const INFINITY: Self = Self(MATE + 1);
+
+    /// So many centipawns, at most [`MAX_STATIC`](Self::MAX_STATIC) either way.
+    #[inline(always)]
+    pub const fn new(centipawns: i32) -> Self {
+        Self::within(centipawns, Self::MAX_STATIC.0)
+    }
+
+    /// The side to move mates in so many plies.
+    #[inline(always)]
+    pub const fn mate_in(plies: usize) -> Self {
+        Self(MATE - distance(plies))
+    }
+
+    /// The side to move is mated in so many plies.
+    #[inline(always)]
+    pub const fn mated_in(plies: usize) -> Self {
+        Self(distance(plies) - MATE)
+    }
+
+    /// The side to move reaches, in so many plies, a position that a tablebase gives as won.
+    #[inline(always)]
+    pub const fn tablebase_win_in(plies: usize) -> Self {
+        Self(TABLEBASE_WIN - distance(plies))
+    }
+
+    /// The number itself, which is centipawns unless the score [is decisive](Self::is_decisive).
+    #[inline(always)]
+    pub const fn centipawns(self) -> i32 {
+        self.0
+    }
+
+    /// Whether it is a proven win or loss.
+    #[inline(always)]
+    pub const fn is_decisive(self) -> bool {
+        self.0.abs() > Self::MAX_STATIC.0
+    }
+
+    /// Whether it is a proven win.
+    #[inline(always)]
+    pub const fn is_win(self) -> bool {
+        self.0 > Self::MAX_STATIC.0
+    }
+
+    /// Whether it is a proven loss.
+    #[inline(always)]
+    pub const fn is_loss(self) -> bool {
+        self.0 < -Self::MAX_STATIC.0
+    }
+
+    /// The plies to the mate, whoever gives it.
+    #[inline(always)]
+    pub const fn mate_plies(self) -> Option<usize> {
+        match MATE - self.0.abs() {
+            plies @ 0..=MAX_DISTANCE => Some(plies as usize),
+            _ => None,
+        }
+    }
+
+    /// The moves to the mate as UCI counts them: negative if the side to move is mated, zero if it is already.
+    #[inline]
+    pub const fn mate_moves(self) -> Option<i32> {
+        match self.mate_plies() {
+            Some(plies) => Some(plies.div_ceil(2) as i32 * self.0.signum()),
+            None => None,
+        }
+    }
+
+    /// The score as a transposition table should hold it, for a node `ply` plies from the root. A distance
+    /// is then counted from the node, so that it is right wherever the node is met again.
+    #[inline(always)]
+    pub const fn to_table(self, ply: usize) -> i16 {
+        self.nearer(distance(ply)).0 as i16
+    }
+
+    /// The inverse of [`to_table`](Self::to_table).
+    #[inline(always)]
+    pub const fn from_table(stored: i16, ply: usize) -> Self {
+        Self::within(stored as i32, MATE).nearer(-distance(ply))
+    }
+
+    #[inline(always)]
+    const fn nearer(self, plies: i32) -> Self {
+        if self.is_decisive() { Self::within(self.0 + plies * self.0.signum(), MATE) } else { self }
+    }
+
+    #[inline(always)]
+    const fn within(value: i32, limit: i32) -> Self {
+        let value = if value > limit { limit } else { value };
+        Self(if value < -limit { -limit } else { value })
+    }
+}
+
+#[inline(always)]
+const fn distance(plies: usize) -> i32 {
+    if plies < MAX_DISTANCE as usize { plies as i32 } else { MAX_DISTANCE }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, centipawns: i32) -> Self {
+        Self::within(self.0.saturating_add(centipawns), Self::INFINITY.0)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, centipawns: i32) -> Self {
+        -(-self + centipawns)
+    }
+}
+
+/// The difference of two scores is a plain number of centipawns.
+impl Sub for Score {
+    type Output = i32;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> i32 {
+        self.0 - other.0
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&match self.mate_moves() {
+            Some(moves) => format!("#{moves}"),
+            None => format!("{:+.2}", f64::from(self.0) / 100.0),
+        })
+    }
+}

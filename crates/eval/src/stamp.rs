@@ -1,0 +1,40 @@
+//! Telling one evaluation function from another.
+
+/// A fingerprint of an evaluation function. What was cached under one stamp is not used under another.
+///
+/// Build it from everything that decides the scores. It is the same on every machine and in every run.
+///
+/// ```
+/// use tabia_eval::Stamp;
+///
+/// let stamp = |bonus| Stamp::default().with_name("bishop pair").with_number(bonus);
+/// assert_eq!(stamp(30), stamp(30));
+/// assert_ne!(stamp(30), stamp(31));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stamp(u64);
+
+impl Stamp {
+    /// This stamp, followed by a number.
+    #[inline]
+    #[must_use]
+    pub const fn with_number(self, number: u64) -> Self {
+        // The two halves of a wide product depend on every bit of its factors.
+        let product =
+            ((self.0.rotate_left(23) ^ number ^ 0x243f_6a88_85a3_08d3) as u128) * 0x9e37_79b9_7f4a_7c15;
+        Self(product as u64 ^ (product >> 64) as u64)
+    }
+
+    /// This stamp, followed by a name.
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        name.as_bytes().chunks(8).map(word).fold(self.with_number(name.len() as u64), Self::with_number)
+    }
+
+    /// The fingerprint, well mixed: fit to salt hash keys with.
+    #[inline(always)]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+}
