@@ -1,0 +1,111 @@
+//! Iterative deepening, with aspiration windows.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use tabia_eval::{Evaluator, Score};
+
+use crate::tree::{Tree, Window};
+use crate::{Line, MAX_DEPTH, Report, TimeManager};
+
+impl<E: Evaluator> Tree<'_, E> {
+    /// Deepens until the time manager says no more, reporting each iteration.
+    pub(crate) fn lead(&mut self, progress: &mut dyn FnMut(&Report)) -> Report {
+        let root = self.shared.root;
+        if let (Some(time), 1) = (&mut self.time, root.moves.len()) {
+            time.hurry();
+        }
+        let mut report = self.report(0);
+        for depth in (1..=MAX_DEPTH).filter(|_| !root.moves.is_empty()) {
+            self.iterate(depth);
+            if self.stopped {
+                break;
+            }
+            report = self.report(depth);
+            progress(&report);
+            if !self.time.as_mut().is_some_and(|time| time.should_deepen(&report)) {
+                return report;
+            }
+        }
+        // An unfinished iteration may have found a better move, but its lines are not a complete set.
+        let mut last = self.report(report.depth);
+        if root.multi_pv > 1 {
+            last.lines = report.lines;
+        } else if last.lines != report.lines {
+            last.depth += 1;
+        }
+        progress(&last);
+        last
+    }
+
+    /// Deepens until the leading thread is done, for the sake of what that leaves in the table.
+    pub(crate) fn assist(&mut self) {
+        for depth in 1..=MAX_DEPTH {
+            if self.stopped || self.shared.root.moves.is_empty() {
+                break;
+            }
+            self.iterate(depth);
+        }
+        self.publish_nodes();
+    }
+
+    fn iterate(&mut self, depth: u32) {
+        self.root_moves.settled = 0;
+        while self.root_moves.settled < self.shared.root.multi_pv {
+            self.aspire(depth as i32);
+            if self.stopped {
+                return;
+            }
+            self.root_moves.settle();
+        }
+    }
+
+    /// Searches in a narrow window around the last score, and widens it until the score falls inside.
+    fn aspire(&mut self, depth: i32) {
+        let expected = self.root_moves.current().score;
+        // Large scores swing further.
+        let mut reach = self.tunables.aspiration_window + expected.centipawns().abs() / 16;
+        let mut window = Window::full();
+        if depth >= self.tunables.aspiration_depth && !expected.is_decisive() {
+            window = Window { alpha: expected - reach, beta: expected + reach };
+        }
+        let mut reduction = 0;
+        loop {
+            let score = self.search_root(window, (depth - reduction).max(1));
+            self.root_moves.finish_pass();
+            if self.stopped {
+                return;
+            } else if score <= window.alpha {
+                window.beta = window.alpha + (window.beta - window.alpha) / 2;
+                window.alpha = if score.is_loss() { -Score::INFINITY } else { score - reach };
+                reduction = 0;
+            } else if score >= window.beta {
+                window.beta = if score.is_win() { Score::INFINITY } else { score + reach };
+                // Good news needs less proof than bad, unless it is a mate that a shallower search would lose.
+                reduction = if score.is_decisive() { 0 } else { (reduction + 1).min(2) };
+            } else {
+                return;
+            }
+            reach += reach / 2;
+        }
+    }
+
+    fn report(&mut self, depth: u32) -> Report {
+        let (root, board) = (self.shared.root, self.shared.root.game.board());
+        let reported = |line: &Line| Line { score: root.reported(line.score), ..line.clone() };
+        let mut lines: Vec<Line> = self.root_moves.lines().take(root.multi_pv).map(reported).collect();
+        if lines.is_empty() {
+            lines
+                .push(Line::new(if board.in_check() { Score::mated_in(0) } else { Score::DRAW }, Vec::new()));
+        }
+        Report {
+            selective_depth: self.selective_depth as u32,
+            nodes: self.publish_nodes(),
+            time: self.time.as_ref().map(TimeManager::elapsed).unwrap_or_default(),
+            hashfull: self.shared.table.hashfull(),
+            tablebase_hits: self.shared.counters.tablebase_hits.load(Relaxed)
+                + u64::from(root.verdict.is_some()),
+            best_move_effort: self.root_moves.best_move_effort(),
+            ..Report::new(depth, lines)
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The switches of the search.
+
+bitflags::bitflags! {
+    /// The techniques that the search uses; by default, all. With none, it finds the minimax value of the
+    /// static scores at the full depth, with only the draws by rule to cut a line short.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Heuristics: u64 {
+        /// Play out captures and promotions at the leaves.
+        const QUIESCENCE = 1;
+        /// In quiescence, skip moves that lose material or cannot reach alpha.
+        const QUIESCENCE_PRUNING = 1 << 1;
+        /// Let the evaluator stop early when a score is far outside the window.
+        const LAZY_EVALUATION = 1 << 2;
+        /// Take scores from the transposition table, and not only moves.
+        const TABLE_CUTOFFS = 1 << 3;
+        /// Correct static scores by how wrong they have been in similar positions.
+        const CORRECTION_HISTORY = 1 << 4;
+        /// Shrink static scores as the fifty-move draw comes nearer.
+        const CLOCK_DAMPING = 1 << 5;
+        /// Cut off a shallow node whose static score is far above beta.
+        const REVERSE_FUTILITY = 1 << 6;
+        /// Drop into quiescence at a shallow node whose static score is far below alpha.
+        const RAZORING = 1 << 7;
+        /// Cut off a node that stays above beta even after passing.
+        const NULL_MOVE = 1 << 8;
+        /// Cut off a node where a capture beats beta widely in a shallow search.
+        const PROBCUT = 1 << 9;
+        /// Search less deeply where the table has no move.
+        const INTERNAL_REDUCTIONS = 1 << 10;
+        /// Skip late quiet moves at shallow depths.
+        const LATE_MOVE_PRUNING = 1 << 11;
+        /// Skip quiet moves when the static score is a margin below alpha.
+        const MARGIN_FUTILITY = 1 << 12;
+        /// Skip quiet moves that have often failed.
+        const HISTORY_PRUNING = 1 << 13;
+        /// Skip moves that lose too much material in the exchange.
+        const SEE_PRUNING = 1 << 14;
+        /// At depth 1, skip a move whose ceiling, by the evaluator's bounds, is at most alpha.
+        const FUTILITY = 1 << 15;
+        /// The same at depth 2, with a margin.
+        const EXTENDED_FUTILITY = 1 << 16;
+        /// At depth 3, reduce a move whose ceiling is a wide margin below alpha.
+        const LIMITED_RAZORING = 1 << 17;
+        /// Search checks more deeply.
+        const CHECK_EXTENSION = 1 << 18;
+        /// Search a move more deeply when it is much better than all the others.
+        const SINGULAR_EXTENSION = 1 << 19;
+        /// Search late moves less deeply at first.
+        const LATE_MOVE_REDUCTIONS = 1 << 20;
+    }
+}
+
+impl Default for Heuristics {
+    fn default() -> Self {
+        Self::all()
+    }
+}

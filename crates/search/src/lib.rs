@@ -1,0 +1,46 @@
+//! An alpha-beta chess search that composes a board, an [`Evaluator`](tabia_eval::Evaluator) and a
+//! transposition table.
+//!
+//! ```ignore
+//! use tabia_search::{Limits, Searcher};
+//!
+//! let board: tabia_board::Board = "7k/8/6K1/8/8/8/8/R7 w - - 0 1".parse()?;
+//! let report = Searcher::default().search(board, &Limits::new().depth(6));
+//! assert_eq!(report.best_move(), Some(board.parse_san("Ra8#")?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Searcher::default`] uses the standard evaluation machine (feature `machine`, on by default);
+//! [`Searcher::new`] takes any evaluator. With one thread the search runs on the caller's and spawns
+//! nothing, and under a depth or node limit it is deterministic.
+//!
+//! A search of your own can still use [`Limits`], [`TimeManager`] and [`Report`].
+
+mod correction;
+mod deepening;
+mod heuristics;
+mod limits;
+mod ordering;
+mod report;
+mod root;
+mod searcher;
+mod stop;
+mod tablebase;
+mod threads;
+mod time;
+mod tree;
+mod tunables;
+
+pub use heuristics::Heuristics;
+pub use limits::{Clock, Limits};
+pub use report::{Line, Report};
+pub use searcher::Searcher;
+pub use stop::StopHandle;
+pub use tabia_tt::SizeError;
+pub use tablebase::{Tablebase, Wdl};
+pub use threads::{MAX_THREADS, ThreadCountError};
+pub use time::TimeManager;
+pub use tunables::{Tunable, TunableError, Tunables};
+
+/// The deepest iteration. A higher depth limit counts as this one.
+pub const MAX_DEPTH: u32 = 120;

@@ -1,0 +1,86 @@
+//! What a search is asked for, and when it must end.
+
+use std::time::Duration;
+
+use tabia_board::Move;
+
+use crate::StopHandle;
+
+/// What one search is asked for. It ends at whichever limit comes first; with none, at
+/// [`MAX_DEPTH`](crate::MAX_DEPTH) or when it is stopped. Zero is a limit like any other, and still gives a move.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let limits = tabia_search::Limits::new().depth(20).time(Duration::from_secs(1)).multi_pv(3);
+/// assert_eq!(limits.depth, Some(20));
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The last iteration, in plies.
+    pub depth: Option<u32>,
+    /// The most nodes, over all threads. A node is a move made.
+    pub nodes: Option<u64>,
+    /// No iteration is begun after this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// The time to spend.
+    pub time: Option<Duration>,
+    /// The mover's clock, of which the search takes a share.
+    pub clock: Option<Clock>,
+    /// Ends at a mate in at most this many moves, and gives up well beyond the depth that it needs.
+    pub mate: Option<u32>,
+    /// How many lines to find, if not one.
+    pub multi_pv: Option<usize>,
+    /// The only moves to consider. Illegal ones are ignored; if that leaves none, all are considered.
+    pub root_moves: Vec<Move>,
+    /// Ends the search from another thread.
+    pub stop_handle: Option<StopHandle>,
+}
+
+macro_rules! setters {
+    ($($field:ident: $type:ty),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $type) -> Self {
+            self.$field = $field.into();
+            self
+        }
+    )*};
+}
+
+impl Limits {
+    /// No limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters!(depth: u32, nodes: u64, soft_nodes: u64, time: Duration, clock: Clock, mate: u32);
+    setters!(multi_pv: usize, root_moves: &[Move], stop_handle: StopHandle);
+}
+
+/// The clock of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The time that is left.
+    pub remaining: Duration,
+    /// The time that is added after each move.
+    pub increment: Duration,
+    /// The moves until the clock is refilled, if it ever is.
+    pub moves_to_go: Option<u32>,
+    /// The time that each move may lose outside the search.
+    pub overhead: Duration,
+}
+
+impl Clock {
+    /// The [`overhead`](#structfield.overhead) of a new clock.
+    pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
+
+    /// A clock with this much time for the rest of the game.
+    pub const fn new(remaining: Duration) -> Self {
+        Self { remaining, increment: Duration::ZERO, moves_to_go: None, overhead: Self::DEFAULT_OVERHEAD }
+    }
+
+    setters!(increment: Duration, moves_to_go: u32, overhead: Duration);
+}

@@ -1,0 +1,130 @@
+//! History heuristics: which moves have caused cutoffs before.
+
+use bytemuck::Zeroable;
+use tabia_board::{Bitboard, Board, Move, Piece, PieceKind, Square};
+
+/// A running score in which recent results count most, and which never leaves its range.
+#[derive(Clone, Copy, Default, Zeroable)]
+pub(crate) struct Statistic(i16);
+
+impl Statistic {
+    pub(crate) const LIMIT: i32 = 1 << 14;
+
+    #[inline(always)]
+    pub(crate) fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn update(&mut self, bonus: i32) {
+        self.0 += (bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
+    }
+}
+
+/// A table that is too large to build on the stack.
+pub(crate) fn zeroed<T: Zeroable>() -> Box<T> {
+    bytemuck::zeroed_box()
+}
+
+/// A move as the piece and the square that it goes to, which is all that continuation history knows of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Placement(u16);
+
+impl Placement {
+    /// The null move, or a move from before the root.
+    pub(crate) const NONE: Self = Self(Self::COUNT as u16 - 1);
+    pub(crate) const COUNT: usize = Piece::COUNT * Square::COUNT + 1;
+
+    #[inline(always)]
+    pub(crate) fn of(board: &Board, mv: Move) -> Self {
+        let piece = board.piece_on(mv.from()).map_or(0, Piece::index);
+        Self((piece * Square::COUNT + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What a quiet move's history depends on, beyond the move.
+#[derive(Clone, Copy)]
+pub(crate) struct Context {
+    /// The squares that the opponent attacks.
+    pub(crate) threats: Bitboard,
+    /// The moves one, two and four plies ago.
+    pub(crate) previous: [Placement; 3],
+}
+
+impl Context {
+    pub(crate) const NONE: Self = Self { threats: Bitboard::EMPTY, previous: [Placement::NONE; 3] };
+}
+
+pub(crate) struct History(Box<Tables>);
+
+#[derive(Zeroable)]
+struct Tables {
+    /// By side, by the move's squares, and by which of those two are attacked.
+    quiet: [[[Statistic; 4]; Square::COUNT * Square::COUNT]; 2],
+    /// By an earlier move, then by this one.
+    continuation: [[Statistic; Placement::COUNT]; Placement::COUNT],
+    /// By move, then by victim.
+    noisy: [[Statistic; PieceKind::COUNT]; Placement::COUNT],
+}
+
+impl History {
+    pub(crate) fn new() -> Self {
+        Self(zeroed())
+    }
+
+    pub(crate) fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut *self.0);
+    }
+
+    #[inline(always)]
+    pub(crate) fn quiet(&self, board: &Board, context: &Context, mv: Move) -> i32 {
+        let (side, squares, attacked) = quiet_index(board, context, mv);
+        let placement = Placement::of(board, mv).index();
+        let after = |ply: usize| self.0.continuation[context.previous[ply].index()][placement].get();
+        self.0.quiet[side][squares][attacked].get() + after(0) + after(1) + after(2) / 2
+    }
+
+    #[inline(always)]
+    pub(crate) fn update_quiet(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
+        let (side, squares, attacked) = quiet_index(board, context, mv);
+        self.0.quiet[side][squares][attacked].update(bonus);
+        self.update_continuations(context, Placement::of(board, mv), bonus);
+    }
+
+    #[inline(always)]
+    pub(crate) fn update_continuations(&mut self, context: &Context, placement: Placement, bonus: i32) {
+        for previous in context.previous {
+            if previous != Placement::NONE {
+                self.0.continuation[previous.index()][placement.index()].update(bonus);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn noisy(&self, board: &Board, mv: Move) -> i32 {
+        self.0.noisy[Placement::of(board, mv).index()][victim_index(board, mv)].get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn update_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
+        self.0.noisy[Placement::of(board, mv).index()][victim_index(board, mv)].update(bonus);
+    }
+}
+
+#[inline(always)]
+fn quiet_index(board: &Board, context: &Context, mv: Move) -> (usize, usize, usize) {
+    let attacked = |square| usize::from(context.threats.contains(square));
+    let squares = mv.to().index() * Square::COUNT + mv.from().index();
+    (board.side_to_move().index(), squares, 2 * attacked(mv.from()) + attacked(mv.to()))
+}
+
+/// No king is ever captured, so its place serves for a promotion that captures nothing.
+#[inline(always)]
+fn victim_index(board: &Board, mv: Move) -> usize {
+    board.captured(mv).unwrap_or(PieceKind::King).index()
+}

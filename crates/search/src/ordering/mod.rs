@@ -1,0 +1,7 @@
+//! Move ordering: alpha-beta is only as fast as its first guess is good.
+
+mod history;
+mod picker;
+
+pub(crate) use history::{Context, History, Placement, Statistic, zeroed};
+pub(crate) use picker::{MoveStack, Picker};

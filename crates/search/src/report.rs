@@ -1,0 +1,75 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use tabia_board::Move;
+use tabia_eval::Score;
+
+/// What a search has found so far, or in the end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The lines, best first, all from one depth. There is always at least one in a searcher's report; in
+    /// mate or stalemate it has a score and no moves.
+    pub lines: Vec<Line>,
+    /// The iteration that gave the lines: 0 if not even the first gave any.
+    pub depth: u32,
+    /// The most plies from the root that were reached.
+    pub selective_depth: u32,
+    /// The moves made by all threads.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub time: Duration,
+    /// How much of the transposition table this search has filled, in thousandths.
+    pub hashfull: u32,
+    /// The positions found in a tablebase.
+    pub tablebase_hits: u64,
+    /// The share of the nodes, from 0 to 1000, that went into the best move, if that is known.
+    pub best_move_effort: Option<u32>,
+}
+
+impl Report {
+    /// A report of these lines, best first, at this depth. The counts start at zero.
+    pub fn new(depth: u32, lines: Vec<Line>) -> Self {
+        Self { lines, depth, ..Self::default() }
+    }
+
+    /// The move to play; none in mate or stalemate.
+    pub fn best_move(&self) -> Option<Move> {
+        self.principal_variation().first().copied()
+    }
+
+    /// The best line's score, for the side to move.
+    pub fn score(&self) -> Score {
+        self.lines.first().map_or(Score::DRAW, |line| line.score)
+    }
+
+    /// The best line's moves.
+    pub fn principal_variation(&self) -> &[Move] {
+        self.lines.first().map_or(&[], |line| &line.moves)
+    }
+
+    /// The speed.
+    pub fn nodes_per_second(&self) -> u64 {
+        (u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)).try_into().unwrap_or(u64::MAX)
+    }
+}
+
+/// A line of play from the root, with its score.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// Its value for the side to move at the root.
+    pub score: Score,
+    /// Its moves, all legal in turn.
+    pub moves: Vec<Move>,
+    /// Whether the search ended when it knew only that the value is at least `score`.
+    pub is_lower_bound: bool,
+}
+
+impl Line {
+    /// A line with an exact score.
+    pub fn new(score: Score, moves: Vec<Move>) -> Self {
+        Self { score, moves, is_lower_bound: false }
+    }
+}

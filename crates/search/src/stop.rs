@@ -1,0 +1,52 @@
+//! Reaching into a running search from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Ends a search from another thread: put a clone in its [`Limits`](crate::Limits).
+///
+/// A handle stays stopped, so a stop that comes before the search begins is not lost. Make a new one for
+/// each search, or share one between searches that should end together.
+#[derive(Clone, Debug, Default)]
+pub struct StopHandle(Arc<Flags>);
+
+#[derive(Debug, Default)]
+struct Flags {
+    stopped: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl StopHandle {
+    /// A handle that has not been stopped.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A handle for a search on the opponent's time: limits on time wait for [`ponder_hit`](Self::ponder_hit).
+    pub fn pondering() -> Self {
+        Self(Arc::new(Flags { stopped: false.into(), pondering: true.into() }))
+    }
+
+    /// Asks the search to end now. It still gives its best move.
+    pub fn stop(&self) {
+        self.0.stopped.store(true, Relaxed);
+    }
+
+    /// The opponent has played the expected move, so the clock is running.
+    pub fn ponder_hit(&self) {
+        self.0.pondering.store(false, Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.0.stopped.load(Relaxed)
+    }
+
+    /// Whether it is still waiting for [`ponder_hit`](Self::ponder_hit).
+    #[inline]
+    pub fn is_pondering(&self) -> bool {
+        self.0.pondering.load(Relaxed)
+    }
+}

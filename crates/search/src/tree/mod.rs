@@ -1,0 +1,198 @@
+//! One thread's walk of the game tree. [`node`] has the outline; the other modules are its steps.
+
+mod assess;
+mod draws;
+mod extend;
+mod learn;
+mod moves;
+mod node;
+mod probe;
+mod prune_move;
+mod prune_node;
+mod quiescence;
+mod reduce;
+mod variation;
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use tabia_board::{Board, Move};
+use tabia_eval::{Evaluator, Score, Step};
+use tabia_tt::Table;
+
+pub(crate) use node::Window;
+
+use crate::correction::Corrections;
+use crate::ordering::{Context, History, MoveStack, Placement};
+use crate::root::RootMoves;
+use crate::threads::{Shared, Worker};
+use crate::{Heuristics, TimeManager, Tunables};
+use draws::Repetitions;
+use variation::Variations;
+
+/// No line is followed further than this, which bounds the recursion.
+const MAX_PLY: usize = 126;
+/// Frames before the root, so that looking back needs no test.
+const LOOK_BACK: usize = 5;
+/// The nodes between two looks at the clock and the other threads.
+const POLL_INTERVAL: u64 = 512;
+
+/// The state of one thread during one search.
+pub(crate) struct Tree<'a, E> {
+    pub(crate) shared: &'a Shared<'a>,
+    pub(crate) tunables: Tunables,
+    pub(crate) root_moves: RootMoves,
+    /// Only the leading thread keeps the time.
+    pub(crate) time: Option<TimeManager>,
+    /// Once this is set, every score that comes back is meaningless.
+    pub(crate) stopped: bool,
+    pub(crate) selective_depth: usize,
+    evaluator: &'a mut E,
+    history: &'a mut History,
+    corrections: &'a mut Corrections,
+    table: &'a Table,
+    /// Mixed into every key of the table, so that another evaluation's entries are never found.
+    salt: u64,
+    heuristics: Heuristics,
+    tablebase_pieces: usize,
+    ply: usize,
+    frames: Box<[Frame; 256]>,
+    move_stack: MoveStack,
+    variations: Variations,
+    repetitions: Repetitions,
+    root_depth: i32,
+    /// No null move is tried before this ply, while one is being verified.
+    null_move_ply: usize,
+    nodes: u64,
+    published_nodes: u64,
+    next_poll: u64,
+}
+
+/// What the nodes below a node need to know of it.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The move being searched.
+    placement: Placement,
+    played_quiet: bool,
+    /// None in check.
+    static_score: Option<Score>,
+    /// The last quiet move that caused a cutoff at this ply.
+    killer: Option<Move>,
+    /// The plies since the last null move, or more.
+    since_null: u16,
+}
+
+impl<'a, E: Evaluator> Tree<'a, E> {
+    pub(crate) fn new(worker: &'a mut Worker<E>, shared: &'a Shared<'a>, time: Option<TimeManager>) -> Self {
+        let Worker { evaluator, history, corrections } = worker;
+        let root = shared.root;
+        let frame = Frame {
+            placement: Placement::NONE,
+            played_quiet: false,
+            static_score: None,
+            killer: None,
+            since_null: u16::MAX,
+        };
+        corrections.adopt(shared.stamp);
+        Self {
+            shared,
+            tunables: shared.tunables.clone(),
+            root_moves: RootMoves::new(&root.moves, assess::tame(evaluator.evaluate(root.game.board()))),
+            time,
+            stopped: false,
+            selective_depth: 0,
+            evaluator,
+            history,
+            corrections,
+            table: shared.table,
+            salt: shared.stamp.bits(),
+            heuristics: shared.heuristics,
+            tablebase_pieces: root.tablebase.map_or(0, |tablebase| tablebase.max_pieces()),
+            ply: 0,
+            frames: Box::new([frame; _]),
+            move_stack: MoveStack::new(),
+            variations: Variations::new(),
+            repetitions: Repetitions::new(root.game),
+            root_depth: 0,
+            null_move_ply: 0,
+            nodes: 0,
+            published_nodes: 0,
+            next_poll: POLL_INTERVAL.min(root.node_limit),
+        }
+    }
+
+    /// Adds this thread's new nodes to the count of all threads, and returns that.
+    pub(crate) fn publish_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        self.shared.counters.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    /// Makes a move (none is the null move), runs `search` on the result, and takes the move back.
+    /// Returns the score for the mover. Nothing else pushes or pops, so the two stay in balance.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        board: &Board,
+        mv: Option<Move>,
+        child: &Board,
+        search: impl FnOnce(&mut Self) -> Score,
+    ) -> Score {
+        self.table.prefetch(child.key() ^ self.salt);
+        if self.nodes >= self.next_poll && self.poll() {
+            return Score::DRAW;
+        }
+        self.nodes += 1;
+        let frame = self.frame_mut(0);
+        frame.placement = mv.map_or(Placement::NONE, |mv| Placement::of(board, mv));
+        frame.played_quiet = mv.is_some_and(|mv| !board.is_noisy(mv));
+        let since_null = if mv.is_some() { frame.since_null.saturating_add(1) } else { 0 };
+        self.evaluator.push(&Step::new(board, mv, child));
+        self.ply += 1;
+        self.frame_mut(0).since_null = since_null;
+        self.repetitions.record(self.ply, child.key());
+        let score = search(self);
+        self.ply -= 1;
+        self.evaluator.pop();
+        score
+    }
+
+    /// Whether the search has to stop.
+    #[cold]
+    fn poll(&mut self) -> bool {
+        let nodes = self.publish_nodes();
+        let remaining = self.shared.root.node_limit.saturating_sub(nodes);
+        self.stopped |= remaining == 0
+            || self.shared.counters.stop.load(Relaxed)
+            || self.time.as_mut().is_some_and(|time| time.must_stop(nodes));
+        self.next_poll = if self.stopped { 0 } else { self.nodes + remaining.min(POLL_INTERVAL) };
+        self.stopped
+    }
+
+    #[inline(always)]
+    fn uses(&self, heuristic: Heuristics) -> bool {
+        self.heuristics.contains(heuristic)
+    }
+
+    /// The frame so many plies above the current node.
+    #[inline(always)]
+    fn frame(&self, back: usize) -> &Frame {
+        &self.frames[(self.ply + LOOK_BACK - back) % self.frames.len()]
+    }
+
+    #[inline(always)]
+    fn frame_mut(&mut self, back: usize) -> &mut Frame {
+        &mut self.frames[(self.ply + LOOK_BACK - back) % self.frames.len()]
+    }
+
+    /// The children's killer came from their cousins, in positions too unlike theirs.
+    #[inline(always)]
+    fn forget_next_killer(&mut self) {
+        self.frames[(self.ply + LOOK_BACK + 1) % self.frames.len()].killer = None;
+    }
+
+    /// The moves before the node that is so many plies above the current one, without its threats.
+    #[inline(always)]
+    fn context(&self, back: usize) -> Context {
+        let placement = |plies: usize| self.frame(back + plies).placement;
+        Context { previous: [placement(1), placement(2), placement(4)], ..Context::NONE }
+    }
+}

@@ -1,0 +1,107 @@
+//! Ways to skip a move without searching it.
+
+use tabia_board::PieceKind;
+use tabia_eval::{Evaluator, Score};
+
+use super::Tree;
+use super::moves::{Candidate, Progress};
+use super::node::Node;
+use super::prune_node::has_pieces;
+use super::reduce::ONE_PLY;
+use crate::Heuristics;
+use crate::ordering::Picker;
+
+const HISTORY_PRUNING_DEPTH: i32 = 4;
+
+impl<E: Evaluator> Tree<'_, E> {
+    /// Whether to skip a move. It may tell the picker to skip the rest of the quiet ones too.
+    #[inline(always)]
+    pub(super) fn skips(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        progress: &mut Progress,
+        picker: &mut Picker,
+    ) -> bool {
+        // Until some move has escaped mate, skipping the others could report a mate that is not there.
+        if progress.score.is_loss() || node.seeks_mate() || !has_pieces(node.board) {
+            return false;
+        }
+        if self.uses(Heuristics::LATE_MOVE_PRUNING) && candidate.index >= self.late_move_count(node) {
+            picker.skip_quiet();
+        }
+        let skips = if candidate.is_quiet {
+            self.skips_quiet(node, candidate, progress.alpha, picker)
+        } else {
+            self.uses(Heuristics::SEE_PRUNING)
+                && !picker.gave_good_noisy()
+                && !node.board.see_at_least(candidate.mv, -self.tunables.see_noisy_margin * node.depth)
+        };
+        skips || self.is_futile(node, candidate, progress)
+    }
+
+    /// With good ordering, the moves after this many are rarely best.
+    #[inline(always)]
+    fn late_move_count(&self, node: &Node<'_>) -> i32 {
+        (self.tunables.late_move_base + node.depth * node.depth) >> u32::from(!node.improving)
+    }
+
+    #[inline(always)]
+    fn skips_quiet(&self, node: &Node<'_>, candidate: &Candidate, alpha: Score, picker: &mut Picker) -> bool {
+        let tunables = &self.tunables;
+        // Judge the move at the depth that it would really get.
+        let depth = (node.depth - self.base_reduction(node, candidate) / ONE_PLY).max(0);
+        if self.uses(Heuristics::HISTORY_PRUNING)
+            && depth <= HISTORY_PRUNING_DEPTH
+            && candidate.history < -tunables.history_pruning_margin * node.depth
+        {
+            return true;
+        }
+        if self.uses(Heuristics::MARGIN_FUTILITY)
+            && !node.board.in_check()
+            && depth <= tunables.futility_depth
+            && alpha - node.static_score >= tunables.futility_base + tunables.futility_margin * depth
+            && !node.board.gives_check(candidate.mv)
+        {
+            picker.skip_quiet();
+            return true;
+        }
+        self.uses(Heuristics::SEE_PRUNING)
+            && node.context.threats.contains(candidate.mv.to())
+            && !node.board.see_at_least(candidate.mv, -tunables.see_quiet_margin * depth * depth)
+    }
+
+    /// Heinz's futility pruning. At depth 1 the opponent can stand pat on a score that the evaluator's bounds
+    /// put at alpha or below, so nothing is lost; at depth 2 a margin has to cover one more move of ours.
+    #[inline(always)]
+    fn is_futile(&mut self, node: &Node<'_>, candidate: &Candidate, progress: &mut Progress) -> bool {
+        let margin = match node.depth {
+            1 if self.uses(Heuristics::FUTILITY) => 0,
+            2 if self.uses(Heuristics::EXTENDED_FUTILITY) => self.tunables.extended_futility_margin,
+            _ => return false,
+        };
+        let Some(ceiling) = self.ceiling_below(node, candidate, progress.alpha - margin) else {
+            return false;
+        };
+        progress.score = progress.score.max(ceiling + margin);
+        true
+    }
+
+    /// The evaluator's ceiling on a move that gives no check, if that is at most `threshold`.
+    #[inline(always)]
+    pub(super) fn ceiling_below(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        threshold: Score,
+    ) -> Option<Score> {
+        let (board, mv) = (node.board, candidate.mv);
+        // A ceiling costs something to find, and is seldom below the present score plus the gain.
+        let gain = board.captured(mv).map_or(0, PieceKind::exchange_value);
+        if board.in_check() || threshold - node.static_score < gain || board.gives_check(mv) {
+            return None;
+        }
+        Some(self.evaluator.ceiling_after(board, mv).max(-Score::MAX_STATIC))
+            .filter(|&ceiling| ceiling <= threshold)
+    }
+}

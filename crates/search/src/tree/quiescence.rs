@@ -1,0 +1,89 @@
+//! Quiescence search: past the horizon, captures are played out until the static score can be believed.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use tabia_board::{Board, Move, PieceKind, tuned};
+use tabia_eval::{Evaluator, Score};
+
+use super::Tree;
+use super::moves::Progress;
+use super::node::{Flow, Kind, Node, Window};
+use crate::Heuristics;
+use crate::ordering::Picker;
+
+impl<E: Evaluator> Tree<'_, E> {
+    #[inline(never)]
+    pub(super) fn quiesce<K: Kind>(&mut self, board: &Board, window: Window) -> Score {
+        let (Break(score) | Continue(score)) = tuned(
+            #[inline(always)]
+            move || self.visit_leaf::<K>(Node::new(board, window, 0, false)),
+        );
+        score
+    }
+
+    #[inline(always)]
+    fn visit_leaf<K: Kind>(&mut self, mut node: Node<'_>) -> Flow<Score> {
+        self.enter::<K>(&mut node)?;
+        self.probe_table::<K>(&mut node)?;
+        // Unless it is in check, the mover may stand pat: some quiet move will keep the static score.
+        if !node.board.in_check() {
+            self.assess_lazily(&mut node);
+        }
+        let mut progress = Progress::new(node.window, node.estimate);
+        if progress.score < node.window.beta {
+            self.search_captures::<K>(&node, &mut progress)?;
+        } else if node.hit.is_some() {
+            return Break(progress.score);
+        }
+        self.store::<K>(&node, &progress);
+        Continue(progress.score)
+    }
+
+    /// Searches the captures and promotions, or in check the evasions.
+    #[inline(always)]
+    fn search_captures<K: Kind>(&mut self, node: &Node<'_>, progress: &mut Progress) -> Flow {
+        let (board, context) = (node.board, self.context(0));
+        let prunes = self.uses(Heuristics::QUIESCENCE_PRUNING);
+        let mut picker = Picker::new(&self.move_stack, node.table_move, None);
+        if !board.in_check() {
+            picker.skip_quiet();
+        }
+        loop {
+            // In check, everything has to be tried until one move escapes mate.
+            if prunes && !progress.score.is_loss() {
+                picker.skip_quiet();
+                picker.skip_bad();
+            }
+            let Some(mv) = picker.next(board, self.history, &context, &mut self.move_stack) else { break };
+            if prunes && self.gains_too_little(node, mv, progress) {
+                continue;
+            }
+            let child = board.play_unchecked(mv);
+            let window = Window { alpha: progress.alpha, beta: node.window.beta };
+            let score =
+                self.descend(board, Some(mv), &child, |tree| -tree.quiesce::<K::First>(&child, -window));
+            if self.record::<K>(node, mv, self.unless_stopped(score)?, progress) {
+                break;
+            }
+        }
+        if progress.score == -Score::INFINITY { Break(Score::mated_in(self.ply)) } else { Continue(()) }
+    }
+
+    /// Delta pruning: the victim and a margin would still leave the score at alpha or below.
+    #[inline(always)]
+    fn gains_too_little(&self, node: &Node<'_>, mv: Move, progress: &mut Progress) -> bool {
+        let board = node.board;
+        if board.in_check() || mv.promotion().is_some() {
+            return false;
+        }
+        let hope = node.static_score + self.tunables.quiescence_margin;
+        // Pieces are worth rather more to most evaluations than they are in an exchange.
+        let best_case = hope + board.captured(mv).map_or(0, PieceKind::exchange_value) * 5 / 4;
+        let is_even_trade = || hope <= progress.alpha && !board.see_at_least(mv, 1);
+        if !(best_case <= progress.alpha || is_even_trade()) || board.gives_check(mv) {
+            return false;
+        }
+        progress.score = progress.score.max(best_case.min(progress.alpha).min(Score::MAX_STATIC));
+        true
+    }
+}

@@ -1,0 +1,63 @@
+//! Late move reductions: the later a move comes, the less deeply it is searched at first.
+
+use tabia_board::Board;
+use tabia_eval::Evaluator;
+
+use super::Tree;
+use super::moves::Candidate;
+use super::node::{Kind, Node};
+use crate::Heuristics;
+
+/// Reductions are summed in fractions of a ply.
+pub(super) const ONE_PLY: i32 = 1024;
+
+/// Natural logarithms in 32nds, summed from 1/x in integers so that every machine gets the same ones.
+const LOGARITHMS: [i32; 64] = {
+    let (mut table, mut sum, mut number) = ([0; 64], 0, 2);
+    while number < 64 {
+        sum += (2 << 16) / (2 * number as i32 - 1);
+        table[number] = (sum + (1 << 10)) >> 11;
+        number += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn logarithm(number: i32) -> i32 {
+    LOGARITHMS[(number as usize).min(LOGARITHMS.len() - 1)]
+}
+
+impl<E: Evaluator> Tree<'_, E> {
+    /// The part of a reduction that is known before the move is made.
+    #[inline(always)]
+    pub(super) fn base_reduction(&self, node: &Node<'_>, candidate: &Candidate) -> i32 {
+        let tunables = &self.tunables;
+        let lateness = logarithm(node.depth) * logarithm(candidate.index + 1);
+        tunables.reduction_base
+            + (lateness * tunables.reduction_factor - candidate.history * tunables.reduction_history) / 1024
+    }
+
+    /// The plies to take off a move's first search.
+    #[inline(always)]
+    pub(super) fn reduction<K: Kind>(&self, node: &Node<'_>, candidate: &Candidate, child: &Board) -> i32 {
+        if !self.uses(Heuristics::LATE_MOVE_REDUCTIONS)
+            || node.depth < 2
+            || candidate.index <= i32::from(K::ROOT)
+        {
+            return 0;
+        }
+        let tunables = &self.tunables;
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let reduction = self.base_reduction(node, candidate)
+            + when(node.expects_cutoff, tunables.reduction_cut_node)
+            + when(!node.improving, tunables.reduction_not_improving)
+            + when(
+                node.table_move.is_some_and(|mv| node.board.is_noisy(mv)),
+                tunables.reduction_noisy_table_move,
+            )
+            - when(!candidate.is_quiet, tunables.reduction_noisy)
+            - when(node.was_principal, tunables.reduction_principal)
+            - when(child.in_check(), tunables.reduction_check);
+        (reduction / ONE_PLY).max(0)
+    }
+}
