@@ -42,6 +42,7 @@ mod notation;
 mod outcome;
 mod piece;
 mod position;
+mod rays;
 mod square;
 mod zobrist;
 

@@ -48,8 +48,8 @@ impl MaterialKey {
     }
 
     #[inline(always)]
-    pub(crate) const fn remove(&mut self, piece: Piece) {
-        self.0 -= 1 << (4 * piece.index());
+    pub(crate) const fn without(self, piece: Piece) -> Self {
+        Self(self.0 - (1 << (4 * piece.index())))
     }
 }
 

@@ -20,8 +20,8 @@ impl MoveList {
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, mv: Move) {
-        self.0.push(mv);
+    pub(crate) fn extend(&mut self, moves: impl IntoIterator<Item = Move>) {
+        self.0.extend(moves);
     }
 }
 

@@ -1,5 +1,8 @@
 //! Legal move generation. One generator finds sets of moves; a sink lists them or only counts them.
 
+use core::mem::MaybeUninit;
+
+use super::sink::{Count, Sink, Visit};
 use crate::{Bitboard, Board, Color, Move, MoveKind, MoveList, PieceKind, Rank, Square, attacks, tuned};
 
 /// Which of the legal moves to generate.
@@ -24,9 +27,11 @@ impl Board {
     /// The legal moves of one set.
     #[inline]
     pub fn moves(&self, set: MoveSet) -> MoveList {
-        let mut list = MoveList::default();
+        // Filled in the caller's own variable. A list that began life here would be copied out whole.
+        let mut list = MaybeUninit::uninit();
         self.fill(set, &mut list);
-        list
+        // SAFETY: `fill` has written a list.
+        unsafe { list.assume_init() }
     }
 
     /// Calls `visit` with each legal move of one set: the way to fill a list of your own, with scores.
@@ -46,8 +51,12 @@ impl Board {
         )
     }
 
-    fn fill(&self, set: MoveSet, list: &mut MoveList) {
-        self.for_each_move(set, |mv| list.push(mv));
+    fn fill(&self, set: MoveSet, list: &mut MaybeUninit<MoveList>) {
+        let list = list.write(MoveList::default());
+        tuned(
+            #[inline(always)]
+            || self.generate(self.side_to_move, set, list),
+        );
     }
 
     #[inline(always)]
@@ -118,11 +127,9 @@ impl Board {
         for from in self.by_kind(PieceKind::Knight) & free {
             sink.piece(from, attacks::knight(from) & targets);
         }
-        for from in self.diagonal_sliders() & free {
-            sink.piece(from, attacks::bishop(from, occupied) & targets);
-        }
-        for from in self.straight_sliders() & free {
-            sink.piece(from, attacks::rook(from, occupied) & targets);
+        sink.sliders(self.straight_sliders() & free, self.diagonal_sliders() & free, occupied, targets);
+        if self.pinned.is_empty() {
+            return;
         }
         let along_their_pins = self.diagonal_sliders() & attacks::bishop_rays(king)
             | self.straight_sliders() & attacks::rook_rays(king);
@@ -151,71 +158,5 @@ impl Board {
                 sink.special(Move::new(king, rook, MoveKind::Castling));
             }
         }
-    }
-}
-
-/// Takes moves a set at a time. Pawn moves come as their targets, with the step that led there.
-trait Sink {
-    fn piece(&mut self, from: Square, targets: Bitboard);
-    fn pawns(&mut self, targets: Bitboard, step: isize);
-    fn promotions(&mut self, targets: Bitboard, step: isize);
-    fn special(&mut self, mv: Move);
-}
-
-const PROMOTIONS: [PieceKind; 4] = [PieceKind::Queen, PieceKind::Knight, PieceKind::Rook, PieceKind::Bishop];
-
-struct Count(usize);
-
-impl Sink for Count {
-    #[inline(always)]
-    fn piece(&mut self, _: Square, targets: Bitboard) {
-        self.0 += targets.len();
-    }
-
-    #[inline(always)]
-    fn pawns(&mut self, targets: Bitboard, _: isize) {
-        self.0 += targets.len();
-    }
-
-    #[inline(always)]
-    fn promotions(&mut self, targets: Bitboard, _: isize) {
-        self.0 += PROMOTIONS.len() * targets.len();
-    }
-
-    #[inline(always)]
-    fn special(&mut self, _: Move) {
-        self.0 += 1;
-    }
-}
-
-struct Visit<F>(F);
-
-impl<F: FnMut(Move)> Sink for Visit<F> {
-    #[inline(always)]
-    fn piece(&mut self, from: Square, targets: Bitboard) {
-        for to in targets {
-            self.0(Move::new(from, to, MoveKind::Normal));
-        }
-    }
-
-    #[inline(always)]
-    fn pawns(&mut self, targets: Bitboard, step: isize) {
-        for to in targets {
-            self.0(Move::new(to.step(-step), to, MoveKind::Normal));
-        }
-    }
-
-    #[inline(always)]
-    fn promotions(&mut self, targets: Bitboard, step: isize) {
-        for to in targets {
-            for kind in PROMOTIONS {
-                self.0(Move::new(to.step(-step), to, MoveKind::Promotion(kind)));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn special(&mut self, mv: Move) {
-        self.0(mv);
     }
 }

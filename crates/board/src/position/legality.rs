@@ -95,6 +95,10 @@ impl Board {
     /// Whether the king and the rook have nothing but each other in their way.
     #[inline(always)]
     pub(super) fn castling_is_clear(&self, king: Square, rook: Square) -> bool {
+        // The usual obstacle, and the cheapest to see.
+        if (attacks::between(king, rook) & self.occupied()).any() {
+            return false;
+        }
         let (king_to, rook_to) = castling::destinations(king, rook);
         let paths = attacks::between(king, king_to)
             | attacks::between(rook, rook_to)

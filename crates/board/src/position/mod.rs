@@ -6,6 +6,7 @@ mod generation;
 mod legality;
 mod perft;
 mod play;
+mod sink;
 mod start;
 mod status;
 mod threats;

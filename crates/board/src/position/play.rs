@@ -1,5 +1,6 @@
 //! Making a move, by copying the board.
 
+use super::threats::checks_and_pins;
 use crate::{Bitboard, Board, Color, Move, MoveKind, Piece, PieceKind, Rank, Square};
 use crate::{attacks, castling, zobrist};
 
@@ -32,9 +33,10 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
-        let mut next = *self;
-        next.advance(mv);
-        next
+        match self.piece_on(mv.from()) {
+            Some(piece) if self.is_plain(piece, mv) => self.play_plain(piece, mv),
+            _ => self.play_any(mv),
+        }
     }
 
     /// The position after the side to move passes, which it cannot do in check. The halfmove clock runs on.
@@ -49,28 +51,76 @@ impl Board {
         Some(next)
     }
 
+    /// Whether a move is a normal one that neither opens nor closes a chance to capture en passant.
     #[inline(always)]
-    fn advance(&mut self, mv: Move) {
-        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
-        let Some(piece) = self.piece_on(from) else { return };
-        let is_pawn = piece.kind() == PieceKind::Pawn;
-        self.halfmove_clock = if is_pawn { 0 } else { self.halfmove_clock.saturating_add(1) };
-        if mv.is_normal() {
-            self.capture(to);
-            self.lift(piece, from);
-            self.put(piece, to);
-        } else {
-            self.move_specially(piece, mv);
-        }
-        self.revoke_castling(piece, from.bitboard() | to.bitboard());
-        self.pass_turn();
-        if is_pawn && from.index() ^ to.index() == 16 {
-            self.offer_en_passant(from.step(us.forward()));
-        }
+    fn is_plain(&self, piece: Piece, mv: Move) -> bool {
+        let (them, to) = (!self.side_to_move, mv.to().bitboard());
+        let is_double_step = piece.kind() == PieceKind::Pawn && mv.from().index() ^ mv.to().index() == 16;
+        mv.is_normal()
+            && self.en_passant_target.is_none()
+            && !(is_double_step && ((to.east() | to.west()) & self.pieces(them, PieceKind::Pawn)).any())
     }
 
-    #[inline]
-    fn move_specially(&mut self, piece: Piece, mv: Move) {
+    /// The short cut for nearly every move. It never borrows `next`, which lets the compiler build it in
+    /// the caller's own variable and spares a second copy.
+    #[inline(always)]
+    fn play_plain(&self, piece: Piece, mv: Move) -> Self {
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let touched = from.bitboard() | to.bitboard();
+        let moved = zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
+        let mut key = self.key ^ moved ^ zobrist::BLACK_TO_MOVE;
+        let mut next = *self;
+        next.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        if piece.kind() == PieceKind::Pawn {
+            next.pawn_key ^= moved;
+            next.halfmove_clock = 0;
+        }
+        if let Some(victim) = self.piece_on(to) {
+            next.kinds[victim.kind().index()].0 ^= to.bitboard().0;
+            next.sides.0[(!us).index()].0 ^= to.bitboard().0;
+            key ^= zobrist::piece(victim, to);
+            next.pawn_key ^= if victim.kind() == PieceKind::Pawn { zobrist::piece(victim, to) } else { 0 };
+            next.material = self.material.without(victim);
+            next.halfmove_clock = 0;
+        }
+        next.kinds[piece.kind().index()].0 ^= touched.0;
+        next.sides.0[us.index()].0 ^= touched.0;
+        next.squares[from.index()] = None;
+        next.squares[to.index()] = Some(piece);
+        if (touched & (self.castling_rooks | self.by_kind(PieceKind::King))).any() {
+            let lost_rights = self.rights_lost(piece, touched);
+            next.castling_rooks.0 ^= lost_rights.0;
+            key ^= zobrist::castling(lost_rights);
+        }
+        next.key = key;
+        next.move_number = self.move_number.saturating_add(us as u32);
+        next.side_to_move = !us;
+        let (ours, theirs) = (self.by_side(us) ^ touched, self.by_side(!us) & !touched);
+        (next.checkers, next.pinned) = checks_and_pins(!us, self.king(!us), next.kinds, theirs, ours);
+        next
+    }
+
+    /// The long way, which is right for every move.
+    #[inline(never)]
+    fn play_any(&self, mv: Move) -> Self {
+        let mut next = *self;
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let Some(piece) = self.piece_on(from) else { return next };
+        let is_pawn = piece.kind() == PieceKind::Pawn;
+        next.halfmove_clock = if is_pawn { 0 } else { self.halfmove_clock.saturating_add(1) };
+        next.move_pieces(piece, mv);
+        let lost_rights = self.rights_lost(piece, from.bitboard() | to.bitboard());
+        next.castling_rooks ^= lost_rights;
+        next.key ^= zobrist::castling(lost_rights);
+        next.pass_turn();
+        if is_pawn && from.index() ^ to.index() == 16 {
+            next.offer_en_passant(from.step(us.forward()));
+        }
+        next
+    }
+
+    #[inline(always)]
+    fn move_pieces(&mut self, piece: Piece, mv: Move) {
         let (us, from, to) = (piece.color(), mv.from(), mv.to());
         self.lift(piece, from);
         match mv.kind() {
@@ -84,12 +134,12 @@ impl Board {
             MoveKind::Promotion(kind) => {
                 let promoted = Piece::new(us, kind);
                 self.capture(to);
-                self.material.remove(piece);
+                self.material = self.material.without(piece);
                 self.material.add(promoted);
                 self.put(promoted, to);
             }
             MoveKind::EnPassant | MoveKind::Normal => {
-                self.capture(mv.en_passant_victim());
+                self.capture(if mv.is_en_passant() { mv.en_passant_victim() } else { to });
                 self.put(piece, to);
             }
         }
@@ -99,7 +149,7 @@ impl Board {
     fn capture(&mut self, square: Square) {
         if let Some(victim) = self.piece_on(square) {
             self.lift(victim, square);
-            self.material.remove(victim);
+            self.material = self.material.without(victim);
             self.halfmove_clock = 0;
         }
     }
@@ -125,13 +175,11 @@ impl Board {
         self.pawn_key ^= if piece.kind() == PieceKind::Pawn { key } else { 0 };
     }
 
+    /// The rooks that may no longer castle once `moved` has gone between the `touched` squares.
     #[inline(always)]
-    fn revoke_castling(&mut self, moved: Piece, touched: Bitboard) {
-        let home = Rank::First.relative_to(moved.color()).bitboard();
-        let lost =
-            self.castling_rooks & if moved.kind() == PieceKind::King { touched | home } else { touched };
-        self.castling_rooks ^= lost;
-        self.key ^= zobrist::castling(lost);
+    fn rights_lost(&self, moved: Piece, touched: Bitboard) -> Bitboard {
+        let home = Rank::First.relative_to(self.side_to_move).bitboard();
+        self.castling_rooks & if moved.kind() == PieceKind::King { touched | home } else { touched }
     }
 
     #[inline(always)]

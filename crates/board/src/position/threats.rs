@@ -1,5 +1,6 @@
 //! Who attacks what: checks, pins and attacked squares.
 
+use crate::rays::Rays;
 use crate::{Bitboard, Board, Color, Move, PieceKind, Square, attacks, tuned};
 
 impl Board {
@@ -72,29 +73,34 @@ impl Board {
         for square in self.pieces(side, PieceKind::Knight) {
             attacked |= attacks::knight(square);
         }
-        for square in self.diagonal_sliders() & self.by_side(side) {
-            attacked |= attacks::bishop(square, occupied);
-        }
-        for square in self.straight_sliders() & self.by_side(side) {
-            attacked |= attacks::rook(square, occupied);
-        }
+        let pieces = self.by_side(side);
         attacked
+            | Rays::cast(self.straight_sliders() & pieces, self.diagonal_sliders() & pieces, occupied).union()
     }
 
-    /// The pieces that check `side`'s king, and those pinned to it. One look along its rays finds both.
     #[inline(always)]
     pub(super) fn checks_and_pins(&self, side: Color) -> (Bitboard, Bitboard) {
-        let (king, enemies) = (self.king(side), self.by_side(!side));
-        let leapers = attacks::knight(king) & self.by_kind(PieceKind::Knight)
-            | attacks::pawn(side, king) & self.by_kind(PieceKind::Pawn);
-        let snipers = attacks::bishop_rays(king) & self.diagonal_sliders()
-            | attacks::rook_rays(king) & self.straight_sliders();
-        let (mut checkers, mut pinned) = (leapers & enemies, Bitboard::EMPTY);
-        for sniper in snipers & enemies {
-            let blockers = attacks::between(king, sniper) & self.occupied();
-            checkers |= if blockers.is_empty() { sniper.bitboard() } else { Bitboard::EMPTY };
-            pinned |= if blockers.several() { Bitboard::EMPTY } else { blockers };
-        }
-        (checkers, pinned & self.by_side(side))
+        checks_and_pins(side, self.king(side), self.kinds, self.by_side(side), self.by_side(!side))
     }
+}
+
+/// The pieces that check `side`'s king, and those pinned to it. One look along its rays finds both.
+#[inline(always)]
+pub(super) fn checks_and_pins(
+    side: Color,
+    king: Square,
+    [pawns, knights, bishops, rooks, queens, _]: [Bitboard; PieceKind::COUNT],
+    friends: Bitboard,
+    enemies: Bitboard,
+) -> (Bitboard, Bitboard) {
+    let leapers = attacks::knight(king) & knights | attacks::pawn(side, king) & pawns;
+    let snipers =
+        attacks::bishop_rays(king) & (bishops | queens) | attacks::rook_rays(king) & (rooks | queens);
+    let (mut checkers, mut pinned) = (leapers & enemies, Bitboard::EMPTY);
+    for sniper in snipers & enemies {
+        let blockers = attacks::between(king, sniper) & (friends | enemies);
+        checkers |= if blockers.is_empty() { sniper.bitboard() } else { Bitboard::EMPTY };
+        pinned |= if blockers.several() { Bitboard::EMPTY } else { blockers };
+    }
+    (checkers, pinned & friends)
 }

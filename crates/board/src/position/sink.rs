@@ -1,0 +1,112 @@
+//! What becomes of the moves that the generator finds: they are counted, listed or visited.
+
+use crate::rays::Rays;
+use crate::{Bitboard, Move, MoveKind, MoveList, PieceKind, Square, attacks};
+
+/// Takes moves a set at a time. Pawn moves come as their targets, with the step that led there.
+pub(super) trait Sink {
+    fn piece(&mut self, from: Square, targets: Bitboard);
+    fn pawns(&mut self, targets: Bitboard, step: isize);
+    fn promotions(&mut self, targets: Bitboard, step: isize);
+    fn special(&mut self, mv: Move);
+
+    #[inline(always)]
+    fn sliders(&mut self, straight: Bitboard, diagonal: Bitboard, occupied: Bitboard, targets: Bitboard) {
+        for from in diagonal {
+            self.piece(from, attacks::bishop(from, occupied) & targets);
+        }
+        for from in straight {
+            self.piece(from, attacks::rook(from, occupied) & targets);
+        }
+    }
+}
+
+const PROMOTIONS: [PieceKind; 4] = [PieceKind::Queen, PieceKind::Knight, PieceKind::Rook, PieceKind::Bishop];
+
+/// Counts the moves.
+pub(super) struct Count(pub(super) usize);
+
+impl Sink for Count {
+    #[inline(always)]
+    fn piece(&mut self, _: Square, targets: Bitboard) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, targets: Bitboard, _: isize) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, _: isize) {
+        self.0 += PROMOTIONS.len() * targets.len();
+    }
+
+    #[inline(always)]
+    fn special(&mut self, _: Move) {
+        self.0 += 1;
+    }
+
+    #[inline(always)]
+    fn sliders(&mut self, straight: Bitboard, diagonal: Bitboard, occupied: Bitboard, targets: Bitboard) {
+        self.0 += Rays::cast(straight, diagonal, occupied).count(targets);
+    }
+}
+
+// Adding a whole set at once keeps the list's length in a register.
+impl Sink for MoveList {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard) {
+        self.extend(targets.into_iter().map(|to| Move::new(from, to, MoveKind::Normal)));
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, targets: Bitboard, step: isize) {
+        self.extend(targets.into_iter().map(|to| Move::new(to.step(-step), to, MoveKind::Normal)));
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, step: isize) {
+        for to in targets {
+            self.extend(PROMOTIONS.map(|kind| Move::new(to.step(-step), to, MoveKind::Promotion(kind))));
+        }
+    }
+
+    #[inline(always)]
+    fn special(&mut self, mv: Move) {
+        self.extend([mv]);
+    }
+}
+
+/// Hands each move to a closure.
+pub(super) struct Visit<F>(pub(super) F);
+
+impl<F: FnMut(Move)> Sink for Visit<F> {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.0(Move::new(from, to, MoveKind::Normal));
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, targets: Bitboard, step: isize) {
+        for to in targets {
+            self.0(Move::new(to.step(-step), to, MoveKind::Normal));
+        }
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, step: isize) {
+        for to in targets {
+            for kind in PROMOTIONS {
+                self.0(Move::new(to.step(-step), to, MoveKind::Promotion(kind)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn special(&mut self, mv: Move) {
+        self.0(mv);
+    }
+}
