@@ -60,6 +60,10 @@ impl Operation {
     pub(super) fn parse_all(mut text: &str) -> impl Iterator<Item = Self> {
         iter::from_fn(move || {
             text = text.trim_start_matches(is_separator);
+            // A dash can be left over from a counter that was not known.
+            while let Some(rest) = text.strip_prefix("- ") {
+                text = rest.trim_start_matches(is_separator);
+            }
             let opcode = take_operand(&mut text)?;
             Some(Self { opcode, operands: iter::from_fn(|| take_operand(&mut text)).collect() })
         })
@@ -95,13 +99,18 @@ impl Operation {
 
 impl fmt::Display for Operation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Bare, an opcode of digits would be taken for one of the position's counters.
-        write_operand(&self.opcode, super::record::is_counter(&self.opcode), formatter)?;
+        // Bare, digits or a dash would be taken for one of the position's counters.
+        let looks_like_counter = is_counter(&self.opcode) || self.opcode == "-";
+        write_operand(&self.opcode, looks_like_counter, formatter)?;
         self.operands.iter().try_for_each(|operand| {
             formatter.write_char(' ')?;
             write_operand(operand, self.takes_string(), formatter)
         })
     }
+}
+
+pub(super) fn is_counter(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub(super) fn is_separator(character: char) -> bool {

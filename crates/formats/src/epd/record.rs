@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use tabia_board::{Board, BoardBuilder, FenError, Move};
 
-use super::operation::is_separator;
+use super::operation::{is_counter, is_separator};
 use super::{MAX_OPERATIONS, Operation, OperationError};
 use crate::error::excerpt;
 use crate::{Cause, ReadError};
@@ -108,7 +108,8 @@ impl Record {
             return Ok(());
         };
         let words = operation.operands().flat_map(|operand| operand.split([',', ' ']));
-        for word in words.filter(|word| !word.is_empty()) {
+        // Suites that were put together by hand have slips such as `bm bm Bf4`.
+        for word in words.filter(|&word| !word.is_empty() && word != opcode) {
             let read_move =
                 || self.board.parse_san(word).map_err(|error| OperationError::Move { opcode, error });
             let builder = || BoardBuilder::from(&self.board);
@@ -172,10 +173,6 @@ fn is_mate_score(word: &str) -> bool {
 
 fn number<T: FromStr>(opcode: &'static str, word: &str) -> Result<T, OperationError> {
     word.parse().map_err(|_| OperationError::Number { opcode, operand: excerpt(word.as_bytes()) })
-}
-
-pub(super) fn is_counter(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Reads four fields and up to two counters, and returns what follows them.

@@ -103,13 +103,13 @@ impl Book {
     }
 
     /// The moves for a position, in the book's order. Any that is illegal there is left out.
-    pub fn entries(&self, board: &Board) -> impl Iterator<Item = Entry> {
-        let (key, records) = (key(board), self.records());
+    pub fn entries(&self, board: &Board) -> impl Iterator<Item = Entry> + use<'_> {
+        let (key, records, board) = (key(board), self.records(), *board);
         let first = records.partition_point(|record| key_of(record) < key);
         let ours = records[first..].iter().take_while(move |record| key_of(record) == key);
-        ours.filter_map(|&record| {
+        ours.filter_map(move |&record| {
             let fields = u128::from_be_bytes(record);
-            let mv = decode_move(board, (fields >> 48) as u16)?;
+            let mv = decode_move(&board, (fields >> 48) as u16)?;
             Some(Entry { mv, weight: (fields >> 32) as u16, learn: fields as u32 })
         })
     }
