@@ -149,9 +149,10 @@ fn prefetch(bucket: &Bucket) {
 #[cfg(target_arch = "aarch64")]
 #[inline]
 fn prefetch(bucket: &Bucket) {
+    let address = std::ptr::from_ref(bucket);
     // SAFETY: a prefetch changes nothing that a program can see.
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) bucket, options(nostack, readonly, preserves_flags))
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))
     }
 }
 

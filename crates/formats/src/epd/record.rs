@@ -157,8 +157,9 @@ impl fmt::Display for Record {
         }
         let counters =
             [("hmvc", self.board.halfmove_clock().into(), 0), ("fmvn", self.board.move_number(), 1)];
+        let has_number = |operation: &Operation| operation.text().contains(char::is_numeric);
         for (opcode, value, usual) in counters {
-            if value != usual && self.operation(opcode).is_none_or(|operation| operation.text().is_empty()) {
+            if value != usual && !self.operation(opcode).is_some_and(has_number) {
                 write!(formatter, " {opcode} {value};")?;
             }
         }

@@ -28,9 +28,30 @@ pub enum PushError {
 /// The end of one line of play.
 #[derive(Clone, Copy, Debug)]
 struct Line {
-    board: Board,
-    /// The position before the last move, from which a variation starts.
-    before: Option<Board>,
+    /// The positions after and before the last move. They take turns, which spares a copy for each move.
+    boards: [Board; 2],
+    plies: usize,
+}
+
+impl Line {
+    fn new(start: Board) -> Self {
+        Self { boards: [start; 2], plies: 0 }
+    }
+
+    #[inline]
+    fn board(&self) -> &Board {
+        &self.boards[self.plies % 2]
+    }
+
+    fn before_last_move(&self) -> Option<Board> {
+        Some(self.boards[self.plies.checked_sub(1)? % 2])
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, step: impl FnOnce(&Board) -> Board) {
+        self.boards[(self.plies + 1) % 2] = step(self.board());
+        self.plies += 1;
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,16 +63,16 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub(super) fn new(start: Board) -> Self {
-        Self { line: Line { board: start, before: None }, interrupted: Vec::new() }
+        Self { line: Line::new(start), interrupted: Vec::new() }
     }
 
     #[inline]
     pub(super) fn board(&self) -> &Board {
-        &self.line.board
+        self.line.board()
     }
 
     pub(super) fn main_line_board(&self) -> &Board {
-        &self.interrupted.first().unwrap_or(&self.line).board
+        self.interrupted.first().unwrap_or(&self.line).board()
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -61,21 +82,21 @@ impl Cursor {
     /// The move must be legal.
     #[inline]
     pub(super) fn play(&mut self, mv: Move) {
-        self.line.board = self.line.before.insert(self.line.board).play_unchecked(mv);
+        self.line.extend(|board| board.play_unchecked(mv));
     }
 
     pub(super) fn pass(&mut self) -> Result<(), PushError> {
         let board = self.board().play_null().ok_or(PushError::NullMoveInCheck)?;
-        self.line = Line { board, before: Some(self.line.board) };
+        self.line.extend(|_| board);
         Ok(())
     }
 
     pub(super) fn start_variation(&mut self) -> Result<(), PushError> {
-        let board = self.line.before.ok_or(PushError::VariationWithoutMove)?;
+        let board = self.line.before_last_move().ok_or(PushError::VariationWithoutMove)?;
         if self.depth() == MAX_VARIATION_DEPTH {
             return Err(PushError::TooDeep);
         }
-        self.interrupted.push(std::mem::replace(&mut self.line, Line { board, before: None }));
+        self.interrupted.push(std::mem::replace(&mut self.line, Line::new(board)));
         Ok(())
     }
 

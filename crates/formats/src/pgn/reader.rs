@@ -107,7 +107,7 @@ impl<R: BufRead> Reader<R> {
     fn read_movetext(&mut self) -> Result<(), ReadError> {
         while let Some(byte) = self.scanner.peek()? {
             match byte {
-                b'0'..=b'9' if self.at_first_move_of_next_game() => break,
+                b'1' if self.at_first_move_of_next_game() => break,
                 b'0'..=b'9' if self.scanner.skip_move_number() => continue,
                 b'{' => self.read_comment()?,
                 b';' => self.draft.game.comment_bytes(self.scanner.take_line()[1..].trim_ascii()),

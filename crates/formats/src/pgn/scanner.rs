@@ -111,7 +111,7 @@ impl<R: BufRead> Scanner<R> {
     }
 
     /// Moves to the next token, and gives its first byte. `None` is the end of the input.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&mut self) -> Result<Option<u8>, ReadError> {
         loop {
             if let Some(byte) = self.peek_in_line() {
@@ -127,7 +127,7 @@ impl<R: BufRead> Scanner<R> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek_in_line(&mut self) -> Option<u8> {
         let line = self.lines.line();
         while let Some(&byte) = line.get(self.column) {
@@ -144,7 +144,7 @@ impl<R: BufRead> Scanner<R> {
     }
 
     /// Takes a move, a result or a stray word: one byte at least. Call it only after a `peek`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_word(&mut self) -> &[u8] {
         let rest = self.rest();
         let ends_word = |index: usize| match CLASSES[usize::from(rest[index])] {
@@ -208,6 +208,7 @@ impl<R: BufRead> Scanner<R> {
         RawTag::parse(self.rest()).is_some_and(|tag| tag.name == b"Event" || self.after_blank_line())
     }
 
+    #[inline(never)]
     fn next_line(&mut self) -> Result<bool, ReadError> {
         self.column = 0;
         let found = self.lines.advance()?;

@@ -27,6 +27,7 @@ fn book_lines_keep_their_counters_and_en_passant() {
         (" 2 3", "2 3"),
         (" 2 3;", "2 3"),
         (" 2 3 ;", "2 3"),
+        (" 2 3 hmvc ,;", "2 3"),
         (" hmvc 2; fmvn 3;", "2 3"),
     ] {
         let record: Record = format!("{position}{ending}").parse().unwrap();

@@ -31,7 +31,8 @@ fn every_line_of_every_epd_file_is_a_record() {
         assert!(!paths.is_empty());
         for path in paths {
             let lines = fs::read_to_string(&path).unwrap().lines().filter(|line| line.contains('/')).count();
-            let read = AnyReader::open(&path).unwrap().map(|record| record.expect(path.to_str().unwrap()));
+            let name = path.display().to_string();
+            let read = AnyReader::open(&path).unwrap().map(|record| record.expect(&name));
             assert_eq!(read.count(), lines, "{path:?}");
         }
     }
