@@ -1,0 +1,115 @@
+//! What the protocol needs of an engine, and how our searcher provides it.
+
+use tabia_board::Game;
+use tabia_eval::Evaluator;
+use tabia_search::{Heuristics, Limits, MAX_THREADS, Report, Searcher};
+
+use crate::EngineOption;
+
+/// Something that chooses moves. Only [`search`](Self::search) is required.
+///
+/// ```
+/// use tabia_board::Game;
+/// use tabia_eval::Score;
+/// use tabia_search::{Limits, Line, Report, TimeManager};
+///
+/// struct Greedy;
+///
+/// impl tabia_uci::Engine for Greedy {
+///     fn search(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Report {
+///         let (board, mut time) = (game.board(), TimeManager::start(limits));
+///         let mut report = Report::default();
+///         loop {
+///             // A real search goes deeper each time, and asks `time.must_stop(nodes)` as it goes.
+///             let lines = limits.root_moves.iter().map(|&mv| Line::new(Score::new(board.see(mv)), vec![mv]));
+///             report.lines = lines.max_by_key(|line| line.score).into_iter().collect();
+///             report.depth += 1;
+///             report.nodes += limits.root_moves.len() as u64;
+///             progress(&report);
+///             if !time.should_deepen(&report) {
+///                 return report;
+///             }
+///         }
+///     }
+/// }
+///
+/// let mut server = tabia_uci::Server::new("Greedy", "A. N. Author", Greedy);
+/// let replies = server.run(&b"position startpos moves e2e4 d7d5 d1g4\ngo wtime 90 btime 90"[..], Vec::new())?;
+/// assert!(replies.ends_with(b"bestmove c8g4\n"));
+/// # Ok::<(), tabia_uci::RunError>(())
+/// ```
+pub trait Engine {
+    /// Searches the game's last position, and may call `progress` with what it has found so far.
+    ///
+    /// The moves to choose from are `limits.root_moves`, all legal and never none. A
+    /// [`TimeManager`](tabia_search::TimeManager) applies the limits, `stop` and `ponderhit` included. If the
+    /// search panics or gives no legal move, the server says so and still plays one.
+    fn search(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Report;
+
+    /// Forgets what earlier searches have taught it.
+    fn new_game(&mut self) {}
+
+    /// Its own options, such as `Hash` and `Threads`. A server asks once, when it is made.
+    fn options(&self) -> Vec<EngineOption<Self>>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+
+    /// The depth of `bench`, which should take a few seconds.
+    fn bench_depth(&self) -> u32 {
+        4
+    }
+}
+
+/// 32 TiB. The table itself refuses what the machine does not have.
+const MAX_HASH_MEBIBYTES: i32 = 1 << 25;
+
+/// Its options are `Threads`, `Hash` and `Clear Hash`; and, hidden, each tunable by its name and each
+/// heuristic as `use_` and its name.
+impl<E: Evaluator + Clone + Send + 'static> Engine for Searcher<E> {
+    fn search(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Report {
+        self.search_with_progress(game, limits, progress)
+    }
+
+    fn new_game(&mut self) {
+        self.clear();
+    }
+
+    fn options(&self) -> Vec<EngineOption<Self>> {
+        let (threads, hash) = (self.threads() as i32, self.table_size() as i32);
+        let mut options = vec![
+            EngineOption::spin("Threads", threads, 1..=MAX_THREADS as i32, |searcher: &mut Self, threads| {
+                Ok(searcher.set_threads(threads as usize)?)
+            }),
+            EngineOption::spin("Hash", hash, 1..=MAX_HASH_MEBIBYTES, |searcher: &mut Self, mebibytes| {
+                Ok(searcher.set_table_size(mebibytes as usize)?)
+            }),
+            EngineOption::button("Clear Hash", |searcher: &mut Self| {
+                searcher.clear();
+                Ok(())
+            }),
+        ];
+        options.extend(self.tunables().list().into_iter().map(|tunable| {
+            let set =
+                move |searcher: &mut Self, value| Ok(searcher.tunables_mut().set(tunable.name, value)?);
+            EngineOption::tunable(tunable.name, tunable.value, tunable.min..=tunable.max, set)
+        }));
+        options.extend(Heuristics::all().iter_names().map(|(name, flag)| {
+            let set = move |searcher: &mut Self, on| {
+                let mut heuristics = searcher.heuristics();
+                heuristics.set(flag, on);
+                searcher.set_heuristics(heuristics);
+                Ok(())
+            };
+            let name = format!("use_{}", name.to_ascii_lowercase());
+            EngineOption::check(&name, self.heuristics().contains(flag), set).hidden()
+        }));
+        options
+    }
+
+    fn bench_depth(&self) -> u32 {
+        13
+    }
+}

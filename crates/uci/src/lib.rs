@@ -1,0 +1,56 @@
+//! The engine's side of the Universal Chess Interface (UCI), over Tabia's search or your own.
+//!
+//! A [`Server`] turns an [`Engine`] into a program that GUIs, match runners and OpenBench can use. A
+//! [`Searcher`](tabia_search::Searcher) with any evaluator is an engine:
+//!
+//! ```
+//! use tabia_board::{Board, PieceKind};
+//! use tabia_eval::Score;
+//! use tabia_search::Searcher;
+//! use tabia_uci::Server;
+//!
+//! let count_pawns = tabia_eval::from_fn(|board: &Board| {
+//!     let pawns = |side| board.pieces(side, PieceKind::Pawn).len() as i32;
+//!     Score::new(100 * (pawns(board.side_to_move()) - pawns(!board.side_to_move())))
+//! });
+//! let mut server = Server::new("Pawn Grabber", "A. N. Author", Searcher::new(count_pawns));
+//!
+//! // A real engine's `main` ends with `server.run_process()`.
+//! let commands = "position startpos moves f2f3 e7e5 g2g4\ngo depth 3\n";
+//! let replies = server.run(commands.as_bytes(), Vec::new())?;
+//! assert!(replies.ends_with(b"bestmove d8h4\n"));
+//! # Ok::<(), tabia_uci::RunError>(())
+//! ```
+//!
+//! Beyond the standard's commands, a server knows:
+//!
+//! | Command | Does |
+//! |---|---|
+//! | `go perft N` | counts the leaves below each move |
+//! | `bench [DEPTH]` | searches fixed positions, and ends `N nodes M nps` |
+//! | `genfens N seed S book None\|FILE [plies P]` | makes random, roughly level openings |
+//! | `uci all` | lists the [hidden](EngineOption::hidden) options too |
+//! | `spsa` | lists the [tunable](EngineOption::tunable) options as OpenBench takes them |
+//! | `d` | shows the position |
+
+mod bench;
+mod command;
+mod engine;
+mod genfens;
+mod go;
+mod inbox;
+mod info;
+mod link;
+mod option;
+mod perft;
+mod position;
+mod server;
+mod settings;
+mod think;
+
+pub use engine::Engine;
+pub use option::{EngineOption, Refusal};
+pub use server::{RunError, Server};
+
+/// The longest command that is read: 1 MiB, which holds a game of 100,000 moves.
+pub const MAX_LINE_BYTES: usize = 1 << 20;

@@ -1,0 +1,208 @@
+//! Typed options, each with the function that applies it.
+
+use std::error::Error;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use crate::command::{plain, quoted};
+
+/// Why an option's value was not taken. The client gets it as an `info string`. Any error converts to it
+/// with `?`, and a message with `.into()`.
+pub type Refusal = Box<dyn Error + Send + Sync>;
+
+/// Reads a value and applies it. It may have a remark for the client.
+type Setter<E> = Box<dyn FnMut(&mut E, &str) -> Result<String, Refusal>>;
+
+/// An option that the client can set on an engine of type `E`.
+///
+/// Its setter is called between searches, and only with a value of the declared type and range. It is not
+/// called with the default, which should describe the engine as it is.
+pub struct EngineOption<E> {
+    name: String,
+    kind: Kind,
+    hidden: bool,
+    setter: Setter<E>,
+}
+
+#[derive(Debug)]
+enum Kind {
+    Button,
+    Check { default: bool },
+    Spin { default: i32, range: RangeInclusive<i32>, tunable: bool },
+    Combo { default: String, choices: Vec<String> },
+    String { default: String },
+}
+
+/// How the protocol writes a string with nothing in it.
+const EMPTY: &str = "<empty>";
+
+impl<E> EngineOption<E> {
+    /// An action with no value.
+    pub fn button(name: &str, mut press: impl FnMut(&mut E) -> Result<(), Refusal> + 'static) -> Self {
+        Self::new(name, Kind::Button, move |engine, _| press(engine))
+    }
+
+    /// True or false.
+    pub fn check(
+        name: &str,
+        default: bool,
+        mut set: impl FnMut(&mut E, bool) -> Result<(), Refusal> + 'static,
+    ) -> Self {
+        Self::new(name, Kind::Check { default }, move |engine, text| {
+            let value = text.to_ascii_lowercase().parse();
+            set(engine, value.map_err(|_| format!("{} is neither true nor false", quoted(text)))?)
+        })
+    }
+
+    /// A whole number.
+    pub fn spin(
+        name: &str,
+        default: i32,
+        range: RangeInclusive<i32>,
+        mut set: impl FnMut(&mut E, i32) -> Result<(), Refusal> + 'static,
+    ) -> Self {
+        let (min, max) = range.clone().into_inner();
+        Self::new(name, Kind::Spin { default, range, tunable: false }, move |engine, text| {
+            match text.parse() {
+                Ok(value) if (min..=max).contains(&value) => set(engine, value),
+                _ => Err(format!("{} is not a whole number from {min} to {max}", quoted(text)).into()),
+            }
+        })
+    }
+
+    /// A [hidden](Self::hidden) whole number, which the `spsa` command lists.
+    pub fn tunable(
+        name: &str,
+        default: i32,
+        range: RangeInclusive<i32>,
+        set: impl FnMut(&mut E, i32) -> Result<(), Refusal> + 'static,
+    ) -> Self {
+        let kind = Kind::Spin { default, range: range.clone(), tunable: true };
+        Self { kind, ..Self::spin(name, default, range, set) }.hidden()
+    }
+
+    /// One of some words. The setter gets the word as it is spelt in `choices`.
+    pub fn combo(
+        name: &str,
+        default: &str,
+        choices: &[&str],
+        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + 'static,
+    ) -> Self {
+        let choices: Vec<_> = choices.iter().map(|choice| plain(choice)).collect();
+        let kind = Kind::Combo { default: plain(default), choices: choices.clone() };
+        Self::new(name, kind, move |engine, text| {
+            match choices.iter().find(|choice| choice.eq_ignore_ascii_case(text)) {
+                Some(choice) => set(engine, choice),
+                None => Err(format!("{} is not one of {}", quoted(text), choices.join(", ")).into()),
+            }
+        })
+    }
+
+    /// Any text. The protocol's `<empty>` comes as `""`.
+    pub fn string(
+        name: &str,
+        default: &str,
+        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + 'static,
+    ) -> Self {
+        Self::new(name, Kind::String { default: plain(default) }, move |engine, text| {
+            set(engine, if text == EMPTY { "" } else { text })
+        })
+    }
+
+    /// A path, or by default none. Quotes around it are dropped. The setter returns a remark for the client,
+    /// such as what it has loaded, or an empty string.
+    pub fn path(
+        name: &str,
+        mut load: impl FnMut(&mut E, Option<&Path>) -> Result<String, Refusal> + 'static,
+    ) -> Self {
+        let setter = Box::new(move |engine: &mut E, text: &str| match text.trim_matches('"') {
+            "" | EMPTY => load(engine, None),
+            path => load(engine, Some(Path::new(path))),
+        });
+        Self { name: tidy(name), kind: Kind::String { default: String::new() }, hidden: false, setter }
+    }
+
+    /// Leaves the option out of the reply to `uci`, so that GUIs stay tidy. It can still be set, and
+    /// [can be listed](crate::Server::list_hidden_options).
+    #[must_use]
+    pub fn hidden(self) -> Self {
+        Self { hidden: true, ..self }
+    }
+
+    /// The same option for an engine that holds an `E`, as one that wraps a searcher does.
+    pub fn within<Outer>(self, part: impl Fn(&mut Outer) -> &mut E + 'static) -> EngineOption<Outer>
+    where
+        E: 'static,
+    {
+        let Self { name, kind, hidden, mut setter } = self;
+        EngineOption { name, kind, hidden, setter: Box::new(move |outer, text| setter(part(outer), text)) }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn new(
+        name: &str,
+        kind: Kind,
+        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + 'static,
+    ) -> Self {
+        let setter = Box::new(move |engine: &mut E, text: &str| set(engine, text).map(|()| String::new()));
+        Self { name: tidy(name), kind, hidden: false, setter }
+    }
+
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+
+    pub(crate) fn set(&mut self, engine: &mut E, text: &str) -> Result<String, Refusal> {
+        (self.setter)(engine, text).map_err(|cause| format!("{} is unchanged: {cause}", self.name).into())
+    }
+
+    /// A tunable's line of input for OpenBench, with the usual final step of a twentieth of its range.
+    pub(crate) fn spsa_line(&self) -> Option<String> {
+        let Kind::Spin { default, range, tunable: true } = &self.kind else { return None };
+        let (min, max) = range.clone().into_inner();
+        // A smaller step would be rounded away.
+        let step = ((f64::from(max) - f64::from(min)) / 20.0).max(0.5);
+        Some(format!("{}, int, {default}, {min}, {max}, {step}, 0.002", self.name))
+    }
+}
+
+/// A name with one space between its words.
+pub(crate) fn tidy(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Its line in the reply to `uci`.
+impl<E> fmt::Display for EngineOption<E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "option name {} type ", self.name)?;
+        match &self.kind {
+            Kind::Button => write!(formatter, "button"),
+            Kind::Check { default } => write!(formatter, "check default {default}"),
+            Kind::Spin { default, range, .. } => {
+                write!(formatter, "spin default {default} min {} max {}", range.start(), range.end())
+            }
+            Kind::Combo { default, choices } => {
+                write!(formatter, "combo default {default} var {}", choices.join(" var "))
+            }
+            Kind::String { default } => {
+                write!(formatter, "string default {}", if default.is_empty() { EMPTY } else { default })
+            }
+        }
+    }
+}
+
+impl<E> fmt::Debug for EngineOption<E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("EngineOption");
+        fields.field("name", &self.name).field("kind", &self.kind).finish_non_exhaustive()
+    }
+}
