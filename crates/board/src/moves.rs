@@ -108,7 +108,7 @@ impl Move {
 
     #[inline(always)]
     pub(crate) const fn is_normal(self) -> bool {
-        self.bits() >> 12 == NORMAL
+        self.bits() >> 12 <= NORMAL
     }
 
     #[inline(always)]

@@ -91,21 +91,16 @@ impl Piece {
     /// The piece with this FEN letter: upper case for White, lower case for Black.
     #[inline]
     pub const fn from_char(letter: char) -> Option<Self> {
-        Some(match letter {
-            'P' => Self::WhitePawn,
-            'N' => Self::WhiteKnight,
-            'B' => Self::WhiteBishop,
-            'R' => Self::WhiteRook,
-            'Q' => Self::WhiteQueen,
-            'K' => Self::WhiteKing,
-            'p' => Self::BlackPawn,
-            'n' => Self::BlackKnight,
-            'b' => Self::BlackBishop,
-            'r' => Self::BlackRook,
-            'q' => Self::BlackQueen,
-            'k' => Self::BlackKing,
-            _ => return None,
-        })
+        // A table, since a match on letters becomes a jump that the processor cannot foresee.
+        const BY_LETTER: [Option<Piece>; 128] = {
+            let (mut pieces, mut index) = ([None; 128], 0);
+            while index < Piece::COUNT {
+                pieces[Piece::ALL[index].to_char() as usize] = Some(Piece::ALL[index]);
+                index += 1;
+            }
+            pieces
+        };
+        if letter.is_ascii() { BY_LETTER[letter as usize] } else { None }
     }
 
     /// Its FEN letter.

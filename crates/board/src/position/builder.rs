@@ -70,6 +70,7 @@ impl BoardBuilder {
             castling_rooks: Bitboard::EMPTY,
             move_number: 1,
             halfmove_clock: 0,
+            kings: PerSide([Square::A1; 2]),
             side_to_move: Color::White,
             en_passant: None,
             en_passant_target: None,
@@ -137,6 +138,7 @@ impl BoardBuilder {
     pub fn build(&self) -> Result<Board, PositionError> {
         let mut board = self.draft;
         let us = board.side_to_move;
+        board.kings = PerSide([only_king(&board, Color::White)?, only_king(&board, Color::Black)?]);
         check_pieces(&board)?;
         if let Some(rook) = self.unfounded_castling().first() {
             return Err(PositionError::Castling(rook));
@@ -178,12 +180,13 @@ impl BoardBuilder {
     }
 }
 
+fn only_king(board: &Board, side: Color) -> Result<Square, PositionError> {
+    let kings = board.pieces(side, PieceKind::King);
+    kings.first().filter(|_| !kings.several()).ok_or_else(|| PositionError::Kings(side, kings.len()))
+}
+
 fn check_pieces(board: &Board) -> Result<(), PositionError> {
     for side in Color::ALL {
-        let kings = board.pieces(side, PieceKind::King);
-        if kings.is_empty() || kings.several() {
-            return Err(PositionError::Kings(side, kings.len()));
-        }
         if board.by_side(side).len() > Board::MAX_PIECES_PER_SIDE {
             return Err(PositionError::TooManyPieces(side, board.by_side(side).len()));
         }

@@ -40,6 +40,7 @@ impl Board {
     }
 
     /// The exchange's value, clamped to a window that narrows as each side gets its chance to stop.
+    #[inline]
     fn exchange_within(&self, mv: Move, mut floor: i32, mut ceiling: i32) -> i32 {
         tuned(
             #[inline(always)]

@@ -55,7 +55,11 @@ impl Board {
         let list = list.write(MoveList::default());
         tuned(
             #[inline(always)]
-            || self.generate(self.side_to_move, set, list),
+            || match (set, self.side_to_move) {
+                (MoveSet::All, Color::White) => self.generate(Color::White, MoveSet::All, list),
+                (MoveSet::All, Color::Black) => self.generate(Color::Black, MoveSet::All, list),
+                (_, us) => self.generate(us, set, list),
+            },
         );
     }
 

@@ -42,6 +42,7 @@ pub struct Board {
     castling_rooks: Bitboard,
     move_number: u32,
     halfmove_clock: u16,
+    kings: PerSide<Square>,
     side_to_move: Color,
     /// Only if the capture is legal.
     en_passant: Option<Square>,
@@ -98,7 +99,7 @@ impl Board {
     /// Where a side's king stands.
     #[inline(always)]
     pub const fn king(&self, side: Color) -> Square {
-        Square::wrapping(self.pieces(side, PieceKind::King).0.trailing_zeros() as usize)
+        self.kings.0[side.index()]
     }
 
     /// The castlings that are still allowed.

@@ -90,6 +90,7 @@ impl Board {
         if (touched & (self.castling_rooks | self.by_kind(PieceKind::King))).any() {
             let lost_rights = self.rights_lost(piece, touched);
             next.castling_rooks.0 ^= lost_rights.0;
+            next.kings.0[us.index()] = if piece.kind() == PieceKind::King { to } else { self.king(us) };
             key ^= zobrist::castling(lost_rights);
         }
         next.key = key;
@@ -109,6 +110,9 @@ impl Board {
         let is_pawn = piece.kind() == PieceKind::Pawn;
         next.halfmove_clock = if is_pawn { 0 } else { self.halfmove_clock.saturating_add(1) };
         next.move_pieces(piece, mv);
+        if piece.kind() == PieceKind::King {
+            next.kings[us] = mv.destination();
+        }
         let lost_rights = self.rights_lost(piece, from.bitboard() | to.bitboard());
         next.castling_rooks ^= lost_rights;
         next.key ^= zobrist::castling(lost_rights);

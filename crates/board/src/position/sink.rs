@@ -1,7 +1,6 @@
 //! What becomes of the moves that the generator finds: they are counted, listed or visited.
 
-use crate::rays::Rays;
-use crate::{Bitboard, Move, MoveKind, MoveList, PieceKind, Square, attacks};
+use crate::{Bitboard, Move, MoveKind, MoveList, PieceKind, Square, attacks, rays};
 
 /// Takes moves a set at a time. Pawn moves come as their targets, with the step that led there.
 pub(super) trait Sink {
@@ -49,7 +48,7 @@ impl Sink for Count {
 
     #[inline(always)]
     fn sliders(&mut self, straight: Bitboard, diagonal: Bitboard, occupied: Bitboard, targets: Bitboard) {
-        self.0 += Rays::cast(straight, diagonal, occupied).count(targets);
+        self.0 += rays::count(straight, diagonal, occupied, targets);
     }
 }
 

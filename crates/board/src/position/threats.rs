@@ -1,7 +1,6 @@
 //! Who attacks what: checks, pins and attacked squares.
 
-use crate::rays::Rays;
-use crate::{Bitboard, Board, Color, Move, PieceKind, Square, attacks, tuned};
+use crate::{Bitboard, Board, Color, Move, PieceKind, Square, attacks, rays, tuned};
 
 impl Board {
     /// The pieces that give check.
@@ -74,8 +73,7 @@ impl Board {
             attacked |= attacks::knight(square);
         }
         let pieces = self.by_side(side);
-        attacked
-            | Rays::cast(self.straight_sliders() & pieces, self.diagonal_sliders() & pieces, occupied).union()
+        attacked | rays::union(self.straight_sliders() & pieces, self.diagonal_sliders() & pieces, occupied)
     }
 
     #[inline(always)]
