@@ -55,7 +55,7 @@ impl fmt::Display for Rule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::Symmetry => "the evaluation favours a colour",
-            Self::Incremental => "a score depends on what came before (a stale cache, or a wrong update)",
+            Self::Incremental => "a score depends on what came before (a wrong update, a stale cache, or a plug-in that reads more than it declares)",
             Self::Estimate => "an estimate is wrong",
             Self::Ceiling => "a ceiling is too low",
         })
@@ -95,12 +95,13 @@ impl Conformance {
         self
     }
 
-    /// Runs the check.
+    /// Runs the check. `make` is called for the evaluator that plays all the games, and again whenever a
+    /// fresh one is needed to compare it with.
     ///
     /// # Errors
     /// At the first position in which a rule is broken.
-    pub fn check(&self, evaluator: &mut (impl Evaluator + ?Sized)) -> Result<(), Violation> {
-        let mut random = Rng::with_seed(self.seed);
+    pub fn check<E: Evaluator>(&self, mut make: impl FnMut() -> E) -> Result<(), Violation> {
+        let (mut evaluator, mut random) = (make(), Rng::with_seed(self.seed));
         for game in 0..self.games {
             let mut root = Board::double_chess960(random.u16(..960), random.u16(..960)).unwrap_or_default();
             if game % 2 == 0 {
@@ -109,32 +110,40 @@ impl Conformance {
             // Each stretch of the game is one search's worth, so late positions are roots too.
             for _ in 0..STRETCHES {
                 let line = random_line(root, &mut random);
-                self.check_line(evaluator, &line, &mut random)?;
+                self.check_line(&mut evaluator, &mut make, &line, &mut random)?;
                 root = line.last().map_or(root, |visit| visit.board);
             }
         }
         Ok(())
     }
 
-    fn check_line<E: Evaluator + ?Sized>(
+    fn check_line<E: Evaluator>(
         &self,
         evaluator: &mut E,
+        make: &mut impl FnMut() -> E,
         line: &[Visit],
         random: &mut Rng,
     ) -> Checked {
         let (stamp, scores) = walk(evaluator, line, random)?;
-        for (visit, &score) in line.iter().zip(&scores) {
-            // A root of its own shares no history with the walk, but may bring another evaluation.
+        for (ply, (visit, &score)) in line.iter().zip(&scores).enumerate() {
+            // A root of its own shares no updates with the walk, but may bring another evaluation.
             if evaluator.prepare(&visit.board) == stamp {
                 expect(Rule::Incremental, &visit.board, evaluator.evaluate(&visit.board), score)?;
             }
+            // A new evaluator shares no caches with it.
+            if ply % FRESH_INTERVAL == 1 {
+                let mut fresh = make();
+                fresh.prepare(&line[0].board);
+                (1..=ply).for_each(|ply| fresh.push(&step(line, ply)));
+                expect(Rule::Incremental, &visit.board, fresh.evaluate(&visit.board), score)?;
+            }
         }
-        // Walking the line again finds all the caches in another state.
-        let (_, again) = walk(evaluator, line, random)?;
-        compare(Rule::Incremental, line, &again, &scores)?;
         if self.symmetry {
             let mirrored: Vec<Visit> = line.iter().map(Visit::mirrored).collect();
-            compare(Rule::Symmetry, line, &walk(evaluator, &mirrored, random)?.1, &scores)?;
+            let (_, found) = walk(evaluator, &mirrored, random)?;
+            for (ply, visit) in line.iter().enumerate() {
+                expect(Rule::Symmetry, &visit.board, found[ply], scores[ply])?;
+            }
         }
         Ok(())
     }
@@ -142,6 +151,7 @@ impl Conformance {
 
 const STRETCHES: usize = 8;
 const STRETCH_PLIES: usize = 32;
+const FRESH_INTERVAL: usize = 7;
 
 type Checked = Result<(), Violation>;
 
@@ -156,6 +166,10 @@ impl Visit {
         let mv = self.mv.map(|mv| Move::new(mv.from().flip_rank(), mv.to().flip_rank(), mv.kind()));
         Self { mv, board: self.board.mirrored() }
     }
+}
+
+fn step(line: &[Visit], ply: usize) -> Step<'_> {
+    Step::new(&line[ply - 1].board, line[ply].mv, &line[ply].board)
 }
 
 fn random_line(root: Board, random: &mut Rng) -> Vec<Visit> {
@@ -183,7 +197,7 @@ fn random_move(board: &Board, random: &mut Rng) -> Option<Move> {
 }
 
 /// Goes down a line and back, as a search would, and returns the score of each position.
-fn walk<E: Evaluator + ?Sized>(
+fn walk<E: Evaluator>(
     evaluator: &mut E,
     line: &[Visit],
     random: &mut Rng,
@@ -193,7 +207,7 @@ fn walk<E: Evaluator + ?Sized>(
     let mut on_the_way_down = Vec::new();
     for (ply, visit) in line.iter().enumerate() {
         if ply > 0 {
-            evaluator.push(&Step::new(&line[ply - 1].board, visit.mv, &visit.board));
+            evaluator.push(&step(line, ply));
         }
         on_the_way_down.push(random.bool().then(|| evaluator.evaluate(&visit.board)));
     }
@@ -210,12 +224,7 @@ fn walk<E: Evaluator + ?Sized>(
     Ok((stamp, scores))
 }
 
-fn check_estimate<E: Evaluator + ?Sized>(
-    evaluator: &mut E,
-    board: &Board,
-    score: Score,
-    random: &mut Rng,
-) -> Checked {
+fn check_estimate<E: Evaluator>(evaluator: &mut E, board: &Board, score: Score, random: &mut Rng) -> Checked {
     for reach in [2, 400, 2000] {
         let alpha = score + random.i32(-reach..reach);
         let beta = alpha + random.i32(1..reach);
@@ -232,17 +241,13 @@ fn check_estimate<E: Evaluator + ?Sized>(
     Ok(())
 }
 
-fn check_ceiling<E: Evaluator + ?Sized>(evaluator: &mut E, board: &Board, random: &mut Rng) -> Checked {
+fn check_ceiling<E: Evaluator>(evaluator: &mut E, board: &Board, random: &mut Rng) -> Checked {
     let Some(mv) = random_move(board, random) else { return Ok(()) };
     let (ceiling, after) = (evaluator.ceiling_after(board, mv), board.play_unchecked(mv));
     evaluator.push(&Step::new(board, Some(mv), &after));
     let score = -evaluator.evaluate(&after);
     evaluator.pop();
     require(score <= ceiling, Rule::Ceiling, board, || format!("{mv} gives {score}, above {ceiling}"))
-}
-
-fn compare(rule: Rule, line: &[Visit], found: &[Score], expected: &[Score]) -> Checked {
-    (0..line.len()).try_for_each(|ply| expect(rule, &line[ply].board, found[ply], expected[ply]))
 }
 
 fn expect(rule: Rule, board: &Board, found: Score, expected: Score) -> Checked {

@@ -5,11 +5,11 @@
 //! use tabia_board::{Board, PieceKind};
 //! use tabia_eval::{Conformance, Score};
 //!
-//! let mut count_pawns = tabia_eval::from_fn(|board: &Board| {
+//! let count_pawns = tabia_eval::from_fn(|board: &Board| {
 //!     let pawns = |side| board.pieces(side, PieceKind::Pawn).len() as i32;
 //!     Score::new(100 * (pawns(board.side_to_move()) - pawns(!board.side_to_move())))
 //! });
-//! Conformance::new().check(&mut count_pawns)?;
+//! Conformance::new().check(|| count_pawns)?;
 //! # Ok::<(), tabia_eval::Violation>(())
 //! ```
 

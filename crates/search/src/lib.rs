@@ -1,7 +1,7 @@
 //! An alpha-beta chess search that composes a board, an [`Evaluator`](tabia_eval::Evaluator) and a
 //! transposition table.
 //!
-//! ```ignore
+//! ```
 //! use tabia_search::{Limits, Searcher};
 //!
 //! let board: tabia_board::Board = "7k/8/6K1/8/8/8/8/R7 w - - 0 1".parse()?;

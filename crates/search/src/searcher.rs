@@ -149,6 +149,14 @@ impl<E: Evaluator> Searcher<E> {
     }
 }
 
+/// A searcher with the standard evaluation machine.
+#[cfg(feature = "machine")]
+impl Default for Searcher<tabia_eval_machine::MachineEvaluator> {
+    fn default() -> Self {
+        Self::new(Default::default())
+    }
+}
+
 impl<E: Evaluator> fmt::Debug for Searcher<E> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter

@@ -1,0 +1,44 @@
+//! A small direct-mapped cache, private to one thread.
+
+pub(crate) struct Cache<T, const SLOTS: usize> {
+    slots: Box<[Slot<T>; SLOTS]>,
+}
+
+#[derive(Clone, Default)]
+#[repr(C)]
+struct Slot<T> {
+    key: u64,
+    value: T,
+}
+
+impl<T: Clone + Default, const SLOTS: usize> Cache<T, SLOTS> {
+    pub(crate) fn new() -> Self {
+        let Ok(slots) = vec![Slot::default(); SLOTS].try_into() else {
+            unreachable!("the length is the array's")
+        };
+        let mut cache = Self { slots };
+        cache.clear();
+        cache
+    }
+
+    /// Gives each slot a key that belongs in another, so that no look-up matches and no flag is needed.
+    pub(crate) fn clear(&mut self) {
+        self.slots.iter_mut().for_each(|slot| slot.key = 0);
+        self.slots[Self::index(0)].key = 1;
+    }
+
+    /// The value under `key`, computed if it is not there. With no key it is computed every time.
+    #[inline(always)]
+    pub(crate) fn get(&mut self, key: Option<u64>, compute: impl FnOnce() -> T) -> &T {
+        let slot = &mut self.slots[Self::index(key.unwrap_or(0))];
+        if key != Some(slot.key) {
+            *slot = Slot { value: compute(), key: key.unwrap_or(1) };
+        }
+        &slot.value
+    }
+
+    #[inline(always)]
+    fn index(key: u64) -> usize {
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize
+    }
+}

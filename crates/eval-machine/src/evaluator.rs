@@ -1,0 +1,273 @@
+//! Running a machine for one thread: the caches, the running sums and the lazy exits.
+
+use std::fmt;
+use std::sync::Arc;
+
+use tabia_board::{Board, Color, MaterialKey, Move, PerSide};
+use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step};
+
+use crate::cache::Cache;
+use crate::formula::{Formula, UNBOUNDED};
+use crate::scaling::has_bishops_on_both_colours;
+use crate::{EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
+
+/// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Until the first
+/// search it uses the machine for the start position.
+///
+/// It does all the caching, so plug-ins need none, and it drops what it has cached whenever the machine changes.
+pub struct MachineEvaluator {
+    oracle: Arc<dyn Oracle>,
+    program: Arc<Program>,
+    /// Counts the changes of parts that have no stamp.
+    revision: u64,
+    caches: Caches,
+    /// The key and the piece-square sum of each position on the current line.
+    sums: Vec<(u64, Tapered)>,
+}
+
+/// A machine, and what is worked out once for it.
+struct Program {
+    machine: EvalMachine,
+    stamp: Stamp,
+    material_reads: Reads,
+    pawn_reads: Reads,
+    king_reads: Reads,
+}
+
+struct Caches {
+    endings: Cache<Ending, { 1 << 11 }>,
+    material: Cache<Tapered, { 1 << 11 }>,
+    pawns: Cache<(Tapered, PawnFacts), { 1 << 13 }>,
+    kings: Cache<Tapered, { 1 << 14 }>,
+}
+
+/// What the material alone decides.
+#[derive(Clone, Copy, Default)]
+struct Ending {
+    phase: Phase,
+    has_recognizer: bool,
+    /// By whether there are bishops on both colours, then by the leader.
+    scale: [PerSide<i32>; 2],
+}
+
+impl MachineEvaluator {
+    /// An evaluator programmed by this oracle. A plain [`EvalMachine`] will do for one.
+    pub fn new(oracle: impl Oracle) -> Self {
+        Self {
+            program: Arc::new(Program::new(oracle.program(&Board::start()))),
+            oracle: Arc::new(oracle),
+            revision: 0,
+            caches: Caches::new(),
+            sums: Vec::with_capacity(256),
+        }
+    }
+
+    /// The machine in use.
+    pub fn machine(&self) -> &EvalMachine {
+        &self.program.machine
+    }
+
+    /// What the oracle chooses with `board` as the root, and each term of the score that it then has.
+    pub fn explain(&self, board: &Board) -> Explanation {
+        self.oracle.program(board).explain(board)
+    }
+
+    /// Scores stage by stage, the cheapest first, and stops as soon as `settles` accepts the bounds so far.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        board: &Board,
+        squares: Tapered,
+        settles: impl Fn(Bounds) -> Option<Estimate>,
+    ) -> Estimate {
+        let (Program { machine, .. }, caches, us) = (&*self.program, &mut self.caches, board.side_to_move());
+        let material = board.material_key();
+        let ending = caches.endings.get(Some(material.bits()), || Ending::new(machine, material));
+        if ending.has_recognizer
+            && let Some((_, score)) = machine.recognize(board)
+        {
+            return Estimate::Exact(if us == Color::White { score } else { -score });
+        }
+        let for_mover = |net: Tapered| (net * us.sign()).at(ending.phase);
+        let material = caches.material.get(self.program.material_reads.key(board), || {
+            net(PerSide::from_fn(|side| machine.material_balance.material_balance(side, board)))
+        });
+        let scale = ending.scale[usize::from(has_bishops_on_both_colours(board))];
+        let formula = Formula::new(machine, us, for_mover(*material), scale);
+        let (lowest, highest) = (formula.score(-UNBOUNDED, 0), formula.score(UNBOUNDED, 0));
+        if let Some(estimate) = settles(Bounds { lowest, highest, is_last: false }) {
+            return estimate;
+        }
+
+        let (pawns, facts) = caches.pawns.get(self.program.pawn_reads.key(board), || {
+            let (scores, facts) = machine.analyze_pawns.analyze_pawns(board);
+            (net(scores), facts)
+        });
+        let kings = caches.kings.get(self.program.king_reads.key(board), || {
+            net(PerSide::from_fn(|side| machine.analyze_king.analyze_king(side, board, facts)))
+        });
+        let races = net(PerSide::from_fn(|side| machine.analyze_race.analyze_race(side, board, facts)));
+        let structure = for_mover(squares + *pawns + *kings + races).into();
+        let (lowest, highest) = (formula.score(structure, -UNBOUNDED), formula.score(structure, UNBOUNDED));
+        if let Some(estimate) = settles(Bounds { lowest, highest, is_last: true }) {
+            return estimate;
+        }
+
+        let position =
+            machine.posn_plugins().map(|plugin| net(plugin.analyze_posn_of_both(board, facts))).sum();
+        Estimate::Exact(formula.score(structure, for_mover(position).into()))
+    }
+
+    /// The running sum if `board` is where the pushes have led, so that any other board is scored rightly too.
+    #[inline(always)]
+    fn squares(&self, board: &Board) -> Tapered {
+        match self.sums.last() {
+            Some(&(key, sum)) if key == board.key() => sum,
+            _ => self.machine().piece_on_square_table.sum(board),
+        }
+    }
+
+    #[inline(always)]
+    fn squares_after(&self, step: &Step<'_>) -> Tapered {
+        self.squares(step.before()) + self.machine().piece_on_square_table.change(step)
+    }
+}
+
+/// What the stages so far show of a score.
+struct Bounds {
+    lowest: Score,
+    highest: Score,
+    /// Whether only the positional plug-ins are left.
+    is_last: bool,
+}
+
+#[inline(always)]
+fn net(scores: PerSide<Tapered>) -> Tapered {
+    scores[Color::White] - scores[Color::Black]
+}
+
+impl Evaluator for MachineEvaluator {
+    fn evaluate(&mut self, board: &Board) -> Score {
+        let (Estimate::Exact(score) | Estimate::AtMost(score) | Estimate::AtLeast(score)) =
+            self.run(board, self.squares(board), |_| None);
+        score
+    }
+
+    fn prepare(&mut self, root: &Board) -> Stamp {
+        let program = Program::new(self.oracle.program(root));
+        let has_new_part = !program.machine.shares_unstamped_parts_with(self.machine());
+        if has_new_part || program.stamp != self.program.stamp {
+            self.caches.clear();
+        }
+        self.revision += u64::from(has_new_part);
+        self.program = Arc::new(program);
+        self.sums.clear();
+        self.sums.push((root.key(), self.squares(root)));
+        self.program.stamp.with_number(self.revision)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, step: &Step<'_>) {
+        self.sums.push((step.after().key(), self.squares_after(step)));
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.sums.pop();
+    }
+
+    fn estimate(&mut self, board: &Board, alpha: Score, beta: Score) -> Estimate {
+        self.run(board, self.squares(board), |Bounds { lowest, highest, .. }| {
+            if lowest >= beta {
+                Some(Estimate::AtLeast(lowest))
+            } else {
+                (highest <= alpha).then_some(Estimate::AtMost(highest))
+            }
+        })
+    }
+
+    fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
+        let after = board.play_unchecked(mv);
+        let squares = self.squares_after(&Step::new(board, Some(mv), &after));
+        let (Estimate::Exact(floor) | Estimate::AtMost(floor) | Estimate::AtLeast(floor)) =
+            self.run(&after, squares, |bounds| bounds.is_last.then_some(Estimate::AtLeast(bounds.lowest)));
+        -floor
+    }
+}
+
+impl Program {
+    fn new(machine: EvalMachine) -> Self {
+        let pawn_reads = machine.analyze_pawns.reads();
+        Self {
+            stamp: machine.partial_stamp(),
+            material_reads: machine.material_balance.reads(),
+            pawn_reads,
+            // Through the facts, the king plug-in sees whatever the pawn plug-in does.
+            king_reads: machine.analyze_king.reads() | pawn_reads,
+            machine,
+        }
+    }
+}
+
+impl Caches {
+    fn new() -> Self {
+        Self { endings: Cache::new(), material: Cache::new(), pawns: Cache::new(), kings: Cache::new() }
+    }
+
+    fn clear(&mut self) {
+        self.endings.clear();
+        self.material.clear();
+        self.pawns.clear();
+        self.kings.clear();
+    }
+}
+
+impl Ending {
+    #[cold]
+    fn new(machine: &EvalMachine, material: MaterialKey) -> Self {
+        let covers =
+            |strong| machine.recognizers.iter().any(|recognizer| recognizer.covers(strong, material));
+        Self {
+            phase: Phase::of(material),
+            has_recognizer: Color::ALL.into_iter().any(covers),
+            scale: [false, true]
+                .map(|both| PerSide::from_fn(|leader| machine.draw_scaling.factor(leader, material, both))),
+        }
+    }
+}
+
+/// An evaluator with the standard oracle.
+impl Default for MachineEvaluator {
+    fn default() -> Self {
+        Self::new(StandardOracle::default())
+    }
+}
+
+impl Clone for MachineEvaluator {
+    fn clone(&self) -> Self {
+        let (oracle, program) = (Arc::clone(&self.oracle), Arc::clone(&self.program));
+        Self { oracle, program, revision: self.revision, caches: Caches::new(), sums: self.sums.clone() }
+    }
+
+    /// A helper thread follows the first one this way before each search, and keeps its own caches if it can.
+    fn clone_from(&mut self, source: &Self) {
+        if self.program.stamp != source.program.stamp
+            || !source.machine().shares_unstamped_parts_with(self.machine())
+        {
+            self.caches.clear();
+        }
+        (self.oracle, self.program) = (Arc::clone(&source.oracle), Arc::clone(&source.program));
+        self.revision = source.revision;
+        self.sums.clone_from(&source.sums);
+    }
+}
+
+impl fmt::Debug for MachineEvaluator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("MachineEvaluator")
+            .field("oracle", &self.oracle.name())
+            .field("machine", self.machine())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,103 @@
+//! A score, term by term.
+
+use tabia_board::{Board, Color, PerSide};
+
+use crate::formula::Formula;
+use crate::scaling::has_bishops_on_both_colours;
+use crate::trace::{Stage, Term};
+use crate::{EvalMachine, Phase, Tapered};
+
+/// Why a position has its score. The terms sum to it exactly.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// What the oracle chose and why.
+    pub reasons: Vec<String>,
+    /// The phase at which the terms were tapered.
+    pub phase: Phase,
+    /// The terms; then `rounding`, `bounds` and `draw scaling`, where those change the sum.
+    pub terms: Vec<ExplainedTerm>,
+    /// The score in centipawns, from White's view.
+    pub total: i32,
+}
+
+/// One line of an [`Explanation`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExplainedTerm {
+    /// What its plug-in calls it.
+    pub name: String,
+    /// The centipawns that each side gets from it.
+    pub scores: PerSide<i32>,
+}
+
+impl ExplainedTerm {
+    /// What it adds to the total: White's score less Black's.
+    pub fn net(&self) -> i32 {
+        self.scores[Color::White].saturating_sub(self.scores[Color::Black])
+    }
+
+    /// A term that belongs to neither side, put down to the one that it favours.
+    fn from_net(name: &str, net: i64) -> Self {
+        let net = net.clamp((-i32::MAX).into(), i32::MAX.into()) as i32;
+        Self { name: name.to_owned(), scores: PerSide([net.max(0), (-net).max(0)]) }
+    }
+}
+
+impl EvalMachine {
+    /// This machine's score for a position, term by term.
+    pub fn explain(&self, board: &Board) -> Explanation {
+        let phase = Phase::of(board.material_key());
+        let (terms, total) = match self.recognize(board) {
+            Some((recognizer, score)) => (
+                vec![ExplainedTerm::from_net(recognizer.name(), score.centipawns().into())],
+                score.centipawns(),
+            ),
+            None => self.explain_plugins(board, phase),
+        };
+        Explanation { reasons: self.reasons.iter().map(ToString::to_string).collect(), phase, terms, total }
+    }
+
+    fn explain_plugins(&self, board: &Board, phase: Phase) -> (Vec<ExplainedTerm>, i32) {
+        let trace = self.trace(board);
+        let [material, structure, position] =
+            [Stage::Material, Stage::Structure, Stage::Position].map(|stage| {
+                let terms = trace.terms().iter().filter(|term| term.stage == stage);
+                terms.map(|term| term.weight.value() * term.side.sign()).sum::<Tapered>().at(phase)
+            });
+        let both_colours = has_bishops_on_both_colours(board);
+        let scale =
+            PerSide::from_fn(|leader| self.draw_scaling.factor(leader, board.material_key(), both_colours));
+        let formula = Formula::new(self, Color::White, material, scale);
+        let (structure, position) = (structure.into(), position.into());
+        let total = formula.score(structure, position).centipawns();
+
+        let mut terms = by_name(trace.terms(), phase);
+        let mut sum: i64 = terms.iter().map(|term| i64::from(term.net())).sum();
+        for (name, next_sum) in [
+            ("rounding", formula.material + structure + position),
+            ("bounds", formula.bounded(structure, position)),
+            ("draw scaling", total.into()),
+        ] {
+            terms.extend((next_sum != sum).then(|| ExplainedTerm::from_net(name, next_sum - sum)));
+            sum = next_sum;
+        }
+        (terms, total)
+    }
+}
+
+fn by_name(terms: &[Term], phase: Phase) -> Vec<ExplainedTerm> {
+    let mut sums: Vec<(&str, PerSide<Tapered>)> = Vec::new();
+    for term in terms {
+        let index = sums.iter().position(|(name, _)| *name == term.name).unwrap_or_else(|| {
+            sums.push((&term.name, PerSide::default()));
+            sums.len() - 1
+        });
+        sums[index].1[term.side] += term.weight.value();
+    }
+    let tapered = |(name, sum): (&str, PerSide<Tapered>)| ExplainedTerm {
+        name: name.to_owned(),
+        scores: PerSide::from_fn(|side| sum[side].at(phase)),
+    };
+    sums.into_iter().map(tapered).collect()
+}

@@ -1,0 +1,47 @@
+//! How the three sums of an evaluation become its score.
+
+use tabia_board::{Color, PerSide};
+use tabia_eval::Score;
+
+use crate::{DrawScaling, EvalMachine};
+
+/// The bounds and the scaling of one position, from one side's view. The score never falls when a sum rises,
+/// so putting in the extremes for the sums that are not yet known gives true bounds on it.
+pub(crate) struct Formula {
+    pub(crate) material: i64,
+    /// For the viewer, then for the opponent.
+    max_eval: [i64; 2],
+    max_posn: [i64; 2],
+    scale: [i64; 2],
+}
+
+/// A sum beyond any bound.
+pub(crate) const UNBOUNDED: i64 = 1 << 40;
+
+impl Formula {
+    #[inline(always)]
+    pub(crate) fn new(machine: &EvalMachine, viewer: Color, material: i32, scale: PerSide<i32>) -> Self {
+        let seen = |values: PerSide<i32>| [values[viewer].max(0).into(), values[!viewer].max(0).into()];
+        Self {
+            material: material.into(),
+            max_eval: seen(machine.max_eval_score),
+            max_posn: seen(machine.max_posn_score),
+            scale: seen(scale),
+        }
+    }
+
+    /// Material, and the other two sums within their bounds.
+    #[inline(always)]
+    pub(crate) fn bounded(&self, structure: i64, position: i64) -> i64 {
+        let within = |sum: i64, [most, least]: [i64; 2]| sum.min(most).max(-least);
+        self.material + within(structure + within(position, self.max_posn), self.max_eval)
+    }
+
+    #[inline(always)]
+    pub(crate) fn score(&self, structure: i64, position: i64) -> Score {
+        let sum = self.bounded(structure, position);
+        let scaled =
+            sum * if sum > 0 { self.scale[0] } else { self.scale[1] } / i64::from(DrawScaling::NEUTRAL);
+        Score::new(scaled.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    }
+}

@@ -1,0 +1,68 @@
+//! A programmable chess evaluation, after Ernst A. Heinz's DarkThought.
+//!
+//! An [`EvalMachine`] is the whole state of the evaluation: five scoring plug-ins, piece-square tables and
+//! bounds. Before each search an [`Oracle`] looks at the root and programs one. A [`MachineEvaluator`]
+//! runs it for one thread, and does all the caching. Every part can be replaced on its own:
+//!
+//! ```
+//! use tabia_board::{Board, Color, PieceKind};
+//! use tabia_eval::Evaluator;
+//! use tabia_eval_machine::{AnalyzePosn, MachineEvaluator, Oracle, Part, PawnFacts, StandardOracle, Tapered};
+//!
+//! #[derive(Clone)]
+//! struct LovesKnights;
+//!
+//! impl Part for LovesKnights {}
+//! impl AnalyzePosn for LovesKnights {
+//!     fn analyze_posn(&self, side: Color, board: &Board, _: &PawnFacts) -> Tapered {
+//!         Tapered::new(50, 20) * board.pieces(side, PieceKind::Knight).len()
+//!     }
+//! }
+//!
+//! let mut ours = MachineEvaluator::new(StandardOracle::default().plus_posn(LovesKnights));
+//! let board: Board = "r1bqkb1r/pppppppp/8/8/8/8/PPPPPPPP/RN1QK1NR w KQkq - 0 1".parse()?;
+//! assert!(ours.evaluate(&board) > MachineEvaluator::default().evaluate(&board));
+//! # Ok::<(), tabia_board::FenError>(())
+//! ```
+//!
+//! To have a term tuned and explained as well, declare its [`Weight`]s with [`part!`] and implement [`Terms`].
+
+mod cache;
+mod evaluator;
+mod explanation;
+mod facts;
+mod formula;
+mod machine;
+mod oracle;
+mod part;
+mod piece_square;
+mod plugins;
+mod reads;
+mod recognizer;
+mod scaling;
+mod standard;
+mod tally;
+mod tapered;
+pub mod trace;
+mod weight;
+mod weights_file;
+
+pub use evaluator::MachineEvaluator;
+pub use explanation::{ExplainedTerm, Explanation};
+pub use facts::PawnFacts;
+pub use machine::EvalMachine;
+pub use oracle::{Amended, Oracle};
+pub use part::{Name, Part};
+pub use piece_square::PieceSquareTable;
+pub use plugins::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
+pub use reads::Reads;
+pub use recognizer::Recognizer;
+pub use scaling::DrawScaling;
+pub use standard::{
+    StandardKing, StandardMaterial, StandardOracle, StandardPawns, StandardPosn, StandardRace,
+};
+pub use tabia_eval::Stamp;
+pub use tally::{Tally, Terms};
+pub use tapered::{Phase, Tapered};
+pub use weight::Weight;
+pub use weights_file::{Weights, WeightsError};

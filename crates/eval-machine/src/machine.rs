@@ -1,0 +1,131 @@
+//! The machine: the whole programmable state of the evaluation.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::{fmt, iter};
+
+use tabia_board::{Board, Color, PerSide};
+use tabia_eval::{Score, Stamp};
+
+use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
+use crate::{DrawScaling, Oracle, Part, PieceSquareTable, Recognizer, StandardOracle};
+
+/// The whole programmable state of the evaluation. An [`Oracle`] makes one for each search, usually by
+/// changing some fields of another; after that it is shared between threads and never changes.
+///
+/// With each plug-in's score taken as the mover's less the opponent's, and tapered, a position is worth
+///
+/// ```text
+/// posn  = analyze_posn + extra_posn                                     within max_posn_score
+/// rest  = piece squares + analyze_pawns + analyze_king + analyze_race + posn   within max_eval_score
+/// score = (material_balance + rest) x the leader's draw scaling
+/// ```
+///
+/// unless a recogniser knows better. The sums are clamped to the bounds, which is what makes the bounds
+/// true: raise them if a plug-in of yours gives larger scores.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct EvalMachine {
+    /// The plug-in for material.
+    pub material_balance: Arc<dyn MaterialBalance>,
+    /// The plug-in for the pawn structure.
+    pub analyze_pawns: Arc<dyn AnalyzePawns>,
+    /// The plug-in for the king's standing among the pawns.
+    pub analyze_king: Arc<dyn AnalyzeKing>,
+    /// The plug-in for pawn races.
+    pub analyze_race: Arc<dyn AnalyzeRace>,
+    /// The plug-in for everything else positional.
+    pub analyze_posn: Arc<dyn AnalyzePosn>,
+    /// More positional plug-ins, whose scores are added to `analyze_posn`'s.
+    pub extra_posn: Vec<Arc<dyn AnalyzePosn>>,
+    /// What each piece is worth on each square.
+    pub piece_on_square_table: Arc<PieceSquareTable>,
+    /// The most centipawns that each side can be ahead by, beyond material.
+    pub max_eval_score: PerSide<i32>,
+    /// The most centipawns that each side can be ahead by, from the positional plug-ins alone.
+    pub max_posn_score: PerSide<i32>,
+    /// How much of a lead counts in drawish endings.
+    pub draw_scaling: DrawScaling,
+    /// The known endings. The first to answer decides.
+    pub recognizers: Vec<Arc<dyn Recognizer>>,
+    /// What the oracle chose and why, for people to read.
+    pub reasons: Vec<Cow<'static, str>>,
+}
+
+impl EvalMachine {
+    /// The recogniser that knows a position, if any does, and its score from White's view.
+    pub fn recognize(&self, board: &Board) -> Option<(&dyn Recognizer, Score)> {
+        self.recognizers.iter().find_map(|recognizer| {
+            let mut covered =
+                Color::ALL.into_iter().filter(|&strong| recognizer.covers(strong, board.material_key()));
+            let score = covered
+                .find_map(|strong| Some(recognizer.recognize(strong, board)?.centipawns() * strong.sign()))?;
+            Some((&**recognizer, Score::new(score)))
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn posn_plugins(&self) -> impl Iterator<Item = &Arc<dyn AnalyzePosn>> {
+        iter::once(&self.analyze_posn).chain(&self.extra_posn)
+    }
+
+    /// The stamp of all that has one, in its place.
+    pub(crate) fn partial_stamp(&self) -> Stamp {
+        let parts = self.parts().map(|part| part.stamp().unwrap_or_default().bits());
+        let bounds = self.max_eval_score.0.into_iter().chain(self.max_posn_score.0).map(|bound| bound as u64);
+        parts.chain(bounds).chain([self.extra_posn.len() as u64]).fold(Stamp::default(), Stamp::with_number)
+    }
+
+    /// Whether each part that has no stamp is the very same instance in `other`. Both machines are alive, so
+    /// an address cannot have been used again.
+    pub(crate) fn shares_unstamped_parts_with(&self, other: &Self) -> bool {
+        let mut others = other.parts();
+        self.parts().all(|part| {
+            others.next().is_some_and(|other| std::ptr::addr_eq(part, other)) || part.stamp().is_some()
+        })
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &dyn Part> {
+        let fixed: [&dyn Part; 6] = [
+            &*self.material_balance,
+            &*self.analyze_pawns,
+            &*self.analyze_king,
+            &*self.analyze_race,
+            &*self.piece_on_square_table,
+            &self.draw_scaling,
+        ];
+        let posn = self.posn_plugins().map(|plugin| &**plugin as &dyn Part);
+        fixed
+            .into_iter()
+            .chain(posn)
+            .chain(self.recognizers.iter().map(|recognizer| &**recognizer as &dyn Part))
+    }
+}
+
+/// The standard machine that serves for any root: that of [`StandardOracle::frozen`].
+impl Default for EvalMachine {
+    fn default() -> Self {
+        StandardOracle::frozen().program(&Board::start())
+    }
+}
+
+impl Part for EvalMachine {}
+
+/// A machine is the oracle that always chooses it.
+impl Oracle for EvalMachine {
+    fn program(&self, _: &Board) -> EvalMachine {
+        self.clone()
+    }
+}
+
+impl fmt::Debug for EvalMachine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("EvalMachine")
+            .field("parts", &self.parts().map(Part::name).collect::<Vec<_>>())
+            .field("max_eval_score", &self.max_eval_score)
+            .field("max_posn_score", &self.max_posn_score)
+            .field("reasons", &self.reasons)
+            .finish_non_exhaustive()
+    }
+}

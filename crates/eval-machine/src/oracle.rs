@@ -1,0 +1,79 @@
+//! The oracle, which programs the machine before each search.
+
+use std::sync::Arc;
+
+use tabia_board::Board;
+
+use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
+use crate::{EvalMachine, Name, Part, Recognizer, Weight};
+
+macro_rules! amendments {
+    ($($(#[$doc:meta])* $method:ident($bound:ident) = |$machine:ident, $part:ident| $install:expr;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        fn $method<P: $bound + Clone>(self, part: P) -> Amended<Self, P>
+        where
+            Self: Sized,
+        {
+            Amended { oracle: self, part: Arc::new(part), install: |$machine, $part| $install }
+        }
+    )*};
+}
+
+/// Analyses the root of a search, and programs the machine for it.
+///
+/// Its judgement grows stale deep in the tree, and each change of machine costs the search what it had
+/// cached. So choose among a few coarse classes of position, and most moves of a game will keep their machine.
+///
+/// The [`Weight`]s that it lists as a [`Part`] can be tuned, wherever in the machine they end up.
+pub trait Oracle: Part {
+    /// The machine for a search from `root`.
+    fn program(&self, root: &Board) -> EvalMachine;
+
+    amendments! {
+        /// This oracle, with another plug-in for material.
+        with_material(MaterialBalance) = |machine, part| machine.material_balance = part;
+        /// This oracle, with another plug-in for the pawn structure.
+        with_pawns(AnalyzePawns) = |machine, part| machine.analyze_pawns = part;
+        /// This oracle, with another plug-in for the king.
+        with_king(AnalyzeKing) = |machine, part| machine.analyze_king = part;
+        /// This oracle, with another plug-in for pawn races.
+        with_race(AnalyzeRace) = |machine, part| machine.analyze_race = part;
+        /// This oracle, with another positional plug-in.
+        with_posn(AnalyzePosn) = |machine, part| machine.analyze_posn = part;
+        /// This oracle, with a positional plug-in added to the one that it chooses.
+        plus_posn(AnalyzePosn) = |machine, part| machine.extra_posn.push(part);
+        /// This oracle, with a recogniser that is asked before its own.
+        plus_recognizer(Recognizer) = |machine, part| machine.recognizers.insert(0, part);
+    }
+}
+
+/// An oracle that puts one part into each machine of another. It lists the other's weights, and the part's
+/// under the part's name.
+#[derive(Clone, Debug)]
+pub struct Amended<O, P> {
+    oracle: O,
+    part: Arc<P>,
+    install: fn(&mut EvalMachine, Arc<P>),
+}
+
+impl<O: Oracle, P: Part + Clone> Oracle for Amended<O, P> {
+    fn program(&self, root: &Board) -> EvalMachine {
+        let mut machine = self.oracle.program(root);
+        (self.install)(&mut machine, Arc::clone(&self.part));
+        machine
+    }
+}
+
+impl<O: Oracle, P: Part + Clone> Part for Amended<O, P> {
+    fn visit(&self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &[Weight])) {
+        self.oracle.visit(name, visitor);
+        P::visit(&self.part, &name.field(self.part.name()), visitor);
+    }
+
+    fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
+        self.oracle.visit_mut(name, visitor);
+        let part_name = self.part.name().to_owned();
+        Arc::make_mut(&mut self.part).visit_mut(&name.field(&part_name), visitor);
+    }
+}

@@ -1,0 +1,42 @@
+//! What a plug-in looks at, which decides whether its scores can be cached.
+
+use tabia_board::{Board, Color};
+
+bitflags::bitflags! {
+    /// What a plug-in reads of the board. Its results are cached under a key of just that, unless it reads
+    /// [`EVERYTHING`](Self::EVERYTHING). The conformance check catches one that reads more than it declares.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Reads: u32 {
+        /// How many of each piece there are.
+        const MATERIAL = 1;
+        /// Where the pawns stand.
+        const PAWNS = 1 << 1;
+        /// Where the kings stand.
+        const KINGS = 1 << 2;
+        /// The castling rights.
+        const CASTLING = 1 << 3;
+        /// Whose turn it is.
+        const SIDE_TO_MOVE = 1 << 4;
+        /// Anything at all.
+        const EVERYTHING = !0;
+    }
+}
+
+impl Reads {
+    /// A key of the declared features, or none if there are others.
+    #[inline(always)]
+    pub(crate) fn key(self, board: &Board) -> Option<u64> {
+        const KEYED: u32 = (Reads::SIDE_TO_MOVE.bits() << 1) - 1;
+        let feature = |flag: Self, value: u64| if self.contains(flag) { value } else { 0 };
+        let kings = (board.king(Color::White).index() << 6 | board.king(Color::Black).index()) as u64;
+        let rooks = board.castling_rooks().0;
+        // The small features lie side by side, so only the pawns and the material can ever collide with them.
+        let small = feature(Self::KINGS, kings << 17)
+            | feature(Self::SIDE_TO_MOVE, (board.side_to_move() as u64) << 16)
+            | feature(Self::CASTLING, rooks.rotate_left(8));
+        let key = feature(Self::PAWNS, board.pawn_key())
+            ^ feature(Self::MATERIAL, board.material_key().bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            ^ small;
+        (self.bits() <= KEYED).then_some(key)
+    }
+}

@@ -1,0 +1,121 @@
+//! The pawn structure.
+
+use tabia_board::{Bitboard, Board, Color, PerSide, PieceKind, attacks, tuned};
+
+use super::{advance, centrality, standard_plugin};
+use crate::trace::Trace;
+use crate::{AnalyzePawns, PawnFacts, Reads, Tally, Tapered, Weight, part};
+
+standard_plugin! {
+    /// The standard pawn plug-in: passed, candidate, connected, isolated, backward, doubled and blocked pawns.
+    StandardPawns(PawnTable) from pawns
+}
+
+type ByRank = [Weight; 8];
+/// From the edge to the centre.
+type ByFile = [Weight; 4];
+
+part! {
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct PawnTable {
+        passed: ByRank,
+        passed_file: ByFile,
+        /// A passed pawn with a neighbour beside it or defending it.
+        connected_passed: ByRank,
+        /// By whether it is defended.
+        candidate: [ByRank; 2],
+        /// These and the next two: by whether an enemy pawn stands on the file.
+        side_by_side: [ByRank; 2],
+        isolated: [ByFile; 2],
+        backward: [ByRank; 2],
+        defended: ByRank,
+        /// By whether it is also isolated.
+        doubled: [ByFile; 2],
+        blocked: ByRank,
+    }
+}
+
+impl StandardPawns {
+    #[inline(always)]
+    fn terms(&self, side: Color, board: &Board, facts: &PawnFacts, tally: &mut impl Tally) {
+        let table = &self.tables[side];
+        let (ours, theirs) = (board.pieces(side, PieceKind::Pawn), board.pieces(!side, PieceKind::Pawn));
+        let (opposed, defended) = (theirs.ahead(!side), ours & facts.attacks[side]);
+        let side_by_side = ours & beside(ours);
+        let isolated = ours & !beside(!facts.half_open_files[side]);
+        // No neighbour can ever defend the square ahead, and an enemy pawn holds it.
+        let backward =
+            ours & !isolated & ((facts.attacks[!side] | theirs) & !facts.attack_span[side]).forward(!side);
+
+        for pawn in facts.passed[side] {
+            tally.term("passed pawns", table.passed[advance(side, pawn)]);
+            tally.term("passed pawns", table.passed_file[centrality(pawn)]);
+            tally.term(
+                "passed pawns",
+                table.connected_passed[advance(side, pawn)] * (defended | side_by_side).contains(pawn),
+            );
+        }
+        for pawn in ours & !facts.passed[side] & !(ours | theirs).ahead(!side) {
+            // It can force its way through if it has as many helpers as there are sentries.
+            let sentries = theirs & beside(pawn.bitboard().ahead(side));
+            let helpers = ours & (beside(pawn.bitboard()) | attacks::pawn(!side, pawn));
+            let weight = table.candidate[usize::from(defended.contains(pawn))][advance(side, pawn)];
+            tally.term("candidate pawns", weight * (helpers.len() >= sentries.len()));
+        }
+        for pawn in side_by_side {
+            tally.term(
+                "connected pawns",
+                table.side_by_side[usize::from(opposed.contains(pawn))][advance(side, pawn)],
+            );
+        }
+        for pawn in defended {
+            tally.term("connected pawns", table.defended[advance(side, pawn)]);
+        }
+        for pawn in isolated {
+            tally.term(
+                "isolated pawns",
+                table.isolated[usize::from(opposed.contains(pawn))][centrality(pawn)],
+            );
+        }
+        for pawn in backward {
+            tally.term(
+                "backward pawns",
+                table.backward[usize::from(opposed.contains(pawn))][advance(side, pawn)],
+            );
+        }
+        for pawn in ours & ours.ahead(!side) {
+            tally
+                .term("doubled pawns", table.doubled[usize::from(isolated.contains(pawn))][centrality(pawn)]);
+        }
+        for pawn in ours & theirs.forward(!side) {
+            tally.term("blocked pawns", table.blocked[advance(side, pawn)]);
+        }
+    }
+}
+
+#[inline(always)]
+fn beside(squares: Bitboard) -> Bitboard {
+    squares.east() | squares.west()
+}
+
+impl AnalyzePawns for StandardPawns {
+    fn analyze_pawns(&self, board: &Board) -> (PerSide<Tapered>, PawnFacts) {
+        tuned(
+            #[inline(always)]
+            || {
+                let (mut scores, facts) = (PerSide::<Tapered>::default(), PawnFacts::new(board));
+                self.terms(Color::White, board, &facts, &mut scores[Color::White]);
+                self.terms(Color::Black, board, &facts, &mut scores[Color::Black]);
+                (scores, facts)
+            },
+        )
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::PAWNS
+    }
+
+    fn trace_pawns(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
+        self.terms(side, board, facts, trace);
+    }
+}

@@ -1,0 +1,87 @@
+//! The attack on the enemy king. Its parts are summed and then squared, as two attackers are worth far
+//! more than twice one.
+
+use tabia_board::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use tabia_board::{Bitboard, attacks};
+
+use super::View;
+use crate::standard::capped;
+use crate::{Tally, Weight, part};
+
+/// By the king's file: the four files of its wing, or of the centre.
+const FLANKS: [u8; 8] = [0x07, 0x0f, 0x0f, 0x3c, 0x3c, 0xf0, 0xf0, 0xe0];
+/// The five ranks nearest to White.
+const CAMP: u64 = 0x0000_0001_0101_0101;
+
+part! {
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct AttackTable {
+        /// By whether the attacker has a queen.
+        base: [Weight; 2],
+        /// These and the next: for knight to queen.
+        attacker: [Weight; 4],
+        safe_check: [Weight; 4],
+        unsafe_check: Weight,
+        zone_attack: Weight,
+        /// In the zone, attacked, and defended at most by the king or the queen.
+        weak_square: Weight,
+        flank_attack: Weight,
+        flank_defence: Weight,
+        /// By the defender's pawns in the zone.
+        shield: [Weight; 4],
+        minor_defender: Weight,
+        /// By the squares that the king could go to.
+        flights: [Weight; 4],
+        /// The squares from which a queen would see the king, if only pawns were in the way.
+        exposure: Weight,
+        to_move: Weight,
+    }
+}
+
+#[inline(always)]
+fn squared(danger: f32) -> f32 {
+    danger.max(0.0) * danger * (1.0 / 1024.0)
+}
+
+impl AttackTable {
+    #[inline(always)]
+    pub(super) fn terms(&self, &View { side, board, ours, theirs, .. }: &View<'_>, tally: &mut impl Tally) {
+        let (king, zone) = (board.king(!side), ours.king_zone);
+        let weak = ours.any & !theirs.twice & (!theirs.any | theirs.by(King) | theirs.by(Queen));
+        let safe = !board.by_side(side) & (!theirs.any | weak & ours.twice);
+
+        let (diagonal, straight) =
+            (attacks::bishop(king, board.occupied()), attacks::rook(king, board.occupied()));
+        let by_knight = attacks::knight(king) & ours.by(Knight);
+        let (by_bishop, by_rook) = (diagonal & ours.by(Bishop), straight & ours.by(Rook));
+        let by_queen = (diagonal | straight) & ours.by(Queen);
+        let unsafe_checks = (by_knight | by_bishop | by_rook) & !safe & !board.by_side(side);
+
+        let flank = Bitboard(CAMP * u64::from(FLANKS[king.file().index()])).relative_to(!side);
+        let flights = theirs.by(King) & !board.by_side(!side) & !ours.any;
+        let pawns = board.pieces(!side, Pawn);
+        let minors = board.pieces(!side, Knight) | board.pieces(!side, Bishop);
+        let inputs = [
+            self.base[usize::from(board.pieces(side, Queen).any())],
+            self.attacker[0] * ours.zone_attackers[Knight.index()],
+            self.attacker[1] * ours.zone_attackers[Bishop.index()],
+            self.attacker[2] * ours.zone_attackers[Rook.index()],
+            self.attacker[3] * ours.zone_attackers[Queen.index()],
+            self.safe_check[0] * (by_knight & safe).len().min(2),
+            self.safe_check[1] * (by_bishop & safe).len().min(2),
+            self.safe_check[2] * (by_rook & safe).len().min(2),
+            self.safe_check[3] * (by_queen & safe).len().min(2),
+            self.unsafe_check * unsafe_checks.len(),
+            self.zone_attack * ours.zone_attacks,
+            self.weak_square * (weak & zone).len(),
+            self.flank_attack * ((ours.any & flank).len() + (ours.twice & flank).len()),
+            self.flank_defence * (theirs.any & flank).len(),
+            capped(&self.shield, (pawns & zone).len()),
+            self.minor_defender * (minors & zone).len(),
+            capped(&self.flights, flights.len()),
+            self.exposure * attacks::queen(king, pawns).len(),
+            self.to_move * (side == board.side_to_move()),
+        ];
+        tally.curve("king attack", squared, &inputs);
+    }
+}

@@ -1,0 +1,54 @@
+//! Passed pawns against the pieces that would stop them.
+
+use tabia_board::{Board, Color, PieceKind, Rank, Square};
+
+use super::{advance, distance, standard_plugin};
+use crate::{PawnFacts, Tally, Terms, Weight, part};
+
+standard_plugin! {
+    /// The standard race plug-in: unstoppable passed pawns, the kings' distances from them, and free paths.
+    StandardRace(RaceTable) from race
+}
+
+type ByRank = [Weight; 8];
+
+part! {
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct RaceTable {
+        /// By the pawn's rank, then by the king's distance from the square ahead of it.
+        own_king: [[Weight; 8]; 8],
+        enemy_king: [[Weight; 8]; 8],
+        blockaded: ByRank,
+        free_path: ByRank,
+        /// The enemy king is outside the pawn's square, by whether that side has pieces to stop it with.
+        outruns_king: [ByRank; 2],
+    }
+}
+
+impl Terms for StandardRace {
+    #[inline(always)]
+    fn terms(&self, side: Color, board: &Board, facts: &PawnFacts, tally: &mut impl Tally) {
+        let table = &self.tables[side];
+        for pawn in facts.passed[side] {
+            let (rank, path) = (advance(side, pawn), pawn.bitboard().ahead(side));
+            let Some(stop) = pawn.bitboard().forward(side).first() else { continue };
+            let is_free = (path & board.occupied()).is_empty();
+            tally.term("kings to passed pawns", table.own_king[rank][distance(stop, board.king(side))]);
+            tally.term("kings to passed pawns", table.enemy_king[rank][distance(stop, board.king(!side))]);
+            tally.term("free paths", table.blockaded[rank] * board.by_side(!side).contains(stop));
+            tally.term("free paths", table.free_path[rank] * is_free);
+
+            let has_pieces = (board.by_side(!side) & !board.by_kind(PieceKind::Pawn)).several();
+            let weight = table.outruns_king[usize::from(has_pieces)][rank];
+            tally.term("unstoppable pawns", weight * (is_free & outruns_king(side, board, pawn)));
+        }
+    }
+}
+
+/// The rule of the square.
+#[inline(always)]
+fn outruns_king(side: Color, board: &Board, pawn: Square) -> bool {
+    let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(side));
+    let pawn_moves = (7 - advance(side, pawn)).min(5);
+    distance(promotion, board.king(!side)) > pawn_moves + usize::from(board.side_to_move() != side)
+}

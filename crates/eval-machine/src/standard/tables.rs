@@ -1,0 +1,115 @@
+//! All the weights of the standard oracle.
+
+use std::sync::{Arc, LazyLock};
+
+use tabia_board::{PieceKind, Square};
+
+use super::class::Class;
+use super::king::KingTable;
+use super::material::MaterialTable;
+use super::pawns::PawnTable;
+use super::posn::PosnTable;
+use super::race::RaceTable;
+use crate::{DrawScaling, Name, Part, Weight, Weights, part};
+
+part! {
+    /// A base that is a whole evaluation by itself, and what each class of root adds to it.
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct Parameters {
+        pub(super) base: Tables,
+        pub(super) scaling: DrawScaling,
+        class: Classes,
+    }
+}
+
+part! {
+    #[derive(Clone, Debug, Default)]
+    struct Classes {
+        short_against_short: Box<Tables>,
+        short_against_long: Box<Tables>,
+        long_against_short: Box<Tables>,
+        long_against_long: Box<Tables>,
+        closed_centre: Box<Tables>,
+        ending: Box<Tables>,
+        pawn_ending: Box<Tables>,
+    }
+}
+
+part! {
+    /// One side's weights.
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct Tables {
+        pub(super) material: MaterialTable,
+        pub(super) squares: Squares,
+        pub(super) pawns: PawnTable,
+        pub(super) king: KingTable,
+        pub(super) race: RaceTable,
+        pub(super) posn: PosnTable,
+    }
+}
+
+/// By rank from the side's own, then by file.
+type Grid = [[Weight; 8]; 8];
+
+part! {
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct Squares {
+        pawn: Grid,
+        knight: Grid,
+        bishop: Grid,
+        rook: Grid,
+        queen: Grid,
+        king: Grid,
+    }
+}
+
+impl Parameters {
+    /// The weights that ship with the crate, read once.
+    pub(super) fn built_in() -> &'static Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Parameters>> = LazyLock::new(|| {
+            let mut parameters = Parameters::default();
+            let weights = include_str!("../../weights/standard.weights").parse::<Weights>();
+            weights
+                .and_then(|weights| weights.apply(&mut parameters))
+                .expect("a test reads the built-in weights");
+            parameters.into()
+        });
+        &BUILT_IN
+    }
+
+    /// The base with the additions of these classes.
+    pub(super) fn combined(&self, classes: impl Iterator<Item = Class>) -> Tables {
+        let mut tables = self.base.clone();
+        for class in classes {
+            tables.add(match class {
+                Class::ShortAgainstShort => &self.class.short_against_short,
+                Class::ShortAgainstLong => &self.class.short_against_long,
+                Class::LongAgainstShort => &self.class.long_against_short,
+                Class::LongAgainstLong => &self.class.long_against_long,
+                Class::ClosedCentre => &self.class.closed_centre,
+                Class::Ending => &self.class.ending,
+                Class::PawnEnding => &self.class.pawn_ending,
+            });
+        }
+        tables
+    }
+}
+
+impl Tables {
+    fn add(&mut self, other: &Self) {
+        let mut additions = Vec::with_capacity(size_of::<Self>() / size_of::<Weight>());
+        other.visit(&Name::ROOT, &mut |_, weights| additions.extend_from_slice(weights));
+        let mut additions = additions.into_iter();
+        self.visit_mut(&Name::ROOT, &mut |_, weights| {
+            weights.iter_mut().zip(&mut additions).for_each(|(weight, addition)| *weight += addition);
+        });
+    }
+}
+
+impl Squares {
+    /// `square` is as White sees it.
+    pub(super) fn get(&self, kind: PieceKind, square: Square) -> Weight {
+        let grids = [&self.pawn, &self.knight, &self.bishop, &self.rook, &self.queen, &self.king];
+        grids[kind.index()][square.rank().index()][square.file().index()]
+    }
+}

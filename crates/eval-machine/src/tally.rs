@@ -1,0 +1,109 @@
+//! Writing a term once, for play, explanation and tuning alike.
+
+use tabia_board::{Board, Color, tuned};
+
+use crate::trace::Trace;
+use crate::{AnalyzeKing, AnalyzePosn, AnalyzeRace, Part, PawnFacts, Reads, Tapered, Weight};
+
+/// Takes the terms of a score. In play it is a [`Tapered`] and only adds them up; for explaining and tuning
+/// it is a [`Trace`] and records them.
+pub trait Tally {
+    /// Adds a weight, or a multiple of one. An explanation sums the terms that have the same name.
+    fn term(&mut self, name: &'static str, weight: Weight);
+
+    /// Adds a non-linear term: `curve` of the sum of the inputs, in each phase. The curve must be
+    /// continuous, as the tuner follows its slope.
+    fn curve(&mut self, name: &'static str, curve: fn(f32) -> f32, inputs: &[Weight]);
+}
+
+impl Tally for Tapered {
+    #[inline(always)]
+    fn term(&mut self, _: &'static str, weight: Weight) {
+        *self += weight.value();
+    }
+
+    #[inline(always)]
+    fn curve(&mut self, _: &'static str, curve: fn(f32) -> f32, inputs: &[Weight]) {
+        let mut sum = Self::ZERO;
+        for input in inputs {
+            sum += input.value();
+        }
+        *self += Self::new(curve(sum.middlegame() as f32) as i32, curve(sum.endgame() as f32) as i32);
+    }
+}
+
+/// A plug-in written as a list of terms. It can serve as [`AnalyzeKing`], [`AnalyzeRace`] or
+/// [`AnalyzePosn`], and is explained and tuned with no further code.
+///
+/// ```
+/// use tabia_board::{Board, Color, PieceKind};
+/// use tabia_eval_machine::{PawnFacts, Tally, Terms, Weight, part};
+///
+/// part! {
+///     #[derive(Clone)]
+///     struct BlockadingKnights { bonus: Weight }
+/// }
+///
+/// impl Terms for BlockadingKnights {
+///     #[inline(always)] // Lets it be compiled for the processor's faster instructions as well.
+///     fn terms(&self, side: Color, board: &Board, facts: &PawnFacts, tally: &mut impl Tally) {
+///         let blockaders = facts.passed[!side].forward(!side) & board.pieces(side, PieceKind::Knight);
+///         tally.term("blockade", self.bonus * blockaders.len());
+///     }
+/// }
+/// ```
+pub trait Terms: Part {
+    /// Tallies each term of `side`'s score.
+    fn terms(&self, side: Color, board: &Board, facts: &PawnFacts, tally: &mut impl Tally);
+
+    /// What it reads of the board, beyond the facts. Only a king plug-in is cached.
+    fn reads(&self) -> Reads {
+        Reads::EVERYTHING
+    }
+}
+
+#[inline(always)]
+fn sum(plugin: &impl Terms, side: Color, board: &Board, facts: &PawnFacts) -> Tapered {
+    tuned(
+        #[inline(always)]
+        move || {
+            let mut sum = Tapered::ZERO;
+            plugin.terms(side, board, facts, &mut sum);
+            sum
+        },
+    )
+}
+
+impl<T: Terms> AnalyzeKing for T {
+    fn analyze_king(&self, side: Color, board: &Board, facts: &PawnFacts) -> Tapered {
+        sum(self, side, board, facts)
+    }
+
+    fn reads(&self) -> Reads {
+        Terms::reads(self)
+    }
+
+    fn trace_king(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
+        self.terms(side, board, facts, trace);
+    }
+}
+
+impl<T: Terms> AnalyzeRace for T {
+    fn analyze_race(&self, side: Color, board: &Board, facts: &PawnFacts) -> Tapered {
+        sum(self, side, board, facts)
+    }
+
+    fn trace_race(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
+        self.terms(side, board, facts, trace);
+    }
+}
+
+impl<T: Terms> AnalyzePosn for T {
+    fn analyze_posn(&self, side: Color, board: &Board, facts: &PawnFacts) -> Tapered {
+        sum(self, side, board, facts)
+    }
+
+    fn trace_posn(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
+        self.terms(side, board, facts, trace);
+    }
+}

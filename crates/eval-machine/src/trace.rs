@@ -1,0 +1,146 @@
+//! A record of every term in one evaluation: what explanations and tuners are made from.
+
+use std::borrow::Cow;
+
+use tabia_board::{Board, Color, PerSide};
+
+use crate::{EvalMachine, Part, Tally, Tapered, Weight};
+
+/// The terms of one evaluation, from [`EvalMachine::trace`].
+#[derive(Clone, Debug)]
+pub struct Trace {
+    terms: Vec<Term>,
+    /// Where the next terms belong.
+    stage: Stage,
+    side: Color,
+}
+
+/// The three sums of an evaluation, which differ in the bounds that limit them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    /// Material, which has no bound.
+    Material,
+    /// Piece squares, pawns, kings and races: within `max_eval_score`, together with the next.
+    Structure,
+    /// The positional plug-ins: within `max_posn_score`.
+    Position,
+}
+
+/// One term of one side's score.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Term {
+    /// The sum that it is part of.
+    pub stage: Stage,
+    /// The side that it counts for.
+    pub side: Color,
+    /// What its plug-in calls it. For the untraced rest of a score, that is the plug-in's own name.
+    pub name: Cow<'static, str>,
+    /// What it adds. For a non-linear term this is only the value.
+    pub weight: Weight,
+    /// How a non-linear term came about.
+    pub curve: Option<Curve>,
+}
+
+/// A function of a sum of weights, applied in each phase.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Curve {
+    /// The function.
+    pub function: fn(f32) -> f32,
+    /// The weights that are summed.
+    pub inputs: Vec<Weight>,
+}
+
+impl Trace {
+    /// The terms, in the order in which they were tallied.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// Records one part's terms for both sides, and as one more term whatever they leave out of its scores.
+    fn record(
+        &mut self,
+        stage: Stage,
+        name: &str,
+        scores: PerSide<Tapered>,
+        mut tally: impl FnMut(Color, &mut Self),
+    ) {
+        for side in Color::ALL {
+            let first = self.terms.len();
+            (self.stage, self.side) = (stage, side);
+            tally(side, self);
+            let rest = scores[side] - self.terms[first..].iter().map(|term| term.weight.value()).sum();
+            if rest != Tapered::ZERO {
+                self.terms.push(Term {
+                    stage,
+                    side,
+                    name: name.to_owned().into(),
+                    weight: rest.into(),
+                    curve: None,
+                });
+            }
+        }
+    }
+}
+
+impl Tally for Trace {
+    fn term(&mut self, name: &'static str, weight: Weight) {
+        self.terms.push(Term { stage: self.stage, side: self.side, name: name.into(), weight, curve: None });
+    }
+
+    fn curve(&mut self, name: &'static str, function: fn(f32) -> f32, inputs: &[Weight]) {
+        let mut value = Tapered::ZERO;
+        value.curve(name, function, inputs);
+        let curve = Some(Curve { function, inputs: inputs.to_vec() });
+        self.terms.push(Term {
+            stage: self.stage,
+            side: self.side,
+            name: name.into(),
+            weight: value.into(),
+            curve,
+        });
+    }
+}
+
+impl EvalMachine {
+    /// Every term that the plug-ins and the piece-square tables give for a position, with no cache and no
+    /// recogniser.
+    pub fn trace(&self, board: &Board) -> Trace {
+        let mut trace = Trace { terms: Vec::with_capacity(256), stage: Stage::Material, side: Color::White };
+
+        let material = &self.material_balance;
+        let scores = PerSide::from_fn(|side| material.material_balance(side, board));
+        trace.record(Stage::Material, material.name(), scores, |side, trace| {
+            material.trace_material(side, board, trace)
+        });
+
+        trace.stage = Stage::Structure;
+        for (piece, square) in board.placement() {
+            trace.side = piece.color();
+            trace.term("piece squares", self.piece_on_square_table[(piece, square)]);
+        }
+
+        let (pawns, king, race) = (&self.analyze_pawns, &self.analyze_king, &self.analyze_race);
+        let (scores, facts) = &pawns.analyze_pawns(board);
+        trace.record(Stage::Structure, pawns.name(), *scores, |side, trace| {
+            pawns.trace_pawns(side, board, facts, trace)
+        });
+        let scores = PerSide::from_fn(|side| king.analyze_king(side, board, facts));
+        trace.record(Stage::Structure, king.name(), scores, |side, trace| {
+            king.trace_king(side, board, facts, trace)
+        });
+        let scores = PerSide::from_fn(|side| race.analyze_race(side, board, facts));
+        trace.record(Stage::Structure, race.name(), scores, |side, trace| {
+            race.trace_race(side, board, facts, trace)
+        });
+
+        for posn in self.posn_plugins() {
+            let scores = posn.analyze_posn_of_both(board, facts);
+            trace.record(Stage::Position, posn.name(), scores, |side, trace| {
+                posn.trace_posn(side, board, facts, trace)
+            });
+        }
+        trace
+    }
+}

@@ -1,0 +1,192 @@
+//! Weights as readable text.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::{Name, Part, Weight};
+
+const HEADER: &str = "tabia-weights";
+const VERSION: u32 = 1;
+const MAX_VALUE: i32 = 30_000;
+
+/// Tables of weights by name, as a weights file holds them. Printing gives the file's text:
+///
+/// ```
+/// use tabia_eval_machine::{StandardOracle, Weights};
+///
+/// let weights: Weights = "
+///     tabia-weights 1
+///     base.material.bishop_pair = (40, 60)  # middlegame, endgame
+///     base.material.no_such_term = (1, 1) (2, 2)
+/// "
+/// .parse()?;
+/// let mut oracle = StandardOracle::default();
+/// assert_eq!(weights.apply(&mut oracle)?, ["base.material.no_such_term"]);
+/// assert!(Weights::of(&oracle).to_string().contains("base.material.bishop_pair = (40, 60)\n"));
+/// # Ok::<(), tabia_eval_machine::WeightsError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Weights {
+    tables: Vec<Table>,
+}
+
+#[derive(Clone, Debug)]
+struct Table {
+    name: String,
+    weights: Vec<Weight>,
+    line: usize,
+}
+
+/// Why weights could not be read, or do not fit a part.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WeightsError {
+    /// The file could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The file is above [`Weights::MAX_BYTES`].
+    #[error("the file is above the limit of {} MiB for weights", Weights::MAX_BYTES >> 20)]
+    TooLarge,
+    /// A line is wrong.
+    #[error("line {line}: {cause}")]
+    Line {
+        /// Its number, from 1.
+        line: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+}
+
+impl Weights {
+    /// The largest file that [`load`](Self::load) reads.
+    pub const MAX_BYTES: u64 = 16 << 20;
+
+    /// The weights that a plug-in or an oracle has now.
+    pub fn of(part: &(impl Part + ?Sized)) -> Self {
+        let mut tables = Vec::new();
+        part.visit(&Name::ROOT, &mut |name, weights| {
+            let weights = weights.iter().map(|weight| weight.value().into()).collect();
+            tables.push(Table { name: name.to_string(), weights, line: tables.len() + 2 });
+        });
+        Self { tables }
+    }
+
+    /// Reads a weights file.
+    ///
+    /// # Errors
+    /// If it cannot be read, is too large, or has a line that is wrong.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
+        let mut bytes = Vec::new();
+        if File::open(path)?.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > Self::MAX_BYTES {
+            return Err(WeightsError::TooLarge);
+        }
+        String::from_utf8_lossy(&bytes).parse()
+    }
+
+    /// Puts these weights into a plug-in or an oracle. Its tables that are not named here stay as they are.
+    /// Returns the names that it does not have.
+    ///
+    /// # Errors
+    /// If a table has another size here. The part is then unchanged.
+    pub fn apply(&self, part: &mut (impl Part + ?Sized)) -> Result<Vec<String>, WeightsError> {
+        let sizes: HashMap<String, usize> =
+            part.tables().into_iter().map(|(name, size)| (name.to_lowercase(), size)).collect();
+        let (mut known, mut unknown) = (HashMap::new(), Vec::new());
+        for Table { name, weights, line } in &self.tables {
+            match sizes.get_key_value(&name.to_lowercase()) {
+                Some((key, &size)) if size == weights.len() => drop(known.insert(key, weights)),
+                Some((_, size)) => {
+                    return Err(wrong(*line, format!("{name} takes {size} weights, not {}", weights.len())));
+                }
+                None => unknown.push(name.clone()),
+            }
+        }
+        part.visit_mut(&Name::ROOT, &mut |name, weights| {
+            let values = known.get(&name.to_string().to_lowercase()).copied().into_iter().flatten();
+            weights.iter_mut().zip(values).for_each(|(weight, value)| *weight = *value);
+        });
+        Ok(unknown)
+    }
+}
+
+impl FromStr for Weights {
+    type Err = WeightsError;
+
+    fn from_str(text: &str) -> Result<Self, WeightsError> {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..);
+        let content = |(line, number): (&'_ str, usize)| {
+            (line.split('#').next().unwrap_or_default().trim().to_owned(), number)
+        };
+        let mut lines = lines.map(content).filter(|(line, _)| !line.is_empty());
+        let (header, line) = lines.next().unwrap_or((String::new(), 1));
+        read_header(&header).map_err(|cause| wrong(line, cause))?;
+
+        let (mut tables, mut seen) = (Vec::new(), HashMap::new());
+        for (text, line) in lines {
+            let (name, weights) = read_table(&text).map_err(|cause| wrong(line, cause))?;
+            if let Some(first) = seen.insert(name.to_lowercase(), line) {
+                return Err(wrong(line, format!("{name} was already given on line {first}")));
+            }
+            tables.push(Table { name: name.to_owned(), weights, line });
+        }
+        Ok(Self { tables })
+    }
+}
+
+impl fmt::Display for Weights {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "{HEADER} {VERSION}")?;
+        for table in &self.tables {
+            write!(formatter, "{} =", table.name)?;
+            for value in table.weights.iter().map(|weight| weight.value()) {
+                write!(formatter, " ({}, {})", value.middlegame(), value.endgame())?;
+            }
+            writeln!(formatter)?;
+        }
+        Ok(())
+    }
+}
+
+fn wrong(line: usize, cause: String) -> WeightsError {
+    WeightsError::Line { line, cause }
+}
+
+fn read_header(line: &str) -> Result<(), String> {
+    match line.to_lowercase().strip_prefix(HEADER).map(|version| version.trim().parse::<u32>()) {
+        Some(Ok(VERSION)) => Ok(()),
+        Some(Ok(version)) => Err(format!("this release reads format version {VERSION}, not {version}")),
+        _ => Err(format!(
+            "a weights file begins with `{HEADER} {VERSION}`, after any comments that start with #"
+        )),
+    }
+}
+
+fn read_table(line: &str) -> Result<(&str, Vec<Weight>), String> {
+    let (name, values) = line.split_once('=').ok_or("expected `name = (middlegame, endgame) ...`")?;
+    let name = name.trim();
+    if name.is_empty()
+        || name.len() > 200
+        || name.contains(|c: char| c.is_whitespace() || c.is_control() || c == '\u{fffd}')
+    {
+        return Err("a name is one word of up to 200 bytes".to_owned());
+    }
+    let read = |(pair, number)| {
+        read_weight(pair).ok_or_else(|| {
+            format!(
+                "weight {number} of {name} is not a pair like (12, -7), of whole numbers within {MAX_VALUE}"
+            )
+        })
+    };
+    Ok((name, values.split_inclusive(')').zip(1..).map(read).collect::<Result<_, _>>()?))
+}
+
+fn read_weight(pair: &str) -> Option<Weight> {
+    let (middlegame, endgame) = pair.trim().strip_prefix('(')?.strip_suffix(')')?.split_once(',')?;
+    let value =
+        |text: &str| text.trim().parse().ok().filter(|value| (-MAX_VALUE..=MAX_VALUE).contains(value));
+    Some(Weight::new(value(middlegame)?, value(endgame)?))
+}
