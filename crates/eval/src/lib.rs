@@ -18,9 +18,11 @@ mod evaluator;
 mod score;
 mod stamp;
 mod step;
+mod worth;
 
 pub use conformance::{Conformance, Rule, Violation};
 pub use evaluator::{Estimate, Evaluator, FromFn, from_fn};
 pub use score::Score;
 pub use stamp::Stamp;
 pub use step::Step;
+pub use worth::piece_worth;

@@ -23,6 +23,7 @@ mod error;
 mod lines;
 pub mod pgn;
 pub mod polyglot;
+pub mod svg;
 
 pub use any::{AnyReader, AnyRecord};
 pub use error::{Cause, ReadError};

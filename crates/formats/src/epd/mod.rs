@@ -19,11 +19,13 @@
 mod operation;
 mod reader;
 mod record;
+mod verdict;
 
 pub use operation::{Operation, OperationError};
 pub use reader::Reader;
 pub(crate) use reader::begins_record;
 pub use record::Record;
+pub use verdict::Verdict;
 
 /// The most operations that a record may have.
 pub const MAX_OPERATIONS: usize = 1000;

@@ -1,0 +1,125 @@
+//! `tabia analyse`.
+
+use std::io;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+use tabia_board::{Board, Color, Game, Move};
+use tabia_formats::AnyRecord;
+use tabia_search::{Limits, Line, Report, Searcher, StopHandle};
+
+use crate::console::say;
+use crate::evaluator::{Chosen, EvaluatorArguments};
+use crate::input::{self, Source};
+use crate::limits::SearchArguments;
+
+/// Search a position, each record of an EPD file, or the end of each game of a PGN file
+///
+/// Scores are for the side to move.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  tabia analyse --depth 18 --multipv 3 6k1/5ppp/8/8/8/8/5PPP/3R2K1 b - -")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// How many lines to find
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    multipv: u16,
+    /// Print one JSON object for each position, when its search has ended
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchArguments,
+    #[command(flatten)]
+    evaluator: EvaluatorArguments,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let mut searcher = arguments.search.searcher(arguments.evaluator.build()?)?;
+    let limits = arguments.search.limits().multi_pv(arguments.multipv.into());
+    let mut count = 0;
+    let mut analyse = |game: Game, id: Option<&str>| {
+        count += 1;
+        searcher.clear();
+        if arguments.json {
+            return say!("{}", to_json(game.board(), id, &searcher.search(&game, &limits)));
+        }
+        let (gap, id) = (if count > 1 { "\n" } else { "" }, id.map(|id| format!("  {id:?}")));
+        say!("{gap}{}{}", game.board(), id.unwrap_or_default())?;
+        narrate(&mut searcher, &game, &limits)
+    };
+    let Some(path) = arguments.source.file() else {
+        return Ok(analyse(arguments.source.board()?.into(), None)?);
+    };
+    let skipped = input::read_records(path, |record, _| {
+        let id = if let AnyRecord::Epd(record) = &record { record.id() } else { None };
+        Ok(analyse(record.history(), id.as_deref())?)
+    });
+    skipped?.into_result()?;
+    ensure!(count > 0, "{} holds no position", input::name(path));
+    Ok(())
+}
+
+/// Prints each iteration as it comes.
+fn narrate(searcher: &mut Searcher<Chosen>, game: &Game, limits: &Limits) -> io::Result<()> {
+    let board = game.board();
+    if let Some(outcome) = board.outcome().filter(|_| board.count_moves() == 0) {
+        return say!("{outcome}");
+    }
+    say!("depth   score       nodes     time  line")?;
+    let (handle, mut written, mut shown) = (StopHandle::new(), Ok(()), Report::default());
+    let report = searcher.search_with_progress(game, &limits.clone().stop_handle(handle.clone()), |report| {
+        if written.is_ok() && (report.depth, &report.lines) != (shown.depth, &shown.lines) {
+            written = print_rows(board, report).inspect_err(|_| handle.stop());
+            shown.clone_from(report);
+        }
+    });
+    written?;
+    report.best_move().map_or(Ok(()), |best| say!("best move {} ({})", board.san(best), report.score()))
+}
+
+fn print_rows(board: &Board, report: &Report) -> io::Result<()> {
+    report.lines.iter().try_for_each(|line| {
+        let score = format!("{}{}", if line.is_lower_bound { ">=" } else { "" }, line.score);
+        let (depth, nodes, seconds) = (report.depth, report.nodes, report.time.as_secs_f64());
+        say!("{depth:>5} {score:>7} {nodes:>11} {seconds:>7.2}s  {}", numbered(board, &line.moves))
+    })
+}
+
+/// Each move in SAN, with the position before it.
+fn in_san(board: &Board, moves: &[Move]) -> impl Iterator<Item = (Board, String)> {
+    moves.iter().scan(*board, |board, &mv| {
+        let before = std::mem::replace(board, board.play(mv).ok()?);
+        Some((before, before.san(mv).to_string()))
+    })
+}
+
+fn numbered(board: &Board, moves: &[Move]) -> String {
+    let words = in_san(board, moves).enumerate().map(|(index, (board, san))| match board.side_to_move() {
+        Color::White => format!("{}. {san}", board.move_number()),
+        Color::Black if index == 0 => format!("{}... {san}", board.move_number()),
+        Color::Black => san,
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+fn to_json(board: &Board, id: Option<&str>, report: &Report) -> serde_json::Value {
+    let line_to_json = |line: &Line| {
+        let mate = line.score.mate_moves();
+        json!({
+            "cp": mate.is_none().then_some(line.score.centipawns()),
+            "mate": mate,
+            "lower_bound": line.is_lower_bound,
+            "san": in_san(board, &line.moves).map(|(_, san)| san).collect::<Vec<_>>(),
+            "uci": line.moves.iter().map(Move::to_string).collect::<Vec<_>>(),
+        })
+    };
+    json!({
+        "fen": board.to_string(),
+        "id": id,
+        "best_move": report.best_move().map(|mv| mv.to_string()),
+        "depth": report.depth,
+        "nodes": report.nodes,
+        "time_ms": report.time.as_millis() as u64,
+        "lines": report.lines.iter().map(line_to_json).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,93 @@
+//! `tabia explain`.
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+use tabia_board::{Board, Color, PieceKind, Square};
+use tabia_eval::{Evaluator, Score, piece_worth};
+use tabia_eval_machine::{ExplainedTerm, Explanation, MachineEvaluator};
+use tabia_formats::svg::{Diagram, Tone};
+
+use crate::console::say;
+use crate::evaluator::EvaluatorArguments;
+use crate::input::Source;
+
+/// Show what the oracle chose and why, and each term of the static score for each side
+///
+/// Scores are centipawns from White's view.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  tabia explain 8/5pk1/6p1/1P6/8/6P1/r4PK1/1R6 w - - --svg board.svg")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// Print JSON, in which the terms sum to the total
+    #[arg(long)]
+    json: bool,
+    /// Also draw the board, with what each piece is worth there
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    evaluator: EvaluatorArguments,
+}
+
+/// A piece stands out if it is this many centipawns from the mean of its kind.
+const NOTABLE: i32 = 20;
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let board = arguments.source.board()?;
+    let mut evaluator = MachineEvaluator::new(arguments.evaluator.oracle()?);
+    let explanation = evaluator.explain(&board);
+    if let Some(path) = &arguments.svg {
+        let diagram = draw(&mut evaluator, &board, explanation.total);
+        tabia_lab::write_atomically(path, |file| write!(file, "{diagram}"))
+            .with_context(|| path.display().to_string())?;
+    }
+    Ok(if arguments.json { say!("{}", to_json(&explanation)) } else { print_table(&board, &explanation) }?)
+}
+
+fn print_table(board: &Board, explanation: &Explanation) -> io::Result<()> {
+    say!("{}\n{board}\n", board.diagram())?;
+    explanation.reasons.iter().try_for_each(|reason| say!("Oracle: {reason}"))?;
+    let width = explanation.terms.iter().map(|term| term.name.len()).max().unwrap_or(0).max("total".len());
+    say!("\n{:width$} {:>7} {:>7} {:>7}", "term", "White", "Black", "net")?;
+    for term in &explanation.terms {
+        let (white, black) = (term.scores[Color::White], term.scores[Color::Black]);
+        say!("{:width$} {white:>7} {black:>7} {:>+7}", term.name, term.net())?;
+    }
+    say!("{:width$} {:>+23}", "total", explanation.total)
+}
+
+fn to_json(explanation: &Explanation) -> serde_json::Value {
+    let term_to_json = |term: &ExplainedTerm| {
+        let (white, black) = (term.scores[Color::White], term.scores[Color::Black]);
+        json!({ "name": term.name, "cp": term.net(), "white": white, "black": black })
+    };
+    json!({
+        "terms": explanation.terms.iter().map(term_to_json).collect::<Vec<_>>(),
+        "total": explanation.total,
+        "oracle": explanation.reasons,
+    })
+}
+
+fn draw(evaluator: &mut impl Evaluator, board: &Board, total: i32) -> Diagram {
+    let mut diagram = Diagram::new(*board)
+        .title(format_args!("{} to move, {} from White's view", board.side_to_move(), Score::new(total)))
+        .note("Each number is what the piece's side loses, in pawns, if the piece is taken off.")
+        .note("Green and red are well above and below the mean for that kind of piece on this board.");
+    for kind in PieceKind::ALL {
+        let with_worth = |square| Some((square, piece_worth(evaluator, board, square)?));
+        let worths: Vec<(Square, i32)> = board.by_kind(kind).into_iter().filter_map(with_worth).collect();
+        let mean = worths.iter().map(|(_, worth)| worth).sum::<i32>() / worths.len().max(1) as i32;
+        for (square, worth) in worths {
+            let tone = match worth - mean {
+                NOTABLE.. => Tone::Good,
+                lead if lead <= -NOTABLE => Tone::Bad,
+                _ => Tone::Plain,
+            };
+            diagram = diagram.label(square, format_args!("{:.2}", f64::from(worth) / 100.0), tone);
+        }
+    }
+    diagram
+}

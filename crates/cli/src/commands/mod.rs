@@ -1,0 +1,37 @@
+//! The commands. Each is a file with an `Arguments`, whose doc comment is its help, and a `run`.
+
+pub(crate) mod analyse;
+pub(crate) mod bench;
+pub(crate) mod explain;
+pub(crate) mod perft;
+pub(crate) mod positions;
+pub(crate) mod suite;
+pub(crate) mod uci;
+
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $name:ident => $module:ident,)*) => {
+        #[derive(Debug, clap::Subcommand)]
+        pub(crate) enum Command {
+            $($(#[$attribute])* $name($module::Arguments),)*
+        }
+
+        impl Command {
+            pub(crate) fn run(self) -> anyhow::Result<()> {
+                match self {
+                    $(Self::$name(arguments) => $module::run(arguments),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Uci => uci,
+    #[command(alias = "analyze")]
+    Analyse => analyse,
+    Explain => explain,
+    Suite => suite,
+    Positions => positions,
+    Perft => perft,
+    Bench => bench,
+}

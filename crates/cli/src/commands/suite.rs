@@ -1,0 +1,169 @@
+//! `tabia suite`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
+use std::thread;
+
+use anyhow::{Result, bail, ensure};
+use tabia_board::Move;
+use tabia_formats::AnyRecord;
+use tabia_formats::epd::{Record, Verdict};
+use tabia_search::{Limits, Report, Searcher};
+
+use crate::console::{self, say};
+use crate::evaluator::{Chosen, EvaluatorArguments};
+use crate::input::{self, Skipped};
+use crate::limits::SearchArguments;
+
+/// Run an EPD test suite (bm, am, mate distances), and list the misses
+///
+/// Each position is searched from a cleared searcher, so --jobs changes no result under a depth or node limit.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  tabia suite wac.epd --nodes 100000 --jobs 2")]
+pub(crate) struct Arguments {
+    /// An EPD file, or - for standard input
+    file: PathBuf,
+    /// How many positions to search at once
+    #[arg(short, long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: u16,
+    #[command(flatten)]
+    search: SearchArguments,
+    #[command(flatten)]
+    evaluator: EvaluatorArguments,
+}
+
+/// A record that asks something, with its line in the file.
+type Problem = (u64, Record);
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let (problems, skipped) = read(&arguments.file)?;
+    let evaluator = arguments.evaluator.build()?;
+    let searchers =
+        problems.iter().take(arguments.jobs.into()).map(|_| arguments.search.searcher(evaluator.clone()));
+    let searchers = searchers.collect::<Result<_>>()?;
+
+    let bar = console::progress_bar(problems.len() as u64, "positions");
+    let monitor = console::monitor(&bar)?;
+    monitor.set(0, problems.len() as u64);
+    let mut tally = Tally::default();
+    search_all(searchers, &problems, &arguments.search.limits(), |problem, report| {
+        if let Some(note) = tally.add(problem, report) {
+            bar.suspend(|| say!("{note}"))?;
+        }
+        bar.set_message(format!("({} solved)", tally.solved()));
+        monitor.advance(1);
+        Ok(!monitor.is_stopped())
+    })?;
+    bar.finish_and_clear();
+    tally.print()?;
+    ensure!(tally.verdicts.len() == problems.len(), "stopped before the end of {} positions", problems.len());
+    skipped.into_result()
+}
+
+fn read(path: &Path) -> Result<(Vec<Problem>, Skipped)> {
+    let (mut problems, name) = (Vec::new(), input::name(path));
+    let skipped = input::read_records(path, |record, line| {
+        match record {
+            AnyRecord::Epd(record) if record.is_problem() => problems.push((line, record)),
+            AnyRecord::Epd(_) => {
+                console::warn(format_args!("{name}: line {line}: no bm, am or mate to find"))
+            }
+            AnyRecord::Pgn(_) => bail!("{name} holds games, and a suite must be EPD"),
+        }
+        Ok(())
+    })?;
+    ensure!(!problems.is_empty(), "{name} holds no position with a bm, an am or a mate distance");
+    Ok((problems, skipped))
+}
+
+/// Gives `take` the reports in the order of the problems, for as long as it returns true.
+fn search_all(
+    searchers: Vec<Searcher<Chosen>>,
+    problems: &[Problem],
+    limits: &Limits,
+    mut take: impl FnMut(&Problem, &Report) -> Result<bool>,
+) -> Result<()> {
+    let (next, handle) = (AtomicUsize::new(0), tabia_search::StopHandle::new());
+    let limits = limits.clone().stop_handle(handle.clone());
+    thread::scope(|scope| {
+        let (sender, reports) = mpsc::channel();
+        for mut searcher in searchers {
+            let (sender, next, limits) = (sender.clone(), &next, &limits);
+            scope.spawn(move || {
+                loop {
+                    let index = next.fetch_add(1, Relaxed);
+                    let (_, record) = problems.get(index)?;
+                    searcher.clear();
+                    if sender.send((index, searcher.search(record.board(), limits))).is_err() {
+                        return None::<()>;
+                    }
+                }
+            });
+        }
+        drop(sender);
+        let mut early = BTreeMap::new();
+        let mut outcome = Ok(true);
+        for (index, problem) in problems.iter().enumerate() {
+            while !early.contains_key(&index) {
+                early.extend([reports.recv()?]);
+            }
+            outcome = early.remove(&index).map_or(Ok(true), |report| take(problem, &report));
+            if !matches!(outcome, Ok(true)) {
+                break;
+            }
+        }
+        handle.stop();
+        outcome.map(drop)
+    })
+}
+
+#[derive(Default)]
+struct Tally {
+    verdicts: Vec<Verdict>,
+    mates: usize,
+    nodes: u64,
+}
+
+impl Tally {
+    /// Returns a note on anything but a plain solution.
+    fn add(&mut self, (line, record): &Problem, report: &Report) -> Option<String> {
+        let verdict = record.judge(report.best_move(), report.score().mate_moves());
+        self.verdicts.push(verdict);
+        self.mates += usize::from(record.mate_in().is_some());
+        self.nodes += report.nodes;
+        if verdict == Verdict::Solved {
+            return None;
+        }
+        let san = |moves: &[Move]| moves.iter().map(|&mv| format!(" {}", record.board().san(mv))).collect();
+        let asked =
+            |word, moves: &[Move]| (!moves.is_empty()).then(|| format!("{word}{}", &san(moves) as &String));
+        let wanted = [
+            asked("bm", record.best_moves()),
+            asked("am", record.avoid_moves()),
+            record.mate_in().map(|moves| format!("#{moves}")),
+        ];
+        let wanted = wanted.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let id = record.id().map(|id| format!(" {id:?}")).unwrap_or_default();
+        let played: String = san(report.best_move().as_slice());
+        Some(format!("{verdict}: line {line}{id}: wanted {wanted}; found{played} {}", report.score()))
+    }
+
+    fn solved(&self) -> usize {
+        self.verdicts.iter().filter(|verdict| verdict.is_solved()).count()
+    }
+
+    fn print(&self) -> Result<()> {
+        let count = |wanted| self.verdicts.iter().filter(|&&verdict| verdict == wanted).count();
+        if self.mates > 0 {
+            let [shorter, longer, wrong] =
+                [Verdict::ShorterMate, Verdict::LongerMate, Verdict::WrongSideMate].map(count);
+            say!("mates: {shorter} shorter than known, {longer} longer, {wrong} for the wrong side")?;
+        }
+        say!("{} nodes", self.nodes)?;
+        Ok(say!("solved {} of {}", self.solved(), self.verdicts.len())?)
+    }
+}

@@ -1,0 +1,60 @@
+//! Standard output for results; standard error for progress, warnings and errors.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::{self, ExitCode};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use tabia_lab::Monitor;
+
+/// Like `println!`, but a closed pipe is an error to pass up with `?`, and not a panic.
+macro_rules! say {
+    ($($text:tt)*) => {{
+        use std::io::Write as _;
+        writeln!(std::io::stdout(), $($text)*)
+    }};
+}
+pub(crate) use say;
+
+/// Tells of something that the command goes on after.
+pub(crate) fn warn(message: impl Display) {
+    let _ = writeln!(io::stderr(), "warning: {message}");
+}
+
+/// Ends the command. A reader who has closed the pipe has had all they wanted.
+pub(crate) fn exit(result: Result<()>) -> ExitCode {
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// A bar with the time left, which shows only on a terminal. Print inside [`ProgressBar::suspend`].
+pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
+    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// A monitor for a long job that moves `bar`. Ctrl-C stops the job; a second one ends the process.
+///
+/// A process can have only one.
+pub(crate) fn monitor(bar: &ProgressBar) -> Result<Monitor> {
+    let bar = bar.downgrade();
+    let monitor = Monitor::observed(move |done, total| {
+        if let Some(bar) = bar.upgrade() {
+            if bar.length() != Some(total) {
+                bar.set_length(total);
+            }
+            bar.set_position(done);
+        }
+    });
+    let job = monitor.clone();
+    ctrlc::set_handler(move || if job.is_stopped() { process::exit(130) } else { job.stop() })?;
+    Ok(monitor)
+}

@@ -1,0 +1,103 @@
+//! Files, standard input and positions, as commands take them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use tabia_board::Board;
+use tabia_formats::{AnyReader, AnyRecord, ReadError};
+
+use crate::console;
+
+/// Opens a file, or standard input for `-`.
+pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
+    if path == "-" {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let file = File::open(path).with_context(|| name(path))?;
+    Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
+}
+
+/// What messages call an input.
+pub(crate) fn name(path: &Path) -> String {
+    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Visits each record of an EPD file, or each game of a PGN file, with the line that it begins on.
+pub(crate) fn read_records(
+    path: &Path,
+    mut visit: impl FnMut(AnyRecord, u64) -> Result<()>,
+) -> Result<Skipped> {
+    fn drain(
+        path: &Path,
+        reader: Result<AnyReader<impl BufRead>, ReadError>,
+        visit: &mut dyn FnMut(AnyRecord, u64) -> Result<()>,
+    ) -> Result<Skipped> {
+        let (mut reader, mut skipped) = (reader.with_context(|| name(path))?, 0);
+        while let Some(record) = reader.next() {
+            match record {
+                Ok(record) => visit(record, reader.line())?,
+                Err(error) if error.is_fatal() => return Err(error).with_context(|| name(path)),
+                Err(error) => {
+                    console::warn(format_args!("{}: {error}", name(path)));
+                    skipped += 1;
+                }
+            }
+        }
+        Ok(Skipped(skipped))
+    }
+    if path == "-" {
+        drain(path, AnyReader::new(open(path)?), &mut visit)
+    } else {
+        drain(path, AnyReader::open(path), &mut visit)
+    }
+}
+
+/// How many bad records were reported and passed over.
+#[must_use = "a command fails, once its work is done, if it could not read everything"]
+pub(crate) struct Skipped(u64);
+
+impl Skipped {
+    pub(crate) fn into_result(self) -> Result<()> {
+        match self.0 {
+            0 => Ok(()),
+            1 => bail!("1 record could not be read"),
+            count => bail!("{count} records could not be read"),
+        }
+    }
+}
+
+/// A position on the command line.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Source {
+    /// A FEN, quoted or not; an EPD or PGN file; or - for standard input [default: the start position]
+    #[arg(value_name = "FEN or FILE")]
+    words: Vec<String>,
+}
+
+impl Source {
+    /// The file that it names, unless it is a FEN.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        let [word] = self.words.as_slice() else { return None };
+        let is_fen = word == "startpos" || (word.matches('/').count() >= 5 && !word.contains('.'));
+        Some(Path::new(word)).filter(|path| !is_fen || path.exists())
+    }
+
+    /// The one position. That of a game is its last.
+    pub(crate) fn board(&self) -> Result<Board> {
+        let Some(path) = self.file() else {
+            return match self.words.join(" ").as_str() {
+                "" | "startpos" => Ok(Board::start()),
+                fen => Board::from_fen_lenient(fen).with_context(|| format!("FEN {fen:?}")),
+            };
+        };
+        let mut board = None;
+        let skipped = read_records(path, |record, line| match board.replace(*record.end()) {
+            Some(_) => bail!("{}: line {line}: this command takes only one position", name(path)),
+            None => Ok(()),
+        });
+        skipped?.into_result()?;
+        board.ok_or_else(|| anyhow!("{} holds no position", name(path)))
+    }
+}

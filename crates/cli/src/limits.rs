@@ -1,0 +1,45 @@
+//! The arguments of commands that search.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use tabia_search::{Limits, Searcher};
+
+use crate::evaluator::Chosen;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Search")]
+pub(crate) struct SearchArguments {
+    /// Search each position to this depth, in plies
+    #[arg(short, long, value_name = "PLIES")]
+    depth: Option<u32>,
+    /// Search each position for at most this many nodes
+    #[arg(short, long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Search each position for at most this long [default: 1000, if there is no other limit]
+    #[arg(short, long, value_name = "MILLISECONDS")]
+    movetime: Option<u64>,
+    /// Threads for each search
+    #[arg(short, long, value_name = "N", default_value_t = 1)]
+    threads: usize,
+    /// The size of the transposition table
+    #[arg(long, value_name = "MIB", default_value_t = 16)]
+    hash: usize,
+}
+
+impl SearchArguments {
+    pub(crate) fn limits(&self) -> Limits {
+        let mut limits = Limits::new();
+        (limits.depth, limits.nodes) = (self.depth, self.nodes);
+        let usual = (self.depth.is_none() && self.nodes.is_none()).then_some(1000);
+        limits.time = self.movetime.or(usual).map(Duration::from_millis);
+        limits
+    }
+
+    pub(crate) fn searcher(&self, evaluator: Chosen) -> Result<Searcher<Chosen>> {
+        let mut searcher = Searcher::new(evaluator);
+        searcher.set_threads(self.threads)?;
+        searcher.set_table_size(self.hash)?;
+        Ok(searcher)
+    }
+}

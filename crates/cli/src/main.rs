@@ -1,0 +1,38 @@
+//! The `tabia` command: arguments and printing. The chess is all in the libraries.
+
+mod commands;
+mod console;
+mod evaluator;
+mod input;
+mod limits;
+
+use std::env;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::{Command, uci};
+
+/// A chess engine, with tools to analyse, explain, test and tune. With no command it speaks UCI.
+#[derive(Debug, Parser)]
+#[command(name = "tabia", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Invocation {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    uci: uci::Arguments,
+}
+
+const EXAMPLES: &str = "Examples:
+  tabia analyse --depth 15 r1bqkbnr/pppp1ppp/2n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R b KQkq -
+  tabia \"position startpos moves e2e4\" \"go depth 10\"";
+
+fn main() -> ExitCode {
+    let words: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    console::exit(if words.first().is_some_and(|word| uci::is_protocol(word)) {
+        uci::run_commands(&Default::default(), &words)
+    } else {
+        let invocation = Invocation::parse();
+        invocation.command.unwrap_or(Command::Uci(invocation.uci)).run()
+    })
+}
