@@ -1,0 +1,15 @@
+//! The workloads that Tabia is timed on, shared by `cargo bench` and the command that prints the table of ratios.
+//!
+//! A workload is cut into laps of a few milliseconds, so that contestants can take turns on a busy machine.
+
+pub mod notation;
+#[cfg(feature = "peers")]
+pub mod peers;
+pub mod perft;
+pub mod program;
+mod race;
+mod sample;
+pub mod search;
+pub mod table;
+
+pub use race::{Contestant, Lap, race};

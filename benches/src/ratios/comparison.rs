@@ -1,0 +1,60 @@
+//! One line of the table.
+
+use std::time::Duration;
+
+use tabia_benches::{Contestant, Lap, race};
+
+pub(crate) const HEADING: &str = "\
+| Measure | Tabia, millions a second | Beside, fastest first | Speed ratio | Target | Met |
+|---|--:|---|--:|--:|---|";
+
+/// Tabia against the fastest of its rivals on one workload.
+pub(crate) struct Comparison {
+    measure: &'static str,
+    /// The least ratio of Tabia's speed to the rival's that we aim for.
+    target: f64,
+    /// Tabia first.
+    contestants: Vec<Contestant>,
+    patience: u32,
+}
+
+impl Comparison {
+    pub(crate) fn new(
+        measure: &'static str,
+        target: f64,
+        ours: Contestant,
+        mut rivals: Vec<Contestant>,
+    ) -> Self {
+        rivals.insert(0, ours);
+        Self { measure, target, contestants: rivals, patience: 1 }
+    }
+
+    /// Gives it three times as long, because its laps are long.
+    pub(crate) fn slow(self) -> Self {
+        Self { patience: 3, ..self }
+    }
+
+    /// Runs the race, and gives its line of Markdown.
+    pub(crate) fn run(mut self, duration: Duration) -> String {
+        let rates = race(&mut self.contestants, duration * self.patience).into_iter().map(Lap::rate);
+        let mut rivals: Vec<_> = self.contestants.iter().map(|each| each.name).zip(rates).collect();
+        let (_, ours) = rivals.remove(0);
+        rivals.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let ratio = ours / rivals[0].1;
+        let beside: Vec<_> =
+            rivals.iter().map(|&(name, rate)| format!("{name} {}", millions(rate))).collect();
+        let Self { measure, target, .. } = self;
+        let met = if ratio >= target { "yes" } else { "no" };
+        format!(
+            "| {measure} | {} | {} | {ratio:.2} | {target:.2} | {met} |",
+            millions(ours),
+            beside.join("; ")
+        )
+    }
+}
+
+/// To three figures or so.
+fn millions(rate: f64) -> String {
+    let decimals = usize::from(rate < 1e8) + usize::from(rate < 1e7);
+    format!("{:.decimals$}", rate / 1e6)
+}

@@ -1,0 +1,73 @@
+//! Prints Tabia's speed beside other programs', as a Markdown table.
+//!
+//! `cargo run --release -p tabia-benches --features peers`
+
+mod comparison;
+mod rows;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+use tabia_benches::program;
+
+use crate::comparison::HEADING;
+use crate::rows::{Row, Served};
+
+/// Prints Tabia's speed beside other programs', as a Markdown table.
+///
+/// Contestants take turns in short laps, and each one's best run of every lap counts.
+#[derive(Parser)]
+struct Arguments {
+    /// The rows to measure [default: all]
+    rows: Vec<Row>,
+    /// Seconds for each line of the table; searches get three times as long
+    #[arg(long, default_value_t = 2)]
+    seconds: u16,
+    /// Stockfish 15.1 [default: `stockfish` on the PATH, or in /usr/games]
+    #[arg(long, value_name = "PATH")]
+    stockfish: Option<PathBuf>,
+    /// This program built with `-C target-cpu=native` [default: build it in target/native]
+    #[arg(long, value_name = "PATH")]
+    native: Option<PathBuf>,
+    /// Run laps of a workload for another build of this program
+    #[arg(long, hide = true)]
+    serve: Option<Served>,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.serve {
+        Some(workload) => program::serve(workload.contestant(), io::stdin().lock(), io::stdout()),
+        None => print_table(&arguments),
+    };
+    result.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// A row that cannot be measured is named, and the others are still printed.
+fn print_table(arguments: &Arguments) -> io::Result<()> {
+    if cfg!(debug_assertions) {
+        return Err(io::Error::other("timings of a debug build mean nothing: add --release"));
+    }
+    let rows = if arguments.rows.is_empty() { Row::value_variants() } else { &arguments.rows };
+    let mut missing = Vec::new();
+    writeln!(io::stdout(), "{HEADING}")?;
+    for row in rows {
+        match row.comparisons(arguments) {
+            Ok(comparisons) => {
+                let duration = Duration::from_secs(arguments.seconds.into());
+                comparisons
+                    .into_iter()
+                    .try_for_each(|each| writeln!(io::stdout(), "{}", each.run(duration)))?;
+            }
+            Err(error) => missing.push(format!("{row:?}: {error}")),
+        }
+    }
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(io::Error::other(format!("not measured:\n{}", missing.join("\n"))))
+    }
+}
