@@ -1,0 +1,61 @@
+//! Libraries for chess engines, in one dependency.
+//!
+//! ```
+//! # #[cfg(all(feature = "search", feature = "eval-machine"))] {
+//! use tabia::{Board, Limits, Searcher};
+//!
+//! let board: Board = "7k/8/6K1/8/8/8/8/R7 w - - 0 1".parse()?;
+//! let report = Searcher::default().search(board, &Limits::new().depth(6));
+//! assert_eq!(report.best_move(), Some(board.parse_san("Ra8#")?));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Each module is a crate that can also be used alone, as `tabia-board` and so on. All but `board` are behind
+//! a feature of the same name.
+//!
+//! | Feature | Gives | By default |
+//! |---|---|---|
+//! | | legal moves, keys, FEN, SAN and games | always |
+//! | `eval` | scores, and the contract between a search and an evaluation | yes |
+//! | `eval-machine` | an evaluation made of plug-ins, which an oracle programs | yes |
+//! | `tt` | the lockless transposition table | yes |
+//! | `search` | the alpha-beta search, over any evaluator | yes |
+//! | `uci` | the protocol, over that search or your own | yes |
+//! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
+//! | `lab` | matches, training data and tuning | no |
+
+#![no_std]
+
+#[doc(inline)]
+pub use tabia_board as board;
+#[cfg(feature = "eval")]
+#[doc(inline)]
+pub use tabia_eval as eval;
+#[cfg(feature = "eval-machine")]
+#[doc(inline)]
+pub use tabia_eval_machine as eval_machine;
+#[cfg(feature = "formats")]
+#[doc(inline)]
+pub use tabia_formats as formats;
+#[cfg(feature = "lab")]
+#[doc(inline)]
+pub use tabia_lab as lab;
+#[cfg(feature = "search")]
+#[doc(inline)]
+pub use tabia_search as search;
+#[cfg(feature = "tt")]
+#[doc(inline)]
+pub use tabia_tt as tt;
+#[cfg(feature = "uci")]
+#[doc(inline)]
+pub use tabia_uci as uci;
+
+#[doc(no_inline)]
+pub use board::{Board, Color, Game, Move, Piece, PieceKind, Square};
+#[cfg(feature = "eval")]
+#[doc(no_inline)]
+pub use eval::{Evaluator, Score};
+#[cfg(feature = "search")]
+#[doc(no_inline)]
+pub use search::{Limits, Report, Searcher};
