@@ -1,10 +1,31 @@
-//! The engine author's loop: make training data, tune on it, and find out by a match whether the result
-//! is better.
+//! The engine author's loop: make training [`data`], tune on it, and [`play`] a match whose [`stats`] say
+//! whether the result is better.
+//!
+//! ```
+//! use tabia_board::Board;
+//! use tabia_eval::{Score, from_fn};
+//! use tabia_lab::Monitor;
+//! use tabia_lab::play::{Entrant, Match, Pace};
+//! use tabia_search::Searcher;
+//!
+//! let pieces = |board: &Board| {
+//!     let count = |side| board.by_side(side).len() as i32;
+//!     Score::new(100 * (count(board.side_to_move()) - count(!board.side_to_move())))
+//! };
+//! let greedy = Entrant::new("greedy", || Searcher::new(from_fn(pieces)));
+//! let blind = Entrant::new("blind", || Searcher::new(from_fn(|_: &Board| Score::DRAW)));
+//!
+//! let standing = Match::new(Pace::Nodes(500)).pairs(4).run([greedy, blind], &Monitor::new(), |_| {})?;
+//! assert!(standing.wins > standing.losses);
+//! # Ok::<(), tabia_lab::JobError>(())
+//! ```
+//!
+//! Every long job takes a [`Monitor`], through which it shows its progress and is told to stop.
 
 pub mod data;
 mod job;
 mod lines;
+pub mod play;
 pub mod stats;
 
-pub use job::atomic::write_atomically;
-pub use job::monitor::Monitor;
+pub use job::{JobError, Monitor, write_atomically};

@@ -1,4 +1,6 @@
 //! Training data: positions with a score and a result, as the 32-byte records of `bulletformat`.
+//! [`Datagen`] makes it by self-play, [`Label`] imports it or has a teacher score it, and [`Shuffle`] makes
+//! it ready to learn from.
 //!
 //! ```
 //! use tabia_lab::data::{GameResult, Reader, Sample, Writer};
@@ -15,12 +17,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod datagen;
+mod label;
 mod record;
 mod sample;
+mod shuffle;
+mod source;
 mod stream;
 mod text;
 
+pub use datagen::{Datagen, DatagenSummary};
+pub use label::{Label, LabelSummary};
 pub use record::{Record, RecordError};
 pub use sample::{GameResult, Sample};
+pub use shuffle::{Shuffle, ShuffleSummary};
 pub use stream::{Batch, ReadError, Reader, Writer};
 pub use text::{LineError, Skipped, TextReader};

@@ -74,9 +74,14 @@ impl Record {
         if kings != [fields.ksq, fields.opp_ksq] {
             return Err(RecordError::KingSquares);
         }
-        let results = [GameResult::Loss, GameResult::Draw, GameResult::Win];
-        let result = *results.get(usize::from(fields.result)).ok_or(RecordError::Result(fields.result))?;
+        let result =
+            *GameResult::ALL.get(usize::from(fields.result)).ok_or(RecordError::Result(fields.result))?;
         Ok(Sample { board, score: (fields.score != NO_SCORE).then_some(fields.score), result })
+    }
+
+    /// The bytes that hold the position.
+    pub(super) fn position(&self) -> &[u8] {
+        &self.0[..24]
     }
 
     fn fields(&self) -> ChessBoard {

@@ -14,6 +14,9 @@ pub enum GameResult {
 }
 
 impl GameResult {
+    /// In the order of their codes in a record.
+    pub(crate) const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
+
     /// The result for `side` of a game that `winner` won, or nobody did.
     pub fn of(side: Color, winner: Option<Color>) -> Self {
         match winner {

@@ -107,6 +107,10 @@ impl Batch {
         &self.records
     }
 
+    pub(super) fn into_records(self) -> Vec<Record> {
+        self.records
+    }
+
     /// Checks and unpacks each record. An error gives the record's index in the file.
     pub fn samples(&self) -> impl Iterator<Item = Result<Sample, ReadError>> + '_ {
         (self.first..).zip(&self.records).map(|(index, record)| decode(index, record))

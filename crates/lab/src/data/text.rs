@@ -60,6 +60,12 @@ impl Entry {
     }
 }
 
+impl From<Sample> for Entry {
+    fn from(Sample { board, score, result }: Sample) -> Self {
+        Self { board, score, result: Some(result) }
+    }
+}
+
 /// Reads `FEN [1.0]`, `FEN | score | result`, or EPD with `c9`. The result and that score are from White's
 /// view; an EPD's `ce` is from the mover's.
 impl FromStr for Sample {

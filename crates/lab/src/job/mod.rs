@@ -1,4 +1,25 @@
 //! What every long job needs: progress, threads, and files that survive a kill.
 
-pub(crate) mod atomic;
-pub(crate) mod monitor;
+mod atomic;
+mod error;
+mod journal;
+mod monitor;
+mod pool;
+
+pub(crate) use atomic::folder_of;
+pub use atomic::write_atomically;
+pub(crate) use error::At;
+pub use error::JobError;
+pub(crate) use journal::{Existing, Journal};
+pub use monitor::Monitor;
+pub(crate) use pool::{in_order, workers};
+
+/// A hash that is the same on every machine and in every version, as seeds and resume files need.
+pub(crate) fn stable_hash(seed: u64, bytes: &[u8]) -> u64 {
+    twox_hash::XxHash64::oneshot(seed, bytes)
+}
+
+/// The random numbers of one part of a seeded job, unrelated to those of any other part or seed.
+pub(crate) fn random_for(seed: u64, part: u64) -> fastrand::Rng {
+    fastrand::Rng::with_seed(stable_hash(0, [seed, part].map(u64::to_le_bytes).as_flattened()))
+}

@@ -15,6 +15,7 @@ struct State {
     done: AtomicU64,
     total: AtomicU64,
     stopped: AtomicBool,
+    superior: Option<Monitor>,
     observer: Option<Box<dyn Fn(u64, u64) + Send + Sync>>,
 }
 
@@ -36,7 +37,12 @@ impl Monitor {
 
     /// Whether [`stop`](Self::stop) has been called.
     pub fn is_stopped(&self) -> bool {
-        self.0.stopped.load(Relaxed)
+        self.0.stopped.load(Relaxed) || self.0.superior.as_ref().is_some_and(Self::is_stopped)
+    }
+
+    /// A monitor that is stopped with this one, and can also be stopped alone.
+    pub(crate) fn subordinate(&self) -> Self {
+        Self(Arc::new(State { superior: Some(self.clone()), ..State::default() }))
     }
 
     /// For the job: it has `total` units of work, of which `done` are done.

@@ -1,0 +1,264 @@
+//! Importing positions, and having a teacher score them.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Duration;
+
+use tabia_board::{Board, Game, Move, PerSide};
+use tabia_eval::Score;
+
+use super::datagen::is_quiet;
+use super::sample::centipawns;
+use super::source::Source;
+use super::text::Entry;
+use super::{GameResult, Record, Sample, Skipped};
+use crate::job::{self, At, Existing, Journal};
+use crate::play::{EngineCommand, Fault, Pace, Player, Turn, UciEngine, needs_chess960};
+use crate::{JobError, Monitor};
+
+/// The positions in one step. The teacher starts each step afresh, so threads do not change its scores.
+const TAUGHT_STEP: usize = 64;
+const IMPORTED_STEP: usize = 1 << 12;
+
+/// A teacher that fails on this many positions in a row is broken, and not just upset by one of them.
+const FAILURES: u32 = 3;
+
+/// Turns a file of positions into records, with a teacher's scores or with those that it has.
+///
+/// The input may be records, PGN (of which the quiet positions are taken), or lines as
+/// [`TextReader`](super::TextReader) reads them. With a teacher it may also be bare FEN or EPD.
+#[derive(Clone, Debug)]
+pub struct Label {
+    teacher: Option<(EngineCommand, Pace)>,
+    threads: usize,
+    quiet_only: bool,
+    move_timeout: Duration,
+}
+
+/// What a [`Label`] did, in this run and in those that it went on from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LabelSummary {
+    /// The positions in the output.
+    pub positions: u64,
+    /// How many of those an earlier run wrote.
+    pub resumed_positions: u64,
+    /// How many of those had no result, and are stored as draws. Learn from their scores alone.
+    pub without_result: u64,
+    /// The positions left out because they were not quiet, or had no legal move.
+    pub not_quiet: u64,
+    /// The positions left out because the teacher failed on them.
+    pub teacher_faults: u64,
+    /// What else was left out.
+    pub skipped: Skipped,
+}
+
+impl Label {
+    /// A job that keeps the scores that the input has, if any.
+    pub fn import() -> Self {
+        Self { teacher: None, threads: 1, quiet_only: false, move_timeout: Duration::from_secs(60) }
+    }
+
+    /// A job that has a UCI engine score every position.
+    pub fn with_teacher(teacher: EngineCommand, pace: Pace) -> Self {
+        Self { teacher: Some((teacher, pace)), ..Self::import() }
+    }
+
+    /// Runs so many teachers at a time.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Leaves out positions in check, and those where the teacher's best move captures or promotes.
+    #[must_use]
+    pub fn quiet_only(self, quiet_only: bool) -> Self {
+        Self { quiet_only, ..self }
+    }
+
+    /// Sets how long the teacher may take over a position, which is otherwise 60 s.
+    #[must_use]
+    pub fn move_timeout(self, move_timeout: Duration) -> Self {
+        Self { move_timeout, ..self }
+    }
+
+    /// Writes records to `output`, in the input's order. Running the same job again goes on where it was,
+    /// by `OUTPUT.resume`. The monitor counts bytes of input.
+    ///
+    /// # Errors
+    /// If a file cannot be read or written, the input holds no position, the output holds other work, or
+    /// the teacher cannot be started or keeps failing.
+    pub fn run(
+        &self,
+        input: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        monitor: &Monitor,
+    ) -> Result<LabelSummary, JobError> {
+        let input = input.as_ref();
+        let mut source = Source::open(input, self.teacher.is_none()).at(input)?;
+        let size = input.metadata().at(input)?.len();
+        let teachers = job::workers(self.threads, || self.hire())?;
+        let (mut total, mut steps) = (Counts::default(), 0);
+        let mut journal =
+            Journal::open(output.as_ref(), &self.settings(&source, size), Existing::Refuse, |note| {
+                steps += 1;
+                Counts::from_note(note).map(|counts| total.add(&counts))
+            })?;
+        let resumed_positions = total.written;
+        for _ in (0..steps).take_while(|_| !monitor.is_stopped()) {
+            self.read_step(&mut source).at(input)?;
+        }
+        monitor.set(source.bytes_read().min(size) * u64::from(steps > 0), size);
+        let tasks = std::iter::from_fn(|| self.read_step(&mut source).at(input).transpose());
+        let work = |teacher: &mut _, step: Result<_, _>, halt: &Monitor| self.label(teacher, step?, halt);
+        job::in_order(teachers, tasks, monitor, work, |Labelled { records, counts, input_offset }| {
+            journal.commit(&records, &counts.note())?;
+            total.add(&counts);
+            monitor.set(input_offset, size);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let Counts { written: positions, without_result, not_quiet, teacher_faults, mate_scores } = total;
+        let mut skipped = source.skipped().clone();
+        skipped.mate_scores += mate_scores;
+        if positions == 0 && !monitor.is_stopped() {
+            return Err(JobError::NoPositions(input.to_owned(), skipped));
+        }
+        Ok(LabelSummary { positions, resumed_positions, without_result, not_quiet, teacher_faults, skipped })
+    }
+
+    fn settings(&self, source: &Source, size: u64) -> [String; 3] {
+        let teacher =
+            self.teacher.as_ref().map(|(command, pace)| format!("teacher {} at {pace}", command.identity()));
+        [
+            format!("an input of {size} bytes ({:016x})", source.fingerprint),
+            teacher.unwrap_or("no teacher".into()),
+            format!("quiet only {}", self.quiet_only),
+        ]
+    }
+
+    fn hire(&self) -> Result<Option<Teacher>, JobError> {
+        let Some((command, pace)) = self.teacher.clone() else { return Ok(None) };
+        let name = command.to_string();
+        let engine = UciEngine::start(command).map_err(|fault| JobError::Engine(name.clone(), fault))?;
+        Ok(Some(Teacher { name, engine, pace, patience: self.move_timeout, ready_for: None, failures: 0 }))
+    }
+
+    fn read_step(&self, source: &mut Source) -> io::Result<Option<Step>> {
+        let length = if self.teacher.is_some() { TAUGHT_STEP } else { IMPORTED_STEP };
+        let entries: Vec<_> =
+            std::iter::from_fn(|| source.next().transpose()).take(length).collect::<Result<_, _>>()?;
+        Ok((!entries.is_empty()).then(|| Step { entries, input_offset: source.bytes_read() }))
+    }
+
+    fn label(&self, teacher: &mut Option<Teacher>, step: Step, halt: &Monitor) -> Result<Labelled, JobError> {
+        let (mut records, mut counts) = (Vec::new(), Counts::default());
+        if let Some(teacher) = teacher {
+            teacher.ready_for = None;
+        }
+        for Entry { board, mut score, result } in step.entries.into_iter().take_while(|_| !halt.is_stopped())
+        {
+            if (self.quiet_only && board.in_check()) || (teacher.is_some() && board.count_moves() == 0) {
+                counts.not_quiet += 1;
+                continue;
+            }
+            if let Some(teacher) = teacher {
+                let Some((best, taught)) = teacher.assess(&board, halt)? else {
+                    counts.teacher_faults += 1;
+                    continue;
+                };
+                score = centipawns(taught.centipawns().into());
+                if score.is_none() || (self.quiet_only && !is_quiet(&board, best)) {
+                    *(if score.is_none() { &mut counts.mate_scores } else { &mut counts.not_quiet }) += 1;
+                    continue;
+                }
+            }
+            counts.written += 1;
+            counts.without_result += u64::from(result.is_none());
+            let sample = Sample { board, score, result: result.unwrap_or(GameResult::Draw) };
+            records.extend_from_slice(Record::from(&sample).as_bytes());
+        }
+        Ok(Labelled { records, counts, input_offset: step.input_offset })
+    }
+}
+
+struct Step {
+    entries: Vec<Entry>,
+    input_offset: u64,
+}
+
+struct Labelled {
+    records: Vec<u8>,
+    counts: Counts,
+    input_offset: u64,
+}
+
+/// What became of some positions. The resume file keeps it as a line of numbers.
+#[derive(Default)]
+struct Counts {
+    written: u64,
+    without_result: u64,
+    not_quiet: u64,
+    teacher_faults: u64,
+    mate_scores: u64,
+}
+
+impl Counts {
+    fn add(&mut self, other: &Self) {
+        self.written += other.written;
+        self.without_result += other.without_result;
+        self.not_quiet += other.not_quiet;
+        self.teacher_faults += other.teacher_faults;
+        self.mate_scores += other.mate_scores;
+    }
+
+    fn note(&self) -> String {
+        let Self { written, without_result, not_quiet, teacher_faults, mate_scores } = self;
+        format!("{written} {without_result} {not_quiet} {teacher_faults} {mate_scores}")
+    }
+
+    fn from_note(note: &str) -> Option<Self> {
+        let numbers: Vec<_> =
+            note.split(' ').map(|word| word.parse::<u16>().ok().map(u64::from)).collect::<Option<_>>()?;
+        let [written, without_result, not_quiet, teacher_faults, mate_scores] = numbers.try_into().ok()?;
+        Some(Self { written, without_result, not_quiet, teacher_faults, mate_scores })
+    }
+}
+
+struct Teacher {
+    name: String,
+    engine: UciEngine,
+    pace: Pace,
+    patience: Duration,
+    /// Whether the game that the engine is set up for is Chess960, if it is set up for one.
+    ready_for: Option<bool>,
+    failures: u32,
+}
+
+impl Teacher {
+    /// The best move and the score; `None` if the teacher failed on this position.
+    fn assess(&mut self, board: &Board, halt: &Monitor) -> Result<Option<(Move, Score)>, JobError> {
+        let answer = self.ask(board, halt);
+        self.failures = if answer.is_ok() { 0 } else { self.failures + 1 };
+        match answer {
+            Err(fault) if self.failures >= FAILURES || matches!(fault, Fault::Start(_)) => {
+                Err(JobError::Engine(self.name.clone(), fault))
+            }
+            answer => Ok(answer.ok()),
+        }
+    }
+
+    fn ask(&mut self, board: &Board, monitor: &Monitor) -> Result<(Move, Score), Fault> {
+        let chess960 = needs_chess960(board);
+        if self.ready_for.take() != Some(chess960) {
+            self.engine.new_game(chess960)?;
+        }
+        let clocks =
+            PerSide([if let Pace::Clock { base, .. } = self.pace { base } else { Duration::ZERO }; 2]);
+        let turn =
+            Turn { game: &Game::new(*board), pace: self.pace, clocks, patience: self.patience, monitor };
+        let choice = self.engine.choose(&turn)?;
+        self.ready_for = Some(chess960);
+        Ok((choice.mv, choice.score.ok_or(Fault::NoScore)?))
+    }
+}

@@ -1,0 +1,211 @@
+//! Shuffling records and removing duplicates, in bounded memory.
+//!
+//! Records that do not fit are dealt into temporary files by a hash of their position. That brings equal
+//! positions together and is itself random, so shuffling each file alone finishes both jobs.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
+
+use super::{Reader, Record};
+use crate::job::{At, folder_of, stable_hash};
+use crate::{JobError, Monitor, write_atomically};
+
+/// Few enough for the usual limit on open files, even when a bucket has to be split again.
+const MAX_BUCKETS: u64 = 64;
+
+/// Records read at a time.
+const BATCH: usize = 1 << 12;
+
+/// Shuffles files of records into one, keeping only the first record of each position.
+#[derive(Clone, Debug)]
+pub struct Shuffle {
+    seed: u64,
+    /// The most records to hold in memory.
+    capacity: usize,
+}
+
+/// What a [`Shuffle`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShuffleSummary {
+    /// The records written.
+    pub written: u64,
+    /// The records dropped because their position had come before.
+    pub duplicates: u64,
+}
+
+impl Default for Shuffle {
+    fn default() -> Self {
+        Self { seed: 0, capacity: 0 }.memory(512 << 20)
+    }
+}
+
+impl Shuffle {
+    /// A shuffle with seed 0 in 512 MiB.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the seed. The same seed, memory and input give the same output.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets about how much memory to use. The rest goes to temporary files beside the output.
+    #[must_use]
+    pub fn memory(self, bytes: usize) -> Self {
+        // Sorting needs room of its own.
+        Self { capacity: (bytes / (2 * Record::SIZE)).max(64), ..self }
+    }
+
+    /// Does the job. The output, which may be one of the inputs, is replaced only at the end. `None` means
+    /// that the job was stopped, and has changed nothing.
+    ///
+    /// # Errors
+    /// If a file cannot be read or written, or a record is damaged.
+    pub fn run(
+        &self,
+        inputs: &[impl AsRef<Path>],
+        output: impl AsRef<Path>,
+        monitor: &Monitor,
+    ) -> Result<Option<ShuffleSummary>, JobError> {
+        let (output, mut total, mut written) = (output.as_ref(), 0, 0);
+        for input in inputs {
+            total += input.as_ref().metadata().at(input.as_ref())?.len() / Record::SIZE as u64;
+        }
+        // Each record counts once going in and once coming out.
+        monitor.set(0, 2 * total);
+        let mut read = 0;
+        let result = write_atomically(output, |file| {
+            let random = fastrand::Rng::with_seed(self.seed);
+            let mut run =
+                Run { capacity: self.capacity, folder: folder_of(output), random, monitor, file, written: 0 };
+            let mut pile = run.pile(total)?;
+            for input in inputs {
+                read += run.load(input.as_ref(), &mut pile)?;
+            }
+            run.emit(pile)?;
+            written = run.written;
+            Ok(())
+        });
+        match result {
+            Ok(()) => Ok(Some(ShuffleSummary { written, duplicates: read - written })),
+            Err(Abort::Stopped) => Ok(None),
+            Err(Abort::Input(error)) => Err(error),
+            Err(Abort::Output(error)) => Err(error).at(output),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Abort {
+    #[error("stopped")]
+    Stopped,
+    #[error(transparent)]
+    Input(#[from] JobError),
+    #[error(transparent)]
+    Output(#[from] io::Error),
+}
+
+/// Records on their way to the output.
+enum Pile {
+    Memory(Vec<Record>),
+    Buckets { salt: u64, files: Vec<BufWriter<File>> },
+}
+
+impl Pile {
+    fn add(&mut self, records: &[Record]) -> io::Result<()> {
+        match self {
+            Self::Memory(held) => held.extend_from_slice(records),
+            Self::Buckets { salt, files } => {
+                for record in records {
+                    let bucket = stable_hash(*salt, record.position()) % files.len() as u64;
+                    files[bucket as usize].write_all(record.as_bytes())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Run<'a> {
+    capacity: usize,
+    folder: &'a Path,
+    random: fastrand::Rng,
+    monitor: &'a Monitor,
+    file: &'a mut dyn Write,
+    written: u64,
+}
+
+impl Run<'_> {
+    fn advance(&self, records: usize) -> Result<(), Abort> {
+        self.monitor.advance(records as u64);
+        if self.monitor.is_stopped() { Err(Abort::Stopped) } else { Ok(()) }
+    }
+
+    /// An empty pile with room for `count` records.
+    fn pile(&mut self, count: u64) -> io::Result<Pile> {
+        if count <= self.capacity as u64 {
+            return Ok(Pile::Memory(Vec::with_capacity(count as usize)));
+        }
+        let buckets = 0..(2 * count / self.capacity as u64).min(MAX_BUCKETS);
+        let files = buckets.map(|_| tempfile::tempfile_in(self.folder).map(BufWriter::new));
+        Ok(Pile::Buckets { files: files.collect::<io::Result<_>>()?, salt: self.random.u64(..) })
+    }
+
+    /// Checks an input's records and adds them to the pile. Returns their number.
+    fn load(&self, input: &Path, pile: &mut Pile) -> Result<u64, Abort> {
+        let (mut reader, mut count) = (Reader::new(File::open(input).at(input)?), 0);
+        while let Some(batch) = reader.batch(BATCH).at(input)? {
+            batch.samples().try_for_each(|sample| sample.map(drop)).at(input)?;
+            pile.add(batch.records())?;
+            count += batch.records().len() as u64;
+            self.advance(batch.records().len())?;
+        }
+        Ok(count)
+    }
+
+    fn emit(&mut self, pile: Pile) -> Result<(), Abort> {
+        match pile {
+            Pile::Memory(mut records) => {
+                self.advance(remove_duplicates(&mut records))?;
+                for last in (1..records.len()).rev() {
+                    records.swap(last, self.random.u64(..=last as u64) as usize);
+                }
+                records.iter().try_for_each(|record| self.file.write_all(record.as_bytes()))?;
+                self.written += records.len() as u64;
+                self.advance(records.len())
+            }
+            Pile::Buckets { files, .. } => files.into_iter().try_for_each(|file| {
+                let pile = self.reload(file.into_inner().map_err(io::IntoInnerError::into_error)?)?;
+                self.emit(pile)
+            }),
+        }
+    }
+
+    /// Reads a bucket back into memory or, if it is too large, into smaller buckets.
+    fn reload(&mut self, mut bucket: File) -> Result<Pile, Abort> {
+        let mut pile = self.pile(bucket.stream_position()? / Record::SIZE as u64)?;
+        bucket.rewind()?;
+        let mut reader = Reader::new(bucket);
+        while let Some(batch) = reader.batch(BATCH).map_err(io::Error::other)? {
+            let mut records = batch.into_records();
+            // No hash can split the copies of one position, so a bucket full of them must be thinned.
+            if let Pile::Buckets { .. } = pile {
+                self.advance(remove_duplicates(&mut records))?;
+            }
+            pile.add(&records)?;
+        }
+        Ok(pile)
+    }
+}
+
+/// Keeps the first record of each position, and returns how many others there were.
+fn remove_duplicates(records: &mut Vec<Record>) -> usize {
+    let count = records.len();
+    records.sort_by(|left, right| left.position().cmp(right.position()));
+    records.dedup_by(|later, first| later.position() == first.position());
+    count - records.len()
+}

@@ -1,0 +1,91 @@
+//! Work spread over threads, with results that do not depend on how many there are.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use super::{JobError, Monitor};
+
+const MAX_THREADS: usize = 1024;
+
+/// How far each worker may run ahead of the oldest unfinished task.
+const LEAD: usize = 16;
+
+/// A worker may search, which is deep recursion.
+const STACK_BYTES: usize = 16 << 20;
+
+/// One worker for each thread.
+pub(crate) fn workers<W>(
+    threads: usize,
+    make: impl FnMut() -> Result<W, JobError>,
+) -> Result<Vec<W>, JobError> {
+    if !(1..=MAX_THREADS).contains(&threads) {
+        return Err(JobError::Settings(format!("a job runs on 1 to {MAX_THREADS} threads, not {threads}")));
+    }
+    std::iter::repeat_with(make).take(threads).collect()
+}
+
+/// Has the workers `work` on the tasks, and hands the results to `accept` in the tasks' order, on this
+/// thread. It ends with the tasks, at the first error or break, or when `monitor` is stopped.
+///
+/// `work` should give up soon after the monitor it is given is stopped; what it then returns is dropped. If
+/// it panics, the panic goes on from here once every thread has ended.
+pub(crate) fn in_order<W: Send, T: Send, R: Send>(
+    workers: Vec<W>,
+    tasks: impl Iterator<Item = T>,
+    monitor: &Monitor,
+    work: impl Fn(&mut W, T, &Monitor) -> Result<R, JobError> + Sync,
+    mut accept: impl FnMut(R) -> Result<ControlFlow<()>, JobError>,
+) -> Result<(), JobError> {
+    let (halt, window) = (&monitor.subordinate(), LEAD * workers.len());
+    let (assign, assigned) = mpsc::channel();
+    let (deliver, delivered) = mpsc::channel();
+    let assigned = Mutex::new(assigned);
+    let next_task = || assigned.lock().ok()?.recv().ok();
+    let serve = |mut worker: W, deliver: mpsc::Sender<_>| {
+        while let Some((index, task)) = next_task() {
+            // Even a task that is given up is answered, or the collector could wait for ever.
+            let attempt = || (!halt.is_stopped()).then(|| work(&mut worker, task, halt));
+            let result = panic::catch_unwind(AssertUnwindSafe(attempt));
+            let panicked = result.is_err();
+            if deliver.send((index, result)).is_err() || panicked {
+                break;
+            }
+        }
+    };
+    thread::scope(|scope| {
+        // However this closure is left, these two go, and with them the workers.
+        let (assign, _halt) = (assign, StopOnDrop(halt));
+        for worker in workers {
+            let (serve, deliver) = (&serve, deliver.clone());
+            let thread = thread::Builder::new().stack_size(STACK_BYTES);
+            thread.spawn_scoped(scope, move || serve(worker, deliver)).map_err(JobError::Thread)?;
+        }
+        drop(deliver);
+        let mut tasks = tasks.fuse().enumerate();
+        let mut assign = |count| tasks.by_ref().take(count).map_while(|task| assign.send(task).ok()).count();
+        let (mut accepted, mut given, mut early) = (0, assign(window), HashMap::new());
+        while accepted < given && !halt.is_stopped() {
+            if let Some(Some(result)) = early.remove(&accepted) {
+                if accept(result?)?.is_break() {
+                    break;
+                }
+                accepted += 1;
+                given += assign(1);
+            } else if let Ok((index, result)) = delivered.recv() {
+                early.insert(index, result.unwrap_or_else(|panic| panic::resume_unwind(panic)));
+            }
+        }
+        Ok(())
+    })
+}
+
+struct StopOnDrop<'a>(&'a Monitor);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}

@@ -1,0 +1,40 @@
+//! Matches between two players: UCI engines in child processes, searchers in this one, or one of each.
+//!
+//! ```no_run
+//! use tabia_lab::Monitor;
+//! use tabia_lab::play::{Entrant, Match};
+//! use tabia_lab::stats::Sprt;
+//!
+//! let entrants = [Entrant::uci("./new,Hash=8".parse()?), Entrant::uci("./old,Hash=8".parse()?)];
+//! let standing = Match::new("1+0.01".parse()?)
+//!     .sprt(Sprt::new(0.0, 5.0)?)
+//!     .concurrency(2)
+//!     .pgn("games.pgn")
+//!     .run(entrants, &Monitor::new(), |standing| eprintln!("{standing}"))?;
+//! println!("{:?}", standing.verdict());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adjudication;
+mod book;
+mod contest;
+mod pace;
+mod player;
+pub(crate) mod random_opening;
+mod referee;
+mod standing;
+mod uci;
+
+pub use adjudication::Adjudication;
+pub use book::Book;
+pub use contest::Match;
+pub use pace::{Pace, ParsePaceError};
+pub use player::{Choice, Entrant, Fault, Player, Turn};
+pub use standing::Standing;
+pub(crate) use uci::UciEngine;
+pub use uci::{EngineCommand, ParseCommandError};
+
+/// Whether a position has castling rights that only Chess960 allows.
+pub(crate) fn needs_chess960(board: &tabia_board::Board) -> bool {
+    tabia_formats::pgn::Game::new(*board).is_chess960()
+}

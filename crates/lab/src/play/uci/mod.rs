@@ -1,0 +1,149 @@
+//! The client's side of UCI.
+
+mod command;
+mod process;
+mod reply;
+
+use std::time::Duration;
+
+use tabia_board::{Board, CastlingNotation, Color, Move};
+
+pub use self::command::{EngineCommand, ParseCommandError};
+use self::process::Process;
+use self::reply::Reply;
+use super::{Choice, Fault, Pace, Player, Turn};
+use crate::Monitor;
+
+/// How long an engine may take to start, or to get ready for a game.
+const SETUP_PATIENCE: Duration = Duration::from_secs(30);
+
+/// What makes a match fair. Each is set if the engine has it, unless the user sets it.
+const DEFAULTS: [(&str, &str); 4] =
+    [("Threads", "1"), ("Hash", "16"), ("OwnBook", "false"), ("Ponder", "false")];
+
+/// A UCI engine as a player.
+pub(crate) struct UciEngine {
+    command: EngineCommand,
+    /// `None` after a fault: a process that has failed once is never heard again.
+    process: Option<Process>,
+    declared: Vec<String>,
+    chess960: bool,
+}
+
+impl UciEngine {
+    pub(crate) fn start(command: EngineCommand) -> Result<Self, Fault> {
+        let mut engine = Self { command, process: None, declared: Vec::new(), chess960: false };
+        engine.restart()?;
+        Ok(engine)
+    }
+
+    fn restart(&mut self) -> Result<(), Fault> {
+        self.greet().map_err(|fault| match fault {
+            Fault::Start(_) => fault,
+            _ => Fault::Start(format!("it {fault}")),
+        })
+    }
+
+    fn greet(&mut self) -> Result<(), Fault> {
+        let mut process =
+            Process::spawn(self.command.process()).map_err(|error| Fault::Start(error.to_string()))?;
+        self.declared = process.ask("uci\n", SETUP_PATIENCE, &Monitor::new(), |reply| match reply {
+            Reply::Greeting(options) => Some(options),
+            _ => None,
+        })?;
+        let given = self.command.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let is_given = |name: &str| given.clone().any(|(other, _)| other.eq_ignore_ascii_case(name));
+        let defaults = DEFAULTS.into_iter().filter(|(name, _)| !is_given(name));
+        let defaults = defaults.filter_map(|(name, value)| self.set_option(name, value).ok()).map(Ok);
+        let options = defaults.chain(given.clone().map(|(name, value)| self.set_option(name, value)));
+        synchronise(&mut process, &options.collect::<Result<String, _>>()?)?;
+        (self.process, self.chess960) = (Some(process), false);
+        Ok(())
+    }
+
+    /// The line that sets an option, with its name spelt as the engine spells it.
+    fn set_option(&self, name: &str, value: &str) -> Result<String, Fault> {
+        let Some(name) = self.declared.iter().find(|declared| declared.eq_ignore_ascii_case(name)) else {
+            return Err(Fault::Start(format!(
+                "it has no option {name:?}, only [{}]",
+                self.declared.join(", ")
+            )));
+        };
+        Ok(format!("setoption name {name} value {}\n", value.replace(char::is_control, " ")))
+    }
+
+    /// Talks to the process, and drops it on a fault.
+    fn converse<T>(&mut self, talk: impl FnOnce(&mut Process) -> Result<T, Fault>) -> Result<T, Fault> {
+        let mut process = self.process.take().ok_or_else(|| Fault::Crash("earlier in the game".into()))?;
+        let answer = talk(&mut process)?;
+        self.process = Some(process);
+        Ok(answer)
+    }
+
+    fn request(&self, turn: &Turn<'_>) -> String {
+        let start = turn.game.start();
+        let (mut text, notation) = match self.chess960 {
+            true => (format!("position fen {}", start.shredder_fen()), CastlingNotation::Chess960),
+            false if *start == Board::start() => ("position startpos".into(), CastlingNotation::Standard),
+            false => (format!("position fen {start}"), CastlingNotation::Standard),
+        };
+        for (ply, mv) in turn.game.moves().iter().enumerate() {
+            text.push_str(if ply == 0 { " moves " } else { " " });
+            text.push_str(&mv.uci(notation));
+        }
+        text + &match turn.pace {
+            Pace::Clock { increment, .. } => {
+                // Some engines take a clock of zero for no clock.
+                let [white, black] = Color::ALL.map(|side| turn.clocks[side].as_millis().max(1));
+                format!("\ngo wtime {white} btime {black} winc {0} binc {0}\n", increment.as_millis())
+            }
+            Pace::Nodes(nodes) => format!("\ngo nodes {}\n", nodes.max(1)),
+            Pace::Depth(depth) => format!("\ngo depth {}\n", depth.max(1)),
+        }
+    }
+}
+
+impl Player for UciEngine {
+    fn new_game(&mut self, chess960: bool) -> Result<(), Fault> {
+        if self.process.is_none() {
+            self.restart()?;
+        }
+        let mut lines = String::new();
+        if chess960 != self.chess960 {
+            lines = self.set_option("UCI_Chess960", &chess960.to_string())?;
+            self.chess960 = chess960;
+        }
+        self.converse(|process| synchronise(process, &(lines + "ucinewgame\n")))
+    }
+
+    fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Fault> {
+        let request = self.request(turn);
+        self.converse(|process| {
+            let (text, assessment) =
+                process.ask(&request, turn.patience, turn.monitor, |reply| match reply {
+                    Reply::BestMove(text, assessment) => Some((text, assessment)),
+                    _ => None,
+                })?;
+            let mv = parse_move(turn.game.board(), &text).ok_or(Fault::IllegalMove(text))?;
+            Ok(Choice { mv, score: assessment.score, depth: assessment.depth })
+        })
+    }
+}
+
+impl Drop for UciEngine {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.take() {
+            process.quit();
+        }
+    }
+}
+
+fn synchronise(process: &mut Process, lines: &str) -> Result<(), Fault> {
+    let is_ready = |reply| matches!(reply, Reply::Ready).then_some(());
+    process.ask(&format!("{lines}isready\n"), SETUP_PATIENCE, &Monitor::new(), is_ready)
+}
+
+/// Old engines write Chess960 castling as in SAN.
+fn parse_move(board: &Board, text: &str) -> Option<Move> {
+    if text.starts_with("O-O") { board.parse_san(text) } else { board.parse_uci(text) }.ok()
+}
