@@ -27,5 +27,6 @@ mod job;
 mod lines;
 pub mod play;
 pub mod stats;
+pub mod tune;
 
 pub use job::{JobError, Monitor, write_atomically};

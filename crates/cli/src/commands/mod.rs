@@ -6,6 +6,7 @@ pub(crate) mod explain;
 pub(crate) mod perft;
 pub(crate) mod positions;
 pub(crate) mod suite;
+pub(crate) mod tune;
 pub(crate) mod uci;
 
 macro_rules! commands {
@@ -34,4 +35,5 @@ commands! {
     Positions => positions,
     Perft => perft,
     Bench => bench,
+    Tune => tune,
 }

@@ -25,6 +25,8 @@ pub(super) enum Class {
 }
 
 impl Class {
+    pub(super) const COUNT: usize = Self::PawnEnding as usize + 1;
+
     /// The classes of a root for one side: its stage or the kings' wings, and perhaps a closed centre.
     pub(super) fn of(root: &Board, side: Color) -> impl Iterator<Item = Self> {
         let phase = Phase::of(root.material_key());

@@ -1,6 +1,6 @@
 //! The standard oracle.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
 
@@ -26,6 +26,14 @@ const BARE_KING_CENTRALITY: Weight = Weight::new(15, 15);
 pub struct StandardOracle {
     parameters: Arc<Parameters>,
     is_frozen: bool,
+    /// The machine for each set of classes, made when it is first needed.
+    machines: Arc<Machines>,
+}
+
+type Machines = [OnceLock<Box<EvalMachine>>; 1 << Class::COUNT];
+
+fn no_machines() -> Arc<Machines> {
+    Arc::new([const { OnceLock::new() }; _])
 }
 
 impl StandardOracle {
@@ -68,7 +76,11 @@ impl StandardOracle {
 impl Oracle for StandardOracle {
     fn program(&self, root: &Board) -> EvalMachine {
         let classes = |side| Class::of(root, side).filter(|_| !self.is_frozen);
-        let mut machine = self.machine(&PerSide::from_fn(|side| self.parameters.combined(classes(side))));
+        // Black's classes follow from White's.
+        let slot = &self.machines[classes(Color::White).map(|class| 1 << class as usize).sum::<usize>()];
+        let mut machine = EvalMachine::clone(slot.get_or_init(|| {
+            Box::new(self.machine(&PerSide::from_fn(|side| self.parameters.combined(classes(side)))))
+        }));
         if self.is_frozen {
             machine.reasons.push("The oracle is frozen: the same weights serve every root.".into());
             return machine;
@@ -102,12 +114,13 @@ impl Part for StandardOracle {
     }
 
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
+        self.machines = no_machines();
         Arc::make_mut(&mut self.parameters).visit_mut(name, visitor);
     }
 }
 
 impl Default for StandardOracle {
     fn default() -> Self {
-        Self { parameters: Arc::clone(Parameters::built_in()), is_frozen: false }
+        Self { parameters: Arc::clone(Parameters::built_in()), is_frozen: false, machines: no_machines() }
     }
 }

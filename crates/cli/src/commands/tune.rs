@@ -1,0 +1,119 @@
+//! `tabia tune`.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tabia_eval_machine::Weights;
+use tabia_lab::tune::{Epoch, Tuner, Tuning};
+use tabia_lab::write_atomically;
+
+use crate::console::{self, say};
+use crate::evaluator::EvaluatorArguments;
+
+/// Tune the evaluation's weights on training records
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  tabia tune games.bin --output tuned.weights --plot loss.svg")]
+pub(crate) struct Arguments {
+    /// Records from `datagen` or `label`, or - for standard input
+    data: PathBuf,
+    /// Write all the weights to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Draw the losses into this SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Tune only the weights whose names begin with this; may be given several times
+    #[arg(long, value_name = "PREFIX")]
+    only: Vec<String>,
+    /// Passes over the data [default: 30]
+    #[arg(long, value_name = "N")]
+    epochs: Option<usize>,
+    /// The size of the first steps, in centipawns [default: 2]
+    #[arg(long, value_name = "CP")]
+    learning_rate: Option<f32>,
+    /// How much of the target is a record's score, from 0 to 1, and not its result [default: 0.7]
+    #[arg(long, value_name = "SHARE")]
+    score_share: Option<f32>,
+    /// The centipawns that multiply the odds by e [default: 170]
+    #[arg(long, value_name = "CP")]
+    scale: Option<f32>,
+    /// The same for the records' scores, if their engine has another unit
+    #[arg(long, value_name = "CP")]
+    label_scale: Option<f32>,
+    /// How firmly weights are pulled back to where they started [default: 1]
+    #[arg(long, value_name = "FACTOR")]
+    regularization: Option<f32>,
+    /// Threads to use [default: all]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    evaluator: EvaluatorArguments,
+}
+
+impl Arguments {
+    fn tuner(&self) -> Tuner {
+        fn given<T>(tuner: Tuner, value: Option<T>, set: fn(Tuner, T) -> Tuner) -> Tuner {
+            value.into_iter().fold(tuner, set)
+        }
+        let tuner = self.only.iter().fold(Tuner::new(), Tuner::only);
+        let tuner = given(tuner, self.epochs, Tuner::epochs);
+        let tuner = given(tuner, self.learning_rate, Tuner::learning_rate);
+        let tuner = given(tuner, self.score_share, Tuner::score_share);
+        let tuner = given(tuner, self.scale, Tuner::scale);
+        let tuner = given(tuner, self.label_scale, Tuner::label_scale);
+        let tuner = given(tuner, self.regularization, Tuner::regularization);
+        given(tuner, self.threads, Tuner::threads)
+    }
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let mut oracle = arguments.evaluator.oracle()?;
+    let name = |path: &Path| path.display().to_string();
+    // Better to hear of a wrong path now than after the work.
+    for path in [Some(&arguments.output), arguments.plot.as_ref()].into_iter().flatten() {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(
+            folder.is_none_or(Path::is_dir) && !path.is_dir(),
+            "{}: no file can be written there",
+            name(path)
+        );
+    }
+    let data: Box<dyn Read> = match arguments.data.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(&arguments.data).with_context(|| name(&arguments.data))?),
+    };
+
+    let bar = console::progress_bar(0, "records traced, then steps taken");
+    let report = |epoch: &Epoch| {
+        let Epoch { number, training_loss, held_out_loss, .. } = epoch;
+        // A closed pipe must not cost the weights.
+        let _ = bar
+            .suspend(|| say!("epoch {number:3}  training {training_loss:.6}  held out {held_out_loss:.6}"));
+    };
+    let tuning = arguments.tuner().run(&mut oracle, data, &console::monitor(&bar)?, report);
+    let tuning = tuning.with_context(|| name(&arguments.data))?;
+    bar.finish_and_clear();
+    ensure!(!tuning.epochs.is_empty(), "stopped before tuning began; nothing was written");
+
+    write_atomically(&arguments.output, |file| write!(file, "{}", Weights::of(&oracle)))
+        .with_context(|| name(&arguments.output))?;
+    if let Some(path) = &arguments.plot {
+        write_atomically(path, |file| file.write_all(tuning.plot().as_bytes()))
+            .with_context(|| name(path))?;
+    }
+    summarise(&tuning)
+}
+
+fn summarise(tuning: &Tuning) -> Result<()> {
+    let Tuning { parameters, positions, damaged, unsuitable, bytes, epochs, .. } = tuning;
+    if *damaged > 0 {
+        console::warn(format_args!("{damaged} damaged records were left out"));
+    }
+    let seconds: f64 = epochs.iter().map(|epoch| epoch.time.as_secs_f64()).sum();
+    let millions = (positions * epochs.len()) as f64 / seconds / 1e6;
+    say!("{parameters} weights, {positions} positions ({unsuitable} mates and recognised endings left out)")?;
+    Ok(say!("{} bytes a position, {millions:.1} million positions a second", bytes / positions)?)
+}

@@ -1,0 +1,172 @@
+//! All the positions of a run, and the work on them that threads share.
+
+use std::io::Read;
+use std::sync::{Mutex, PoisonError};
+use std::{panic, thread};
+
+use tabia_eval_machine::Oracle;
+
+use super::glossary::{Catalogue, Glossary};
+use super::model::{Model, Pair};
+use super::shard::Shard;
+use super::{TuneError, Tuner, Tuning};
+use crate::Monitor;
+use crate::data::{Reader, Record};
+
+pub(super) const MIN_POSITIONS: usize = 100;
+/// Whole shards are held out, so that in unshuffled data few games lie on both sides.
+const HELD_OUT_ONE_IN: usize = 20;
+const MAX_SHARD: usize = 512;
+/// A batch has no work for more.
+const MAX_THREADS: usize = SHARDS_PER_BATCH;
+const SHARDS_PER_BATCH: usize = 32;
+/// Small data gets small shards, so that a pass still takes enough steps.
+const MIN_SHARDS: usize = 64 * SHARDS_PER_BATCH;
+
+pub(super) struct Dataset {
+    training: Vec<Shard>,
+    held_out: Vec<Shard>,
+    catalogue: Catalogue,
+    scale: f32,
+    threads: usize,
+}
+
+impl Dataset {
+    /// Traces every record, and notes in `tuning` what became of them. None if the monitor stops it.
+    pub(super) fn load(
+        tuner: &Tuner,
+        oracle: &dyn Oracle,
+        parameters: &[Pair],
+        data: impl Read,
+        monitor: &Monitor,
+        tuning: &mut Tuning,
+    ) -> Result<Option<Self>, TuneError> {
+        let (mut reader, mut records) = (Reader::new(data), Vec::new());
+        while let Some(batch) = reader.batch(1 << 16)?.filter(|_| !monitor.is_stopped()) {
+            records.extend_from_slice(batch.records());
+        }
+        monitor.set(0, records.len() as u64);
+        let (catalogue, threads) = (Mutex::new(Catalogue::default()), tuner.threads.get());
+        let mut runs: Vec<&[Record]> =
+            records.chunks((records.len() / MIN_SHARDS).clamp(1, MAX_SHARD)).collect();
+        let traced = in_parallel(&mut runs, threads, |runs| {
+            let mut glossary = Glossary::new(&catalogue, parameters);
+            let running = runs.iter().take_while(|_| !monitor.is_stopped());
+            running
+                .map(|run| {
+                    trace(run, tuner, oracle, &mut glossary).inspect(|_| monitor.advance(run.len() as u64))
+                })
+                .collect::<Vec<_>>()
+        });
+        if monitor.is_stopped() {
+            return Ok(None);
+        }
+        let (mut shards, damaged): (Vec<Shard>, Vec<usize>) =
+            traced.into_iter().flatten().collect::<Result<_, _>>()?;
+        shards.retain(|shard| !shard.positions.is_empty());
+        (tuning.parameters, tuning.positions, tuning.damaged) =
+            (parameters.len(), count(&shards), damaged.iter().sum());
+        tuning.unsuitable = records.len() - tuning.positions - tuning.damaged;
+        if tuning.positions < MIN_POSITIONS || shards.len() < 2 {
+            return Err(TuneError::TooLittleData { records: records.len(), usable: tuning.positions });
+        }
+
+        let mut catalogue = catalogue.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let new_indices = catalogue.sort();
+        let renumbered = in_parallel(&mut shards, threads, |shards| {
+            shards.iter_mut().try_for_each(|shard| shard.renumber(&new_indices))
+        });
+        renumbered.into_iter().collect::<Option<()>>().ok_or(TuneError::TooManyTerms)?;
+        tuning.bytes = shards.iter().map(Shard::memory).sum();
+        let mut turns = (0..HELD_OUT_ONE_IN).cycle();
+        let (held_out, training) = shards.into_iter().partition(|_| turns.next() == Some(0));
+        Ok(Some(Self { training, held_out, catalogue, scale: tuner.scale, threads }))
+    }
+
+    pub(super) fn training_positions(&self) -> usize {
+        count(&self.training)
+    }
+
+    pub(super) fn batches_per_epoch(&self) -> usize {
+        self.training.len().div_ceil(SHARDS_PER_BATCH)
+    }
+
+    /// The training shards, dealt out afresh.
+    pub(super) fn batches(&self, random: &mut fastrand::Rng) -> Vec<Vec<&Shard>> {
+        let mut shards: Vec<&Shard> = self.training.iter().collect();
+        random.shuffle(&mut shards);
+        shards.chunks(SHARDS_PER_BATCH).map(<[_]>::to_vec).collect()
+    }
+
+    /// The summed loss of a batch, and the gradient of its mean loss by each parameter.
+    pub(super) fn gradient(&self, batch: &[&Shard], parameters: &[Pair]) -> (f64, Vec<Pair>) {
+        let weights = self.catalogue.weights(parameters);
+        let shares = in_parallel(&mut batch.to_vec(), self.threads, |shards| {
+            let mut gradient = vec![[0.0; 2]; weights.len()];
+            (
+                shards.iter().map(|shard| self.model(&weights).loss(shard, Some(&mut gradient))).sum::<f64>(),
+                gradient,
+            )
+        });
+        let (mut gradient, positions) = (vec![[0.0; 2]; parameters.len()], count(batch.iter().copied()));
+        for (_, by_weight) in &shares {
+            self.catalogue.add_gradient(by_weight, 1.0 / positions as f32, &mut gradient);
+        }
+        (shares.iter().map(|(loss, _)| loss).sum(), gradient)
+    }
+
+    pub(super) fn held_out_loss(&self, parameters: &[Pair]) -> f64 {
+        let (weights, mut shards) = (self.catalogue.weights(parameters), Vec::from_iter(&self.held_out));
+        let losses = in_parallel(&mut shards, self.threads, |shards| {
+            shards.iter().map(|shard| self.model(&weights).loss(shard, None)).sum::<f64>()
+        });
+        losses.iter().sum::<f64>() / count(&self.held_out) as f64
+    }
+
+    fn model<'a>(&'a self, weights: &'a [Pair]) -> Model<'a> {
+        Model { weights, curves: &self.catalogue.curves, scale: self.scale }
+    }
+}
+
+/// The shard of some records, and how many of them are damaged.
+fn trace(
+    records: &[Record],
+    tuner: &Tuner,
+    oracle: &dyn Oracle,
+    glossary: &mut Glossary<'_>,
+) -> Result<(Shard, usize), TuneError> {
+    let (mut shard, mut sound) = (Shard::default(), 0);
+    for sample in records.iter().filter_map(|record| record.decode().ok()) {
+        sound += 1;
+        let machine = oracle.program(&sample.board);
+        if !sample.has_mate_score() && machine.recognize(&sample.board).is_none() {
+            shard.push(&machine, &sample.board, tuner.target(&sample), glossary)?;
+        }
+    }
+    shard.bytes.shrink_to_fit();
+    Ok((shard, records.len() - sound))
+}
+
+fn count<'a>(shards: impl IntoIterator<Item = &'a Shard>) -> usize {
+    shards.into_iter().map(|shard| shard.positions.len()).sum()
+}
+
+/// Gives each thread, this one included, an equal run of the items, and returns their results in order.
+fn in_parallel<T: Send, R: Send>(
+    items: &mut [T],
+    threads: usize,
+    work: impl Fn(&mut [T]) -> R + Sync,
+) -> Vec<R> {
+    let mut runs = items.chunks_mut(items.len().div_ceil(threads.min(MAX_THREADS)).max(1));
+    thread::scope(|scope| {
+        let own = runs.next();
+        let others: Vec<_> = runs.map(|run| scope.spawn(|| work(run))).collect();
+        let joined = others
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        own.map(&work).into_iter().chain(joined).collect()
+    })
+}
+
+#[cfg(test)]
+mod tests;

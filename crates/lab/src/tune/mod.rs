@@ -1,0 +1,276 @@
+//! Tuning the weights of an oracle and its plug-ins by gradient descent.
+//!
+//! Each record is traced once, as its own root, through the oracle's real code. What is kept is how the
+//! score depends on the parameters, so nothing of the evaluation is written a second time.
+//!
+//! ```no_run
+//! use tabia_eval_machine::{StandardOracle, Weights};
+//! use tabia_lab::Monitor;
+//! use tabia_lab::tune::Tuner;
+//!
+//! let mut oracle = StandardOracle::default();
+//! let data = std::fs::File::open("games.bin")?;
+//! let tuning = Tuner::new().epochs(20).run(&mut oracle, data, &Monitor::new(), |_| {})?;
+//! println!("{:?}", tuning.epochs.last());
+//! tabia_lab::write_atomically("tuned.weights", |file| write!(file, "{}", Weights::of(&oracle)))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adam;
+mod dataset;
+mod glossary;
+mod model;
+mod parameters;
+mod plot;
+mod shard;
+mod tokens;
+
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tabia_eval_machine::{Oracle, Weight};
+
+use crate::Monitor;
+use crate::data::{ReadError, Sample};
+use adam::Adam;
+use dataset::Dataset;
+use model::Pair;
+
+/// The settings of a tuning run.
+///
+/// A score `s` predicts `1 / (1 + exp(-s / scale))` points. The loss is the mean squared difference from a
+/// blend of the game's result and what the record's own score predicts. One record in twenty is held out.
+#[derive(Clone, Debug)]
+pub struct Tuner {
+    epochs: usize,
+    learning_rate: f32,
+    score_share: f32,
+    scale: f32,
+    label_scale: Option<f32>,
+    regularization: f32,
+    only: Vec<String>,
+    threads: NonZeroUsize,
+}
+
+/// What a tuning run did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The losses before tuning, and then after each pass.
+    pub epochs: Vec<Epoch>,
+    /// How many weights were tuned.
+    pub parameters: usize,
+    /// How many records were used, the held-out ones included.
+    pub positions: usize,
+    /// How many were left out because they are damaged.
+    pub damaged: usize,
+    /// How many were left out because they have a mate score, or a recogniser decides them.
+    pub unsuitable: usize,
+    /// The memory that the positions took.
+    pub bytes: usize,
+}
+
+/// One pass over the data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// Its number: 0 for the weights before tuning.
+    pub number: usize,
+    /// The loss on the positions that are learnt from, averaged over the pass.
+    pub training_loss: f64,
+    /// The loss on the held-out positions, after the pass.
+    pub held_out_loss: f64,
+    /// How long it took, over both kinds of position.
+    pub time: Duration,
+}
+
+/// Why tuning did not happen. The oracle's weights are then unchanged.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TuneError {
+    /// The data could not be read, or is not whole records.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// There are not enough usable records.
+    #[error(
+        "only {usable} of {records} records can be tuned on, and at least {} are needed",
+        dataset::MIN_POSITIONS
+    )]
+    TooLittleData {
+        /// How many records there were.
+        records: usize,
+        /// How many of them were sound, and neither mates nor recognised endings.
+        usable: usize,
+    },
+    /// No weight's name begins with this.
+    #[error("no weight's name begins with {0:?}")]
+    NoSuchWeight(String),
+    /// There are this many weights to tune.
+    #[error("{0} weights are above the limit of {limit} for one run", limit = parameters::MAX_COUNT)]
+    TooManyWeights(usize),
+    /// The term with this name cannot be followed back to its parameters.
+    #[error("the term {0:?} is made of more than {limit} parameters, or is too large a multiple of one", limit = Weight::MAX_SOURCES)]
+    Untraceable(String),
+    /// A position has tens of thousands of terms.
+    #[error("a position has too many terms to tune: the limit is about 20,000")]
+    TooManyTerms,
+    /// A setting is out of range.
+    #[error("{0}")]
+    Setting(&'static str),
+}
+
+impl Default for Tuner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Tuner {
+    /// The default settings, with as many threads as the machine has.
+    pub fn new() -> Self {
+        Self {
+            epochs: 30,
+            learning_rate: 2.0,
+            score_share: 0.7,
+            scale: 170.0,
+            label_scale: None,
+            regularization: 1.0,
+            only: Vec::new(),
+            threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+        }
+    }
+
+    /// The passes over the data: 30.
+    #[must_use]
+    pub fn epochs(self, epochs: usize) -> Self {
+        Self { epochs, ..self }
+    }
+
+    /// The size of the first steps in centipawns, which then shrink to nothing: 2.
+    #[must_use]
+    pub fn learning_rate(self, learning_rate: f32) -> Self {
+        Self { learning_rate, ..self }
+    }
+
+    /// How much of the target is the record's score, from 0 to 1, and not its result: 0.7.
+    #[must_use]
+    pub fn score_share(self, score_share: f32) -> Self {
+        Self { score_share, ..self }
+    }
+
+    /// The centipawns that multiply the odds by e: 170. It sets the unit of the tuned weights.
+    #[must_use]
+    pub fn scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// The same for the records' scores, if they come from an engine with another unit.
+    #[must_use]
+    pub fn label_scale(self, label_scale: f32) -> Self {
+        Self { label_scale: Some(label_scale), ..self }
+    }
+
+    /// How firmly each weight is pulled back to its starting value: 1. It matters for the weights that few
+    /// records depend on; at 0 there is no pull.
+    #[must_use]
+    pub fn regularization(self, regularization: f32) -> Self {
+        Self { regularization, ..self }
+    }
+
+    /// Tunes only the weights whose names begin with this, or with what another call gave.
+    #[must_use]
+    pub fn only(mut self, prefix: impl Into<String>) -> Self {
+        self.only.push(prefix.into());
+        self
+    }
+
+    /// The threads to use.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Tunes `oracle` on a file of training records, calling `report` after each pass. If it is stopped, the
+    /// oracle keeps the weights so far.
+    ///
+    /// # Errors
+    /// If the data cannot be read or is too little, or the settings or the oracle's weights are out of range.
+    pub fn run(
+        &self,
+        oracle: &mut dyn Oracle,
+        data: impl Read,
+        monitor: &Monitor,
+        mut report: impl FnMut(&Epoch),
+    ) -> Result<Tuning, TuneError> {
+        self.check()?;
+        let mut tuning = Tuning::default();
+        let start = parameters::tag(oracle, &self.only)?;
+        let Some(dataset) = Dataset::load(self, oracle, &start, data, monitor, &mut tuning)? else {
+            return Ok(tuning);
+        };
+        let values = self.descend(&dataset, start, monitor, &mut |epoch| {
+            report(&epoch);
+            tuning.epochs.push(epoch);
+        });
+        parameters::store(oracle, &self.only, &values);
+        Ok(tuning)
+    }
+
+    fn descend(
+        &self,
+        dataset: &Dataset,
+        start: Vec<Pair>,
+        monitor: &Monitor,
+        report: &mut dyn FnMut(Epoch),
+    ) -> Vec<Pair> {
+        /// The pull on a weight, against the summed loss of all positions.
+        const PULL: f32 = 1e-4;
+        let mut adam = Adam::new(start, self.regularization * PULL / dataset.training_positions() as f32);
+        let mut random = fastrand::Rng::with_seed(0);
+        let steps = dataset.batches_per_epoch().saturating_mul(self.epochs);
+        monitor.set(0, steps as u64);
+        for number in 0..=self.epochs {
+            let (clock, mut loss) = (Instant::now(), 0.0);
+            for batch in dataset.batches(&mut random) {
+                if monitor.is_stopped() {
+                    return adam.into_values();
+                }
+                let (batch_loss, gradient) = dataset.gradient(&batch, adam.values());
+                loss += batch_loss;
+                if number > 0 {
+                    adam.step(&gradient, self.learning_rate, steps);
+                    monitor.advance(1);
+                }
+            }
+            let (training_loss, held_out_loss) =
+                (loss / dataset.training_positions() as f64, dataset.held_out_loss(adam.values()));
+            report(Epoch { number, training_loss, held_out_loss, time: clock.elapsed() });
+        }
+        adam.into_values()
+    }
+
+    fn check(&self) -> Result<(), TuneError> {
+        let is_scale = |scale| (1.0..=10_000.0).contains(&scale);
+        let rules = [
+            ((0.0..=1.0).contains(&self.score_share), "the score's share must be from 0 to 1"),
+            (
+                is_scale(self.scale) && self.label_scale.is_none_or(is_scale),
+                "a scale must be from 1 to 10,000",
+            ),
+            ((0.0..=1000.0).contains(&self.learning_rate), "the learning rate must be from 0 to 1,000"),
+            ((0.0..=1e9).contains(&self.regularization), "the regularization must be from 0 to 1e9"),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(TuneError::Setting(rule)))
+    }
+
+    /// The points that a sample's position should predict.
+    fn target(&self, sample: &Sample) -> f32 {
+        let result = sample.result.points();
+        let predicted = sample
+            .score
+            .map(|score| model::sigmoid(f32::from(score) / self.label_scale.unwrap_or(self.scale)));
+        predicted.map_or(result, |predicted| result + self.score_share * (predicted - result))
+    }
+}

@@ -1,0 +1,55 @@
+//! An oracle's weights as a vector of numbers, and back.
+
+use tabia_eval_machine::{Name, Oracle, Tapered, Weight};
+
+use super::TuneError;
+use super::model::Pair;
+
+pub(super) const MAX_COUNT: usize = u16::MAX as usize;
+/// What a weights file can hold.
+const MAX_VALUE: f32 = 30_000.0;
+
+/// Numbers the chosen weights so that traces lead back to them, makes constants of the others, and returns
+/// the chosen ones' values.
+pub(super) fn tag(oracle: &mut dyn Oracle, only: &[String]) -> Result<Vec<Pair>, TuneError> {
+    let tables = oracle.tables();
+    let mut prefixes = only.iter().map(String::as_str).chain([""]);
+    if let Some(prefix) = prefixes.find(|prefix| !tables.iter().any(|(name, _)| begins(name, prefix))) {
+        return Err(TuneError::NoSuchWeight(prefix.to_owned()));
+    }
+    let mut values = Vec::new();
+    visit(oracle, only, |weight| {
+        *weight = weight.as_parameter(values.len() as u16);
+        values.push(pair(weight.value()));
+    });
+    if values.len() > MAX_COUNT { Err(TuneError::TooManyWeights(values.len())) } else { Ok(values) }
+}
+
+/// Writes values back, in the order that `tag` gave them.
+pub(super) fn store(oracle: &mut dyn Oracle, only: &[String], values: &[Pair]) {
+    let whole = |value: f32| value.round().clamp(-MAX_VALUE, MAX_VALUE) as i32;
+    let mut weights =
+        values.iter().map(|&[middlegame, endgame]| Weight::new(whole(middlegame), whole(endgame)));
+    visit(oracle, only, |weight| *weight = weights.next().unwrap_or(*weight));
+}
+
+pub(super) fn pair(value: Tapered) -> Pair {
+    [value.middlegame() as f32, value.endgame() as f32]
+}
+
+fn visit(oracle: &mut dyn Oracle, only: &[String], mut chosen: impl FnMut(&mut Weight)) {
+    oracle.visit_mut(&Name::ROOT, &mut |name, weights| {
+        let name = name.to_string();
+        let is_chosen = only.is_empty() || only.iter().any(|prefix| begins(&name, prefix));
+        for weight in weights {
+            *weight = weight.value().into();
+            if is_chosen {
+                chosen(weight);
+            }
+        }
+    });
+}
+
+fn begins(name: &str, prefix: &str) -> bool {
+    name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}

@@ -1,0 +1,75 @@
+//! A sparse sum of weights at about one byte a term.
+//!
+//! Each byte stands for a step forward through the weights and a multiple of the weight that it lands on.
+//! A long step or a large multiple takes several bytes, so reading needs no branch.
+
+/// The multiples of the weights with these indices.
+pub(super) type Term = (u32, i32);
+
+#[derive(Clone, Copy)]
+struct Token {
+    step: u32,
+    multiple: f32,
+}
+
+/// The steps that fit in a byte with a multiple of 1 or -1.
+const SHORT_STEPS: u32 = 64;
+/// The other bytes each hold one octal digit, 1 to 7: of a multiple of either sign, or of a long step.
+const MULTIPLES: u32 = 2 * SHORT_STEPS;
+const MULTIPLE_DIGITS: u32 = 5;
+const LONG_STEPS: u32 = MULTIPLES + 2 * 7 * MULTIPLE_DIGITS;
+const STEP_DIGITS: u32 = 8;
+
+static TOKENS: [Token; 256] = {
+    const fn digit_value(code: u32) -> u32 {
+        (code % 7 + 1) << (3 * (code / 7 % STEP_DIGITS))
+    }
+    let (mut tokens, mut code) = ([Token { step: 0, multiple: 0.0 }; 256], 0);
+    while code < LONG_STEPS + 7 * STEP_DIGITS {
+        let sign = if code % 2 == 0 { 1.0 } else { -1.0 };
+        tokens[code as usize] = match code {
+            0..MULTIPLES => Token { step: code / 2, multiple: sign },
+            MULTIPLES..LONG_STEPS => {
+                Token { step: 0, multiple: sign * digit_value((code - MULTIPLES) / 2) as f32 }
+            }
+            _ => Token { step: SHORT_STEPS * digit_value(code - LONG_STEPS), multiple: 0.0 },
+        };
+        code += 1;
+    }
+    tokens
+};
+
+/// Appends the sum of `terms`, which it sorts. Multiples of one weight are added up, and kept within 16 bits.
+pub(super) fn write(terms: &mut [Term], bytes: &mut Vec<u8>) {
+    terms.sort_unstable_by_key(|&(index, _)| index);
+    let mut position = 0;
+    for same in terms.chunk_by(|one, other| one.0 == other.0) {
+        let multiple = same.iter().fold(0_i32, |sum, term| sum.saturating_add(term.1));
+        if multiple == 0 {
+            continue;
+        }
+        let (step, sign) = (same[0].0 - position, u32::from(multiple < 0));
+        position = same[0].0;
+        bytes.extend(digits(step / SHORT_STEPS).map(|digit| (LONG_STEPS + digit) as u8));
+        bytes.push((2 * (step % SHORT_STEPS) + sign) as u8);
+        let rest = multiple.unsigned_abs().min(1 << (3 * MULTIPLE_DIGITS)) - 1;
+        bytes.extend(digits(rest).map(|digit| (MULTIPLES + 2 * digit + sign) as u8));
+    }
+}
+
+/// The terms of a written sum. A weight may come several times, or with a multiple of zero.
+#[inline(always)]
+pub(super) fn read(bytes: &[u8]) -> impl Iterator<Item = (usize, f32)> + '_ {
+    let mut position = 0;
+    bytes.iter().map(move |&byte| {
+        let Token { step, multiple } = TOKENS[usize::from(byte)];
+        position += step as usize;
+        (position, multiple)
+    })
+}
+
+/// A code for each octal digit that is not zero.
+fn digits(number: u32) -> impl Iterator<Item = u32> {
+    let places = (0..STEP_DIGITS).take_while(move |place| number >> (3 * place) > 0);
+    places.filter_map(move |place| Some(7 * place + (number >> (3 * place) & 7).checked_sub(1)?))
+}
