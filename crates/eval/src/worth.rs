@@ -20,3 +20,21 @@ pub fn piece_worth(evaluator: &mut (impl Evaluator + ?Sized), board: &Board, squ
     };
     Some(value(&with) - value(&without))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Score, from_fn};
+
+    #[test]
+    fn a_piece_is_worth_what_its_owner_loses_even_if_it_castles_or_shields_a_king() {
+        let mut count = from_fn(|board: &Board| {
+            let pieces = |side| board.by_side(side).len() as i32;
+            Score::new(15 + 100 * (pieces(board.side_to_move()) - pieces(!board.side_to_move())))
+        });
+        let board: Board = "r3k3/4n3/8/8/8/8/4R3/4K3 w q - 0 1".parse().unwrap();
+        let squares = [Square::A8, Square::E7, Square::E2, Square::E1, Square::H4];
+        let worths = squares.map(|square| piece_worth(&mut count, &board, square));
+        assert_eq!(worths, [Some(100), Some(100), Some(100), None, None]);
+    }
+}

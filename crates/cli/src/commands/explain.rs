@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use tabia_board::{Board, Color, PieceKind, Square};
+use tabia_board::{Board, Color, PerSide, PieceKind, Square};
 use tabia_eval::{Evaluator, Score, piece_worth};
 use tabia_eval_machine::{ExplainedTerm, Explanation, MachineEvaluator};
 use tabia_formats::svg::{Diagram, Tone};
@@ -52,7 +52,7 @@ fn print_table(board: &Board, explanation: &Explanation) -> io::Result<()> {
     explanation.reasons.iter().try_for_each(|reason| say!("Oracle: {reason}"))?;
     let width = explanation.terms.iter().map(|term| term.name.len()).max().unwrap_or(0).max("total".len());
     say!("\n{:width$} {:>7} {:>7} {:>7}", "term", "White", "Black", "net")?;
-    for term in &explanation.terms {
+    for term in explanation.terms.iter().filter(|term| term.scores != PerSide([0, 0])) {
         let (white, black) = (term.scores[Color::White], term.scores[Color::Black]);
         say!("{:width$} {white:>7} {black:>7} {:>+7}", term.name, term.net())?;
     }

@@ -7,6 +7,7 @@ mod pgn_reading;
 mod pgn_writing;
 mod polyglot;
 mod published;
+mod verdict;
 
 /// A clean text as other systems and editors save it.
 fn saved_forms(text: &str) -> [String; 8] {
