@@ -1,0 +1,92 @@
+use tabia_board::{Color, Game, Move};
+use tabia_search::{Limits, Searcher, Tablebase, Wdl};
+
+use crate::{best_moves, board, random_position, with_tables};
+
+fn played(fen: &str, moves: &str) -> Game {
+    let mut game = Game::new(board(fen));
+    for text in moves.split_whitespace() {
+        game.play(game.board().parse_san(text).unwrap()).unwrap();
+    }
+    game
+}
+
+fn moves(game: &Game, text: &str) -> Vec<Move> {
+    text.split_whitespace().map(|text| game.board().parse_san(text).unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_fifty_move_count_decides_the_result() {
+    with_tables(|tables| {
+        let at = |mover, clock| Game::new(board(&format!("8/8/8/4k3/8/8/8/KBN5 {mover} - - {clock} 90")));
+        for (mover, result) in [('w', Wdl::Win), ('b', Wdl::Loss)] {
+            let last_chance = 100 - tables.dtz(at(mover, 0).board()).unwrap().abs();
+            assert_eq!(best_moves(tables, &at(mover, last_chance)).0, result);
+            for clock in [last_chance + 1, 256] {
+                assert_eq!(best_moves(tables, &at(mover, clock)).0, Wdl::Draw);
+            }
+        }
+        let mate_in_one = played("7k/8/6K1/8/8/8/8/R7 w - - 99 90", "");
+        assert_eq!(best_moves(tables, &mate_in_one), (Wdl::Win, moves(&mate_in_one, "Ra8#")));
+    });
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_promotion_that_stalemates_is_not_kept() {
+    with_tables(|tables| {
+        for (king, kept) in [("6K1", "g8=R"), ("K7", "g8=Q g8=R")] {
+            let game = played(&format!("8/6P1/7k/8/{king}/8/8/8 w - - 0 1"), "");
+            let mut offered = moves(&game, "g8=Q g8=R g8=B g8=N+");
+            assert_eq!(tables.filter_root(&game, &mut offered), Some(Wdl::Win));
+            assert_eq!(offered, moves(&game, kept));
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_loser_takes_a_third_repetition_and_the_winner_does_not_allow_it() {
+    with_tables(|tables| {
+        let start = "8/8/8/4k3/8/8/8/KR6 w - - 0 1";
+        let game = played(start, "Rb2 Ke4 Rb1 Ke5 Rb2 Ke4 Rb1");
+        assert_eq!(best_moves(tables, &game), (Wdl::Draw, moves(&game, "Ke5")));
+        let game = played(start, "Rb2 Ke4 Rb1 Ke5 Rb2 Ke4");
+        assert_eq!(tables.filter_root(&game, &mut moves(&game, "Rb1")), Some(Wdl::Draw));
+        assert_eq!(best_moves(tables, &game).0, Wdl::Win);
+    });
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn any_kept_move_wins_a_won_game() {
+    with_tables(|tables| {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut wins = 0;
+        for material in ["KRvK", "KBNvK", "KPvK", "KQvKR", "KRvKP", "KPvKP"].repeat(10) {
+            let mut game = Game::new(random_position(material, Color::White, Color::White, &mut random));
+            let (start, (result, _)) = (*game.board(), best_moves(tables, &game));
+            while game.outcome().is_none() {
+                game.play(random.choice(best_moves(tables, &game).1).unwrap()).unwrap();
+            }
+            let winner = [Some(Color::Black), None, Some(Color::White)][result as usize];
+            assert_eq!(game.outcome().unwrap().winner, winner, "{start}");
+            wins += usize::from(winner.is_some());
+        }
+        assert!(wins >= 30);
+    });
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_search_of_one_ply_with_tables_wins_queen_against_rook() {
+    with_tables(|tables| {
+        let (mut searcher, mut game) = (Searcher::default(), played("8/8/8/4kr2/8/8/8/KQ6 w - - 0 1", ""));
+        searcher.set_tablebase(Some(tables.clone()));
+        while game.outcome().is_none() {
+            game.play(searcher.search(&game, &Limits::new().depth(1)).best_move().unwrap()).unwrap();
+        }
+        assert_eq!(game.outcome().unwrap().winner, Some(Color::White));
+    });
+}
