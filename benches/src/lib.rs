@@ -1,6 +1,6 @@
 //! The workloads that Tabia is timed on, shared by `cargo bench` and the command that prints the table of ratios.
 //!
-//! A workload is cut into laps of a few milliseconds, so that contestants can take turns on a busy machine.
+//! A workload is cut into short laps, so that contestants can take turns on a busy machine.
 
 pub mod notation;
 #[cfg(feature = "peers")]

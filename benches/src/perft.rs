@@ -8,7 +8,7 @@ use crate::{Contestant, sample};
 
 /// The six positions of the Chess Programming Wiki's "Perft Results", each with its bulk-counted depth.
 /// With every move made, the depth is one less.
-pub const POSITIONS: [(&str, u8); 6] = [
+const POSITIONS: [(&str, u8); 6] = [
     ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 5),
     ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 4),
     ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 5),
@@ -17,14 +17,19 @@ pub const POSITIONS: [(&str, u8); 6] = [
     ("r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10", 4),
 ];
 
-/// A contestant that reads each position with `parse`, and runs `perft` to its depth less `shallower`.
+/// A contestant that runs `perft` to each position's depth less `shallower`. Each first move is a lap, from
+/// a board that `parse` has read.
 pub(crate) fn contestant<B: 'static>(
     name: &'static str,
     shallower: u8,
     parse: fn(&str) -> B,
     perft: fn(&B, u8) -> u64,
 ) -> Contestant {
-    let inputs = POSITIONS.map(|(fen, depth)| (parse(fen), depth - shallower));
+    let inputs = POSITIONS.into_iter().flat_map(|(fen, depth)| {
+        let root = sample::board(fen);
+        let child = move |mv| parse(&root.play_unchecked(mv).to_string());
+        root.legal_moves().into_iter().map(move |mv| (child(mv), depth - shallower - 1))
+    });
     Contestant::new(name, inputs, move |(board, depth)| perft(board, *depth))
 }
 

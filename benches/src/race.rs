@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+const FEWEST_ROUNDS: u32 = 3;
+
 /// Some work, in nodes, moves or probes, and the time that it took.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lap {
@@ -73,13 +75,13 @@ impl fmt::Debug for Contestant {
     }
 }
 
-/// Lets the contestants take turns for about `duration`, and adds up each one's best run of every lap.
-/// Other programs can only slow a lap down, so the best is the least disturbed.
+/// Lets the contestants take turns for about `duration` or three rounds, and adds up each one's best run of
+/// every lap. Other programs can only slow a lap down, so the best is the least disturbed.
 pub fn race(contestants: &mut [Contestant], duration: Duration) -> Vec<Lap> {
     let start = Instant::now();
     let mut best: Vec<Vec<Lap>> =
         contestants.iter_mut().map(|each| (0..each.laps).map(|lap| each.run(lap)).collect()).collect();
-    while start.elapsed() < duration {
+    for _ in (1..).take_while(|&rounds| rounds < FEWEST_ROUNDS || start.elapsed() < duration) {
         for (contestant, best) in contestants.iter_mut().zip(&mut best) {
             for (index, best) in best.iter_mut().enumerate() {
                 let lap = contestant.run(index);

@@ -11,7 +11,7 @@ fn a_race_adds_up_the_best_run_of_each_lap() {
         runs[lap] += 1;
         Lap { work: 10, time: Duration::from_secs(if runs[lap] == lap + 1 { 1 } else { 5 }) }
     });
-    let best = race(&mut [erratic], Duration::from_millis(200))[0];
+    let best = race(&mut [erratic], Duration::ZERO)[0];
     assert_eq!((best.work, best.time), (20, Duration::from_secs(2)));
 }
 
