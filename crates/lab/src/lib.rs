@@ -24,9 +24,11 @@
 
 pub mod data;
 mod job;
+mod learn;
 mod lines;
 pub mod play;
 pub mod stats;
 pub mod tune;
 
 pub use job::{JobError, Monitor, write_atomically};
+pub use learn::Epoch;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tabia_eval_machine::Weights;
-use tabia_lab::tune::{Epoch, Tuner, Tuning};
-use tabia_lab::write_atomically;
+use tabia_lab::tune::{Tuner, Tuning};
+use tabia_lab::{Epoch, write_atomically};
 
 use crate::console::{self, say};
 use crate::evaluator::EvaluatorArguments;

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 use std::sync::{Mutex, PoisonError};
-use std::{panic, thread};
 
 use tabia_eval_machine::Oracle;
 
@@ -12,6 +11,7 @@ use super::shard::Shard;
 use super::{TuneError, Tuner, Tuning};
 use crate::Monitor;
 use crate::data::{Reader, Record};
+use crate::learn::in_parallel;
 
 pub(super) const MIN_POSITIONS: usize = 100;
 /// Whole shards are held out, so that in unshuffled data few games lie on both sides.
@@ -46,7 +46,7 @@ impl Dataset {
             records.extend_from_slice(batch.records());
         }
         monitor.set(0, records.len() as u64);
-        let (catalogue, threads) = (Mutex::new(Catalogue::default()), tuner.threads.get());
+        let (catalogue, threads) = (Mutex::new(Catalogue::default()), tuner.threads.get().min(MAX_THREADS));
         let mut runs: Vec<&[Record]> =
             records.chunks((records.len() / MIN_SHARDS).clamp(1, MAX_SHARD)).collect();
         let traced = in_parallel(&mut runs, threads, |runs| {
@@ -80,7 +80,7 @@ impl Dataset {
         tuning.bytes = shards.iter().map(Shard::memory).sum();
         let mut turns = (0..HELD_OUT_ONE_IN).cycle();
         let (held_out, training) = shards.into_iter().partition(|_| turns.next() == Some(0));
-        Ok(Some(Self { training, held_out, catalogue, scale: tuner.scale, threads }))
+        Ok(Some(Self { training, held_out, catalogue, scale: tuner.target.scale, threads }))
     }
 
     pub(super) fn training_positions(&self) -> usize {
@@ -140,7 +140,7 @@ fn trace(
         sound += 1;
         let machine = oracle.program(&sample.board);
         if !sample.has_mate_score() && machine.recognize(&sample.board).is_none() {
-            shard.push(&machine, &sample.board, tuner.target(&sample), glossary)?;
+            shard.push(&machine, &sample.board, tuner.target.points(&sample), glossary)?;
         }
     }
     shard.bytes.shrink_to_fit();
@@ -149,23 +149,6 @@ fn trace(
 
 fn count<'a>(shards: impl IntoIterator<Item = &'a Shard>) -> usize {
     shards.into_iter().map(|shard| shard.positions.len()).sum()
-}
-
-/// Gives each thread, this one included, an equal run of the items, and returns their results in order.
-fn in_parallel<T: Send, R: Send>(
-    items: &mut [T],
-    threads: usize,
-    work: impl Fn(&mut [T]) -> R + Sync,
-) -> Vec<R> {
-    let mut runs = items.chunks_mut(items.len().div_ceil(threads.min(MAX_THREADS)).max(1));
-    thread::scope(|scope| {
-        let own = runs.next();
-        let others: Vec<_> = runs.map(|run| scope.spawn(|| work(run))).collect();
-        let joined = others
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        own.map(&work).into_iter().chain(joined).collect()
-    })
 }
 
 #[cfg(test)]

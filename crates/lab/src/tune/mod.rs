@@ -21,19 +21,19 @@ mod dataset;
 mod glossary;
 mod model;
 mod parameters;
-mod plot;
 mod shard;
 mod tokens;
 
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tabia_eval_machine::{Oracle, Weight};
 
 use crate::Monitor;
-use crate::data::{ReadError, Sample};
+use crate::data::ReadError;
+use crate::learn::{self, Epoch, Target};
 use adam::Adam;
 use dataset::Dataset;
 use model::Pair;
@@ -46,9 +46,7 @@ use model::Pair;
 pub struct Tuner {
     epochs: usize,
     learning_rate: f32,
-    score_share: f32,
-    scale: f32,
-    label_scale: Option<f32>,
+    target: Target,
     regularization: f32,
     only: Vec<String>,
     threads: NonZeroUsize,
@@ -72,18 +70,11 @@ pub struct Tuning {
     pub bytes: usize,
 }
 
-/// One pass over the data.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Epoch {
-    /// Its number: 0 for the weights before tuning.
-    pub number: usize,
-    /// The loss on the positions that are learnt from, averaged over the pass.
-    pub training_loss: f64,
-    /// The loss on the held-out positions, after the pass.
-    pub held_out_loss: f64,
-    /// How long it took, over both kinds of position.
-    pub time: Duration,
+impl Tuning {
+    /// An SVG chart of the training and the held-out loss after each pass.
+    pub fn plot(&self) -> String {
+        learn::plot(&self.epochs)
+    }
 }
 
 /// Why tuning did not happen. The oracle's weights are then unchanged.
@@ -133,9 +124,7 @@ impl Tuner {
         Self {
             epochs: 30,
             learning_rate: 2.0,
-            score_share: 0.7,
-            scale: 170.0,
-            label_scale: None,
+            target: Target::default(),
             regularization: 1.0,
             only: Vec::new(),
             threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
@@ -157,19 +146,19 @@ impl Tuner {
     /// How much of the target is the record's score, from 0 to 1, and not its result: 0.7.
     #[must_use]
     pub fn score_share(self, score_share: f32) -> Self {
-        Self { score_share, ..self }
+        Self { target: Target { score_share, ..self.target }, ..self }
     }
 
     /// The centipawns that multiply the odds by e: 170. It sets the unit of the tuned weights.
     #[must_use]
     pub fn scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
+        Self { target: Target { scale, ..self.target }, ..self }
     }
 
     /// The same for the records' scores, if they come from an engine with another unit.
     #[must_use]
     pub fn label_scale(self, label_scale: f32) -> Self {
-        Self { label_scale: Some(label_scale), ..self }
+        Self { target: Target { label_scale: Some(label_scale), ..self.target }, ..self }
     }
 
     /// How firmly each weight is pulled back to its starting value: 1. It matters for the weights that few
@@ -252,25 +241,11 @@ impl Tuner {
     }
 
     fn check(&self) -> Result<(), TuneError> {
-        let is_scale = |scale| (1.0..=10_000.0).contains(&scale);
+        self.target.check().map_err(TuneError::Setting)?;
         let rules = [
-            ((0.0..=1.0).contains(&self.score_share), "the score's share must be from 0 to 1"),
-            (
-                is_scale(self.scale) && self.label_scale.is_none_or(is_scale),
-                "a scale must be from 1 to 10,000",
-            ),
             ((0.0..=1000.0).contains(&self.learning_rate), "the learning rate must be from 0 to 1,000"),
             ((0.0..=1e9).contains(&self.regularization), "the regularization must be from 0 to 1e9"),
         ];
         rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(TuneError::Setting(rule)))
-    }
-
-    /// The points that a sample's position should predict.
-    fn target(&self, sample: &Sample) -> f32 {
-        let result = sample.result.points();
-        let predicted = sample
-            .score
-            .map(|score| model::sigmoid(f32::from(score) / self.label_scale.unwrap_or(self.scale)));
-        predicted.map_or(result, |predicted| result + self.score_share * (predicted - result))
     }
 }

@@ -5,14 +5,11 @@ use tabia_eval_machine::{DrawScaling, Phase};
 
 use super::shard::{Position, Shard, Slot, Sum};
 use super::tokens;
+use crate::learn::sigmoid;
 
 /// A middlegame and an endgame value.
 pub(super) type Pair = [f32; 2];
 pub(super) type Curve = fn(f32) -> f32;
-
-pub(super) fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
 
 pub(super) struct Model<'a> {
     pub(super) weights: &'a [Pair],

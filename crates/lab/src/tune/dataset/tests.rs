@@ -3,7 +3,7 @@ use tabia_eval_machine::{Name, Part, StandardOracle, Weight};
 
 use super::*;
 use crate::data::{GameResult, Sample, Writer};
-use crate::tune::model::sigmoid;
+use crate::learn::sigmoid;
 use crate::tune::parameters;
 
 /// Positions of random games that favour captures, so that endings and lopsided scores come up too.

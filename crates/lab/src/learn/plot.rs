@@ -2,17 +2,15 @@
 
 use plotters::prelude::*;
 
-use super::{Epoch, Tuning};
+use super::Epoch;
 
-impl Tuning {
-    /// An SVG chart of the training and the held-out loss after each pass.
-    pub fn plot(&self) -> String {
-        let mut svg = String::new();
-        // The loss before tuning would flatten the rest of the curve.
-        let epochs = if self.epochs.len() > 2 { &self.epochs[1..] } else { &self.epochs };
-        draw(epochs, &mut svg).expect("drawing into a string cannot fail");
-        svg
-    }
+/// An SVG chart of the training and the held-out loss after each pass.
+pub(crate) fn plot(epochs: &[Epoch]) -> String {
+    let mut svg = String::new();
+    // The loss at the start would flatten the rest of the curve.
+    let epochs = if epochs.len() > 2 && epochs[0].number == 0 { &epochs[1..] } else { epochs };
+    draw(epochs, &mut svg).expect("drawing into a string cannot fail");
+    svg
 }
 
 fn draw(epochs: &[Epoch], svg: &mut String) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
