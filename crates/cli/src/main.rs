@@ -5,6 +5,8 @@ mod console;
 mod evaluator;
 mod input;
 mod limits;
+#[cfg(feature = "syzygy")]
+mod syzygy;
 
 use std::env;
 use std::process::ExitCode;

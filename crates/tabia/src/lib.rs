@@ -23,6 +23,7 @@
 //! | `search` | the alpha-beta search, over any evaluator | yes |
 //! | `uci` | the protocol, over that search or your own | yes |
 //! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
+//! | `syzygy` | Syzygy endgame tablebases for that search | no |
 //! | `lab` | matches, training data and tuning | no |
 
 #![no_std]
@@ -44,6 +45,9 @@ pub use tabia_lab as lab;
 #[cfg(feature = "search")]
 #[doc(inline)]
 pub use tabia_search as search;
+#[cfg(feature = "syzygy")]
+#[doc(inline)]
+pub use tabia_syzygy as syzygy;
 #[cfg(feature = "tt")]
 #[doc(inline)]
 pub use tabia_tt as tt;

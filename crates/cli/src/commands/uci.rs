@@ -44,6 +44,8 @@ fn server(evaluator: &EvaluatorArguments) -> Result<Server<Searcher<Chosen>>> {
     let name = concat!("Tabia ", env!("CARGO_PKG_VERSION"));
     let (evaluator, options) = evaluator.build_with_options()?;
     let server = Server::new(name, "the Tabia project", Searcher::new(evaluator));
+    #[cfg(feature = "syzygy")]
+    let server = server.option(crate::syzygy::option());
     Ok(options.into_iter().fold(server, Server::option))
 }
 

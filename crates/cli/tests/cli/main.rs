@@ -3,6 +3,8 @@
 mod client;
 mod commands;
 mod protocol;
+#[cfg(feature = "syzygy")]
+mod syzygy;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
