@@ -17,6 +17,11 @@ macro_rules! say {
 }
 pub(crate) use say;
 
+/// Tells how a job is going.
+pub(crate) fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
 /// Tells of something that the command goes on after.
 pub(crate) fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "warning: {message}");
@@ -51,7 +56,12 @@ pub(crate) fn monitor(bar: &ProgressBar) -> Result<Monitor> {
             if bar.length() != Some(total) {
                 bar.set_length(total);
             }
+            let is_first = bar.position() == 0;
             bar.set_position(done);
+            // A resumed job starts with a leap, which says nothing of its speed.
+            if is_first {
+                bar.reset_eta();
+            }
         }
     });
     let job = monitor.clone();

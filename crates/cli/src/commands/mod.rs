@@ -2,9 +2,13 @@
 
 pub(crate) mod analyse;
 pub(crate) mod bench;
+pub(crate) mod contest;
+pub(crate) mod datagen;
 pub(crate) mod explain;
+pub(crate) mod label;
 pub(crate) mod perft;
 pub(crate) mod positions;
+pub(crate) mod shuffle;
 pub(crate) mod suite;
 pub(crate) mod tune;
 pub(crate) mod uci;
@@ -35,5 +39,9 @@ commands! {
     Positions => positions,
     Perft => perft,
     Bench => bench,
+    Match => contest,
+    Datagen => datagen,
+    Label => label,
+    Shuffle => shuffle,
     Tune => tune,
 }

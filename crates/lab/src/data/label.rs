@@ -109,7 +109,7 @@ impl Label {
         for _ in (0..steps).take_while(|_| !monitor.is_stopped()) {
             self.read_step(&mut source).at(input)?;
         }
-        monitor.set(source.bytes_read().min(size) * u64::from(steps > 0), size);
+        monitor.set(source.bytes_read(), size);
         let tasks = std::iter::from_fn(|| self.read_step(&mut source).at(input).transpose());
         let work = |teacher: &mut _, step: Result<_, _>, halt: &Monitor| self.label(teacher, step?, halt);
         job::in_order(teachers, tasks, monitor, work, |Labelled { records, counts, input_offset }| {

@@ -145,8 +145,14 @@ impl Skipped {
 
 impl fmt::Display for Skipped {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "skipped {} with a mate score and {} unreadable", self.mate_scores, self.bad)?;
-        self.first_bad.iter().try_for_each(|first| write!(formatter, " (the first: {first})"))
+        write!(formatter, "skipped {} unusable entries", self.bad)?;
+        if let Some(first) = &self.first_bad {
+            write!(formatter, " (the first: {first})")?;
+        }
+        if self.mate_scores > 0 {
+            write!(formatter, " and {} mate scores", self.mate_scores)?;
+        }
+        Ok(())
     }
 }
 

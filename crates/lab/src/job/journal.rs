@@ -100,6 +100,9 @@ impl Journal {
 
     fn start(&self, mut log: &File, header: &str, existing: Existing) -> Result<(), JobError> {
         if self.length > 0 && existing == Existing::Refuse {
+            if log.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+                let _ = std::fs::remove_file(self.log_path());
+            }
             return Err(self.occupied("it exists, and no resume file says how it was made"));
         }
         log.set_len(0).and_then(|()| log.write_all(header.as_bytes())).at(&self.log_path())?;

@@ -37,7 +37,10 @@ pub struct Match {
 }
 
 impl Match {
-    /// A match of 100 pairs from random balanced openings, one game at a time, with no adjudication.
+    /// The length of a match with no test and no other limit.
+    pub const DEFAULT_PAIRS: u64 = 100;
+
+    /// A match from random balanced openings, one game at a time, with no adjudication.
     pub fn new(pace: Pace) -> Self {
         let (time_margin, move_timeout) = (Duration::from_millis(100), Duration::from_secs(60));
         let referee = Referee { pace, chess960: false, adjudication: None, time_margin, move_timeout };
@@ -133,7 +136,7 @@ impl Match {
         let mut journal = self.pgn.as_deref().map(open).transpose()?;
         let done = scorer.standing.pairs;
         (scorer.standing.resumed_pairs, scorer.standing.sprt) = (done, self.sprt);
-        let limit = self.pairs.or(self.sprt.is_none().then_some(100));
+        let limit = self.pairs.or(self.sprt.is_none().then_some(Self::DEFAULT_PAIRS));
         monitor.set(done, limit.unwrap_or(0));
         let end = if self.is_settled(&scorer) { done } else { limit.unwrap_or(u64::MAX) };
         let play = |table: &mut Table<'_>, index, halt: &Monitor| plan.play_pair(table, index, halt);

@@ -63,6 +63,13 @@ impl Sprt {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }
 
+    /// How many more pairs the test needs if the ratio keeps its trend; `None` if it has no trend yet.
+    pub fn pairs_left(&self, results: &Pentanomial) -> Option<u64> {
+        let ((lower, upper), llr) = (self.bounds(), self.llr(results));
+        let bound = if llr < 0.0 { lower } else { upper };
+        (llr != 0.0).then(|| ((bound / llr - 1.0) * results.pairs() as f64).ceil() as u64)
+    }
+
     /// The hypothesis to accept, or `None` if more pairs are needed.
     pub fn verdict(&self, results: &Pentanomial) -> Option<Verdict> {
         let ((lower, upper), llr) = (self.bounds(), self.llr(results));

@@ -94,6 +94,14 @@ fn results_that_are_all_alike_give_no_nan_no_empty_interval_and_no_hasty_verdict
 }
 
 #[test]
+fn a_steady_test_ends_when_it_was_expected_to() {
+    let test = Sprt::new(0.0, 5.0).unwrap();
+    let after = |rounds: u64| Pentanomial::from_counts([0, 2, 4, 3, 1].map(|count| count * rounds));
+    let rounds = 1 + test.pairs_left(&after(1)).unwrap().div_ceil(10);
+    assert_eq!((test.verdict(&after(rounds - 1)), test.verdict(&after(rounds))), (None, Some(Verdict::H1)));
+}
+
+#[test]
 fn unsound_tests_are_refused() {
     for (elo0, elo1) in [(5.0, 0.0), (0.0, 0.0), (f64::NAN, 1.0), (0.0, f64::INFINITY)] {
         assert!(Sprt::new(elo0, elo1).is_err());

@@ -1,0 +1,45 @@
+//! `tabia shuffle`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use indicatif::ProgressStyle;
+use tabia_lab::data::Shuffle;
+
+use crate::console::{self, say};
+
+/// Shuffle files of training records into one, and remove duplicates
+///
+/// The first record of each position is kept. What does not fit in memory goes through temporary files beside
+/// the output.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  tabia shuffle first.bin second.bin --output training.bin")]
+pub(crate) struct Arguments {
+    /// Files of bulletformat records
+    #[arg(required = true)]
+    inputs: Vec<PathBuf>,
+    /// The file to write, which may be one of the inputs
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// About how much memory to use
+    #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = clap::value_parser!(u32).range(1..))]
+    memory: u32,
+    /// The seed for the order
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+pub(crate) fn run(Arguments { inputs, output, memory, seed }: Arguments) -> Result<()> {
+    let bar = console::progress_bar(0, "")
+        .with_style(ProgressStyle::with_template("{bar:30} {percent}%, {eta} left")?);
+    let job = Shuffle::new().seed(seed).memory((memory as usize).saturating_mul(1 << 20));
+    let summary =
+        job.run(&inputs, &output, &console::monitor(&bar)?)?.context("stopped, with no file changed")?;
+    bar.finish_and_clear();
+    Ok(say!(
+        "{} positions in {}; {} duplicates removed",
+        summary.written,
+        output.display(),
+        summary.duplicates
+    )?)
+}
