@@ -32,7 +32,7 @@ fn draw(epochs: &[Epoch], svg: &mut String) -> Result<(), DrawingAreaErrorKind<s
         )?;
     chart
         .configure_mesh()
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
         .x_desc("epoch")
         .y_desc("loss")
         .y_label_formatter(&|loss| format!("{loss:.5}"))
