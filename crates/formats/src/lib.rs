@@ -1,5 +1,5 @@
 //! The file formats of chess: [EPD](epd) and [PGN](pgn), read and written as streams, and
-//! [Polyglot](polyglot) opening books.
+//! [Polyglot](polyglot) opening books. It also draws positions as [SVG](svg).
 //!
 //! Each reader is an iterator that holds one record at a time. A bad record is an error with its line and
 //! cause, and the reader goes on to the next. [`AnyReader`] takes a file of either text format:

@@ -10,7 +10,8 @@ use crate::info::per_second;
 use crate::link::Link;
 use crate::{Engine, Refusal};
 
-/// Openings, middlegames and endings from games of Tabia against itself.
+/// Openings, middlegames and endings from games of Tabia against itself. None is near a mate, where the size
+/// of a search swings widely with small changes.
 const POSITIONS: &str = include_str!("bench.fen");
 
 pub(crate) fn bench(engine: &mut impl Engine, arguments: &str, link: &Link) -> Result<(), Refusal> {

@@ -110,6 +110,6 @@ impl<E: Evaluator + Clone + Send + 'static> Engine for Searcher<E> {
     }
 
     fn bench_depth(&self) -> u32 {
-        13
+        15
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Go {
     /// It exists from the moment that the line is read, so that no `stop` can come too early.
     pub(crate) handle: StopHandle,
     pub(crate) infinite: bool,
+    pub(crate) ponder: bool,
     pub(crate) perft: Option<u64>,
     pub(crate) search_moves: Vec<String>,
     /// The first thing that was wrong with the line.
@@ -44,7 +45,7 @@ impl Go {
             }
             match word {
                 "infinite" => go.infinite = true,
-                "ponder" => go.handle = StopHandle::pondering(),
+                "ponder" => (go.ponder, go.handle) = (true, StopHandle::pondering()),
                 "searchmoves" => in_moves = true,
                 _ if in_moves => go.search_moves.push(word.to_owned()),
                 _ => go.complain(format!("go does not take {}", quoted(word))),

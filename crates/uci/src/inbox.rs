@@ -130,7 +130,7 @@ impl Inbox {
 }
 
 /// Whether `bestmove` has to wait for `stop` or `ponderhit`.
-pub(crate) fn must_wait(go: &Go) -> bool {
+fn must_wait(go: &Go) -> bool {
     !go.handle.is_stopped() && go.perft.is_none() && (go.infinite || go.handle.is_pondering())
 }
 

@@ -58,7 +58,7 @@ impl<W: Write + ?Sized> Link<W> {
 
     /// Posts each line as a command, until `quit` or the end of the input.
     pub(crate) fn listen(&self, input: impl Read) -> io::Result<()> {
-        let (mut input, mut line) = (BufReader::with_capacity(1 << 16, input), Vec::new());
+        let (mut input, mut line) = (BufReader::with_capacity(1 << 16, AnyLineEnd(input)), Vec::new());
         loop {
             line.clear();
             if input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
@@ -83,6 +83,17 @@ impl<W: Write + ?Sized> Link<W> {
                 Next::End => return Ok(()),
             }
         }
+    }
+}
+
+/// The protocol lets a carriage return end a line. The blank line that this makes of CRLF is harmless.
+struct AnyLineEnd<R>(R);
+
+impl<R: Read> Read for AnyLineEnd<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        buffer[..length].iter_mut().for_each(|byte| *byte = if *byte == b'\r' { b'\n' } else { *byte });
+        Ok(length)
     }
 }
 

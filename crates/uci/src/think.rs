@@ -10,7 +10,6 @@ use tabia_search::{Limits, Line, Report};
 
 use crate::command::quoted;
 use crate::go::Go;
-use crate::inbox::must_wait;
 use crate::info::{NO_MOVE, Narrator};
 use crate::link::Link;
 use crate::{Engine, Refusal, Server, perft};
@@ -52,7 +51,7 @@ impl<E: Engine> Server<E> {
             narrator: Narrator { game, notation: settings.notation, wdl_model },
             link,
             start: Instant::now(),
-            gathering: if go.is_analysis() || must_wait(go) { Duration::ZERO } else { GATHERING },
+            gathering: if go.is_analysis() || go.ponder { Duration::ZERO } else { GATHERING },
             unsent: String::new(),
             last: Report::default(),
         };
@@ -65,6 +64,11 @@ impl<E: Engine> Server<E> {
             commentary.tell(&unsearched(mv));
         } else {
             commentary.follow(&mut self.engine, &limits);
+        }
+        if go.ponder {
+            // Clients drop what they hear before `ponderhit`, which may be all that the search has said.
+            commentary.unsent =
+                commentary.narrator.info(&commentary.last, commentary.start.elapsed()).to_string();
         }
         Ok(commentary.unsent + &commentary.narrator.best_move(commentary.last.principal_variation()))
     }

@@ -129,6 +129,13 @@ fn a_search_that_has_run_out_waits_for_stop_or_ponderhit() {
 }
 
 #[test]
+fn a_scored_line_follows_ponderhit_even_if_the_search_had_ended() {
+    let mut client = Client::start();
+    client.send("go ponder depth 1").until("info depth 1");
+    assert_eq!(count(&client.is_still_thinking().send("ponderhit").until("bestmove"), "info depth 1"), 1);
+}
+
+#[test]
 fn commands_during_a_search_take_effect_after_it() {
     let mut client = Client::start();
     client.send("go infinite").until("info depth");
@@ -271,7 +278,7 @@ fn a_book_is_used_only_with_own_book_and_not_in_analysis() {
 #[test]
 fn spacing_case_line_ends_and_stray_words_change_nothing() {
     let lines =
-        replies("\u{feff}joho ISREADY\r\n\r\n setoption  name move\tOVERHEAD value 5 \r\ndebug on\nisready");
+        replies("\u{feff}joho ISREADY\r\n\r\n setoption  name move\tOVERHEAD value 5 \r\ndebug on\risready");
     assert_eq!(lines, ["readyok", "readyok"]);
 }
 

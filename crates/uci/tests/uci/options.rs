@@ -72,7 +72,8 @@ fn a_setters_refusal_stays_on_one_line_and_its_option_replaces_the_servers() {
 
 #[test]
 fn an_engine_that_wraps_a_searcher_can_offer_its_options() {
-    struct Wrapper(Searcher<FromFn<fn(&tabia_board::Board) -> Score>>);
+    type Plain = FromFn<fn(&tabia_board::Board) -> Score>;
+    struct Wrapper(Searcher<Plain>);
     impl Engine for Wrapper {
         fn search(&mut self, game: &Game, limits: &Limits, _: &mut dyn FnMut(&Report)) -> Report {
             let mut report = self.0.search(game, limits);
