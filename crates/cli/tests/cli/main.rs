@@ -2,6 +2,7 @@
 
 mod client;
 mod commands;
+mod lab;
 mod protocol;
 #[cfg(feature = "syzygy")]
 mod syzygy;

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use crate::support::{read_games, read_samples};
 
 /// Long enough for a healthy mock on a busy machine, and shorter than a late one takes.
-const PATIENCE: Duration = Duration::from_millis(800);
+const PATIENCE: Duration = Duration::from_secs(2);
 
 struct Bench(TempDir);
 
@@ -57,12 +57,13 @@ fn two_openings() -> [Board; 2] {
 }
 
 fn contest(pace: Pace) -> Match {
-    Match::new(pace).book(Book::from_positions(two_openings()).unwrap()).move_timeout(PATIENCE)
+    Match::new(pace).book(Book::from_positions(two_openings()).unwrap())
 }
 
 fn assert_loses_one_game(fault: &str, pace: Pace, reason: &str) {
     let bench = Bench::new();
-    let standing = bench.play(contest(pace).pairs(2), bench.mock("first", fault)).unwrap();
+    let standing =
+        bench.play(contest(pace).move_timeout(PATIENCE).pairs(2), bench.mock("first", fault)).unwrap();
     assert_eq!((standing.wins, standing.draws, standing.losses, standing.faults), (0, 3, 1, [1, 0]));
     let text = bench.read("games.pgn").replace('\n', " ");
     assert!(text.contains(reason), "{text}");
@@ -79,7 +80,7 @@ fn an_engine_that_crashes_loses_that_game_and_is_restarted() {
 
 #[test]
 fn an_engine_that_hangs_loses_that_game_and_is_restarted() {
-    assert_loses_one_game("hang", Pace::Nodes(1), "White gave no answer within 0.80 s");
+    assert_loses_one_game("hang", Pace::Nodes(1), "White gave no answer within 2.00 s");
 }
 
 #[test]
@@ -95,13 +96,13 @@ fn an_engine_that_floods_either_stream_in_place_of_moving_loses_that_game() {
 
 #[test]
 fn a_late_move_loses_on_time_and_never_enters_the_next_game() {
-    assert_loses_one_game("late", "0.7+0.1".parse().unwrap(), "[Termination \"time forfeit\"]");
+    assert_loses_one_game("late", "2+0.1".parse().unwrap(), "[Termination \"time forfeit\"]");
 }
 
 #[test]
 fn an_engine_that_prints_megabytes_of_noise_and_then_moves_plays_on() {
     let bench = Bench::new();
-    let contest = contest(Pace::Nodes(1)).move_timeout(Duration::from_secs(30)).pairs(1);
+    let contest = contest(Pace::Nodes(1)).pairs(1);
     assert_eq!(bench.play(contest, bench.mock("first", "noisy")).unwrap().draws, 2);
 }
 

@@ -27,7 +27,7 @@ while read -r line; do
         case ${fault%!} in
         crash) echo "out of cheese" >&2; exit 7 ;;
         hang) sleep 600 ;;
-        late) sleep 1; move=a2a3 ;;
+        late) sleep 3; move=a2a3 ;;
         illegal) move=e2e5 ;;
         flood) yes flood >&2 ;;
         babble) yes 'info depth 1 score cp 1' ;;
