@@ -108,7 +108,7 @@ fn parse_score(text: &str) -> Result<i16, LineError> {
 }
 
 fn parse_winner(text: &str) -> Result<Option<Color>, LineError> {
-    let text = text.trim_matches(|letter: char| letter.is_whitespace() || "\"[];".contains(letter));
+    let text = text.trim_matches(|letter: char| letter.is_whitespace() || "\"[];|".contains(letter));
     match (text, text.parse::<f32>()) {
         ("1-0", _) | (_, Ok(1.0)) => Ok(Some(Color::White)),
         ("0-1", _) | (_, Ok(0.0)) => Ok(Some(Color::Black)),

@@ -65,7 +65,11 @@ fn a_match_that_is_stopped_and_then_torn_resumes_with_no_pair_lost_or_repeated()
     let expected = play(quick().pairs(6).pgn(&whole)).unwrap();
 
     let monitor = Monitor::new();
-    let stop = |now: &Standing| (now.pairs == 2).then(|| monitor.stop()).unwrap_or_default();
+    let stop = |now: &Standing| {
+        if now.pairs == 2 {
+            monitor.stop();
+        }
+    };
     assert_eq!(
         quick().pairs(6).concurrency(2).pgn(&broken).run(entrants(), &monitor, stop).unwrap().pairs,
         2
