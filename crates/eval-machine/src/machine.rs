@@ -71,7 +71,8 @@ impl EvalMachine {
 
     /// The stamp of all that has one, in its place.
     pub(crate) fn partial_stamp(&self) -> Stamp {
-        let parts = self.parts().map(|part| part.stamp().unwrap_or_default().bits());
+        // Not zero, which is the empty stamp: a part with no settings may well give that.
+        let parts = self.parts().map(|part| part.stamp().map_or(u64::MAX, Stamp::bits));
         let bounds = self.max_eval_score.0.into_iter().chain(self.max_posn_score.0).map(|bound| bound as u64);
         parts.chain(bounds).chain([self.extra_posn.len() as u64]).fold(Stamp::default(), Stamp::with_number)
     }
