@@ -132,16 +132,18 @@ impl Conformance {
             }
             // A new evaluator shares no caches with it.
             if ply % FRESH_INTERVAL == 1 {
-                let mut fresh = make();
-                fresh.prepare(&line[0].board);
-                (1..=ply).for_each(|ply| fresh.push(&step(line, ply)));
-                expect(Rule::Incremental, &visit.board, fresh.evaluate(&visit.board), score)?;
+                check_fresh(make(), line, ply, score)?;
             }
         }
         if self.symmetry {
             let mirrored: Vec<Visit> = line.iter().map(Visit::mirrored).collect();
             let (_, found) = walk(evaluator, &mirrored, random)?;
             for (ply, visit) in line.iter().enumerate() {
+                // A stale cache makes the colours differ too, and should be called by its own name.
+                if found[ply] != scores[ply] {
+                    check_fresh(make(), line, ply, scores[ply])?;
+                    check_fresh(make(), &mirrored, ply, found[ply])?;
+                }
                 expect(Rule::Symmetry, &visit.board, found[ply], scores[ply])?;
             }
         }
@@ -222,6 +224,12 @@ fn walk<E: Evaluator>(
         }
     }
     Ok((stamp, scores))
+}
+
+fn check_fresh(mut fresh: impl Evaluator, line: &[Visit], ply: usize, score: Score) -> Checked {
+    fresh.prepare(&line[0].board);
+    (1..=ply).for_each(|ply| fresh.push(&step(line, ply)));
+    expect(Rule::Incremental, &line[ply].board, fresh.evaluate(&line[ply].board), score)
 }
 
 fn check_estimate<E: Evaluator>(evaluator: &mut E, board: &Board, score: Score, random: &mut Rng) -> Checked {
