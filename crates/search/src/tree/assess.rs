@@ -79,8 +79,8 @@ impl<E: Evaluator> Tree<'_, E> {
     /// The score of a position that is not searched at all.
     #[cold]
     pub(super) fn leaf_score(&mut self, board: &Board) -> Score {
-        if board.is_checkmate() {
-            return Score::mated_in(self.ply);
+        if board.count_moves() == 0 {
+            return if board.in_check() { Score::mated_in(self.ply) } else { Score::DRAW };
         }
         self.adjustment(board).apply(self.evaluator.evaluate(board))
     }
