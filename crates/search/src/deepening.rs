@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use tabia_eval::{Evaluator, Score};
 
 use crate::tree::{Tree, Window};
-use crate::{Line, MAX_DEPTH, Report, TimeManager};
+use crate::{Heuristics, Line, MAX_DEPTH, Report, TimeManager};
 
 impl<E: Evaluator> Tree<'_, E> {
     /// Deepens until the time manager says no more, reporting each iteration.
@@ -68,6 +68,7 @@ impl<E: Evaluator> Tree<'_, E> {
         if depth >= self.tunables.aspiration_depth && !expected.is_decisive() {
             window = Window { alpha: expected - reach, beta: expected + reach };
         }
+        let reduces = self.shared.heuristics.contains(Heuristics::LATE_MOVE_REDUCTIONS);
         let mut reduction = 0;
         loop {
             let score = self.search_root(window, (depth - reduction).max(1));
@@ -81,7 +82,7 @@ impl<E: Evaluator> Tree<'_, E> {
             } else if score >= window.beta {
                 window.beta = if score.is_win() { Score::INFINITY } else { score + reach };
                 // Good news needs less proof than bad, unless it is a mate that a shallower search would lose.
-                reduction = if score.is_decisive() { 0 } else { (reduction + 1).min(2) };
+                reduction = if reduces && !score.is_decisive() { (reduction + 1).min(2) } else { 0 };
             } else {
                 return;
             }

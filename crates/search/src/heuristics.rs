@@ -45,7 +45,7 @@ bitflags::bitflags! {
         const CHECK_EXTENSION = 1 << 18;
         /// Search a move more deeply when it is much better than all the others.
         const SINGULAR_EXTENSION = 1 << 19;
-        /// Search late moves less deeply at first.
+        /// Search late moves less deeply at first, and the root less deeply after it fails high.
         const LATE_MOVE_REDUCTIONS = 1 << 20;
     }
 }
