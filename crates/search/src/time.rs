@@ -127,3 +127,42 @@ fn shares(clock: Clock) -> (Duration, Duration) {
     // An iteration begun just before the soft limit runs on for about half as long again.
     ((share / 10 * 8).min(hard), hard)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    /// Plays 600 moves, each to its hard limit and then losing `lag`. A clock with moves to go is refilled.
+    fn assert_lasts(start: Clock, lag: Duration) {
+        let mut clock = start;
+        for number in 1..=600 {
+            let (soft, hard) = shares(clock);
+            assert!(soft <= hard && hard + lag < clock.remaining, "move {number} with {clock:?}");
+            assert!(number > 20 || !soft.is_zero(), "no time to think on move {number} with {clock:?}");
+            clock.remaining = clock.remaining - hard - lag + clock.increment;
+            clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+            if clock.moves_to_go == Some(0) {
+                clock = Clock { remaining: clock.remaining + start.remaining, ..start };
+            }
+        }
+    }
+
+    #[test]
+    fn a_second_with_an_increment_lasts_even_if_each_move_loses_nearly_the_whole_overhead() {
+        assert_lasts(Clock::new(SECOND).increment(SECOND / 100), Clock::DEFAULT_OVERHEAD * 9 / 10);
+    }
+
+    #[test]
+    fn a_second_with_no_increment_lasts_600_moves() {
+        assert_lasts(Clock::new(SECOND), Duration::from_micros(200));
+    }
+
+    #[test]
+    fn a_clock_that_is_refilled_lasts_until_then() {
+        for moves in [1, 2, 40] {
+            assert_lasts(Clock::new(10 * SECOND).moves_to_go(moves), Clock::DEFAULT_OVERHEAD / 2);
+        }
+    }
+}

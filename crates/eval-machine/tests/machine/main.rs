@@ -1,0 +1,9 @@
+//! The evaluation machine, through the public API. Nothing here depends on the values of the standard weights.
+
+mod agreement;
+mod caching;
+mod conformance;
+mod oracle;
+mod plugins;
+mod probe;
+mod weights;

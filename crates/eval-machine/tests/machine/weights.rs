@@ -1,0 +1,132 @@
+use tabia_board::PerSide;
+use tabia_eval_machine::{StandardOracle, Weight, Weights, WeightsError, part};
+
+use crate::agreement::noisy_oracle;
+
+part! {
+    #[derive(Clone, Debug, Default, PartialEq)]
+    struct Sample {
+        bonus: Weight,
+        by_side: PerSide<[Weight; 2]>,
+    }
+}
+
+const CLEAN: &str = "tabia-weights 1\nbonus = (12, -7)\nby_side.white = (1, 2) (3, 4)\nby_side.black = (-30000, 30000) (0, 0)\n";
+
+fn read(text: &str) -> Result<Sample, WeightsError> {
+    let mut sample = Sample::default();
+    assert_eq!(text.parse::<Weights>()?.apply(&mut sample)?, [""; 0]);
+    Ok(sample)
+}
+
+#[test]
+fn a_clean_file_is_read_and_printed_back_as_it_was() {
+    let sample = read(CLEAN).unwrap();
+    assert_eq!((sample.bonus, sample.by_side.0[0][1]), (Weight::new(12, -7), Weight::new(3, 4)));
+    assert_eq!(Weights::of(&sample).to_string(), CLEAN);
+}
+
+#[test]
+fn every_weight_of_the_standard_oracle_round_trips_through_a_file() {
+    let (text, file) = (Weights::of(&noisy_oracle(1)).to_string(), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, &text).unwrap();
+    let mut oracle = StandardOracle::default();
+    assert_ne!(Weights::of(&oracle).to_string(), text);
+    assert_eq!(Weights::load(&file).unwrap().apply(&mut oracle).unwrap(), [""; 0]);
+    assert_eq!(Weights::of(&oracle).to_string(), text);
+}
+
+#[test]
+fn the_files_that_ship_with_the_crate_have_no_unknown_names() {
+    for text in
+        [include_str!("../../weights/standard.weights"), include_str!("../../weights/untuned.weights")]
+    {
+        assert_eq!(text.parse::<Weights>().unwrap().apply(&mut StandardOracle::default()).unwrap(), [""; 0]);
+    }
+}
+
+#[test]
+fn line_ends_a_byte_order_mark_case_spacing_and_comments_make_no_difference() {
+    for text in [
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        format!("\u{feff}{CLEAN}"),
+        CLEAN.to_uppercase(),
+        CLEAN.replace(", ", ",").replace(" = ", "=").replace(") (", ")("),
+        CLEAN.replace(' ', " \t ").replace('(', "( ").replace('\n', "  \n\n\t"),
+        CLEAN.replace(' ', "\u{a0}"),
+        CLEAN.replace("(12", "(+12"),
+        CLEAN.trim_end().to_owned(),
+        format!("# A title\n\n{}", CLEAN.replace('\n', " # = (1, 2)\n")),
+    ] {
+        assert_eq!(read(&text).unwrap(), read(CLEAN).unwrap(), "{text:?}");
+    }
+}
+
+#[test]
+fn a_damaged_line_is_refused_with_its_number_and_its_cause() {
+    for (whole, damaged, line, cause) in [
+        (CLEAN, "", 1, "begins with `tabia-weights 1`"),
+        ("tabia-weights 1\n", "", 1, "begins with `tabia-weights 1`"),
+        ("weights 1", "weights 2", 1, "version 1, not 2"),
+        ("bonus =", "bonus", 2, "expected `name ="),
+        ("bonus", "", 2, "a name is one word"),
+        ("bonus", "my bonus", 2, "a name is one word"),
+        ("(12, -7)", "(12.5, -7)", 2, "weight 1 of bonus"),
+        ("(12, -7)", "(12, -7, 0)", 2, "weight 1 of bonus"),
+        ("(12, -7)", "(12, -7) 5", 2, "weight 2 of bonus"),
+        ("(3, 4)", "(3, 4", 3, "weight 2 of by_side.white"),
+        (" (3, 4)", "", 3, "takes 2 weights, not 1"),
+        ("by_side.black", "BONUS", 4, "already given on line 2"),
+        ("-30000", "-30001", 4, "within 30000"),
+        ("-30000", "99999999999999999999", 4, "within 30000"),
+    ] {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let text = CLEAN.replace(whole, damaged).replace('\n', line_end);
+            let message = read(&text).unwrap_err().to_string();
+            assert!(message.starts_with(&format!("line {line}: ")) && message.contains(cause), "{message}");
+        }
+    }
+}
+
+#[test]
+fn tables_that_a_file_leaves_out_are_kept_and_unknown_ones_are_returned() {
+    let mut sample = read(CLEAN).unwrap();
+    let weights: Weights = "tabia-weights 1\nbonus = (1, 1)\nmalus = (2, 2)".parse().unwrap();
+    assert_eq!(weights.apply(&mut sample).unwrap(), ["malus"]);
+    assert_eq!(sample, Sample { bonus: Weight::new(1, 1), ..read(CLEAN).unwrap() });
+}
+
+#[test]
+fn a_missing_file_and_one_past_the_limit_are_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert!(matches!(Weights::load(file.path().with_extension("missing")), Err(WeightsError::Io(_))));
+    file.as_file().set_len(Weights::MAX_BYTES + 1).unwrap();
+    assert!(matches!(Weights::load(&file), Err(WeightsError::TooLarge)));
+}
+
+#[test]
+fn a_mutated_file_is_applied_whole_or_not_at_all() {
+    const NOISE: &[u8] = b"()=,#-.09 \r\n\0\xff\xc3a";
+    let (mut random, mut outcomes) = (fastrand::Rng::with_seed(1), [0; 2]);
+    for _ in 0..5000 {
+        let mut bytes = CLEAN.as_bytes().to_vec();
+        for _ in 0..random.u8(1..4) {
+            let start = random.usize(..=bytes.len());
+            let end = bytes.len().min(start + random.usize(..3));
+            bytes.splice(start..end, random.choice(NOISE).copied().filter(|_| random.bool()));
+        }
+        let (text, mut sample) = (String::from_utf8_lossy(&bytes), Sample::default());
+        let result = text.parse::<Weights>().and_then(|weights| weights.apply(&mut sample));
+        outcomes[usize::from(result.is_ok())] += 1;
+        match result {
+            Ok(_) => assert_eq!(read(&Weights::of(&sample).to_string()).unwrap(), sample, "{text:?}"),
+            Err(WeightsError::Line { line, .. }) => {
+                assert!((1..=text.split(['\r', '\n']).count()).contains(&line), "{text:?}");
+                assert_eq!(sample, Sample::default(), "{text:?}");
+            }
+            Err(other) => panic!("{other} for {text:?}"),
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}

@@ -1,0 +1,149 @@
+//! What the search promises to an evaluator.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI32, AtomicUsize};
+use std::thread;
+
+use tabia_board::{Board, Move};
+use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step, from_fn};
+use tabia_eval_machine::MachineEvaluator;
+use tabia_search::{Heuristics, Limits, Searcher};
+
+use crate::common::{MIDDLEGAME, START, assert_sound, board, material, noisy_material, search};
+
+#[test]
+fn one_thread_runs_on_the_callers_with_an_evaluator_that_cannot_be_sent() {
+    let (caller, calls) = (thread::current().id(), Rc::new(Cell::new(0)));
+    let counter = Rc::clone(&calls);
+    let evaluator = from_fn(move |board: &Board| {
+        assert_eq!(thread::current().id(), caller);
+        counter.set(counter.get() + 1);
+        material(board)
+    });
+    Searcher::new(evaluator).search_with_progress(board(START), &Limits::new().depth(4), |_| {
+        assert_eq!(thread::current().id(), caller);
+    });
+    assert!(calls.get() > 0);
+}
+
+#[test]
+fn a_boxed_evaluator_searches_the_same_tree() {
+    let (boxed, limits): (Box<dyn Evaluator>, _) =
+        (Box::new(MachineEvaluator::default()), Limits::new().depth(7));
+    let (found, expected) =
+        (Searcher::new(boxed).search(board(MIDDLEGAME), &limits), search(board(MIDDLEGAME), &limits));
+    assert_eq!((found.lines, found.nodes), (expected.lines, expected.nodes));
+}
+
+/// Checks that each board is the one that the pushes and pops have led to.
+#[derive(Clone, Default)]
+struct Follower {
+    line: Vec<Board>,
+    /// Over all threads.
+    open_pushes: Arc<AtomicI32>,
+    preparations: Arc<AtomicUsize>,
+}
+
+impl Evaluator for Follower {
+    fn evaluate(&mut self, board: &Board) -> Score {
+        assert_eq!(self.line.last(), Some(board));
+        noisy_material(board)
+    }
+
+    fn prepare(&mut self, root: &Board) -> Stamp {
+        self.preparations.fetch_add(1, Relaxed);
+        self.line = vec![*root];
+        Stamp::default()
+    }
+
+    fn push(&mut self, step: &Step<'_>) {
+        let before = step.before();
+        assert_eq!(self.line.last(), Some(before));
+        assert_eq!(step.played().map_or(before.play_null(), |mv| before.play(mv).ok()), Some(*step.after()));
+        self.line.push(*step.after());
+        self.open_pushes.fetch_add(1, Relaxed);
+    }
+
+    fn pop(&mut self) {
+        self.line.pop();
+        self.open_pushes.fetch_sub(1, Relaxed);
+    }
+
+    fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
+        assert_eq!(self.line.last(), Some(board));
+        -noisy_material(&board.play(mv).unwrap())
+    }
+}
+
+#[test]
+fn pushes_and_pops_follow_the_tree_and_balance_wherever_a_search_stops() {
+    for threads in [1, 3] {
+        let mut searcher = Searcher::new(Follower::default());
+        searcher.set_threads(threads).unwrap();
+        for (index, nodes) in (0..20).chain([100, 777, 5000, 60_000]).enumerate() {
+            searcher.search(board([MIDDLEGAME, START][index % 2]), &Limits::new().nodes(nodes));
+            let follower = searcher.evaluator();
+            assert_eq!((follower.open_pushes.load(Relaxed), follower.line.len()), (0, 1), "{nodes} nodes");
+            assert_eq!(follower.preparations.load(Relaxed), index + 1);
+        }
+    }
+}
+
+/// Answers every question with an extreme.
+struct Wild(fastrand::Rng);
+
+impl Evaluator for Wild {
+    fn evaluate(&mut self, _: &Board) -> Score {
+        let extremes = [Score::INFINITY, Score::mate_in(1), Score::tablebase_win_in(2), Score::MAX_STATIC];
+        let score = self.0.choice(extremes).unwrap();
+        if self.0.bool() { score } else { -score }
+    }
+
+    fn estimate(&mut self, board: &Board, _: Score, _: Score) -> Estimate {
+        let kinds = [Estimate::Exact, Estimate::AtMost, Estimate::AtLeast];
+        self.0.choice(kinds).unwrap()(self.evaluate(board))
+    }
+
+    fn ceiling_after(&mut self, board: &Board, _: Move) -> Score {
+        self.evaluate(board)
+    }
+}
+
+#[test]
+fn an_evaluators_wildest_scores_are_never_taken_for_proofs() {
+    let root = board("4k3/pppppppp/1n6/8/8/1N6/PPPPPPPP/4K3 w - - 0 1");
+    for seed in 0..8 {
+        let mut searcher = Searcher::new(Wild(fastrand::Rng::with_seed(seed)));
+        searcher.set_heuristics([Heuristics::all(), Heuristics::empty()][usize::from(seed == 0)]);
+        for limits in [Limits::new().nodes(0), Limits::new().depth(8).nodes(30_000)] {
+            searcher.search_with_progress(root, &limits, |report| {
+                assert_sound(&root, report);
+                assert!(!report.score().is_decisive(), "{report:?}");
+            });
+        }
+    }
+}
+
+#[test]
+fn a_real_mate_outranks_the_wildest_score() {
+    let mut searcher = Searcher::new(from_fn(|board: &Board| {
+        [Score::INFINITY, -Score::INFINITY][board.side_to_move().index()]
+    }));
+    assert_eq!(
+        searcher.search(board("7k/8/6K1/8/8/8/8/R7 w - - 0 1"), &Limits::new().depth(4)).score(),
+        Score::mate_in(1)
+    );
+    assert_eq!(searcher.search(board(START), &Limits::new().nodes(0)).score(), Score::MAX_STATIC);
+}
+
+#[test]
+fn neither_the_table_nor_the_corrections_outlive_a_replaced_evaluator() {
+    let mut searcher = Searcher::new(from_fn(noisy_material as fn(&Board) -> Score));
+    searcher.search(board(START), &Limits::new().nodes(50_000));
+    *searcher.evaluator_mut() = from_fn(|_| Score::DRAW);
+    let report = searcher.search(board(START), &Limits::new().depth(2).multi_pv(20));
+    assert!(report.lines.iter().all(|line| line.score == Score::DRAW), "{report:?}");
+}

@@ -1,0 +1,13 @@
+//! The search, through the public API. Nothing here depends on tuning: not on the size of a tree, the choice
+//! of a quiet move or the value of a weight.
+
+mod common;
+mod evaluators;
+mod faults;
+mod limits;
+mod lines;
+mod machine;
+mod minimax;
+mod rules;
+mod settings;
+mod suites;

@@ -1,0 +1,65 @@
+//! The table's size, threads, heuristics and tunables.
+
+use tabia_eval::Score;
+use tabia_search::{Heuristics, Limits, MAX_THREADS, Searcher, Tunable, TunableError, Tunables};
+
+use crate::common::{MIDDLEGAME, assert_sound, board};
+
+#[test]
+fn the_table_keeps_its_size_through_a_clear_and_through_a_refused_resize() {
+    let mut searcher = Searcher::default();
+    searcher.set_table_size(3).unwrap();
+    searcher.clear();
+    for impossible in [0, usize::MAX >> 24, usize::MAX] {
+        assert!(searcher.set_table_size(impossible).is_err(), "{impossible}");
+    }
+    assert_eq!(searcher.table_size(), 3);
+    assert_eq!(searcher.search(board(MIDDLEGAME), &Limits::new().depth(4)).depth, 4);
+}
+
+#[test]
+fn an_impossible_number_of_threads_is_refused_and_changes_nothing() {
+    let mut searcher = Searcher::default();
+    searcher.set_threads(2).unwrap();
+    for threads in [0, MAX_THREADS + 1] {
+        assert!(searcher.set_threads(threads).unwrap_err().to_string().ends_with(&format!("not {threads}")));
+    }
+    assert_eq!(searcher.threads(), 2);
+}
+
+#[test]
+fn each_heuristic_works_alone_and_can_be_left_out() {
+    let mut searcher = Searcher::default();
+    for heuristics in Heuristics::all().iter().flat_map(|one| [one, Heuristics::all() - one]) {
+        searcher.set_heuristics(heuristics);
+        let report = searcher.search(board(MIDDLEGAME), &Limits::new().nodes(5000));
+        assert_sound(&board(MIDDLEGAME), &report);
+        let report = searcher.search(board("7k/8/5K2/8/8/8/8/R7 w - - 0 1"), &Limits::new().mate(2));
+        assert_eq!(report.score(), Score::mate_in(3), "{heuristics:?}");
+    }
+}
+
+#[test]
+fn a_tunable_is_set_by_name_in_any_case_and_only_within_its_range() {
+    let mut tunables = Tunables::default();
+    for (index, Tunable { name, value, min, max, .. }) in tunables.list().into_iter().enumerate() {
+        assert!((min..=max).contains(&value), "{name}");
+        tunables.set(&name.to_uppercase(), max).unwrap();
+        for outside in [min - 1, max + 1] {
+            assert!(matches!(tunables.set(name, outside), Err(TunableError::OutOfRange(..))), "{name}");
+        }
+        assert_eq!(tunables.list()[index].value, max);
+    }
+    assert_eq!(tunables.set("no such", 1), Err(TunableError::Unknown("no such".to_owned())));
+}
+
+#[test]
+fn the_search_is_sound_at_the_ends_of_the_tunables_ranges() {
+    let (mut searcher, mut random) = (Searcher::default(), fastrand::Rng::with_seed(1));
+    for _ in 0..8 {
+        for Tunable { name, min, max, .. } in searcher.tunables().list() {
+            searcher.tunables_mut().set(name, if random.bool() { min } else { max }).unwrap();
+        }
+        assert_sound(&board(MIDDLEGAME), &searcher.search(board(MIDDLEGAME), &Limits::new().nodes(15_000)));
+    }
+}
