@@ -1,1 +1,5 @@
 //! The programs are in `examples/`. This library only compiles and runs the code in the manual.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/plugins.md")]
+struct PluginsPage;
