@@ -1,4 +1,4 @@
-//! The engine author's loop: make training [`data`], tune on it, and [`play`] a match whose [`stats`] say
+//! The engine author's loop: make training [`data`], tune or [`train`] on it, and [`play`] a match whose [`stats`] say
 //! whether the result is better.
 //!
 //! ```
@@ -28,6 +28,7 @@ mod learn;
 mod lines;
 pub mod play;
 pub mod stats;
+pub mod train;
 pub mod tune;
 
 pub use job::{JobError, Monitor, write_atomically};

@@ -9,3 +9,4 @@ mod matches;
 mod shuffle;
 mod stats;
 mod support;
+mod train;

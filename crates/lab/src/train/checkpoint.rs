@@ -1,0 +1,83 @@
+//! All that changes during a run, and the file that keeps it.
+//!
+//! The file is a title, a checksum, and then little-endian 64-bit words: the run's identity, the steps, the
+//! loss of the pass in hand, three for each whole pass; and last the optimiser's `f32`s.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use super::optimiser::Optimiser;
+use crate::job::{At, stable_hash};
+use crate::{Epoch, JobError, write_atomically};
+
+const TITLE: &[u8] = b"Tabia checkpoint 1\n";
+/// Above that of the widest network after the most passes.
+const MAX_SIZE: u64 = 32 << 20;
+
+pub(super) struct Progress {
+    /// A hash of the data and the settings.
+    pub(super) identity: u64,
+    pub(super) optimiser: Optimiser,
+    /// The summed loss of the pass in hand.
+    pub(super) loss: f64,
+    pub(super) epochs: Vec<Epoch>,
+}
+
+impl Progress {
+    pub(super) fn save(&self, path: &Path) -> Result<(), JobError> {
+        let Optimiser { weights, means, variances, steps } = &self.optimiser;
+        let head = [self.identity, *steps, self.loss.to_bits(), self.epochs.len() as u64];
+        let epochs = self.epochs.iter().flat_map(|epoch| {
+            [epoch.training_loss.to_bits(), epoch.held_out_loss.to_bits(), epoch.time.as_nanos() as u64]
+        });
+        let mut body: Vec<u8> = head.into_iter().chain(epochs).flat_map(u64::to_le_bytes).collect();
+        for numbers in [weights, means, variances] {
+            body.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        }
+        let checksum = stable_hash(0, &body).to_le_bytes();
+        write_atomically(path, |file| file.write_all(&[TITLE, &checksum, &body].concat())).at(path)
+    }
+
+    /// Goes on from the file, or starts it, so that a path that cannot be written is known at once.
+    pub(super) fn resume(&mut self, path: &Path) -> Result<(), JobError> {
+        let mut bytes = Vec::new();
+        match File::open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return self.save(path),
+            file => file.and_then(|file| file.take(MAX_SIZE).read_to_end(&mut bytes)).at(path)?,
+        };
+        self.read(&bytes).map_err(|cause| JobError::Occupied(path.to_owned(), cause.to_owned()))
+    }
+
+    fn read(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
+        const DAMAGED: &str = "the checkpoint is damaged";
+        let mut rest = bytes.strip_prefix(TITLE).ok_or("it is not a checkpoint")?;
+        if u64::from_le_bytes(take(&mut rest).ok_or(DAMAGED)?) != stable_hash(0, rest) {
+            return Err(DAMAGED);
+        }
+        let mut word = || take(&mut rest).map(u64::from_le_bytes).ok_or(DAMAGED);
+        if word()? != self.identity {
+            return Err("it is the checkpoint of a run with other data or settings");
+        }
+        let Optimiser { weights, means, variances, steps } = &mut self.optimiser;
+        (*steps, self.loss) = (word()?, f64::from_bits(word()?));
+        for number in 1..=word()? as usize {
+            let (training_loss, held_out_loss) = (f64::from_bits(word()?), f64::from_bits(word()?));
+            self.epochs.push(Epoch {
+                number,
+                training_loss,
+                held_out_loss,
+                time: Duration::from_nanos(word()?),
+            });
+        }
+        for number in [weights, means, variances].into_iter().flat_map(|numbers| numbers.iter_mut()) {
+            *number = f32::from_le_bytes(take(&mut rest).ok_or(DAMAGED)?);
+        }
+        Ok(())
+    }
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    bytes.split_off(..N)?.try_into().ok()
+}

@@ -1,0 +1,107 @@
+//! The data in memory.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use tabia_board::{Bitboard, Color};
+
+use crate::data::{Reader, Record, Sample, Skipped};
+use crate::job::{At, stable_hash};
+use crate::learn::Target;
+use crate::{JobError, Monitor};
+
+const MIN_POSITIONS: usize = 100;
+/// Positions are shuffled by 32-bit indices.
+const MAX_RECORDS: u64 = u32::MAX as u64;
+const HELD_OUT_ONE_IN: usize = 20;
+/// Whole runs of records are held out, so that in unshuffled data few games lie on both sides.
+const MAX_RUN: u64 = 4096;
+
+/// A position with White to move, and the points that it should predict.
+#[derive(Clone, Copy)]
+pub(super) struct Example {
+    occupied: Bitboard,
+    /// Four bits for each occupied square: the kind of piece, and 6 more if it is Black's.
+    pieces: [u8; 16],
+    pub(super) points: f32,
+}
+
+/// The rows of weights that a position uses, from the mover's view and from the opponent's.
+pub(super) type Features = [[u16; 32]; 2];
+
+impl Example {
+    pub(super) fn new(Sample { board, .. }: &Sample, points: f32) -> Self {
+        let mut pieces = 0;
+        for (place, piece) in board.occupied().into_iter().filter_map(|on| board.piece_on(on)).enumerate() {
+            let code = piece.kind().index() + if piece.color() == Color::White { 0 } else { 6 };
+            pieces |= (code as u128) << (4 * place);
+        }
+        Self { occupied: board.occupied(), pieces: pieces.to_le_bytes(), points }
+    }
+
+    #[inline(always)]
+    pub(super) fn features<'a>(&self, mirrored: bool, [ours, theirs]: &'a mut Features) -> [&'a [u16]; 2] {
+        let (mut pieces, flip) = (u128::from_le_bytes(self.pieces), if mirrored { 7 } else { 0 });
+        for ((ours, theirs), square) in ours.iter_mut().zip(theirs.iter_mut()).zip(self.occupied) {
+            *ours = 64 * (pieces as u16 & 15) + (square as u16 ^ flip);
+            *theirs = if *ours < 384 { *ours + 384 } else { *ours - 384 } ^ 56;
+            pieces >>= 4;
+        }
+        [&ours[..self.occupied.len()], &theirs[..self.occupied.len()]]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Examples {
+    pub(super) training: Vec<Example>,
+    pub(super) held_out: Vec<Example>,
+    pub(super) skipped: Skipped,
+    /// Of the whole file.
+    pub(super) hash: u64,
+}
+
+impl Examples {
+    /// None if the monitor stops it.
+    pub(super) fn load(path: &Path, target: &Target, monitor: &Monitor) -> Result<Option<Self>, JobError> {
+        let refusal = |cause: String| JobError::Settings(format!("{}: {cause}", path.display()));
+        let file = File::open(path).at(path)?;
+        let records = file.metadata().at(path)?.len() / Record::SIZE as u64;
+        if records > MAX_RECORDS {
+            return Err(refusal(format!("{records} records are above the limit of {MAX_RECORDS}")));
+        }
+        let (mut examples, mut reader) = (Self::default(), Reader::new(file));
+        examples.training.try_reserve_exact(records as usize).map_err(io::Error::from).at(path)?;
+        monitor.set(0, records);
+        let mut turns = (0..HELD_OUT_ONE_IN).cycle();
+        while let Some(run) = reader.batch((records / 200).clamp(1, MAX_RUN) as usize).at(path)? {
+            if monitor.is_stopped() {
+                return Ok(None);
+            }
+            let Self { training, held_out, skipped, hash } = &mut examples;
+            let kept = if turns.next() == Some(0) { held_out } else { training };
+            for sample in run.samples() {
+                match sample {
+                    Err(damage) => skipped.note_bad(damage),
+                    Ok(sample) if sample.has_mate_score() => skipped.mate_scores += 1,
+                    Ok(sample) => kept.push(Example::new(&sample, target.points(&sample))),
+                }
+            }
+            *hash = run.records().iter().fold(*hash, |hash, record| stable_hash(hash, record.as_bytes()));
+            monitor.advance(run.records().len() as u64);
+        }
+        match examples.len() {
+            0 => Err(JobError::NoPositions(path.to_owned(), examples.skipped)),
+            usable
+                if usable < MIN_POSITIONS || examples.held_out.is_empty() || examples.training.is_empty() =>
+            {
+                Err(refusal(format!("{usable} usable positions are too few to train on and hold some out")))
+            }
+            _ => Ok(Some(examples)),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.training.len() + self.held_out.len()
+    }
+}

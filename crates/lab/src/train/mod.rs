@@ -1,0 +1,192 @@
+//! Training a small (768 → N) × 2 → 1 network on the processor, for `tabia-nnue` to play with.
+//!
+//! ```no_run
+//! use tabia_lab::Monitor;
+//! use tabia_lab::train::Trainer;
+//!
+//! let trainer = Trainer::new().width(64).epochs(10).checkpoint("net.checkpoint");
+//! let training = trainer.run("games.bin", &Monitor::new(), |epoch| println!("{epoch:?}"))?;
+//! std::fs::write("net.bin", &training.network)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checkpoint;
+mod examples;
+mod optimiser;
+mod parameters;
+mod pass;
+mod run;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use crate::data::Skipped;
+use crate::learn::{self, Epoch, Target};
+use crate::{JobError, Monitor};
+use examples::Examples;
+use run::Run;
+
+/// The settings of a training run.
+///
+/// A score `s` predicts `1 / (1 + exp(-s / scale))` points. The loss is the mean squared difference from a
+/// blend of the game's result and what the record's own score predicts. One record in twenty is held out.
+/// The data is kept in memory, at 36 bytes a position, and shuffled there for each pass.
+#[derive(Clone, Debug)]
+pub struct Trainer {
+    width: usize,
+    epochs: usize,
+    learning_rate: f32,
+    weight_decay: f32,
+    target: Target,
+    mirror: bool,
+    seed: u64,
+    threads: NonZeroUsize,
+    checkpoint: Option<PathBuf>,
+}
+
+/// What a training run did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Training {
+    /// The network, as the bytes of a `quantised.bin`. Empty if the run was stopped before its first step.
+    pub network: Vec<u8>,
+    /// The losses of each whole pass, with those from before a checkpoint.
+    pub epochs: Vec<Epoch>,
+    /// The held-out loss of the network with its weights rounded, as they are in the file.
+    pub quantised_loss: f64,
+    /// How many records were used, the held-out ones included.
+    pub positions: usize,
+    /// The records that were left out.
+    pub skipped: Skipped,
+    /// The positions learnt from in a second, with the time for shuffling and for the held-out loss.
+    pub speed: f64,
+}
+
+impl Training {
+    /// An SVG chart of the training and the held-out loss after each pass.
+    pub fn plot(&self) -> String {
+        learn::plot(&self.epochs)
+    }
+}
+
+impl Default for Trainer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Trainer {
+    /// The default settings, with as many threads as the machine has.
+    pub fn new() -> Self {
+        Self {
+            width: 128,
+            epochs: 20,
+            learning_rate: 0.004,
+            weight_decay: 0.05,
+            target: Target::default(),
+            mirror: false,
+            seed: 1,
+            threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            checkpoint: None,
+        }
+    }
+
+    /// The hidden neurons for each side, a multiple of 16 up to 2,048: 128.
+    #[must_use]
+    pub fn width(self, width: usize) -> Self {
+        Self { width, ..self }
+    }
+
+    /// The passes over the data: 20.
+    #[must_use]
+    pub fn epochs(self, epochs: usize) -> Self {
+        Self { epochs, ..self }
+    }
+
+    /// The size of the first steps, which then shrink to nothing: 0.004.
+    #[must_use]
+    pub fn learning_rate(self, learning_rate: f32) -> Self {
+        Self { learning_rate, ..self }
+    }
+
+    /// The share of itself that a weight loses in a step of size 1: 0.05.
+    #[must_use]
+    pub fn weight_decay(self, weight_decay: f32) -> Self {
+        Self { weight_decay, ..self }
+    }
+
+    /// How much of the target is the record's score, from 0 to 1, and not its result: 0.7.
+    #[must_use]
+    pub fn score_share(self, score_share: f32) -> Self {
+        Self { target: Target { score_share, ..self.target }, ..self }
+    }
+
+    /// The centipawns that multiply the odds by e: 170. It sets the unit of the network's scores.
+    #[must_use]
+    pub fn scale(self, scale: f32) -> Self {
+        Self { target: Target { scale, ..self.target }, ..self }
+    }
+
+    /// The same for the records' scores, if they come from an engine with another unit.
+    #[must_use]
+    pub fn label_scale(self, label_scale: f32) -> Self {
+        Self { target: Target { label_scale: Some(label_scale), ..self.target }, ..self }
+    }
+
+    /// Whether each position has left and right exchanged in every other pass, to stretch small data: no.
+    #[must_use]
+    pub fn mirror(self, mirror: bool) -> Self {
+        Self { mirror, ..self }
+    }
+
+    /// The seed of the first weights and of the shuffles: 1.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The threads to use, of which 16 at most get work. Their number changes how sums are rounded.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Saves the run to this file after each pass and when it is stopped, and goes on from the file if it is
+    /// there.
+    #[must_use]
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(path.into()), ..self }
+    }
+
+    /// Trains on a file of records, calling `report` after each pass. If it is stopped, it returns the
+    /// network so far.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a file cannot be read or written, the data is too little, or the
+    /// checkpoint is damaged or is of other data or settings.
+    pub fn run(
+        &self,
+        data: impl AsRef<Path>,
+        monitor: &Monitor,
+        mut report: impl FnMut(&Epoch),
+    ) -> Result<Training, JobError> {
+        self.check().map_err(|rule| JobError::Settings(rule.to_owned()))?;
+        match Examples::load(data.as_ref(), &self.target, monitor)? {
+            Some(examples) => Run::new(self, &examples)?.finish(monitor, &mut report),
+            None => Ok(Training::default()),
+        }
+    }
+
+    fn check(&self) -> Result<(), &'static str> {
+        self.target.check()?;
+        let is_width = (16..=2048).contains(&self.width) && self.width.is_multiple_of(16);
+        let rules = [
+            (is_width, "the width must be a multiple of 16, from 16 to 2,048"),
+            ((1..=100_000).contains(&self.epochs), "the epochs must be from 1 to 100,000"),
+            ((0.0..=1.0).contains(&self.learning_rate), "the learning rate must be from 0 to 1"),
+            ((0.0..=1.0).contains(&self.weight_decay), "the weight decay must be from 0 to 1"),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(rule))
+    }
+}

@@ -1,0 +1,115 @@
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use fastrand::Rng;
+use tabia_board::Board;
+use tabia_eval::Evaluator;
+use tabia_lab::data::{GameResult, Record, Sample};
+use tabia_lab::train::{Trainer, Training};
+use tabia_lab::{JobError, Monitor};
+use tabia_nnue::{Network, NetworkEvaluator};
+
+use crate::support::{material, read_samples};
+
+/// Positions of random games, scored by material.
+fn write_data(folder: &Path, count: usize) -> PathBuf {
+    let (mut random, mut board, mut bytes) = (Rng::with_seed(1), Board::start(), Vec::new());
+    for ply in 0..count {
+        let played = random.choice(&board.legal_moves()[..]).map(|&mv| board.play_unchecked(mv));
+        board = played.filter(|_| ply % 100 > 0).unwrap_or(Board::start());
+        let score = Some(material(&board).centipawns() as i16);
+        bytes.extend(Record::from(&Sample { board, score, result: GameResult::Draw }).as_bytes());
+    }
+    let path = folder.join("data.bin");
+    fs::write(&path, bytes).unwrap();
+    path
+}
+
+fn trainer() -> Trainer {
+    Trainer::new().width(16).epochs(3).score_share(1.0).mirror(true).threads(NonZeroUsize::new(2).unwrap())
+}
+
+fn run(trainer: &Trainer, data: &Path) -> Result<Training, JobError> {
+    trainer.run(data, &Monitor::new(), |_| {})
+}
+
+#[test]
+fn the_network_that_is_written_predicts_the_labels_in_the_unit_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = write_data(folder.path(), 8000);
+    let training =
+        run(&trainer().epochs(8).learning_rate(0.02).scale(200.0).label_scale(400.0), &data).unwrap();
+    let mut network = NetworkEvaluator::new(Network::from_bytes(&training.network).unwrap());
+    let (mut error, mut size) = (0, 0);
+    for sample in read_samples(&data).iter().filter(|sample| sample.score.unwrap().abs() < 800) {
+        let wanted = i32::from(sample.score.unwrap()) / 2;
+        error += (network.evaluate(&sample.board).centipawns() - wanted).abs();
+        size += wanted.abs();
+    }
+    assert!(error < size / 4, "{error} of {size}");
+    assert!(training.epochs[7].held_out_loss < training.epochs[0].held_out_loss);
+    assert!(training.plot().contains("held out"));
+}
+
+#[test]
+fn a_run_that_is_stopped_within_a_pass_and_resumed_gives_the_same_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, resumable) =
+        (write_data(folder.path(), 1000), trainer().checkpoint(folder.path().join("run")));
+    let handle = Arc::new(OnceLock::<Monitor>::new());
+    let stopper = Arc::downgrade(&handle);
+    let monitor = handle.get_or_init(|| {
+        Monitor::observed(move |done, total| {
+            if total < 1000 && done == 45 {
+                stopper.upgrade().unwrap().get().unwrap().stop();
+            }
+        })
+    });
+    let stopped = resumable.run(&data, monitor, |_| {}).unwrap();
+    assert_eq!(stopped.epochs.len(), 1);
+    Network::from_bytes(&stopped.network).unwrap();
+
+    let mut reported = Vec::new();
+    let resumed = resumable.run(&data, &Monitor::new(), |epoch| reported.push(epoch.number)).unwrap();
+    let whole = run(&trainer(), &data).unwrap();
+    let losses =
+        |training: &Training| Vec::from_iter(training.epochs.iter().map(|epoch| epoch.training_loss));
+    assert_eq!((reported, losses(&resumed)), (vec![2, 3], losses(&whole)));
+    assert!(resumed.network == whole.network && stopped.network != whole.network);
+}
+
+#[test]
+fn a_file_that_is_not_this_runs_checkpoint_is_refused_and_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, path) = (write_data(folder.path(), 300), folder.path().join("run"));
+    let trainer = trainer().epochs(1).checkpoint(&path);
+    run(&trainer, &data).unwrap();
+    let sound = fs::read(&path).unwrap();
+    for (trainer, bytes, cause) in [
+        (trainer.clone().seed(2), &sound[..], "other data or settings"),
+        (trainer.clone(), &sound[..sound.len() - 1], "damaged"),
+        (trainer, b"notes", "not a checkpoint"),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        assert!(run(&trainer, &data).unwrap_err().to_string().contains(cause));
+        assert!(fs::read(&path).unwrap() == bytes);
+    }
+}
+
+#[test]
+fn damaged_records_are_counted_and_bad_data_or_settings_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = write_data(folder.path(), 300);
+    let mut bytes = fs::read(&data).unwrap();
+    bytes[32..64].fill(0xff);
+    fs::write(&data, &bytes).unwrap();
+    let training = run(&trainer().epochs(1), &data).unwrap();
+    assert_eq!((training.positions, training.skipped.bad), (299, 1));
+    assert!(run(&trainer().width(24), &data).unwrap_err().to_string().contains("multiple of 16"));
+    for (length, cause) in [(0, "no usable position"), (320, "too few"), (6401, "cut short")] {
+        fs::write(&data, &bytes[..length]).unwrap();
+        assert!(run(&trainer(), &data).unwrap_err().to_string().contains(cause));
+    }
+}
