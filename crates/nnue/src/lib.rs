@@ -15,7 +15,7 @@
 //! ```
 //!
 //! It uses AVX2 where the processor has it, NEON on 64-bit Arm, and plain Rust elsewhere. All three give the
-//! same scores.
+//! same scores. The `embedded` feature adds `Network::embedded`, a small network that needs no file.
 
 mod evaluator;
 mod feature;

@@ -36,6 +36,12 @@ impl Network {
         Self::from_bytes(&bytes)
     }
 
+    /// Tabia's own small network, trained on games that Stockfish played and scored. Each call reads it anew.
+    #[cfg(feature = "embedded")]
+    pub fn embedded() -> Self {
+        Self::from_bytes(include_bytes!("../networks/tabia.bin")).expect("the embedded network is sound")
+    }
+
     /// The neurons in the hidden layer for each side: a multiple of 16.
     pub fn width(&self) -> usize {
         self.0.width()

@@ -109,3 +109,15 @@ fn the_vector_path_is_taken_where_there_is_one() {
     let names = Reference::random(16, 7).evaluators().map(|evaluator| evaluator.instructions());
     assert_eq!(names, [if cfg!(tabia_portable) { "portable" } else { best }, "portable"]);
 }
+
+#[cfg(feature = "embedded")]
+#[test]
+fn the_embedded_network_conforms_and_knows_what_pieces_are_worth() {
+    let mut evaluator = tabia_nnue::NetworkEvaluator::new(tabia_nnue::Network::embedded());
+    Conformance::new().check(|| evaluator.clone()).unwrap();
+    assert!(evaluator.evaluate(&Board::start()).centipawns().abs() < 80);
+    let worth =
+        |square: &str| tabia_eval::piece_worth(&mut evaluator, &Board::start(), square.parse().unwrap());
+    let worths = ["b2", "b1", "d1"].map(worth).map(Option::unwrap);
+    assert!(worths[0] > 30 && worths.is_sorted(), "{worths:?}");
+}
