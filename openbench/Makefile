@@ -1,4 +1,4 @@
-# Builds an engine for OpenBench: make -j EXE=PATH
+# Builds an engine for OpenBench: make -j EXE=PATH [EVALFILE=NETWORK]
 #
 # For an engine of your own on tabia-uci, copy this folder and set PACKAGE and BINARY.
 
@@ -10,8 +10,10 @@ ifeq ($(OS),Windows_NT)
 SUFFIX := .exe
 endif
 
+# The engine embeds this network, and evaluates with it by default.
 ifdef EVALFILE
-$(error EVALFILE is set, but this build embeds no network)
+export TABIA_EVALFILE := $(shell realpath "$(EVALFILE)")
+FLAGS := --cfg tabia_evalfile
 endif
 
 # OpenBench's match runner sets only the options that an engine lists, and SPSA needs the tunables.
@@ -19,5 +21,5 @@ export TABIA_LIST_HIDDEN_OPTIONS := 1
 
 .PHONY: engine
 engine:
-	cargo build --release --locked --package $(PACKAGE) --bin $(BINARY) --target-dir target
+	cargo rustc --release --locked --package $(PACKAGE) --bin $(BINARY) --target-dir target -- $(FLAGS)
 	cp target/release/$(BINARY)$(SUFFIX) "$(EXE:.exe=)$(SUFFIX)"

@@ -19,6 +19,7 @@ fn main() {
         .measurement_time(Duration::from_secs(2))
         .configure_from_args();
     let filled = table::filled(TABLE_MEBIBYTES);
+    let [vector, portable] = search::evaluate_network();
     let ours = [
         ("perft, bulk", perft::bulk()),
         ("perft, every move", perft::every_move()),
@@ -27,6 +28,8 @@ fn main() {
         ("table probe", table::probe(filled.clone(), Pace::OneAtATime)),
         ("table store", table::store(filled)),
         ("evaluation", search::evaluate()),
+        ("network", vector),
+        ("network", portable),
         ("search", search::search("Tabia", 1)),
         ("read FEN", notation::read_fen()),
         ("write FEN", notation::write_fen()),

@@ -1,10 +1,11 @@
-//! Evaluation and search with the standard evaluation machine.
+//! Evaluation and search with the standard evaluation machine, and evaluation with the network.
 
 use std::hint::black_box;
 
 use tabia_board::{Board, Game};
 use tabia_eval::{Evaluator, Step};
 use tabia_eval_machine::MachineEvaluator;
+use tabia_nnue::{Network, NetworkEvaluator};
 use tabia_search::{Limits, Searcher};
 
 use crate::{Contestant, Lap, sample};
@@ -42,9 +43,19 @@ pub fn search(name: &'static str, threads: usize) -> Contestant {
 
 /// Positions of the sample games, evaluated in full one after another as along a line of a search.
 pub fn evaluate() -> Contestant {
-    let mut evaluator = MachineEvaluator::default();
+    evaluate_with("Tabia", MachineEvaluator::default())
+}
+
+/// The same with the embedded network: on this processor's vector path, and on the portable one.
+pub fn evaluate_network() -> [Contestant; 2] {
+    let network = Network::embedded();
+    let vector = evaluate_with("vector", NetworkEvaluator::new(network.clone()));
+    [vector, evaluate_with("portable", NetworkEvaluator::portable(network))]
+}
+
+fn evaluate_with(name: &'static str, mut evaluator: impl Evaluator + 'static) -> Contestant {
     evaluator.prepare(&Board::start());
-    Contestant::new("Tabia", sample::games(), move |games| {
+    Contestant::new(name, sample::games(), move |games| {
         games.iter().map(|game| evaluate_along(game, &mut evaluator)).sum()
     })
 }

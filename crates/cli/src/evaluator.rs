@@ -1,21 +1,32 @@
 //! The one place that builds the evaluator, from arguments or from UCI options.
 
+mod chosen;
+
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tabia_eval_machine::{MachineEvaluator, StandardOracle, Weights};
+use tabia_nnue::{Network, NetworkEvaluator};
 use tabia_search::Searcher;
 use tabia_uci::EngineOption;
 
 use crate::console;
 
-/// The evaluator that commands search with.
-pub(crate) type Chosen = MachineEvaluator;
+pub(crate) use chosen::Chosen;
+
+/// The values of `--evaluator` and of the option `Evaluator`, the machine first.
+const KINDS: [&str; 2] = ["machine", "nnue"];
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct EvaluatorArguments {
+    /// Judge positions with the evaluation machine or with a network [default: machine]
+    #[arg(long, value_name = "KIND", value_parser = KINDS, ignore_case = true, help_heading = "Evaluation")]
+    evaluator: Option<String>,
+    /// Use the network in this file, and not the built-in one; it implies --evaluator nnue
+    #[arg(long, value_name = "FILE", help_heading = "Evaluation")]
+    eval_file: Option<PathBuf>,
     /// Take the evaluation's weights from this file; those that it lacks keep their defaults
     #[arg(long, value_name = "FILE", help_heading = "Evaluation")]
     weights: Option<PathBuf>,
@@ -31,6 +42,7 @@ impl EvaluatorArguments {
 
     /// The oracle alone, for commands that work on the machine itself.
     pub(crate) fn oracle(&self) -> Result<StandardOracle> {
+        ensure!(self.wants_network() != Some(true), "this command works on the machine, not on a network");
         self.recipe()?.oracle()
     }
 
@@ -39,8 +51,24 @@ impl EvaluatorArguments {
         let first = self.recipe()?;
         let evaluator = first.evaluator()?;
         let recipe = Rc::new(RefCell::new(first.clone()));
-        let [for_weights, for_oracle] = [(); 2].map(|()| Rc::clone(&recipe));
+        let [for_kind, for_network, for_weights, for_oracle] = [(); 4].map(|()| Rc::clone(&recipe));
         let options = vec![
+            EngineOption::combo(
+                "Evaluator",
+                KINDS[usize::from(first.uses_network)],
+                &KINDS,
+                move |searcher, kind| {
+                    Ok(amend(&for_kind, searcher, |recipe| recipe.uses_network = is_network(kind))?)
+                },
+            ),
+            EngineOption::path("EvalFile", move |searcher, path| {
+                let network = path.map(load_network).transpose().map_err(|error| format!("{error:#}"))?;
+                let remark = network.as_ref().map(|network| {
+                    format!("loaded a network of width {}, for when Evaluator is nnue", network.width())
+                });
+                amend(&for_network, searcher, |recipe| recipe.network = network.or(first.network.clone()))?;
+                Ok(remark.unwrap_or_default())
+            }),
             EngineOption::path("WeightsFile", move |searcher, path| {
                 let (weights, remark) = path
                     .map_or_else(|| Ok((first.weights.clone(), None)), load_weights)
@@ -58,13 +86,23 @@ impl EvaluatorArguments {
     fn recipe(&self) -> Result<Recipe> {
         let (weights, remark) = self.weights.as_deref().map(load_weights).transpose()?.unwrap_or_default();
         remark.into_iter().for_each(console::warn);
-        Ok(Recipe { weights, frozen: self.frozen })
+        let network = self.eval_file.as_deref().map(load_network).transpose()?;
+        let uses_network = self.wants_network().unwrap_or(cfg!(tabia_evalfile));
+        Ok(Recipe { uses_network, network, weights, frozen: self.frozen })
+    }
+
+    /// Whether the arguments choose the network, if they choose at all.
+    fn wants_network(&self) -> Option<bool> {
+        self.evaluator.as_deref().map(is_network).or(self.eval_file.is_some().then_some(true))
     }
 }
 
 /// All that an evaluator is made from, with its files read.
 #[derive(Clone)]
 struct Recipe {
+    uses_network: bool,
+    /// None for the built-in one.
+    network: Option<Network>,
     weights: Weights,
     frozen: bool,
 }
@@ -77,7 +115,11 @@ impl Recipe {
     }
 
     fn evaluator(&self) -> Result<Chosen> {
-        Ok(MachineEvaluator::new(self.oracle()?))
+        Ok(if self.uses_network {
+            Chosen::Network(NetworkEvaluator::new(self.network.clone().map_or_else(built_in_network, Ok)?))
+        } else {
+            Chosen::Machine(MachineEvaluator::new(self.oracle()?))
+        })
     }
 }
 
@@ -102,4 +144,20 @@ fn load_weights(path: &Path) -> Result<(Weights, Option<String>)> {
     let remark =
         (!unknown.is_empty()).then(|| format!("{}: unknown weights: {}", name(), unknown.join(", ")));
     Ok((weights, remark))
+}
+
+fn is_network(kind: &str) -> bool {
+    kind.eq_ignore_ascii_case(KINDS[1])
+}
+
+fn load_network(path: &Path) -> Result<Network> {
+    Network::load(path).with_context(|| path.display().to_string())
+}
+
+/// Ours, unless OpenBench's Makefile was given another.
+fn built_in_network() -> Result<Network> {
+    #[cfg(tabia_evalfile)]
+    return Network::from_bytes(include_bytes!(env!("TABIA_EVALFILE"))).context(env!("TABIA_EVALFILE"));
+    #[cfg(not(tabia_evalfile))]
+    Ok(Network::embedded())
 }

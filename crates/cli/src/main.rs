@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod evaluator;
 mod input;
+mod learning;
 mod limits;
 #[cfg(feature = "syzygy")]
 mod syzygy;

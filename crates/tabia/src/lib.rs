@@ -24,6 +24,7 @@
 //! | `uci` | the protocol, over that search or your own | yes |
 //! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
 //! | `syzygy` | Syzygy endgame tablebases for that search | no |
+//! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds a small network to it | no |
 //! | `lab` | matches, training data and tuning | no |
 
 #![no_std]
@@ -42,6 +43,9 @@ pub use tabia_formats as formats;
 #[cfg(feature = "lab")]
 #[doc(inline)]
 pub use tabia_lab as lab;
+#[cfg(feature = "nnue")]
+#[doc(inline)]
+pub use tabia_nnue as nnue;
 #[cfg(feature = "search")]
 #[doc(inline)]
 pub use tabia_search as search;

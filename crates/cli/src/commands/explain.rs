@@ -5,18 +5,19 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use tabia_board::{Board, Color, PerSide, PieceKind, Square};
+use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
 use tabia_eval::{Evaluator, Score, piece_worth};
-use tabia_eval_machine::{ExplainedTerm, Explanation, MachineEvaluator};
+use tabia_eval_machine::{ExplainedTerm, Explanation};
 use tabia_formats::svg::{Diagram, Tone};
 
 use crate::console::say;
-use crate::evaluator::EvaluatorArguments;
+use crate::evaluator::{Chosen, EvaluatorArguments};
 use crate::input::Source;
 
 /// Show what the oracle chose and why, and each term of the static score for each side
 ///
-/// Scores are centipawns from White's view.
+/// Scores are centipawns from White's view. A network has no terms, so for one it shows what each piece is
+/// worth to its owner.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia explain 8/5pk1/6p1/1P6/8/6P1/r4PK1/1R6 w - - --svg board.svg")]
 pub(crate) struct Arguments {
@@ -37,13 +38,18 @@ const NOTABLE: i32 = 20;
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let board = arguments.source.board()?;
-    let mut evaluator = MachineEvaluator::new(arguments.evaluator.oracle()?);
-    let explanation = evaluator.explain(&board);
+    let mut evaluator = arguments.evaluator.build()?;
+    evaluator.prepare(&board);
+    let total = evaluator.evaluate(&board).centipawns() * board.side_to_move().sign();
     if let Some(path) = &arguments.svg {
-        let diagram = draw(&mut evaluator, &board, explanation.total);
+        let diagram = draw(&mut evaluator, &board, total);
         tabia_lab::write_atomically(path, |file| write!(file, "{diagram}"))
             .with_context(|| path.display().to_string())?;
     }
+    let Chosen::Machine(machine) = &mut evaluator else {
+        return Ok(print_worths(&mut evaluator, &board, total, arguments.json)?);
+    };
+    let explanation = machine.explain(&board);
     Ok(if arguments.json { say!("{}", to_json(&explanation)) } else { print_table(&board, &explanation) }?)
 }
 
@@ -69,6 +75,24 @@ fn to_json(explanation: &Explanation) -> serde_json::Value {
         "total": explanation.total,
         "oracle": explanation.reasons,
     })
+}
+
+fn print_worths(network: &mut impl Evaluator, board: &Board, total: i32, json: bool) -> io::Result<()> {
+    let with_worth = |(piece, square)| Some((piece, square, piece_worth(network, board, square)?));
+    let mut worths: Vec<(Piece, Square, i32)> = board.placement().filter_map(with_worth).collect();
+    worths.sort_by_key(|&(piece, _, worth)| (piece.color(), -worth));
+    if json {
+        let pieces = worths.iter().map(|(piece, square, worth)| {
+            json!({ "piece": piece.to_char(), "square": square.to_string(), "cp": worth })
+        });
+        let terms = [json!({ "name": "network", "cp": total })];
+        return say!("{}", json!({ "terms": terms, "total": total, "pieces": Vec::from_iter(pieces) }));
+    }
+    say!("{}\n{board}\n\nWhat its side loses, to the network, if a piece is taken off:", board.diagram())?;
+    for (piece, square, worth) in worths {
+        say!("{} {square} {worth:>7}", piece.to_char())?;
+    }
+    say!("\ntotal {total:>+6}")
 }
 
 fn draw(evaluator: &mut impl Evaluator, board: &Board, total: i32) -> Diagram {

@@ -10,6 +10,7 @@ pub(crate) mod perft;
 pub(crate) mod positions;
 pub(crate) mod shuffle;
 pub(crate) mod suite;
+pub(crate) mod train;
 pub(crate) mod tune;
 pub(crate) mod uci;
 
@@ -44,4 +45,5 @@ commands! {
     Label => label,
     Shuffle => shuffle,
     Tune => tune,
+    Train => train,
 }

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tabia_eval_machine::Weights;
+use tabia_lab::Epoch;
 use tabia_lab::tune::{Tuner, Tuning};
-use tabia_lab::{Epoch, write_atomically};
 
 use crate::console::{self, say};
 use crate::evaluator::EvaluatorArguments;
+use crate::learning::{check_outputs, given, print_epoch, write};
 
 /// Tune the evaluation's weights on training records
 #[derive(Debug, clap::Args)]
@@ -55,9 +56,6 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     fn tuner(&self) -> Tuner {
-        fn given<T>(tuner: Tuner, value: Option<T>, set: fn(Tuner, T) -> Tuner) -> Tuner {
-            value.into_iter().fold(tuner, set)
-        }
         let tuner = self.only.iter().fold(Tuner::new(), Tuner::only);
         let tuner = given(tuner, self.epochs, Tuner::epochs);
         let tuner = given(tuner, self.learning_rate, Tuner::learning_rate);
@@ -72,38 +70,21 @@ impl Arguments {
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut oracle = arguments.evaluator.oracle()?;
     let name = |path: &Path| path.display().to_string();
-    // Better to hear of a wrong path now than after the work.
-    for path in [Some(&arguments.output), arguments.plot.as_ref()].into_iter().flatten() {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(
-            folder.is_none_or(Path::is_dir) && !path.is_dir(),
-            "{}: no file can be written there",
-            name(path)
-        );
-    }
+    check_outputs(&arguments.output, arguments.plot.as_deref())?;
     let data: Box<dyn Read> = match arguments.data.to_str() {
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(&arguments.data).with_context(|| name(&arguments.data))?),
     };
 
     let bar = console::progress_bar(0, "records traced, then steps taken");
-    let report = |epoch: &Epoch| {
-        let Epoch { number, training_loss, held_out_loss, .. } = epoch;
-        // A closed pipe must not cost the weights.
-        let _ = bar
-            .suspend(|| say!("epoch {number:3}  training {training_loss:.6}  held out {held_out_loss:.6}"));
-    };
+    let report = |epoch: &Epoch| print_epoch(&bar, epoch);
     let tuning = arguments.tuner().run(&mut oracle, data, &console::monitor(&bar)?, report);
     let tuning = tuning.with_context(|| name(&arguments.data))?;
     bar.finish_and_clear();
     ensure!(!tuning.epochs.is_empty(), "stopped before tuning began; nothing was written");
 
-    write_atomically(&arguments.output, |file| write!(file, "{}", Weights::of(&oracle)))
-        .with_context(|| name(&arguments.output))?;
-    if let Some(path) = &arguments.plot {
-        write_atomically(path, |file| file.write_all(tuning.plot().as_bytes()))
-            .with_context(|| name(path))?;
-    }
+    write(&arguments.output, Weights::of(&oracle).to_string())?;
+    arguments.plot.iter().try_for_each(|path| write(path, tuning.plot()))?;
     summarise(&tuning)
 }
 

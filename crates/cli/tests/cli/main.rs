@@ -3,6 +3,7 @@
 mod client;
 mod commands;
 mod lab;
+mod network;
 mod protocol;
 #[cfg(feature = "syzygy")]
 mod syzygy;

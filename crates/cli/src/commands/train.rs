@@ -1,0 +1,98 @@
+//! `tabia train`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use tabia_lab::train::{Trainer, Training};
+
+use crate::console::{self, say};
+use crate::learning::{check_outputs, given, print_epoch, write};
+
+/// Train a small network on training records
+///
+/// Ctrl-C writes the network so far.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  tabia train games.bin --output net.bin --mirror --checkpoint net.checkpoint"
+)]
+pub(crate) struct Arguments {
+    /// Records from `datagen` or `label`, in any order
+    data: PathBuf,
+    /// Write the network to this file, in the format of bullet's quantised.bin
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Save the run here after each pass and on Ctrl-C, and go on from here if the file exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Draw the losses into this SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Hidden neurons for each side, a multiple of 16 [default: 128]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// Passes over the data [default: 20]
+    #[arg(long, value_name = "N")]
+    epochs: Option<usize>,
+    /// The size of the first steps [default: 0.004]
+    #[arg(long, value_name = "RATE")]
+    learning_rate: Option<f32>,
+    /// How firmly weights are pulled towards zero [default: 0.05]
+    #[arg(long, value_name = "SHARE")]
+    weight_decay: Option<f32>,
+    /// How much of the target is a record's score, from 0 to 1, and not its result [default: 0.7]
+    #[arg(long, value_name = "SHARE")]
+    score_share: Option<f32>,
+    /// The centipawns that multiply the odds by e [default: 170]
+    #[arg(long, value_name = "CP")]
+    scale: Option<f32>,
+    /// The same for the records' scores, if their engine has another unit
+    #[arg(long, value_name = "CP")]
+    label_scale: Option<f32>,
+    /// Exchange each position's left and right in every other pass, to stretch small data
+    #[arg(long)]
+    mirror: bool,
+    /// The seed of the first weights and of the shuffles [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Threads to use [default: all]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Arguments {
+    fn trainer(&self) -> Trainer {
+        let trainer =
+            given(Trainer::new().mirror(self.mirror), self.checkpoint.as_ref(), Trainer::checkpoint);
+        let trainer = given(trainer, self.width, Trainer::width);
+        let trainer = given(trainer, self.epochs, Trainer::epochs);
+        let trainer = given(trainer, self.learning_rate, Trainer::learning_rate);
+        let trainer = given(trainer, self.weight_decay, Trainer::weight_decay);
+        let trainer = given(trainer, self.score_share, Trainer::score_share);
+        let trainer = given(trainer, self.scale, Trainer::scale);
+        let trainer = given(trainer, self.label_scale, Trainer::label_scale);
+        let trainer = given(trainer, self.seed, Trainer::seed);
+        given(trainer, self.threads, Trainer::threads)
+    }
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    check_outputs(&arguments.output, arguments.plot.as_deref())?;
+    let bar = console::progress_bar(0, "records read, then steps taken");
+    let monitor = console::monitor(&bar)?;
+    let training = arguments.trainer().run(&arguments.data, &monitor, |epoch| print_epoch(&bar, epoch))?;
+    bar.finish_and_clear();
+    let Training { network, positions, skipped, quantised_loss, speed, .. } = &training;
+    ensure!(!network.is_empty(), "stopped before training began; no network was written");
+
+    write(&arguments.output, network)?;
+    arguments.plot.iter().try_for_each(|path| write(path, training.plot()))?;
+    if skipped.bad + skipped.mate_scores > 0 {
+        console::warn(skipped);
+    }
+    if monitor.is_stopped() {
+        console::warn("stopped early; the network so far was written");
+    }
+    say!("{positions} positions; held out {quantised_loss:.6} once quantised")?;
+    Ok(say!("{:.2} million positions a second", speed / 1e6)?)
+}

@@ -1,0 +1,35 @@
+//! What `tune` and `train` have in common.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+use tabia_lab::{Epoch, write_atomically};
+
+use crate::console::say;
+
+/// Sets a builder's value if the user gave one, so that the defaults stay the library's.
+pub(crate) fn given<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B {
+    value.into_iter().fold(builder, set)
+}
+
+/// Better to hear of a wrong path now than after the work.
+pub(crate) fn check_outputs(output: &Path, plot: Option<&Path>) -> Result<()> {
+    for path in [Some(output), plot].into_iter().flatten() {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let is_writable = folder.is_none_or(Path::is_dir) && !path.is_dir();
+        ensure!(is_writable, "{}: no file can be written there", path.display());
+    }
+    Ok(())
+}
+
+pub(crate) fn print_epoch(bar: &ProgressBar, Epoch { number, training_loss, held_out_loss, .. }: &Epoch) {
+    // A closed pipe must not cost the weights.
+    let _ =
+        bar.suspend(|| say!("epoch {number:3}  training {training_loss:.6}  held out {held_out_loss:.6}"));
+}
+
+pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_atomically(path, |file| file.write_all(contents.as_ref()))
+        .with_context(|| path.display().to_string())
+}
