@@ -12,7 +12,7 @@ use tabia_board::{Color, MaterialKey, PieceKind};
 /// use tabia_board::Board;
 /// use tabia_eval_machine::{Phase, Tapered};
 ///
-/// let score = Tapered::new(10, 30) * 2 - Tapered::new(5, 0);
+/// let score: Tapered = Tapered::new(10, 30) * 2 - Tapered::new(5, 0);
 /// assert_eq!(score.at(Phase::of(Board::start().material_key())), 15);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
