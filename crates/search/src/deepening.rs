@@ -68,7 +68,8 @@ impl<E: Evaluator> Tree<'_, E> {
         if depth >= self.tunables.aspiration_depth && !expected.is_decisive() {
             window = Window { alpha: expected - reach, beta: expected + reach };
         }
-        let reduces = self.shared.heuristics.contains(Heuristics::LATE_MOVE_REDUCTIONS);
+        let reduces = self.shared.heuristics.contains(Heuristics::LATE_MOVE_REDUCTIONS)
+            && depth > self.shared.root.exhaustive_depth;
         let mut reduction = 0;
         loop {
             let score = self.search_root(window, (depth - reduction).max(1));

@@ -28,7 +28,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// The mover's clock, of which the search takes a share.
     pub clock: Option<Clock>,
-    /// Ends at a mate in at most this many moves, and gives up well beyond the depth that it needs.
+    /// Ends at a mate in at most this many moves, and gives up well beyond the depth that it needs. A mate in
+    /// up to three is never missed.
     pub mate: Option<u32>,
     /// How many lines to find, if not one.
     pub multi_pv: Option<usize>,

@@ -7,12 +7,17 @@ use tabia_eval::Score;
 
 use crate::{Limits, Line, Tablebase, Wdl};
 
+/// In moves. Beyond it, a search with no pruning takes too long.
+const LONGEST_SURE_MATE: u32 = 3;
+
 /// The question that all threads work on.
 pub(crate) struct Root<'a> {
     pub(crate) game: &'a Game,
     pub(crate) moves: Vec<Move>,
     pub(crate) multi_pv: usize,
     pub(crate) node_limit: u64,
+    /// Iterations up to this one search every move in full, so that a short mate that was asked for is not missed.
+    pub(crate) exhaustive_depth: i32,
     /// The tablebase to probe in the tree.
     pub(crate) tablebase: Option<&'a dyn Tablebase>,
     /// The tablebase's result for the root itself.
@@ -33,6 +38,7 @@ impl<'a> Root<'a> {
             multi_pv: limits.multi_pv.unwrap_or(1).min(moves.len()).max(1),
             moves,
             node_limit: limits.nodes.unwrap_or(u64::MAX),
+            exhaustive_depth: limits.mate.map_or(0, |moves| 2 * moves.min(LONGEST_SURE_MATE) as i32 - 1),
             // Once only sound moves are left, probes would make them all look alike and hide the way to mate.
             tablebase: tablebase.filter(|_| verdict.is_none()),
             verdict,

@@ -133,6 +133,11 @@ impl<'b> Node<'b> {
 impl<E: Evaluator> Tree<'_, E> {
     pub(crate) fn search_root(&mut self, window: Window, depth: i32) -> Score {
         self.root_depth = depth;
+        self.heuristics = self.shared.heuristics;
+        if depth <= self.shared.root.exhaustive_depth {
+            self.heuristics &=
+                Heuristics::QUIESCENCE | Heuristics::QUIESCENCE_PRUNING | Heuristics::CHECK_EXTENSION;
+        }
         self.move_stack.clear();
         self.search_node::<AtRoot>(self.shared.root.game.board(), window, depth, false, None)
     }

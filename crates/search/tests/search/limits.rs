@@ -5,7 +5,7 @@ use tabia_board::Board;
 use tabia_eval::{Score, from_fn};
 use tabia_search::{Clock, Heuristics, Limits, Line, MAX_DEPTH, Report, Searcher, StopHandle, TimeManager};
 
-use crate::common::{MIDDLEGAME, START, TOO_MANY_NODES, assert_sound, board, material, search};
+use crate::common::{MATE_IN_TWO, MIDDLEGAME, START, TOO_MANY_NODES, assert_sound, board, material, search};
 
 /// The most nodes that a thread takes to notice a limit.
 const REACTION: u64 = 5000;
@@ -114,6 +114,12 @@ fn a_mate_limit_ends_at_the_mate_or_gives_up() {
         let report = search(board("4k3/4p3/8/8/8/8/4P3/4K3 w - - 0 1"), &guarded().mate(moves));
         assert!(!report.score().is_decisive() && report.nodes < TOO_MANY_NODES && report.depth < MAX_DEPTH);
     }
+}
+
+#[test]
+fn a_short_mate_that_is_asked_for_is_found_at_its_own_depth_though_it_gives_up_the_queen() {
+    let report = search(board(MATE_IN_TWO), &guarded().mate(2));
+    assert!(report.score() == Score::mate_in(3) && report.depth <= 3, "{report:?}");
 }
 
 #[test]
