@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
-use tabia_eval_machine::{MachineEvaluator, StandardOracle, Weights};
+use tabia_eval_machine::{MachineEvaluator, Name, Part, StandardOracle, Weight, Weights};
 use tabia_nnue::{Network, NetworkEvaluator};
 use tabia_search::Searcher;
 use tabia_uci::EngineOption;
@@ -30,6 +30,9 @@ pub(crate) struct EvaluatorArguments {
     /// Take the evaluation's weights from this file; those that it lacks keep their defaults
     #[arg(long, value_name = "FILE", help_heading = "Evaluation")]
     weights: Option<PathBuf>,
+    /// Make every default weight zero, to tune or play with a weights file alone
+    #[arg(long, help_heading = "Evaluation")]
+    zero_defaults: bool,
     /// Use one machine for every root, and not the oracle's choice
     #[arg(long, help_heading = "Evaluation")]
     frozen: bool,
@@ -88,7 +91,7 @@ impl EvaluatorArguments {
         remark.into_iter().for_each(console::warn);
         let network = self.eval_file.as_deref().map(load_network).transpose()?;
         let uses_network = self.wants_network().unwrap_or(cfg!(tabia_evalfile));
-        Ok(Recipe { uses_network, network, weights, frozen: self.frozen })
+        Ok(Recipe { uses_network, network, weights, zero_defaults: self.zero_defaults, frozen: self.frozen })
     }
 
     /// Whether the arguments choose the network, if they choose at all.
@@ -104,12 +107,16 @@ struct Recipe {
     /// None for the built-in one.
     network: Option<Network>,
     weights: Weights,
+    zero_defaults: bool,
     frozen: bool,
 }
 
 impl Recipe {
     fn oracle(&self) -> Result<StandardOracle> {
         let mut oracle = if self.frozen { StandardOracle::frozen() } else { StandardOracle::default() };
+        if self.zero_defaults {
+            oracle.visit_mut(&Name::ROOT, &mut |_, weights| weights.fill(Weight::default()));
+        }
         self.weights.apply(&mut oracle)?;
         Ok(oracle)
     }

@@ -8,7 +8,7 @@ use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step};
 
 use crate::cache::Cache;
 use crate::formula::{Formula, UNBOUNDED};
-use crate::scaling::has_bishops_on_both_colours;
+use crate::scaling::Layout;
 use crate::{EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
 
 /// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Until the first
@@ -46,8 +46,8 @@ struct Caches {
 struct Ending {
     phase: Phase,
     has_recognizer: bool,
-    /// By whether there are bishops on both colours, then by the leader.
-    scale: [PerSide<i32>; 2],
+    /// By layout, then by the leader.
+    scale: [PerSide<i16>; Layout::COUNT],
 }
 
 impl MachineEvaluator {
@@ -92,7 +92,7 @@ impl MachineEvaluator {
         let material = caches.material.get(self.program.material_reads.key(board), || {
             net(PerSide::from_fn(|side| machine.material_balance.material_balance(side, board)))
         });
-        let scale = ending.scale[usize::from(has_bishops_on_both_colours(board))];
+        let scale = ending.scale[Layout::of(board).0];
         let formula = Formula::new(machine, us, for_mover(*material), scale);
         let (lowest, highest) = (formula.score(-UNBOUNDED, 0), formula.score(UNBOUNDED, 0));
         if let Some(estimate) = settles(Bounds { lowest, highest, is_last: false }) {
@@ -230,8 +230,9 @@ impl Ending {
         Self {
             phase: Phase::of(material),
             has_recognizer: Color::ALL.into_iter().any(covers),
-            scale: [false, true]
-                .map(|both| PerSide::from_fn(|leader| machine.draw_scaling.factor(leader, material, both))),
+            scale: std::array::from_fn(|layout| {
+                PerSide::from_fn(|leader| machine.draw_scaling.factor(leader, material, Layout(layout)))
+            }),
         }
     }
 }

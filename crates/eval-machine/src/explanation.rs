@@ -3,7 +3,7 @@
 use tabia_board::{Board, Color, PerSide};
 
 use crate::formula::Formula;
-use crate::scaling::has_bishops_on_both_colours;
+use crate::scaling::Layout;
 use crate::trace::{Stage, Term};
 use crate::{EvalMachine, Phase, Tapered};
 
@@ -65,9 +65,10 @@ impl EvalMachine {
                 let terms = trace.terms().iter().filter(|term| term.stage == stage);
                 terms.map(|term| term.weight.value() * term.side.sign()).sum::<Tapered>().at(phase)
             });
-        let both_colours = has_bishops_on_both_colours(board);
-        let scale =
-            PerSide::from_fn(|leader| self.draw_scaling.factor(leader, board.material_key(), both_colours));
+
+        let scale = PerSide::from_fn(|leader| {
+            self.draw_scaling.factor(leader, board.material_key(), Layout::of(board))
+        });
         let formula = Formula::new(self, Color::White, material, scale);
         let (structure, position) = (structure.into(), position.into());
         let total = formula.score(structure, position).centipawns();

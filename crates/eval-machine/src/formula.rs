@@ -20,13 +20,13 @@ pub(crate) const UNBOUNDED: i64 = 1 << 40;
 
 impl Formula {
     #[inline(always)]
-    pub(crate) fn new(machine: &EvalMachine, viewer: Color, material: i32, scale: PerSide<i32>) -> Self {
+    pub(crate) fn new(machine: &EvalMachine, viewer: Color, material: i32, scale: PerSide<i16>) -> Self {
         let seen = |values: PerSide<i32>| [values[viewer].max(0).into(), values[!viewer].max(0).into()];
         Self {
             material: material.into(),
             max_eval: seen(machine.max_eval_score),
             max_posn: seen(machine.max_posn_score),
-            scale: seen(scale),
+            scale: [scale[viewer].into(), scale[!viewer].into()],
         }
     }
 

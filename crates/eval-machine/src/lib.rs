@@ -59,7 +59,7 @@ pub use reads::Reads;
 pub use recognizer::Recognizer;
 pub use scaling::DrawScaling;
 pub use standard::{
-    StandardKing, StandardMaterial, StandardOracle, StandardPawns, StandardPosn, StandardRace,
+    StandardKing, StandardMaterial, StandardOracle, StandardPawns, StandardPosn, StandardRace, win_draw_loss,
 };
 pub use tabia_eval::Stamp;
 pub use tally::{Tally, Terms};

@@ -15,7 +15,7 @@ macro_rules! amendments {
         where
             Self: Sized,
         {
-            Amended { oracle: self, part: Arc::new(part), install: |$machine, $part| $install }
+            Amended { prefix: free_prefix(&self, part.name()), oracle: self, part: Arc::new(part), install: |$machine, $part| $install }
         }
     )*};
 }
@@ -49,12 +49,24 @@ pub trait Oracle: Part {
 }
 
 /// An oracle that puts one part into each machine of another. It lists the other's weights, and the part's
-/// under the part's name.
+/// under the part's name, with a number after it if that name is taken.
 #[derive(Clone, Debug)]
 pub struct Amended<O, P> {
     oracle: O,
     part: Arc<P>,
+    prefix: String,
     install: fn(&mut EvalMachine, Arc<P>),
+}
+
+fn free_prefix(oracle: &impl Oracle, name: &str) -> String {
+    let tables = oracle.tables();
+    let is_taken = |prefix: &str| {
+        tables
+            .iter()
+            .any(|(table, _)| table.split('.').next().is_some_and(|first| first.eq_ignore_ascii_case(prefix)))
+    };
+    let numbered = (2..).map(|number| format!("{name}{number}"));
+    std::iter::once(name.to_owned()).chain(numbered).find(|prefix| !is_taken(prefix)).unwrap_or_default()
 }
 
 impl<O: Oracle, P: Part + Clone> Oracle for Amended<O, P> {
@@ -68,12 +80,12 @@ impl<O: Oracle, P: Part + Clone> Oracle for Amended<O, P> {
 impl<O: Oracle, P: Part + Clone> Part for Amended<O, P> {
     fn visit(&self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &[Weight])) {
         self.oracle.visit(name, visitor);
-        P::visit(&self.part, &name.field(self.part.name()), visitor);
+        P::visit(&self.part, &name.field(&self.prefix), visitor);
     }
 
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
         self.oracle.visit_mut(name, visitor);
-        let part_name = self.part.name().to_owned();
-        Arc::make_mut(&mut self.part).visit_mut(&name.field(&part_name), visitor);
+
+        Arc::make_mut(&mut self.part).visit_mut(&name.field(&self.prefix), visitor);
     }
 }

@@ -55,8 +55,9 @@ impl Weight {
 
     /// For tuners: the parameters that it was made from, each with its factor. None if there were too
     /// many, or a factor outgrew 16 bits.
+    #[inline]
     pub fn sources(self) -> Option<impl Iterator<Item = (u16, i16)> + Clone> {
-        let sources = self.sources.into_iter().filter(|source| source.factor != 0);
+        let sources = self.sources.into_iter().take_while(|source| source.factor != 0);
         let is_whole = sources.clone().all(|source| source.parameter != LOST.parameter);
         is_whole.then(|| sources.map(|source| (source.parameter, source.factor)))
     }

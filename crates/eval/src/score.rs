@@ -11,7 +11,8 @@ use std::ops::{Add, Neg, Sub};
 /// | 31,000 less the plies to it | a position that a tablebase gives as won |
 /// | 32,000 less the plies to it | mate |
 ///
-/// Arithmetic saturates at [`Score::INFINITY`]. It prints as `+0.31`, `#3` or `#-2`.
+/// Arithmetic saturates at [`Score::INFINITY`]. It prints as `+0.31`, `#3` or `#-2`, and a
+/// tablebase result as `won` or `lost`.
 ///
 /// ```
 /// use tabia_eval::Score;
@@ -173,6 +174,7 @@ impl fmt::Display for Score {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&match self.mate_moves() {
             Some(moves) => format!("#{moves}"),
+            None if self.is_decisive() => if self.is_win() { "won" } else { "lost" }.to_owned(),
             None => format!("{:+.2}", f64::from(self.0) / 100.0),
         })
     }

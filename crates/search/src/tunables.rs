@@ -79,6 +79,7 @@ tunables! {
     limited_razoring_margin = 600 in 200..=1500;
     quiescence_margin = 140 in 30..=400;
 
+    check_extension_plies = 2 in -20..=20;
     singular_depth = 6 in 4..=12;
     singular_margin = 20 in 4..=64;
     double_extension_margin = 18 in 2..=100;
@@ -92,10 +93,13 @@ tunables! {
     reduction_check = 900 in 0..=2000;
     reduction_noisy_table_move = 700 in 0..=2000;
     reduction_history = 110 in 20..=300;
+    reduction_refuted = 800 in 0..=2000;
+    hindsight_margin = 100 in 20..=300;
     deeper_margin = 45 in 10..=150;
 
     history_bonus = 280 in 50..=600;
     history_malus = 260 in 50..=600;
+    history_swing = 8 in 0..=30;
     history_limit = 2200 in 500..=4000;
     correction_weight = 100 in 20..=250;
 }

@@ -43,7 +43,8 @@ pub(crate) fn run_commands(evaluator: &EvaluatorArguments, commands: &[String]) 
 fn server(evaluator: &EvaluatorArguments) -> Result<Server<Searcher<Chosen>>> {
     let name = concat!("Tabia ", env!("CARGO_PKG_VERSION"));
     let (evaluator, options) = evaluator.build_with_options()?;
-    let server = Server::new(name, "the Tabia project", Searcher::new(evaluator));
+    let server = Server::new(name, "the Tabia project", Searcher::new(evaluator))
+        .wdl_model(tabia_eval_machine::win_draw_loss);
     #[cfg(feature = "syzygy")]
     let server = server.option(crate::syzygy::option());
     Ok(options.into_iter().fold(server, Server::option))

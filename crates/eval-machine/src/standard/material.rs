@@ -3,6 +3,7 @@
 use tabia_board::{Board, Color, PieceKind};
 
 use super::{capped, standard_plugin};
+use crate::scaling::piece_material;
 use crate::trace::Trace;
 use crate::{MaterialBalance, Reads, Tally, Tapered, Weight, part};
 
@@ -21,14 +22,17 @@ part! {
         second_knight: Weight,
         second_rook: Weight,
         second_queen: Weight,
-        /// For each knight, bishop, rook and queen, by all the pawns on the board in twos.
-        among_pawns: [[Weight; 9]; 4],
+        /// For each knight, bishop, rook and queen: with each own pawn above four, and against each enemy one.
+        with_pawn: [Weight; 4],
+        against_pawn: [Weight; 4],
         /// By the side's own pawns: the last ones matter most.
         pawn_count: [Weight; 9],
         /// By how many more minor pieces the side has.
         extra_minors: [Weight; 4],
         /// For a queen against none, by the opponent's pieces.
         lone_queen: [Weight; 7],
+        /// For pieces worth a queen or more, against nothing but pawns.
+        overwhelming: Weight,
     }
 }
 
@@ -42,15 +46,22 @@ impl StandardMaterial {
         }
         tally.term("bishop pair", table.bishop_pair * (count(PieceKind::Bishop) > 1));
 
-        let pawns = count(PieceKind::Pawn) + material.count(!side, PieceKind::Pawn);
-        for (&kind, by_pawns) in PieceKind::ALL[1..].iter().zip(&table.among_pawns) {
-            tally.term("imbalance", capped(by_pawns, pawns / 2) * count(kind));
+        for (owner, weights) in [(side, table.with_pawn), (!side, table.against_pawn)] {
+            let pawns = material.count(owner, PieceKind::Pawn) as i32 - 4;
+            for (&kind, weight) in PieceKind::ALL[1..].iter().zip(weights) {
+                tally.term("imbalance", weight * (pawns * count(kind) as i32));
+            }
         }
         tally.term("imbalance", capped(&table.pawn_count, count(PieceKind::Pawn)));
         tally.term("imbalance", table.second_knight * (count(PieceKind::Knight) > 1));
         tally.term("imbalance", table.second_rook * (count(PieceKind::Rook) > 1));
         tally.term("imbalance", table.second_queen * (count(PieceKind::Queen) > 1));
         tally.term("imbalance", capped(&table.extra_minors, minors(side).saturating_sub(minors(!side))));
+        let pieces = |side| piece_material(side, material);
+        tally.term(
+            "imbalance",
+            table.overwhelming * (pieces(!side) == 0 && pieces(side) >= PieceKind::Queen.exchange_value()),
+        );
         if count(PieceKind::Queen) > material.count(!side, PieceKind::Queen) {
             tally.term(
                 "imbalance",

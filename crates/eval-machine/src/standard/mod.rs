@@ -1,5 +1,6 @@
 //! The standard plug-ins and their oracle. Their weights are in `weights/standard.weights`.
 
+mod chances;
 mod class;
 mod endings;
 mod king;
@@ -10,6 +11,7 @@ mod posn;
 mod race;
 mod tables;
 
+pub use chances::win_draw_loss;
 pub use king::StandardKing;
 pub use material::StandardMaterial;
 pub use oracle::StandardOracle;

@@ -14,7 +14,6 @@ use crate::data::{Reader, Record};
 use crate::learn::in_parallel;
 
 pub(super) const MIN_POSITIONS: usize = 100;
-/// Whole shards are held out, so that in unshuffled data few games lie on both sides.
 const HELD_OUT_ONE_IN: usize = 20;
 const MAX_SHARD: usize = 512;
 /// A batch has no work for more.
@@ -47,8 +46,10 @@ impl Dataset {
         }
         monitor.set(0, records.len() as u64);
         let (catalogue, threads) = (Mutex::new(Catalogue::default()), tuner.threads.get().min(MAX_THREADS));
+        let (total, shard_size) = (records.len(), (records.len() / MIN_SHARDS).clamp(1, MAX_SHARD));
+        let (training, held_out) = divide(records, shard_size);
         let mut runs: Vec<&[Record]> =
-            records.chunks((records.len() / MIN_SHARDS).clamp(1, MAX_SHARD)).collect();
+            training.chunks(shard_size).chain(held_out.chunks(shard_size)).collect();
         let traced = in_parallel(&mut runs, threads, |runs| {
             let mut glossary = Glossary::new(&catalogue, parameters);
             let running = runs.iter().take_while(|_| !monitor.is_stopped());
@@ -63,13 +64,10 @@ impl Dataset {
         }
         let (mut shards, damaged): (Vec<Shard>, Vec<usize>) =
             traced.into_iter().flatten().collect::<Result<_, _>>()?;
-        shards.retain(|shard| !shard.positions.is_empty());
+
         (tuning.parameters, tuning.positions, tuning.damaged) =
             (parameters.len(), count(&shards), damaged.iter().sum());
-        tuning.unsuitable = records.len() - tuning.positions - tuning.damaged;
-        if tuning.positions < MIN_POSITIONS || shards.len() < 2 {
-            return Err(TuneError::TooLittleData { records: records.len(), usable: tuning.positions });
-        }
+        tuning.unsuitable = total - tuning.positions - tuning.damaged;
 
         let mut catalogue = catalogue.into_inner().unwrap_or_else(PoisonError::into_inner);
         let new_indices = catalogue.sort();
@@ -78,9 +76,12 @@ impl Dataset {
         });
         renumbered.into_iter().collect::<Option<()>>().ok_or(TuneError::TooManyTerms)?;
         tuning.bytes = shards.iter().map(Shard::memory).sum();
-        let mut turns = (0..HELD_OUT_ONE_IN).cycle();
-        let (held_out, training) = shards.into_iter().partition(|_| turns.next() == Some(0));
-        Ok(Some(Self { training, held_out, catalogue, scale: tuner.target.scale, threads }))
+        let held_out = shards.split_off(training.len().div_ceil(shard_size));
+        shards.retain(|shard| !shard.positions.is_empty());
+        if tuning.positions < MIN_POSITIONS || shards.is_empty() || count(&held_out) == 0 {
+            return Err(TuneError::TooLittleData { records: total, usable: tuning.positions });
+        }
+        Ok(Some(Self { training: shards, held_out, catalogue, scale: tuner.target.scale, threads }))
     }
 
     pub(super) fn training_positions(&self) -> usize {
@@ -126,6 +127,15 @@ impl Dataset {
     fn model<'a>(&'a self, weights: &'a [Pair]) -> Model<'a> {
         Model { weights, curves: &self.catalogue.curves, scale: self.scale }
     }
+}
+
+/// The records to learn from, shuffled, and those to hold out. They are held out in runs, so that in data in
+/// game order few games lie on both sides.
+fn divide(records: Vec<Record>, run: usize) -> (Vec<Record>, Vec<Record>) {
+    let mut places = (0..HELD_OUT_ONE_IN * run).cycle();
+    let (mut training, held_out): (Vec<_>, _) = records.into_iter().partition(|_| places.next() >= Some(run));
+    fastrand::Rng::with_seed(0).shuffle(&mut training);
+    (training, held_out)
 }
 
 /// The shard of some records, and how many of them are damaged.

@@ -43,14 +43,16 @@ impl Catalogue {
         new_indices
     }
 
-    /// The value of every weight.
+    /// The value of every weight, padded with zeros to a power of two.
     pub(super) fn weights(&self, parameters: &[Pair]) -> Vec<Pair> {
         let value = |recipe: &Recipe| {
             [0, 1].map(|phase| {
                 used(recipe).map(|(parameter, factor)| factor * parameters[parameter][phase]).sum()
             })
         };
-        UNITS.into_iter().chain(self.recipes.iter().map(value)).collect()
+        let mut weights: Vec<Pair> = UNITS.into_iter().chain(self.recipes.iter().map(value)).collect();
+        weights.resize(weights.len().next_power_of_two(), [0.0; 2]);
+        weights
     }
 
     /// The chain rule, back from the weights to the parameters.
@@ -76,7 +78,7 @@ pub(super) struct Glossary<'a> {
     catalogue: &'a Mutex<Catalogue>,
     parameters: &'a [Pair],
     /// Each recipe's index and its value before tuning.
-    known: FxHashMap<Recipe, (u32, Tapered)>,
+    known: FxHashMap<u128, (u32, Tapered)>,
     curves: Vec<Curve>,
 }
 
@@ -87,19 +89,12 @@ impl<'a> Glossary<'a> {
 
     /// Adds `sign` times a weight to `terms`, as a multiple of a recipe and a constant.
     pub(super) fn expand(&mut self, weight: Weight, sign: i32, terms: &mut Vec<Term>) -> Option<()> {
-        let mut recipe = Recipe::default();
-        recipe.iter_mut().zip(weight.sources()?).for_each(|(place, source)| *place = source);
-        let mut constant = weight.value();
-        let common = recipe[0].1;
-        if common != 0 {
+        let (sources, mut constant) = (weight.sources()?, weight.value());
+        if let Some((_, common)) = sources.clone().next() {
             // Five times a weight is the same recipe as the weight itself.
-            let multiple =
-                if recipe.iter().all(|source| source.1 == common || source.1 == 0) { common } else { 1 };
-            if multiple != 1 {
-                recipe
-                    .iter_mut()
-                    .for_each(|source| *source = if source.1 == 0 { (0, 0) } else { (source.0, 1) });
-            }
+            let is_multiple = sources.clone().all(|(_, factor)| factor == common);
+            let multiple = if is_multiple { common } else { 1 };
+            let recipe = sources.map(|(parameter, factor)| (parameter, if is_multiple { 1 } else { factor }));
             let (index, value) = self.look_up(recipe)?;
             terms.push((index, sign * i32::from(multiple)));
             constant -= value * i32::from(multiple);
@@ -125,10 +120,16 @@ impl<'a> Glossary<'a> {
         u8::try_from(find(&self.curves)?).ok().filter(|&number| number != LINEAR)
     }
 
-    fn look_up(&mut self, recipe: Recipe) -> Option<(u32, Tapered)> {
-        if let Some(&known) = self.known.get(&recipe) {
+    fn look_up(&mut self, sources: impl Iterator<Item = (u16, i16)> + Clone) -> Option<(u32, Tapered)> {
+        // This runs for every term of every position, and one integer hashes far faster than eight.
+        let key = sources.clone().fold(0, |key, (parameter, factor)| {
+            key << 32 | u128::from(parameter) << 16 | u128::from(factor as u16)
+        });
+        if let Some(&known) = self.known.get(&key) {
             return Some(known);
         }
+        let mut recipe = Recipe::default();
+        recipe.iter_mut().zip(sources).for_each(|(place, source)| *place = source);
         let mut value = Tapered::ZERO;
         for (parameter, factor) in used(&recipe) {
             let [middlegame, endgame] = self.parameters.get(parameter)?;
@@ -140,7 +141,7 @@ impl<'a> Glossary<'a> {
             recipes.push(recipe);
             (UNITS.len() + recipes.len() - 1) as u32
         });
-        self.known.insert(recipe, (index, value));
+        self.known.insert(key, (index, value));
         Some((index, value))
     }
 }

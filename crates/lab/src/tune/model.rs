@@ -12,6 +12,7 @@ pub(super) type Pair = [f32; 2];
 pub(super) type Curve = fn(f32) -> f32;
 
 pub(super) struct Model<'a> {
+    /// Their number is a power of two, so that a mask can stand in for a bounds check.
     pub(super) weights: &'a [Pair],
     pub(super) curves: &'a [Curve],
     pub(super) scale: f32,
@@ -64,23 +65,34 @@ impl Model<'_> {
     /// The tapered value of a sum, and its slope.
     #[inline(always)]
     fn evaluate(&self, sum: &Sum, bytes: &[u8], phase: Phase) -> (f32, Pair) {
-        let mut total = [0.0; 2];
-        for (index, multiple) in tokens::read(bytes) {
-            let weight = self.weights[index];
-            total = [total[0] + multiple * weight[0], total[1] + multiple * weight[1]];
-        }
-        let middlegame = f32::from(phase.get()) / f32::from(Phase::MIDDLEGAME.get());
+        let mut total = add_up(bytes, self.weights);
+        let middlegame = f32::from(phase.get()) * (1.0 / f32::from(Phase::MIDDLEGAME.get()));
         let (shares, mut slope) = ([middlegame, 1.0 - middlegame], [1.0; 2]);
         if let Some(curve) = self.curves.get(usize::from(sum.curve)) {
             // A curve is a black box, but over one centipawn any sensible one is all but straight.
-            slope = [
-                curve(total[0] + 0.5) - curve(total[0] - 0.5),
-                curve(total[1] + 0.5) - curve(total[1] - 0.5),
-            ];
-            total = [curve(total[0]), curve(total[1])];
+            let below = [curve(total[0] - 0.5), curve(total[1] - 0.5)];
+            slope = [curve(total[0] + 0.5) - below[0], curve(total[1] + 0.5) - below[1]];
+            total = [below[0] + 0.5 * slope[0], below[1] + 0.5 * slope[1]];
         }
         (shares[0] * total[0] + shares[1] * total[1], [shares[0] * slope[0], shares[1] * slope[1]])
     }
+}
+
+/// Not inlined: among the calls to curves, the running sums would be kept in memory.
+#[inline(never)]
+fn add_up(bytes: &[u8], weights: &[Pair]) -> Pair {
+    // Several sums in turn, so that an addition need not wait for the one before.
+    let (mut sums, mask) = ([[0.0; 2]; tokens::GROUP], weights.len() - 1);
+    let weights = &weights[..=mask];
+    tokens::read(bytes, |place, index, multiple| {
+        add_product(&mut sums[place], multiple, &weights[index & mask])
+    });
+    [0, 1].map(|phase| (sums[0][phase] + sums[1][phase]) + (sums[2][phase] + sums[3][phase]))
+}
+
+#[inline(always)]
+fn add_product(sum: &mut Pair, one: &Pair, other: &Pair) {
+    *sum = [sum[0] + one[0] * other[0], sum[1] + one[1] * other[1]];
 }
 
 /// The score, and its slope by each slot. A sum that is held at its bound has none.
@@ -109,12 +121,13 @@ fn score(position: &Position, slots: [f32; Slot::COUNT]) -> (f32, [f32; Slot::CO
 /// Carries the slope of the loss back from the score to each weight.
 #[inline(always)]
 fn spread(sums: &[Evaluated<'_>], slopes: &[f32; Slot::COUNT], by_score: f32, gradient: &mut [Pair]) {
+    let mask = gradient.len() - 1;
+    let gradient = &mut gradient[..=mask];
     for sum in sums {
         let by_slot = by_score * slopes[sum.slot as usize];
         let slope = [by_slot * sum.slope[0], by_slot * sum.slope[1]];
-        for (index, multiple) in tokens::read(sum.bytes) {
-            let entry = &mut gradient[index];
-            *entry = [entry[0] + multiple * slope[0], entry[1] + multiple * slope[1]];
-        }
+        tokens::read(sum.bytes, |_, index, multiple| {
+            add_product(&mut gradient[index & mask], multiple, &slope)
+        });
     }
 }

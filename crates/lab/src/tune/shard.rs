@@ -114,10 +114,9 @@ impl Shard {
         let mut rest = &old_bytes[..];
         for sum in &mut self.sums {
             terms.clear();
-            terms.extend(
-                tokens::read(rest.split_off(..sum.bytes.into())?)
-                    .map(|(index, multiple)| (new_indices[index], multiple as i32)),
-            );
+            tokens::read(rest.split_off(..sum.bytes.into())?, |_, index, multiple| {
+                terms.push((new_indices[index], multiple[0] as i32))
+            });
             let start = self.bytes.len();
             tokens::write(&mut terms, &mut self.bytes);
             sum.bytes = (self.bytes.len() - start).try_into().ok()?;

@@ -3,14 +3,20 @@
 //! Each byte stands for a step forward through the weights and a multiple of the weight that it lands on.
 //! A long step or a large multiple takes several bytes, so reading needs no branch.
 
+use super::model::Pair;
+
 /// The multiples of the weights with these indices.
 pub(super) type Term = (u32, i32);
 
-#[derive(Clone, Copy)]
-struct Token {
-    step: u32,
-    multiple: f32,
+/// What each byte stands for. A multiple is there twice, ready for both phases.
+struct Tokens {
+    steps: [usize; 256],
+    multiples: [Pair; 256],
 }
+
+/// A sum is padded to whole groups of this many bytes, so that the loop over it unrolls.
+pub(super) const GROUP: usize = 4;
+const PADDING: u8 = u8::MAX;
 
 /// The steps that fit in a byte with a multiple of 1 or -1.
 const SHORT_STEPS: u32 = 64;
@@ -20,20 +26,20 @@ const MULTIPLE_DIGITS: u32 = 5;
 const LONG_STEPS: u32 = MULTIPLES + 2 * 7 * MULTIPLE_DIGITS;
 const STEP_DIGITS: u32 = 8;
 
-static TOKENS: [Token; 256] = {
+static TOKENS: Tokens = {
     const fn digit_value(code: u32) -> u32 {
         (code % 7 + 1) << (3 * (code / 7 % STEP_DIGITS))
     }
-    let (mut tokens, mut code) = ([Token { step: 0, multiple: 0.0 }; 256], 0);
+    let (mut tokens, mut code) = (Tokens { steps: [0; 256], multiples: [[0.0; 2]; 256] }, 0);
     while code < LONG_STEPS + 7 * STEP_DIGITS {
         let sign = if code % 2 == 0 { 1.0 } else { -1.0 };
-        tokens[code as usize] = match code {
-            0..MULTIPLES => Token { step: code / 2, multiple: sign },
-            MULTIPLES..LONG_STEPS => {
-                Token { step: 0, multiple: sign * digit_value((code - MULTIPLES) / 2) as f32 }
-            }
-            _ => Token { step: SHORT_STEPS * digit_value(code - LONG_STEPS), multiple: 0.0 },
+        let (step, multiple) = match code {
+            0..MULTIPLES => (code / 2, sign),
+            MULTIPLES..LONG_STEPS => (0, sign * digit_value((code - MULTIPLES) / 2) as f32),
+            _ => (SHORT_STEPS * digit_value(code - LONG_STEPS), 0.0),
         };
+        tokens.steps[code as usize] = step as usize;
+        tokens.multiples[code as usize] = [multiple; 2];
         code += 1;
     }
     tokens
@@ -55,17 +61,20 @@ pub(super) fn write(terms: &mut [Term], bytes: &mut Vec<u8>) {
         let rest = multiple.unsigned_abs().min(1 << (3 * MULTIPLE_DIGITS)) - 1;
         bytes.extend(digits(rest).map(|digit| (MULTIPLES + 2 * digit + sign) as u8));
     }
+    bytes.resize(bytes.len().next_multiple_of(GROUP), PADDING);
 }
 
-/// The terms of a written sum. A weight may come several times, or with a multiple of zero.
+/// Calls `visit` with each term of a written sum, and its place in its group. A weight may come several
+/// times, or with a multiple of zero.
 #[inline(always)]
-pub(super) fn read(bytes: &[u8]) -> impl Iterator<Item = (usize, f32)> + '_ {
+pub(super) fn read(bytes: &[u8], mut visit: impl FnMut(usize, usize, &Pair)) {
     let mut position = 0;
-    bytes.iter().map(move |&byte| {
-        let Token { step, multiple } = TOKENS[usize::from(byte)];
-        position += step as usize;
-        (position, multiple)
-    })
+    for group in bytes.as_chunks::<GROUP>().0 {
+        for (place, &byte) in group.iter().enumerate() {
+            position += TOKENS.steps[usize::from(byte)];
+            visit(place, position, &TOKENS.multiples[usize::from(byte)]);
+        }
+    }
 }
 
 /// A code for each octal digit that is not zero.

@@ -10,3 +10,4 @@ mod shuffle;
 mod stats;
 mod support;
 mod train;
+mod tune;

@@ -60,12 +60,27 @@ impl Context {
     pub(crate) const NONE: Self = Self { threats: Bitboard::EMPTY, previous: [Placement::NONE; 3] };
 }
 
+/// A quiet move as its side, its squares, and which of those two are attacked.
+#[derive(Clone, Copy)]
+pub(crate) struct QuietSlot(u16);
+
+impl QuietSlot {
+    const COUNT: usize = 1 << 15;
+
+    #[inline(always)]
+    pub(crate) fn of(board: &Board, context: &Context, mv: Move) -> Self {
+        let attacked = |square| usize::from(context.threats.contains(square));
+        // One piece's moves lie side by side, so scoring them touches few cache lines.
+        let origin = board.side_to_move().index() << 7 | mv.from().index() << 1 | attacked(mv.from());
+        Self((origin << 7 | attacked(mv.to()) << 6 | mv.to().index()) as u16)
+    }
+}
+
 pub(crate) struct History(Box<Tables>);
 
 #[derive(Zeroable)]
 struct Tables {
-    /// By side, by the move's squares, and by which of those two are attacked.
-    quiet: [[[Statistic; 4]; Square::COUNT * Square::COUNT]; 2],
+    quiet: [Statistic; QuietSlot::COUNT],
     /// By an earlier move, then by this one.
     continuation: [[Statistic; Placement::COUNT]; Placement::COUNT],
     /// By move, then by victim.
@@ -83,17 +98,21 @@ impl History {
 
     #[inline(always)]
     pub(crate) fn quiet(&self, board: &Board, context: &Context, mv: Move) -> i32 {
-        let (side, squares, attacked) = quiet_index(board, context, mv);
+        let QuietSlot(slot) = QuietSlot::of(board, context, mv);
         let placement = Placement::of(board, mv).index();
         let after = |ply: usize| self.0.continuation[context.previous[ply].index()][placement].get();
-        self.0.quiet[side][squares][attacked].get() + after(0) + after(1) + after(2) / 2
+        self.0.quiet[usize::from(slot) % QuietSlot::COUNT].get() + after(0) + after(1) + after(2) / 2
     }
 
     #[inline(always)]
     pub(crate) fn update_quiet(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
-        let (side, squares, attacked) = quiet_index(board, context, mv);
-        self.0.quiet[side][squares][attacked].update(bonus);
+        self.update_slot(QuietSlot::of(board, context, mv), bonus);
         self.update_continuations(context, Placement::of(board, mv), bonus);
+    }
+
+    #[inline(always)]
+    pub(crate) fn update_slot(&mut self, QuietSlot(slot): QuietSlot, bonus: i32) {
+        self.0.quiet[usize::from(slot) % QuietSlot::COUNT].update(bonus);
     }
 
     #[inline(always)]
@@ -114,13 +133,6 @@ impl History {
     pub(crate) fn update_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
         self.0.noisy[Placement::of(board, mv).index()][victim_index(board, mv)].update(bonus);
     }
-}
-
-#[inline(always)]
-fn quiet_index(board: &Board, context: &Context, mv: Move) -> (usize, usize, usize) {
-    let attacked = |square| usize::from(context.threats.contains(square));
-    let squares = mv.to().index() * Square::COUNT + mv.from().index();
-    (board.side_to_move().index(), squares, 2 * attacked(mv.from()) + attacked(mv.to()))
 }
 
 /// No king is ever captured, so its place serves for a promotion that captures nothing.

@@ -3,5 +3,5 @@
 mod history;
 mod picker;
 
-pub(crate) use history::{Context, History, Placement, Statistic, zeroed};
+pub(crate) use history::{Context, History, Placement, QuietSlot, Statistic, zeroed};
 pub(crate) use picker::{MoveStack, Picker};

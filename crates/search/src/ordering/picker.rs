@@ -1,8 +1,8 @@
 //! Staged move picking: most nodes cut off early, so moves are generated and sorted only as needed.
 
-use tabia_board::{Board, Move, MoveSet, PieceKind};
+use tabia_board::{Bitboard, Board, Move, MoveSet, PieceKind, attacks};
 
-use super::{Context, History};
+use super::{Context, History, Statistic};
 
 /// The move lists of all the nodes on the current line, end to end.
 pub(crate) struct MoveStack(Vec<Scored>);
@@ -80,7 +80,7 @@ impl Picker {
         self.wants_bad = false;
     }
 
-    /// Whether the last move was a capture or a promotion that is known not to lose material.
+    /// Whether the last move was a capture or a promotion that loses little or nothing.
     #[inline(always)]
     pub(crate) fn gave_good_noisy(&self) -> bool {
         self.stage == Stage::GoodNoisy
@@ -110,7 +110,7 @@ impl Picker {
                 }
                 Stage::GoodNoisy => match self.take_best(stack) {
                     Some(best) if Some(best.mv) == self.table_move => {}
-                    Some(best) if is_good(board, best.mv) => return Some(best.mv),
+                    Some(best) if is_good(board, best) => return Some(best.mv),
                     Some(bad) => {
                         stack.0[self.bad_end] = bad;
                         self.bad_end += 1;
@@ -128,7 +128,10 @@ impl Picker {
                 }
                 Stage::GenerateQuiet => {
                     self.stage = Stage::Quiet;
-                    self.generate(board, MoveSet::Quiet, stack, |mv| history.quiet(board, context, mv));
+                    let bonus = check_bonus(board, context);
+                    self.generate(board, MoveSet::Quiet, stack, |mv| {
+                        history.quiet(board, context, mv) + bonus(mv)
+                    });
                 }
                 Stage::Quiet => match self.take_best(stack) {
                     Some(best) if [self.table_move, self.killer].contains(&Some(best.mv)) => {}
@@ -146,7 +149,12 @@ impl Picker {
 
     #[inline(always)]
     fn generate(&mut self, board: &Board, set: MoveSet, stack: &mut MoveStack, score: impl Fn(Move) -> i32) {
-        stack.0.extend(board.moves(set).iter().map(|&mv| Scored { mv, score: score(mv) }));
+        let moves = &board.moves(set);
+        stack.0.extend(moves.iter().map(|&mv| Scored { mv, score: 0 }));
+        // In a loop of its own, the scoring stays on the tuned path and its loads overlap.
+        for entry in &mut stack.0[self.end..] {
+            entry.score = score(entry.mv);
+        }
         self.end = stack.0.len();
     }
 
@@ -172,7 +180,24 @@ fn noisy_score(board: &Board, history: &History, mv: Move) -> i32 {
     16 * (value(board.captured(mv)) + value(mv.promotion())) + history.noisy(board, mv) / 2
 }
 
+/// A capture that has done well before may lose a little in the exchange.
 #[inline(always)]
-fn is_good(board: &Board, mv: Move) -> bool {
-    mv.promotion().is_none_or(|kind| kind == PieceKind::Queen) && board.see_at_least(mv, 0)
+fn is_good(board: &Board, Scored { mv, score }: Scored) -> bool {
+    mv.promotion().is_none_or(|kind| kind == PieceKind::Queen)
+        && board.see_at_least(mv, (-score / 96).clamp(-150, 0))
+}
+
+/// Safe checks come early: they are forcing, and whatever comes late is reduced or skipped.
+#[inline(always)]
+fn check_bonus(board: &Board, context: &Context) -> impl Fn(Move) -> i32 {
+    let king = board.king(!board.side_to_move());
+    let (diagonal, straight) =
+        (attacks::bishop(king, board.occupied()), attacks::rook(king, board.occupied()));
+    let leaps = [attacks::pawn(!board.side_to_move(), king), attacks::knight(king)];
+    let checks = [leaps[0], leaps[1], diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+    let safe = !context.threats;
+    move |mv| {
+        let squares = board.piece_on(mv.from()).map_or(Bitboard::EMPTY, |piece| checks[piece.kind().index()]);
+        i32::from((squares & safe).contains(mv.to())) * Statistic::LIMIT
+    }
 }

@@ -48,6 +48,9 @@ impl<E: Evaluator> Tree<'_, E> {
         }
         settle(node, self.adjustment(node.board).apply(node.raw_score.unwrap_or_default()));
         self.frame_mut(0).static_score = Some(node.static_score);
+        if node.hit.is_none() && node.excluded.is_none() {
+            self.learn_from_swing();
+        }
         let earlier = self.frame(2).static_score.or(self.frame(4).static_score);
         node.improving = earlier.is_none_or(|earlier| node.static_score > earlier);
     }
@@ -74,6 +77,12 @@ impl<E: Evaluator> Tree<'_, E> {
             _ => *node.raw_score.insert(tame(self.evaluator.evaluate(node.board))),
         };
         settle(node, adjustment.apply(raw));
+    }
+
+    /// What the last move gained in static score, for its mover.
+    #[inline(always)]
+    pub(super) fn swing(&self) -> Option<i32> {
+        Some(-self.frame(0).static_score? - self.frame(1).static_score?)
     }
 
     /// The score of a position that is not searched at all.

@@ -27,8 +27,10 @@ impl<E: Evaluator> Tree<'_, E> {
         if let Some(score) = self.singular_candidate(node, candidate) {
             return self.singular_extension::<K>(node, score);
         }
-        // A check that does not just give the piece away leaves few answers, so the ply is cheap.
+        // A check that does not just give the piece away leaves few answers, so the ply is cheap. But a
+        // queen can check for ever, so a line grows only a little beyond the iteration's depth.
         if self.uses(Heuristics::CHECK_EXTENSION)
+            && self.ply as i32 + node.depth < self.root_depth + self.tunables.check_extension_plies
             && node.board.gives_check(candidate.mv)
             && node.board.see_at_least(candidate.mv, 0)
         {
@@ -37,7 +39,7 @@ impl<E: Evaluator> Tree<'_, E> {
         let threshold = progress.alpha - self.tunables.limited_razoring_margin;
         let is_razored = self.uses(Heuristics::LIMITED_RAZORING)
             && node.depth == LIMITED_RAZORING_DEPTH
-            && !node.seeks_mate()
+            && !node.window.seeks_mate(self.ply)
             && self.ceiling_below(node, candidate, threshold).is_some();
         Continue(-i32::from(is_razored))
     }

@@ -12,18 +12,26 @@ impl<E: Evaluator> Tree<'_, E> {
     #[inline(always)]
     pub(super) fn learn(&mut self, node: &Node<'_>, progress: &Progress) {
         match progress.best_move {
-            Some(best) if progress.score >= node.window.beta => {
-                self.learn_from_cutoff(node, best, &progress.failures)
-            }
-            Some(_) => {}
+            Some(best) => self.learn_from_best_move(node, best, &progress.failures),
             None => self.credit_previous_move(node),
         }
+        self.frame_mut(0).cutoffs += u32::from(progress.score >= node.window.beta);
         self.learn_correction(node, progress);
     }
 
-    /// Rewards the move that cut off, and punishes those that were tried before it.
+    /// A quiet move that raises the static score is probably a fair one, which is known long before any cutoff.
     #[inline(always)]
-    fn learn_from_cutoff(&mut self, node: &Node<'_>, best: Move, failures: &[Move]) {
+    pub(super) fn learn_from_swing(&mut self) {
+        if let (Some(slot), Some(swing)) = (self.frame(1).quiet_slot, self.swing()) {
+            // The turn has passed, which alone costs the mover about this much.
+            const TEMPO: i32 = 40;
+            self.history.update_slot(slot, (swing + TEMPO).clamp(-100, 100) * self.tunables.history_swing);
+        }
+    }
+
+    /// Rewards the best move, and punishes those that were tried in vain.
+    #[inline(always)]
+    fn learn_from_best_move(&mut self, node: &Node<'_>, best: Move, failures: &[Move]) {
         let board = node.board;
         let bonus = self.history_step(node.depth, self.tunables.history_bonus);
         let malus = -self.history_step(node.depth, self.tunables.history_malus);
@@ -47,8 +55,12 @@ impl<E: Evaluator> Tree<'_, E> {
     #[inline(always)]
     fn credit_previous_move(&mut self, node: &Node<'_>) {
         let previous = *self.frame(1);
-        if previous.played_quiet && node.expects_cutoff && node.excluded.is_none() {
+        if let Some(slot) = previous.quiet_slot
+            && node.expects_cutoff
+            && node.excluded.is_none()
+        {
             let bonus = self.history_step(node.depth, self.tunables.history_bonus);
+            self.history.update_slot(slot, bonus / 2);
             self.history.update_continuations(&self.context(1), previous.placement, bonus);
         }
     }

@@ -22,7 +22,7 @@ use tabia_tt::Table;
 pub(crate) use node::Window;
 
 use crate::correction::Corrections;
-use crate::ordering::{Context, History, MoveStack, Placement};
+use crate::ordering::{Context, History, MoveStack, Placement, QuietSlot};
 use crate::root::RootMoves;
 use crate::threads::{Shared, Worker};
 use crate::{Heuristics, TimeManager, Tunables};
@@ -72,7 +72,12 @@ pub(crate) struct Tree<'a, E> {
 struct Frame {
     /// The move being searched.
     placement: Placement,
-    played_quiet: bool,
+    /// Where the history of that move is, if it is a quiet one of the main search.
+    quiet_slot: Option<QuietSlot>,
+    /// The plies by which it is being reduced.
+    reduction: i32,
+    /// The cutoffs at this ply since the node two above was entered.
+    cutoffs: u32,
     /// None in check.
     static_score: Option<Score>,
     /// The last quiet move that caused a cutoff at this ply.
@@ -87,7 +92,9 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         let root = shared.root;
         let frame = Frame {
             placement: Placement::NONE,
-            played_quiet: false,
+            quiet_slot: None,
+            reduction: 0,
+            cutoffs: 0,
             static_score: None,
             killer: None,
             since_null: u16::MAX,
@@ -143,7 +150,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         self.nodes += 1;
         let frame = self.frame_mut(0);
         frame.placement = mv.map_or(Placement::NONE, |mv| Placement::of(board, mv));
-        frame.played_quiet = mv.is_some_and(|mv| !board.is_noisy(mv));
+
         let since_null = if mv.is_some() { frame.since_null.saturating_add(1) } else { 0 };
         self.evaluator.push(&Step::new(board, mv, child));
         self.ply += 1;
@@ -152,6 +159,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         let score = search(self);
         self.ply -= 1;
         self.evaluator.pop();
+        self.frame_mut(0).quiet_slot = None;
         score
     }
 
@@ -183,10 +191,10 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         &mut self.frames[(self.ply + LOOK_BACK - back) % self.frames.len()]
     }
 
-    /// The children's killer came from their cousins, in positions too unlike theirs.
+    /// The frame so many plies below the current node.
     #[inline(always)]
-    fn forget_next_killer(&mut self) {
-        self.frames[(self.ply + LOOK_BACK + 1) % self.frames.len()].killer = None;
+    fn frame_ahead(&mut self, plies: usize) -> &mut Frame {
+        &mut self.frames[(self.ply + LOOK_BACK + plies) % self.frames.len()]
     }
 
     /// The moves before the node that is so many plies above the current one, without its threats.

@@ -8,7 +8,7 @@ use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
 use super::node::{Flow, Kind, Node, Principal, Scout, Window};
-use crate::ordering::Picker;
+use crate::ordering::{Picker, QuietSlot};
 
 /// A move about to be searched.
 pub(super) struct Candidate {
@@ -49,6 +49,7 @@ impl<E: Evaluator> Tree<'_, E> {
             if Some(mv) == node.excluded || (K::ROOT && !self.root_moves.is_open(mv)) {
                 continue;
             }
+            self.prefetch(board, mv);
             let candidate = self.candidate(node, mv, count);
             count += 1;
             if !K::ROOT && self.skips(node, &candidate, progress, &mut picker) {
@@ -91,6 +92,8 @@ impl<E: Evaluator> Tree<'_, E> {
         let window = Window { alpha: progress.alpha, beta: node.window.beta };
         let reduction = self.reduction::<K>(node, candidate, &child);
         let nodes_before = self.nodes;
+        self.frame_mut(0).quiet_slot =
+            candidate.is_quiet.then(|| QuietSlot::of(node.board, &node.context, candidate.mv));
         let score = self.descend(
             node.board,
             Some(candidate.mv),
@@ -134,7 +137,9 @@ impl<E: Evaluator> Tree<'_, E> {
         if reduced >= depth {
             return (-self.search::<Scout>(child, window, depth, !node.expects_cutoff), depth);
         }
+        self.frame_mut(1).reduction = depth - reduced;
         let score = -self.search::<Scout>(child, window, reduced, true);
+        self.frame_mut(1).reduction = 0;
         if score <= progress.alpha {
             return (score, depth);
         }

@@ -66,6 +66,14 @@ impl Window {
     pub(super) fn above(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
     }
+
+    /// Whether the question is how soon a near mate comes. Margins in centipawns say nothing about that, and
+    /// the tree is small enough to search in full.
+    #[inline(always)]
+    pub(super) fn seeks_mate(self, ply: usize) -> bool {
+        const NEAR: usize = 9;
+        self.alpha.max(-self.beta) >= Score::mate_in(ply + NEAR)
+    }
 }
 
 /// The same window as the opponent sees it.
@@ -121,12 +129,6 @@ impl<'b> Node<'b> {
             improving: false,
             context: Context::NONE,
         }
-    }
-
-    /// Whether the question is how long a mate takes. Margins in centipawns say nothing about that.
-    #[inline(always)]
-    pub(super) fn seeks_mate(&self) -> bool {
-        self.window.alpha.is_win() || self.window.beta.is_loss()
     }
 }
 

@@ -88,6 +88,12 @@ impl<E: Evaluator> Tree<'_, E> {
         Continue(())
     }
 
+    /// Starts loading the entry for the position after a move. Memory is slow, so the sooner the better.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, board: &Board, mv: Move) {
+        self.table.prefetch(board.likely_key_after(mv) ^ self.salt);
+    }
+
     /// Settles a node that a tablebase knows. Its result holds only for a fresh fifty-move count.
     #[inline(always)]
     pub(super) fn probe_tablebase<K: Kind>(&mut self, node: &Node<'_>) -> Flow {

@@ -5,7 +5,7 @@ use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
 use super::moves::{Candidate, Progress};
-use super::node::Node;
+use super::node::{Node, Window};
 use super::prune_node::has_pieces;
 use super::reduce::ONE_PLY;
 use crate::Heuristics;
@@ -24,7 +24,10 @@ impl<E: Evaluator> Tree<'_, E> {
         picker: &mut Picker,
     ) -> bool {
         // Until some move has escaped mate, skipping the others could report a mate that is not there.
-        if progress.score.is_loss() || node.seeks_mate() || !has_pieces(node.board) {
+        if progress.score.is_loss()
+            || (Window { alpha: progress.alpha, ..node.window }).seeks_mate(self.ply)
+            || !has_pieces(node.board)
+        {
             return false;
         }
         if self.uses(Heuristics::LATE_MOVE_PRUNING) && candidate.index >= self.late_move_count(node) {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use tabia_board::{Board, PieceKind};
-use tabia_eval::Evaluator;
+use tabia_eval::{Evaluator, Score};
 use tabia_tt::Bound;
 
 use super::Tree;
@@ -19,8 +19,15 @@ const PROBCUT_REDUCTION: i32 = 4;
 impl<E: Evaluator> Tree<'_, E> {
     #[inline(always)]
     pub(super) fn prune_node<K: Kind>(&mut self, node: &mut Node<'_>) -> Flow {
-        self.forget_next_killer();
-        if !K::PRINCIPAL && !node.board.in_check() && node.excluded.is_none() && !node.seeks_mate() {
+        // What the plies below have learnt came from positions too unlike the ones to come.
+        self.frame_ahead(1).killer = None;
+        self.frame_ahead(2).cutoffs = 0;
+        self.reconsider_reduction(node);
+        if !K::PRINCIPAL
+            && !node.board.in_check()
+            && node.excluded.is_none()
+            && !node.window.seeks_mate(self.ply)
+        {
             self.reverse_futility(node)?;
             self.razor(node)?;
             self.null_move(node)?;
@@ -44,10 +51,11 @@ impl<E: Evaluator> Tree<'_, E> {
         let margin = self.tunables.reverse_futility_margin * (node.depth - i32::from(node.improving));
         let surplus = node.estimate - node.window.beta;
         if self.uses(Heuristics::REVERSE_FUTILITY)
+            && !node.was_principal
             && node.depth <= self.tunables.reverse_futility_depth
             && surplus >= margin.max(20)
         {
-            return Break(node.window.beta + surplus / 2);
+            return Break(soften(node.estimate, node.window.beta));
         }
         Continue(())
     }
@@ -107,7 +115,12 @@ impl<E: Evaluator> Tree<'_, E> {
         let (board, margin) = (node.board, self.tunables.probcut_margin);
         let (window, depth) = (Window::below(node.window.beta + margin), node.depth - PROBCUT_REDUCTION);
         let is_hopeless = node.hit.is_some_and(|hit| hit.depth > depth && hit.score < window.beta);
-        if !self.uses(Heuristics::PROBCUT) || depth < 1 || is_hopeless || window.beta.is_decisive() {
+        if !self.uses(Heuristics::PROBCUT)
+            || depth < 1
+            || is_hopeless
+            || window.beta.is_decisive()
+            || node.window.beta.is_decisive()
+        {
             return Continue(());
         }
         let mut picker = Picker::new(&self.move_stack, node.table_move, None);
@@ -130,6 +143,12 @@ impl<E: Evaluator> Tree<'_, E> {
         }
         Continue(())
     }
+}
+
+/// A score above beta that was not searched for is only half believed.
+#[inline(always)]
+pub(super) fn soften(score: Score, beta: Score) -> Score {
+    if score.is_decisive() || beta.is_decisive() { score } else { beta + (score - beta) / 2 }
 }
 
 /// Whether the mover has anything but its king and pawns.

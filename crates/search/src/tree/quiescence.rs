@@ -8,6 +8,7 @@ use tabia_eval::{Evaluator, Score};
 use super::Tree;
 use super::moves::Progress;
 use super::node::{Flow, Kind, Node, Window};
+use super::prune_node::soften;
 use crate::Heuristics;
 use crate::ordering::Picker;
 
@@ -30,12 +31,16 @@ impl<E: Evaluator> Tree<'_, E> {
             self.assess_lazily(&mut node);
         }
         let mut progress = Progress::new(node.window, node.estimate);
-        if progress.score < node.window.beta {
+        let stands_pat = progress.score >= node.window.beta;
+        if !stands_pat {
             self.search_captures::<K>(&node, &mut progress)?;
-        } else if node.hit.is_some() {
-            return Break(progress.score);
         }
-        self.store::<K>(&node, &progress);
+        if progress.score >= node.window.beta && self.uses(Heuristics::QUIESCENCE_PRUNING) {
+            progress.score = soften(progress.score, node.window.beta);
+        }
+        if !(stands_pat && node.hit.is_some()) {
+            self.store::<K>(&node, &progress);
+        }
         Continue(progress.score)
     }
 
@@ -55,6 +60,7 @@ impl<E: Evaluator> Tree<'_, E> {
                 picker.skip_bad();
             }
             let Some(mv) = picker.next(board, self.history, &context, &mut self.move_stack) else { break };
+            self.prefetch(board, mv);
             if prunes && self.gains_too_little(node, mv, progress) {
                 continue;
             }

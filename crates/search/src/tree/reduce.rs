@@ -37,19 +37,40 @@ impl<E: Evaluator> Tree<'_, E> {
             + (lateness * tunables.reduction_factor - candidate.history * tunables.reduction_history) / 1024
     }
 
+    /// With the static score known, takes back part of the reduction of a move that has turned out well, or
+    /// adds to that of one that has not.
+    #[inline(always)]
+    pub(super) fn reconsider_reduction(&self, node: &mut Node<'_>) {
+        let (Some(swing), None) = (self.swing(), node.excluded) else { return };
+        let reduction = self.frame(1).reduction;
+        if reduction >= 3 && swing > 0 {
+            node.depth += 1;
+        } else if reduction >= 2 && node.depth >= 2 && swing < -self.tunables.hindsight_margin {
+            node.depth -= 1;
+        }
+    }
+
     /// The plies to take off a move's first search.
     #[inline(always)]
-    pub(super) fn reduction<K: Kind>(&self, node: &Node<'_>, candidate: &Candidate, child: &Board) -> i32 {
+    pub(super) fn reduction<K: Kind>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        child: &Board,
+    ) -> i32 {
         if !self.uses(Heuristics::LATE_MOVE_REDUCTIONS)
             || node.depth < 2
             || candidate.index <= i32::from(K::ROOT)
         {
             return 0;
         }
+        // Where the replies keep cutting off, the next move is likely to be refuted as well.
+        let is_easily_refuted = self.frame_ahead(1).cutoffs > 2;
         let tunables = &self.tunables;
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let reduction = self.base_reduction(node, candidate)
             + when(node.expects_cutoff, tunables.reduction_cut_node)
+            + when(is_easily_refuted, tunables.reduction_refuted)
             + when(!node.improving, tunables.reduction_not_improving)
             + when(
                 node.table_move.is_some_and(|mv| node.board.is_noisy(mv)),

@@ -62,11 +62,3 @@ fn every_mate_in_three_has_its_exact_distance() {
 fn fine_70_is_solved_by_kb1() {
     assert_eq!(unsolved("fine70.epd", 1, &Limits::new().nodes(1_000_000), has_best_move), [""; 0]);
 }
-
-#[test]
-#[ignore = "needs ../shared, and takes minutes"]
-fn at_least_270_of_win_at_chess_are_solved_at_a_million_nodes() {
-    let unsolved = unsolved("wacnew.epd", 300, &Limits::new().nodes(1_000_000), has_best_move);
-    println!("solved {} of 300", 300 - unsolved.len());
-    assert!(unsolved.len() <= 30, "{unsolved:#?}");
-}

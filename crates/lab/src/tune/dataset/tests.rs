@@ -82,11 +82,11 @@ fn gradients_agree_with_finite_differences() {
         "base.posn.king_attack.attacker",
         "base.posn.king_attack.safe_check",
         "scaling.no_pawns",
-        "scaling.level_pieces",
+        "scaling.both_wings",
         "class.ending.squares",
         "class.short_against_short.posn.king_attack",
     ] {
-        for phase in 0..2 {
+        for phase in [0, 1] {
             // The steepest of the group stands clearest of the rounding in the loss.
             let members = (0..start.len()).filter(|&parameter| names[parameter].starts_with(group));
             let parameter = members

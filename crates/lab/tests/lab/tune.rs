@@ -1,0 +1,171 @@
+use tabia_board::{Board, Color, PieceKind, Square};
+use tabia_eval_machine::{
+    EvalMachine, Oracle, PawnFacts, StandardOracle, Tally, Terms, Weight, Weights, part,
+};
+use tabia_lab::Monitor;
+use tabia_lab::data::{GameResult, Record, Sample, Writer};
+use tabia_lab::tune::{TuneError, Tuner, Tuning};
+
+part! {
+    /// A stranger's plug-in, with a linear term and a curved one.
+    #[derive(Clone, Debug, Default)]
+    struct Raiders {
+        advanced_pawn: Weight,
+        intruder: Weight,
+    }
+}
+
+impl Terms for Raiders {
+    fn terms(&self, side: Color, board: &Board, _: &PawnFacts, tally: &mut impl Tally) {
+        let abroad = tabia_board::Bitboard(!0 << 32).relative_to(side) & board.by_side(side);
+        let pawns = board.by_kind(PieceKind::Pawn);
+        tally.term("advanced pawns", self.advanced_pawn * (abroad & pawns).len());
+        tally.curve(
+            "intruders",
+            |sum| sum.max(0.0) * sum / 256.0,
+            &[self.intruder * (abroad & !pawns).len()],
+        );
+    }
+}
+
+part! {
+    /// A stranger's oracle, which computes its piece-square entries from two parameters.
+    #[derive(Clone, Debug, Default)]
+    struct Hunter {
+        knight: Weight,
+        per_step_from_king: Weight,
+    }
+}
+
+impl Oracle for Hunter {
+    fn program(&self, root: &Board) -> EvalMachine {
+        static STANDARD: std::sync::LazyLock<EvalMachine> = std::sync::LazyLock::new(EvalMachine::default);
+        let mut machine = STANDARD.clone();
+        let table = std::sync::Arc::make_mut(&mut machine.piece_on_square_table);
+        for side in Color::ALL {
+            for square in Square::ALL {
+                let entry = self.knight - self.per_step_from_king * square.distance(root.king(!side));
+                table[(tabia_board::Piece::new(side, PieceKind::Knight), square)] += entry;
+            }
+        }
+        machine
+    }
+}
+
+/// Positions of random games, each with the score that `teacher` gives it.
+fn taught_by(teacher: &impl Oracle, games: usize) -> Vec<u8> {
+    let (mut writer, mut random) = (Writer::new(Vec::new()), fastrand::Rng::with_seed(3));
+    for _ in 0..games {
+        let mut next =
+            |board: &Board| random.choice(&board.legal_moves()[..]).map(|&mv| board.play_unchecked(mv));
+        for board in std::iter::successors(Some(Board::start()), &mut next).take(200).step_by(5) {
+            let score = teacher.program(&board).explain(&board).total * board.side_to_move().sign();
+            writer.write(&Sample { board, score: Some(score as i16), result: GameResult::Draw }).unwrap();
+        }
+    }
+    writer.finish().unwrap()
+}
+
+fn by_scores_alone() -> Tuner {
+    Tuner::new().score_share(1.0).scale(600.0).regularization(0.0).epochs(12).threads(1.try_into().unwrap())
+}
+
+fn tune(tuner: &Tuner, oracle: &mut impl Oracle, data: &[u8]) -> Result<Tuning, TuneError> {
+    tuner.run(oracle, data, &Monitor::new(), |_| {})
+}
+
+/// Every weight of the two is the same, give or take one for the machine's rounding.
+fn assert_close(found: &impl Oracle, expected: &impl Oracle) {
+    let numbers = |text: String| -> Vec<i32> {
+        text.split(['(', ',', ')']).filter_map(|word| word.trim().parse().ok()).collect()
+    };
+    let (found, expected) =
+        (numbers(Weights::of(found).to_string()), numbers(Weights::of(expected).to_string()));
+    let far: Vec<_> =
+        found.iter().zip(&expected).filter(|&(found, expected)| (found - expected).abs() > 1).collect();
+    assert!(far.is_empty() && !found.is_empty(), "{far:?}");
+}
+
+#[test]
+fn known_weights_of_a_strangers_plug_in_are_recovered_through_its_curve() {
+    let with =
+        |advanced_pawn, intruder| StandardOracle::default().plus_posn(Raiders { advanced_pawn, intruder });
+    let teacher = with(Weight::new(-20, 35), Weight::new(45, 25));
+    let mut pupil = with(Weight::default(), Weight::new(10, 10));
+    let tuning = tune(&by_scores_alone().only("raiders"), &mut pupil, &taught_by(&teacher, 60)).unwrap();
+    assert_close(&pupil, &teacher);
+    assert_eq!((tuning.parameters, tuning.epochs.len()), (2, 13));
+    assert!(tuning.epochs[12].held_out_loss < tuning.epochs[0].held_out_loss / 100.0);
+    assert!(tuning.plot().contains("held out"));
+}
+
+#[test]
+fn known_parameters_of_a_strangers_oracle_are_recovered_through_its_tables() {
+    let teacher = Hunter { knight: Weight::new(40, -30), per_step_from_king: Weight::new(12, 5) };
+    let mut pupil = Hunter::default();
+    tune(&by_scores_alone().epochs(30), &mut pupil, &taught_by(&teacher, 60)).unwrap();
+    assert_close(&pupil, &teacher);
+}
+
+#[test]
+fn known_weights_of_the_base_and_of_a_class_are_recovered() {
+    let mut teacher = StandardOracle::default();
+    let changes = "tabia-weights 1\nbase.material.bishop_pair = (90, -10)\nclass.short_against_long.posn.tempo = (60, 40)";
+    assert!(changes.parse::<Weights>().unwrap().apply(&mut teacher).unwrap().is_empty());
+    let mut pupil = StandardOracle::default();
+    let tuner = by_scores_alone()
+        .epochs(30)
+        .only("base.material.bishop_pair")
+        .only("class.short_against_long.posn.tempo");
+    tune(&tuner, &mut pupil, &taught_by(&teacher, 80)).unwrap();
+    assert_close(&pupil, &teacher);
+}
+
+#[test]
+fn data_that_is_empty_cut_short_or_all_damaged_is_refused_and_changes_nothing() {
+    let mut oracle = Hunter::default();
+    let sound = taught_by(&oracle, 5);
+    assert!(matches!(
+        tune(&Tuner::new(), &mut oracle, &[]),
+        Err(TuneError::TooLittleData { records: 0, .. })
+    ));
+    assert!(matches!(tune(&Tuner::new(), &mut oracle, &sound[1..]), Err(TuneError::Read(_))));
+    let rubbish = tune(&Tuner::new(), &mut oracle, &[0xff; 200 * Record::SIZE]);
+    assert!(matches!(rubbish, Err(TuneError::TooLittleData { records: 200, usable: 0 })));
+    assert!(matches!(
+        tune(&Tuner::new().only("bishop"), &mut oracle, &sound),
+        Err(TuneError::NoSuchWeight(_))
+    ));
+    assert!(matches!(
+        tune(&Tuner::new().score_share(f32::NAN), &mut oracle, &sound),
+        Err(TuneError::Setting(_))
+    ));
+    assert_eq!((oracle.knight, oracle.per_step_from_king), Default::default());
+}
+
+#[test]
+fn damaged_records_and_mate_scores_are_counted_and_left_out() {
+    let (mut oracle, tuner) = (Hunter::default(), Tuner::new().epochs(1));
+    let mut data = taught_by(&oracle, 5);
+    let clean = tune(&tuner, &mut oracle, &data).unwrap();
+    let mut writer = Writer::new(Vec::new());
+    writer.write(&Sample { board: Board::start(), score: Some(31_000), result: GameResult::Win }).unwrap();
+    data.extend(writer.finish().unwrap());
+    data.extend([0xff; 2 * Record::SIZE]);
+    let dirty = tune(&tuner, &mut oracle, &data).unwrap();
+    assert_eq!(
+        (dirty.positions, dirty.damaged, dirty.unsuitable),
+        (clean.positions, 2, clean.unsuitable + 1)
+    );
+}
+
+#[test]
+fn a_stopped_run_keeps_what_it_has_learnt() {
+    let data = taught_by(&Hunter { knight: Weight::new(80, 80), ..Hunter::default() }, 10);
+    let (mut pupil, monitor) = (Hunter::default(), Monitor::new());
+    let stop_after_one =
+        |epoch: &tabia_lab::Epoch| (epoch.number == 1).then(|| monitor.stop()).unwrap_or_default();
+    let tuning = by_scores_alone().epochs(1000).run(&mut pupil, &data[..], &monitor, stop_after_one).unwrap();
+    assert_eq!(tuning.epochs.len(), 2);
+    assert!(pupil.knight.value().middlegame() > 0);
+}
