@@ -65,6 +65,12 @@ pub(crate) fn monitor(bar: &ProgressBar) -> Result<Monitor> {
         }
     });
     let job = monitor.clone();
-    ctrlc::set_handler(move || if job.is_stopped() { process::exit(130) } else { job.stop() })?;
+    on_interrupt(move || job.stop())?;
     Ok(monitor)
+}
+
+/// Calls `stop` at the first Ctrl-C, and ends the process at the second.
+pub(crate) fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> Result<()> {
+    let mut stop = Some(stop);
+    Ok(ctrlc::set_handler(move || stop.take().map_or_else(|| process::exit(130), |stop| stop()))?)
 }

@@ -40,6 +40,15 @@ pub(crate) struct EvaluatorArguments {
 
 impl EvaluatorArguments {
     pub(crate) fn build(&self) -> Result<Chosen> {
+        // Under UCI the evaluator can still be changed, so only here is one of the two sure to be ignored.
+        let sets_machine = self.weights.is_some() || self.frozen || self.zero_defaults;
+        match self.wants_network() {
+            Some(true) => ensure!(
+                !sets_machine,
+                "--weights, --frozen and --zero-defaults are for the machine, not a network"
+            ),
+            _ => ensure!(self.eval_file.is_none(), "--eval-file is for a network, not the machine"),
+        }
         self.recipe()?.evaluator()
     }
 

@@ -1,6 +1,6 @@
 //! What `tune` and `train` have in common.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
@@ -14,8 +14,16 @@ pub(crate) fn given<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B
 }
 
 /// Better to hear of a wrong path now than after the work.
-pub(crate) fn check_outputs(output: &Path, plot: Option<&Path>) -> Result<()> {
-    for path in [Some(output), plot].into_iter().flatten() {
+pub(crate) fn check_outputs<'a>(data: &Path, outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let mut taken = vec![resolve(data)];
+    for path in outputs {
+        ensure!(
+            !taken.contains(&resolve(path)),
+            "{}: this file is named twice, and would be overwritten",
+            path.display()
+        );
+        taken.push(resolve(path));
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let is_writable = folder.is_none_or(Path::is_dir) && !path.is_dir();
         ensure!(is_writable, "{}: no file can be written there", path.display());

@@ -9,8 +9,9 @@ mod limits;
 #[cfg(feature = "syzygy")]
 mod syzygy;
 
-use std::env;
+use std::ffi::OsString;
 use std::process::ExitCode;
+use std::{env, iter};
 
 use clap::Parser;
 
@@ -30,12 +31,25 @@ const EXAMPLES: &str = "Examples:
   tabia analyse --depth 15 r1bqkbnr/pppp1ppp/2n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R b KQkq -
   tabia \"position startpos moves e2e4\" \"go depth 10\"";
 
+/// Makes `--sprt -5,0` into `--sprt=-5,0`. That value is optional, so it would be taken for a flag.
+fn attach_negative_bounds(words: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let is_negative = |word: &OsString| matches!(word.as_encoded_bytes(), [b'-', b'0'..=b'9' | b'.', ..]);
+    let mut words = words.peekable();
+    iter::from_fn(move || {
+        let word = words.next()?;
+        Some(match words.next_if(|next| word == "--sprt" && is_negative(next)) {
+            Some(bounds) => format!("--sprt={}", bounds.display()).into(),
+            None => word,
+        })
+    })
+}
+
 fn main() -> ExitCode {
     let words: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     console::exit(if words.first().is_some_and(|word| uci::is_protocol(word)) {
         uci::run_commands(&Default::default(), &words)
     } else {
-        let invocation = Invocation::parse();
+        let invocation = Invocation::parse_from(attach_negative_bounds(env::args_os()));
         invocation.command.unwrap_or(Command::Uci(invocation.uci)).run()
     })
 }

@@ -33,7 +33,7 @@ mod tunables;
 
 pub use heuristics::Heuristics;
 pub use limits::{Clock, Limits};
-pub use report::{Line, Report};
+pub use report::{Line, Report, ScoreBound};
 pub use searcher::Searcher;
 pub use stop::StopHandle;
 pub use tabia_tt::SizeError;

@@ -63,13 +63,25 @@ pub struct Line {
     pub score: Score,
     /// Its moves, all legal in turn.
     pub moves: Vec<Move>,
-    /// Whether the search ended when it knew only that the value is at least `score`.
-    pub is_lower_bound: bool,
+    /// Whether the score is exact.
+    pub bound: ScoreBound,
+}
+
+/// How a line's score stands to its true value. A search that ends early may know only a bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ScoreBound {
+    /// It is the value.
+    #[default]
+    Exact,
+    /// The value is at least the score.
+    Lower,
+    /// The value is at most the score.
+    Upper,
 }
 
 impl Line {
     /// A line with an exact score.
     pub fn new(score: Score, moves: Vec<Move>) -> Self {
-        Self { score, moves, is_lower_bound: false }
+        Self { score, moves, bound: ScoreBound::Exact }
     }
 }

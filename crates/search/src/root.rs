@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use tabia_board::{Board, Game, Move};
 use tabia_eval::Score;
 
-use crate::{Limits, Line, Tablebase, Wdl};
+use crate::{Limits, Line, ScoreBound, Tablebase, Wdl};
 
 /// In moves. Beyond it, a search with no pruning takes too long.
 const LONGEST_SURE_MATE: u32 = 3;
@@ -104,11 +104,11 @@ impl RootMoves {
     }
 
     /// The first move of `line` has raised alpha.
-    pub(crate) fn improve(&mut self, line: &[Move], score: Score, is_lower_bound: bool) {
+    pub(crate) fn improve(&mut self, line: &[Move], score: Score, is_cutoff: bool) {
         if let Some(candidate) = line.first().and_then(|&mv| self.find(mv)) {
             candidate.rank = Some(score);
             candidate.line.score = score;
-            candidate.line.is_lower_bound = is_lower_bound;
+            candidate.line.bound = if is_cutoff { ScoreBound::Lower } else { ScoreBound::Exact };
             line.clone_into(&mut candidate.line.moves);
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tabia_board::{Board, CastlingNotation, Game, Move};
 use tabia_eval::Score;
-use tabia_search::{Line, Report};
+use tabia_search::{Line, Report, ScoreBound};
 
 pub(crate) type WdlModel = dyn Fn(Score, &Board) -> [u32; 3];
 
@@ -51,9 +51,11 @@ impl Narrator<'_> {
             Some(moves) => write!(out, "score mate {moves}")?,
             None => write!(out, "score cp {}", line.score.centipawns())?,
         }
-        if line.is_lower_bound {
-            out.write_str(" lowerbound")?;
-        }
+        out.write_str(match line.bound {
+            ScoreBound::Exact => "",
+            ScoreBound::Lower => " lowerbound",
+            ScoreBound::Upper => " upperbound",
+        })?;
         if let Some(model) = self.wdl_model {
             let [win, draw, loss] = match line.score {
                 score if score.is_win() => [1000, 0, 0],

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
-use std::{env, thread};
+use std::{env, mem, thread};
 
 use tabia_board::Board;
 use tabia_eval::Score;
@@ -49,6 +49,8 @@ pub struct Server<E> {
     pub(crate) position: Position,
     pub(crate) random: fastrand::Rng,
     first_fault: Option<String>,
+    /// Whether the engine has begun a game or a search yet.
+    has_begun: bool,
 }
 
 impl<E: Engine> Server<E> {
@@ -66,6 +68,7 @@ impl<E: Engine> Server<E> {
             position: Position::start(),
             random: fastrand::Rng::new(),
             first_fault: None,
+            has_begun: false,
         }
     }
 
@@ -177,7 +180,15 @@ impl<E: Engine> Server<E> {
     }
 
     fn execute(&mut self, command: Command, link: &Link) -> Result<(), Refusal> {
+        let is_first = matches!(command, Command::IsReady | Command::NewGame | Command::Go(_))
+            && !mem::replace(&mut self.has_begun, true);
         match command {
+            // Some clients never send `ucinewgame`. Clearing the table now keeps its page faults off the clock.
+            Command::IsReady if is_first => {
+                let begun = guarded(|| self.engine.new_game());
+                link.say("readyok");
+                begun?;
+            }
             Command::Uci { all_options } => self.introduce(all_options || self.lists_hidden_options, link),
             Command::IsReady => link.say("readyok"),
             Command::SetOption { name, value } => guarded(|| self.set_option(&name, &value, link))??,

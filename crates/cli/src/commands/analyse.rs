@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use tabia_board::{Board, Color, Game, Move};
 use tabia_formats::AnyRecord;
-use tabia_search::{Limits, Line, Report, Searcher, StopHandle};
+use tabia_search::{Limits, Line, Report, ScoreBound, Searcher, StopHandle};
 
-use crate::console::say;
+use crate::console::{self, say};
 use crate::evaluator::{Chosen, EvaluatorArguments};
 use crate::input::{self, Source};
 use crate::limits::SearchArguments;
@@ -35,24 +35,30 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut searcher = arguments.search.searcher(arguments.evaluator.build()?)?;
-    let limits = arguments.search.limits().multi_pv(arguments.multipv.into());
+    let handle = StopHandle::new();
+    let limits = arguments.search.limits().multi_pv(arguments.multipv.into()).stop_handle(handle.clone());
+    let interrupted = handle.clone();
+    console::on_interrupt(move || interrupted.stop())?;
     let mut count = 0;
     let mut analyse = |game: Game, id: Option<&str>| {
         count += 1;
         searcher.clear();
         if arguments.json {
-            return say!("{}", to_json(game.board(), id, &searcher.search(&game, &limits)));
+            say!("{}", to_json(game.board(), id, &searcher.search(&game, &limits)))?;
+        } else {
+            let (gap, id) = (if count > 1 { "\n" } else { "" }, id.map(|id| format!("  {id:?}")));
+            say!("{gap}{}{}", game.board(), id.unwrap_or_default())?;
+            narrate(&mut searcher, &game, &limits, &handle)?;
         }
-        let (gap, id) = (if count > 1 { "\n" } else { "" }, id.map(|id| format!("  {id:?}")));
-        say!("{gap}{}{}", game.board(), id.unwrap_or_default())?;
-        narrate(&mut searcher, &game, &limits)
+        ensure!(!handle.is_stopped(), "stopped before the end");
+        Ok(())
     };
     let Some(path) = arguments.source.file() else {
-        return Ok(analyse(arguments.source.board()?.into(), None)?);
+        return analyse(arguments.source.board()?.into(), None);
     };
     let skipped = input::read_records(path, |record, _| {
         let id = if let AnyRecord::Epd(record) = &record { record.id() } else { None };
-        Ok(analyse(record.history(), id.as_deref())?)
+        analyse(record.history(), id.as_deref())
     });
     skipped?.into_result()?;
     ensure!(count > 0, "{} holds no position", input::name(path));
@@ -60,14 +66,19 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 }
 
 /// Prints each iteration as it comes.
-fn narrate(searcher: &mut Searcher<Chosen>, game: &Game, limits: &Limits) -> io::Result<()> {
+fn narrate(
+    searcher: &mut Searcher<Chosen>,
+    game: &Game,
+    limits: &Limits,
+    handle: &StopHandle,
+) -> io::Result<()> {
     let board = game.board();
     if let Some(outcome) = board.outcome().filter(|_| board.count_moves() == 0) {
         return say!("{outcome}");
     }
     say!("depth   score       nodes     time  line")?;
-    let (handle, mut written, mut shown) = (StopHandle::new(), Ok(()), Report::default());
-    let report = searcher.search_with_progress(game, &limits.clone().stop_handle(handle.clone()), |report| {
+    let (mut written, mut shown) = (Ok(()), Report::default());
+    let report = searcher.search_with_progress(game, limits, |report| {
         if written.is_ok() && (report.depth, &report.lines) != (shown.depth, &shown.lines) {
             written = print_rows(board, report).inspect_err(|_| handle.stop());
             shown.clone_from(report);
@@ -79,7 +90,7 @@ fn narrate(searcher: &mut Searcher<Chosen>, game: &Game, limits: &Limits) -> io:
 
 fn print_rows(board: &Board, report: &Report) -> io::Result<()> {
     report.lines.iter().try_for_each(|line| {
-        let score = format!("{}{}", if line.is_lower_bound { ">=" } else { "" }, line.score);
+        let score = format!("{}{}", if line.bound == ScoreBound::Lower { ">=" } else { "" }, line.score);
         let (depth, nodes, seconds) = (report.depth, report.nodes, report.time.as_secs_f64());
         say!("{depth:>5} {score:>7} {nodes:>11} {seconds:>7.2}s  {}", numbered(board, &line.moves))
     })
@@ -108,7 +119,7 @@ fn to_json(board: &Board, id: Option<&str>, report: &Report) -> serde_json::Valu
         json!({
             "cp": mate.is_none().then_some(line.score.centipawns()),
             "mate": mate,
-            "lower_bound": line.is_lower_bound,
+            "lower_bound": line.bound == ScoreBound::Lower,
             "san": in_san(board, &line.moves).map(|(_, san)| san).collect::<Vec<_>>(),
             "uci": line.moves.iter().map(Move::to_string).collect::<Vec<_>>(),
         })

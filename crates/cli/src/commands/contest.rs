@@ -62,9 +62,9 @@ pub(crate) struct Arguments {
     /// How long a move may take when there is no clock
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     timeout: u64,
-    /// Play until one of two Elo differences is accepted
-    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,5")]
-    #[arg(value_parser = parse_sprt, help_heading = "Sequential test")]
+    /// Play until one of two Elo differences is accepted [default: 0,5]
+    #[arg(long, value_name = "ELO0,ELO1")]
+    #[arg(value_parser = parse_sprt, num_args = 0..=1, default_missing_value = "0,5", help_heading = "Sequential test")]
     sprt: Option<Sprt>,
     /// The chance of accepting ELO1 when ELO0 is true
     #[arg(long, default_value_t = 0.05, requires = "sprt", help_heading = "Sequential test")]

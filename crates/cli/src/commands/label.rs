@@ -18,7 +18,7 @@ use crate::console::{self, say};
   tabia label games.pgn --output games.bin --teacher stockfish --depth 8 --threads 2
   tabia label positions.txt --output positions.bin")]
 pub(crate) struct Arguments {
-    /// The positions
+    /// The positions, or - for standard input
     input: PathBuf,
     /// The file of records; FILE.resume is kept beside it
     #[arg(short, long, value_name = "FILE")]
@@ -59,6 +59,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let Arguments { input, output, quiet_only, teacher, depth, nodes, threads, timeout } = arguments;
+    let input = if input.as_os_str() == "-" { PathBuf::from("/dev/stdin") } else { input };
     let pace = nodes.map_or(Pace::Depth(depth), Pace::Nodes);
     let job = teacher.map_or_else(Label::import, |teacher| Label::with_teacher(teacher, pace));
     let job = job.threads(threads).quiet_only(quiet_only).move_timeout(Duration::from_secs(timeout));

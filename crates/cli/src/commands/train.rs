@@ -77,7 +77,10 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    check_outputs(&arguments.output, arguments.plot.as_deref())?;
+    check_outputs(
+        &arguments.data,
+        [&arguments.output].into_iter().chain(&arguments.plot).chain(&arguments.checkpoint),
+    )?;
     let bar = console::progress_bar(0, "records read, then steps taken");
     let monitor = console::monitor(&bar)?;
     let training = arguments.trainer().run(&arguments.data, &monitor, |epoch| print_epoch(&bar, epoch))?;

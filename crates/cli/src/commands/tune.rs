@@ -5,10 +5,11 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tabia_eval_machine::Weights;
 use tabia_lab::Epoch;
-use tabia_lab::tune::{Tuner, Tuning};
+use tabia_lab::data::ReadError;
+use tabia_lab::tune::{TuneError, Tuner, Tuning};
 
 use crate::console::{self, say};
 use crate::evaluator::EvaluatorArguments;
@@ -70,7 +71,7 @@ impl Arguments {
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut oracle = arguments.evaluator.oracle()?;
     let name = |path: &Path| path.display().to_string();
-    check_outputs(&arguments.output, arguments.plot.as_deref())?;
+    check_outputs(&arguments.data, [&arguments.output].into_iter().chain(&arguments.plot))?;
     let data: Box<dyn Read> = match arguments.data.to_str() {
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(&arguments.data).with_context(|| name(&arguments.data))?),
@@ -78,21 +79,33 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 
     let bar = console::progress_bar(0, "records traced, then steps taken");
     let report = |epoch: &Epoch| print_epoch(&bar, epoch);
-    let tuning = arguments.tuner().run(&mut oracle, data, &console::monitor(&bar)?, report);
+    let monitor = console::monitor(&bar)?;
+    let tuning = arguments.tuner().run(&mut oracle, data, &monitor, report).map_err(|error| match error {
+        TuneError::Read(ReadError::Truncated(_)) | TuneError::TooLittleData { records: 1.., usable: 0 } => {
+            anyhow!("{error}. If this is text or PGN, `tabia label` makes records of it")
+        }
+        _ => error.into(),
+    });
     let tuning = tuning.with_context(|| name(&arguments.data))?;
     bar.finish_and_clear();
     ensure!(!tuning.epochs.is_empty(), "stopped before tuning began; nothing was written");
 
     write(&arguments.output, Weights::of(&oracle).to_string())?;
     arguments.plot.iter().try_for_each(|path| write(path, tuning.plot()))?;
-    summarise(&tuning)
+    summarise(&tuning)?;
+    ensure!(!monitor.is_stopped(), "stopped before the end; the best weights so far were written");
+    Ok(())
 }
 
 fn summarise(tuning: &Tuning) -> Result<()> {
-    let Tuning { parameters, positions, damaged, unsuitable, bytes, epochs, .. } = tuning;
+    let Tuning { parameters, positions, damaged, unsuitable, bytes, epochs, best_epoch, .. } = tuning;
     if *damaged > 0 {
         console::warn(format_args!("{damaged} damaged records were left out"));
     }
+    if *best_epoch == 0 && epochs.len() > 1 {
+        console::warn("no pass lowered the held-out loss, so the weights are as they were");
+    }
+    say!("kept the weights of epoch {best_epoch}")?;
     let seconds: f64 = epochs.iter().map(|epoch| epoch.time.as_secs_f64()).sum();
     let millions = (positions * epochs.len()) as f64 / seconds / 1e6;
     say!("{parameters} weights, {positions} positions ({unsuitable} mates and recognised endings left out)")?;

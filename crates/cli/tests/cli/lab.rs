@@ -41,6 +41,62 @@ fn games(path: &str) -> Vec<pgn::Game> {
 }
 
 #[test]
+fn a_match_sets_hidden_tunables_and_refuses_an_option_that_the_engine_refuses() {
+    let contest = |options: &str| {
+        tabia(&["match", ENGINE, &format!("{ENGINE},{options}"), "-p", "1", "-d", "1", "--sprt", "-5,0"], "")
+    };
+    assert!(contest("use_null_move=false").succeeded);
+    let run = contest("WeightsFile=no-such-file");
+    assert!(
+        !run.succeeded && run.errors.contains("refused an option") && run.errors.contains("no-such-file"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_match_is_not_resumed_after_an_engines_weights_have_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, weights] = paths(folder.path(), ["games.pgn", "my.weights"]);
+    let contest =
+        ["match", ENGINE, &format!("{ENGINE},WeightsFile={weights}"), "-p", "1", "-d", "1", "--pgn", &games];
+    fs::write(&weights, "tabia-weights 1").unwrap();
+    succeed(&contest);
+    fs::write(&weights, "tabia-weights 1\nbase.posn.tempo = (9, 9)").unwrap();
+    assert!(tabia(&contest, "").errors.contains("second player"));
+}
+
+#[test]
+fn tuning_writes_weights_that_load_and_bad_data_leaves_every_file_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let [data, weights, plot, text] =
+        paths(folder.path(), ["games.bin", "my.weights", "loss.svg", "games.txt"]);
+    succeed(&["datagen", &data, "--positions", "400", "--nodes", "200"]);
+    succeed(&[
+        "tune",
+        &data,
+        "--output",
+        &weights,
+        "--plot",
+        &plot,
+        "--only",
+        "base.material",
+        "--epochs",
+        "2",
+    ]);
+    assert_eq!(succeed(&["explain", "--weights", &weights]).errors, "");
+    assert!(fs::read_to_string(&plot).unwrap().starts_with("<svg"));
+
+    let before = [&data, &weights].map(|path| fs::read(path).unwrap());
+    for (contents, cause) in [("", "0 of 0 records"), ("8/8/8/8/8/8/8/K6k w - - [0.5]", "tabia label")] {
+        fs::write(&text, contents).unwrap();
+        let run = tabia(&["tune", &text, "--output", &weights], "");
+        assert!(!run.succeeded && run.errors.contains(cause), "{run:?}");
+    }
+    assert!(tabia(&["tune", &data, "--output", &data], "").errors.contains("named twice"));
+    assert_eq!([&data, &weights].map(|path| fs::read(path).unwrap()), before);
+}
+
+#[test]
 fn a_killed_match_resumes_with_no_pair_lost_or_repeated() {
     let folder = tempfile::tempdir().unwrap();
     let [path] = paths(folder.path(), ["games.pgn"]);

@@ -98,7 +98,7 @@ impl Label {
         let input = input.as_ref();
         let mut source = Source::open(input, self.teacher.is_none()).at(input)?;
         let size = input.metadata().at(input)?.len();
-        let teachers = job::workers(self.threads, || self.hire())?;
+        let teachers = job::workers(self.threads, || self.hire(monitor))?;
         let (mut total, mut steps) = (Counts::default(), 0);
         let mut journal =
             Journal::open(output.as_ref(), &self.settings(&source, size), Existing::Refuse, |note| {
@@ -137,10 +137,11 @@ impl Label {
         ]
     }
 
-    fn hire(&self) -> Result<Option<Teacher>, JobError> {
+    fn hire(&self, monitor: &Monitor) -> Result<Option<Teacher>, JobError> {
         let Some((command, pace)) = self.teacher.clone() else { return Ok(None) };
         let name = command.to_string();
-        let engine = UciEngine::start(command).map_err(|fault| JobError::Engine(name.clone(), fault))?;
+        let engine =
+            UciEngine::start(command, monitor).map_err(|fault| JobError::Engine(name.clone(), fault))?;
         Ok(Some(Teacher { name, engine, pace, patience: self.move_timeout, ready_for: None, failures: 0 }))
     }
 

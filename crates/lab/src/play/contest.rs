@@ -129,7 +129,7 @@ impl Match {
         mut on_pair: impl FnMut(&Standing),
     ) -> Result<Standing, JobError> {
         let plan = Plan::new(self, &entrants);
-        let tables = job::workers(self.concurrency, || Table::new(&mut entrants))?;
+        let tables = job::workers(self.concurrency, || Table::new(&mut entrants, monitor))?;
         let mut scorer = Scorer::default();
         let replay = |note: &str| Pair::from_note(note).map(|pair| scorer.record(&pair));
         let open = |path| Journal::open(path, &plan.settings(&entrants), Existing::Append, replay);
@@ -166,9 +166,9 @@ struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    fn new(entrants: &mut [Entrant<'a>; 2]) -> Result<Self, JobError> {
+    fn new(entrants: &mut [Entrant<'a>; 2], monitor: &Monitor) -> Result<Self, JobError> {
         let seat = |entrant: &mut Entrant<'a>| {
-            (entrant.make)().map_err(|fault| JobError::Engine(entrant.name.clone(), fault))
+            (entrant.make)(monitor).map_err(|fault| JobError::Engine(entrant.name.clone(), fault))
         };
         Ok(Self { players: [seat(&mut entrants[0])?, seat(&mut entrants[1])?], judge: None })
     }

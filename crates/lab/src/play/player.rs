@@ -109,7 +109,7 @@ impl<E: Evaluator + Send> Player for Searcher<E> {
     }
 }
 
-type Factory<'a> = Box<dyn FnMut() -> Result<Box<dyn Player + 'a>, Fault> + 'a>;
+type Factory<'a> = Box<dyn FnMut(&Monitor) -> Result<Box<dyn Player + 'a>, Fault> + 'a>;
 
 /// One side of a match: a name, and a way to make a player for each game that runs at a time.
 pub struct Entrant<'a> {
@@ -123,13 +123,17 @@ impl<'a> Entrant<'a> {
     /// Players in this process. A resumed match knows them by the name alone.
     pub fn new<P: Player + 'a>(name: impl Into<String>, mut make: impl FnMut() -> P + 'a) -> Self {
         let name = name.into();
-        Self { identity: name.clone(), name, make: Box::new(move || Ok(Box::new(make()))) }
+        Self { identity: name.clone(), name, make: Box::new(move |_| Ok(Box::new(make()))) }
     }
 
     /// A UCI engine. After a fault its process is killed, and another is started for the next game.
     pub fn uci(command: EngineCommand) -> Self {
         let (name, identity) = (command.to_string(), command.identity());
-        Self { name, identity, make: Box::new(move || Ok(Box::new(UciEngine::start(command.clone())?))) }
+        Self {
+            name,
+            identity,
+            make: Box::new(move |monitor| Ok(Box::new(UciEngine::start(command.clone(), monitor)?))),
+        }
     }
 }
 

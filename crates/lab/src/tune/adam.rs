@@ -34,10 +34,6 @@ impl Adam {
         &self.values
     }
 
-    pub(super) fn into_values(self) -> Vec<Pair> {
-        self.values
-    }
-
     /// Takes one of `planned` steps down the gradient of the mean loss.
     pub(super) fn step(&mut self, gradient: &[Pair], learning_rate: f32, planned: usize) {
         let schedule = 0.5 + 0.5 * (PI * self.steps as f32 / planned as f32).cos();

@@ -58,6 +58,8 @@ pub struct Tuner {
 pub struct Tuning {
     /// The losses before tuning, and then after each pass.
     pub epochs: Vec<Epoch>,
+    /// The pass whose weights the oracle now has: the one with the lowest held-out loss.
+    pub best_epoch: usize,
     /// How many weights were tuned.
     pub parameters: usize,
     /// How many records were used, the held-out ones included.
@@ -104,8 +106,8 @@ pub enum TuneError {
     /// The term with this name cannot be followed back to its parameters.
     #[error("the term {0:?} is made of more than {limit} parameters, or is too large a multiple of one", limit = Weight::MAX_SOURCES)]
     Untraceable(String),
-    /// A position has tens of thousands of terms.
-    #[error("a position has too many terms to tune: the limit is about 20,000")]
+    /// A position has tens of thousands of terms, or hundreds of curves.
+    #[error("a position has too many terms to tune: the limits are about 20,000, and 250 curves")]
     TooManyTerms,
     /// A setting is out of range.
     #[error("{0}")]
@@ -181,8 +183,8 @@ impl Tuner {
         Self { threads, ..self }
     }
 
-    /// Tunes `oracle` on a file of training records, calling `report` after each pass. If it is stopped, the
-    /// oracle keeps the weights so far.
+    /// Tunes `oracle` on a file of training records, calling `report` after each pass. The oracle gets the
+    /// weights of the best pass, even if the run is stopped.
     ///
     /// # Errors
     /// If the data cannot be read or is too little, or the settings or the oracle's weights are out of range.
@@ -199,11 +201,15 @@ impl Tuner {
         let Some(dataset) = Dataset::load(self, oracle, &start, data, monitor, &mut tuning)? else {
             return Ok(tuning);
         };
-        let values = self.descend(&dataset, start, monitor, &mut |epoch| {
+        let mut best = start.clone();
+        self.descend(&dataset, start, monitor, &mut |epoch, values| {
             report(&epoch);
             tuning.epochs.push(epoch);
+            if epoch.held_out_loss <= tuning.epochs[tuning.best_epoch].held_out_loss {
+                (tuning.best_epoch, best) = (epoch.number, values.to_vec());
+            }
         });
-        parameters::store(oracle, &self.only, &values);
+        parameters::store(oracle, &self.only, &best);
         Ok(tuning)
     }
 
@@ -212,8 +218,8 @@ impl Tuner {
         dataset: &Dataset,
         start: Vec<Pair>,
         monitor: &Monitor,
-        report: &mut dyn FnMut(Epoch),
-    ) -> Vec<Pair> {
+        report: &mut dyn FnMut(Epoch, &[Pair]),
+    ) {
         /// The pull on a weight, against the summed loss of all positions.
         const PULL: f32 = 1e-4;
         let mut adam = Adam::new(start, self.regularization * PULL / dataset.training_positions() as f32);
@@ -224,7 +230,7 @@ impl Tuner {
             let (clock, mut loss) = (Instant::now(), 0.0);
             for batch in dataset.batches(&mut random) {
                 if monitor.is_stopped() {
-                    return adam.into_values();
+                    return;
                 }
                 let (batch_loss, gradient) = dataset.gradient(&batch, adam.values());
                 loss += batch_loss;
@@ -235,9 +241,8 @@ impl Tuner {
             }
             let (training_loss, held_out_loss) =
                 (loss / dataset.training_positions() as f64, dataset.held_out_loss(adam.values()));
-            report(Epoch { number, training_loss, held_out_loss, time: clock.elapsed() });
+            report(Epoch { number, training_loss, held_out_loss, time: clock.elapsed() }, adam.values());
         }
-        adam.into_values()
     }
 
     fn check(&self) -> Result<(), TuneError> {

@@ -3,7 +3,7 @@
 use tabia_board::tuned;
 use tabia_eval_machine::{DrawScaling, Phase};
 
-use super::shard::{Position, Shard, Slot, Sum};
+use super::shard::{Bounds, Shard, Slot, Sum};
 use super::tokens;
 use crate::learn::sigmoid;
 
@@ -44,7 +44,7 @@ impl Model<'_> {
                         evaluated.push(Evaluated { bytes: own, slot: sum.slot, slope });
                         bytes = rest;
                     }
-                    let (score, slopes) = score(position, slots);
+                    let (score, slopes) = score(&shard.bounds[usize::from(position.bounds)], slots);
                     let predicted = sigmoid(score / self.scale);
                     let error = predicted - position.target;
                     loss += f64::from(error * error);
@@ -97,7 +97,7 @@ fn add_product(sum: &mut Pair, one: &Pair, other: &Pair) {
 
 /// The score, and its slope by each slot. A sum that is held at its bound has none.
 #[inline(always)]
-fn score(position: &Position, slots: [f32; Slot::COUNT]) -> (f32, [f32; Slot::COUNT]) {
+fn score(bounds: &Bounds, slots: [f32; Slot::COUNT]) -> (f32, [f32; Slot::COUNT]) {
     const NEUTRAL: f32 = DrawScaling::NEUTRAL as f32;
     let net = |ours: Slot, theirs: Slot| slots[ours as usize] - slots[theirs as usize];
     let within = |value: f32, most: f32, least: f32| {
@@ -105,8 +105,8 @@ fn score(position: &Position, slots: [f32; Slot::COUNT]) -> (f32, [f32; Slot::CO
     };
     let bounded = |value, [most, least]: [i16; 2]| within(value, most.into(), least.into());
 
-    let (posn, posn_is_free) = bounded(net(Slot::Position, Slot::TheirPosition), position.max_posn);
-    let (rest, rest_is_free) = bounded(net(Slot::Structure, Slot::TheirStructure) + posn, position.max_eval);
+    let (posn, posn_is_free) = bounded(net(Slot::Position, Slot::TheirPosition), bounds.max_posn);
+    let (rest, rest_is_free) = bounded(net(Slot::Structure, Slot::TheirStructure) + posn, bounds.max_eval);
     let sum = net(Slot::Material, Slot::TheirMaterial) + rest;
     let leader = if sum > 0.0 { Slot::Scale } else { Slot::TheirScale } as usize;
     let (change, scale_is_free) = within(slots[leader], NEUTRAL, NEUTRAL);

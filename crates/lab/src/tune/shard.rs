@@ -15,15 +15,22 @@ pub(super) struct Shard {
     /// Those of the first position, then those of the next; the bytes likewise.
     pub(super) sums: Vec<Sum>,
     pub(super) bytes: Vec<u8>,
+    /// The different bounds that the positions have, which are few.
+    pub(super) bounds: Vec<Bounds>,
+}
+
+/// Each for the mover, then for the opponent.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Bounds {
+    pub(super) max_eval: [i16; 2],
+    pub(super) max_posn: [i16; 2],
 }
 
 pub(super) struct Position {
     pub(super) target: f32,
-    /// These and the next: for the mover, then for the opponent.
-    pub(super) max_eval: [i16; 2],
-    pub(super) max_posn: [i16; 2],
+    pub(super) bounds: u16,
     pub(super) phase: Phase,
-    pub(super) sums: u16,
+    pub(super) sums: u8,
 }
 
 /// A sum of weights, and what it is for.
@@ -98,10 +105,13 @@ impl Shard {
         }
         let bounds =
             |bounds: PerSide<i32>| [us, !us].map(|side| bounds[side].clamp(0, i16::MAX.into()) as i16);
+        let bounds =
+            Bounds { max_eval: bounds(machine.max_eval_score), max_posn: bounds(machine.max_posn_score) };
+        let place = self.bounds.iter().position(|&known| known == bounds).unwrap_or(self.bounds.len());
+        self.bounds.extend((place == self.bounds.len()).then_some(bounds));
         self.positions.push(Position {
             target,
-            max_eval: bounds(machine.max_eval_score),
-            max_posn: bounds(machine.max_posn_score),
+            bounds: place.try_into().map_err(|_| too_large())?,
             phase: Phase::of(board.material_key()),
             sums: (self.sums.len() - first_sum).try_into().map_err(|_| too_large())?,
         });
@@ -128,7 +138,11 @@ impl Shard {
     }
 
     pub(super) fn memory(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.positions) + size_of_val(&*self.sums) + self.bytes.len()
+        size_of::<Self>()
+            + size_of_val(&*self.positions)
+            + size_of_val(&*self.sums)
+            + size_of_val(&*self.bounds)
+            + self.bytes.len()
     }
 
     fn push_weights(

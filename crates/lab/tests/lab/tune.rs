@@ -163,8 +163,11 @@ fn damaged_records_and_mate_scores_are_counted_and_left_out() {
 fn a_stopped_run_keeps_what_it_has_learnt() {
     let data = taught_by(&Hunter { knight: Weight::new(80, 80), ..Hunter::default() }, 10);
     let (mut pupil, monitor) = (Hunter::default(), Monitor::new());
-    let stop_after_one =
-        |epoch: &tabia_lab::Epoch| (epoch.number == 1).then(|| monitor.stop()).unwrap_or_default();
+    let stop_after_one = |epoch: &tabia_lab::Epoch| {
+        if epoch.number == 1 {
+            monitor.stop()
+        }
+    };
     let tuning = by_scores_alone().epochs(1000).run(&mut pupil, &data[..], &monitor, stop_after_one).unwrap();
     assert_eq!(tuning.epochs.len(), 2);
     assert!(pupil.knight.value().middlegame() > 0);

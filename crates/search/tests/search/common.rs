@@ -46,7 +46,8 @@ pub(crate) fn assert_sound(root: &Board, report: &Report) {
         );
         let end = line.moves.iter().try_fold(*root, |board, &mv| board.play(mv));
         let end = end.unwrap_or_else(|error| panic!("{root}: {line:?}: {error}"));
-        if let Some(plies) = line.score.mate_plies().filter(|_| !line.is_lower_bound) {
+        if let Some(plies) = line.score.mate_plies().filter(|_| line.bound == tabia_search::ScoreBound::Exact)
+        {
             assert!(line.moves.len() == plies && end.is_checkmate(), "{root}: {line:?}");
         }
     }

@@ -55,13 +55,19 @@ impl EngineCommand {
         command
     }
 
-    /// The command with a hash of its program, so that a rebuilt engine does not inherit old results.
+    /// The command with a hash of its program and of the files that it names, so that an engine that has been
+    /// rebuilt, or given other weights, does not inherit old results.
     pub(crate) fn identity(&self) -> String {
         let folders = env::var_os("PATH").filter(|_| self.program.parent() == Some(Path::new("")));
         let on_path = folders.iter().flat_map(env::split_paths).map(|folder| folder.join(&self.program));
         let file = on_path.chain([self.program.clone()]).find(|path| path.is_file());
-        let bytes = file.and_then(|path| fs::read(path).ok()).unwrap_or_default();
-        format!("{self} (build {:016x})", stable_hash(0, &bytes))
+        let arguments = self.arguments.iter().filter_map(|argument| argument.rsplit('=').next());
+        let named = arguments.chain(self.options.iter().map(|(_, value)| value.as_str())).map(PathBuf::from);
+        let contents = file
+            .into_iter()
+            .chain(named.filter(|path| path.is_file()))
+            .filter_map(|path| fs::read(path).ok());
+        format!("{self} (build {:016x})", contents.fold(0, |hash, bytes| stable_hash(hash, &bytes)))
     }
 }
 

@@ -17,6 +17,9 @@ use crate::Monitor;
 /// How long an engine may take to start, or to get ready for a game.
 const SETUP_PATIENCE: Duration = Duration::from_secs(30);
 
+/// How long it may take to list its options a second time, which it need not do at all.
+const LISTING_PATIENCE: Duration = Duration::from_secs(2);
+
 /// What makes a match fair. Each is set if the engine has it, unless the user sets it.
 const DEFAULTS: [(&str, &str); 4] =
     [("Threads", "1"), ("Hash", "16"), ("OwnBook", "false"), ("Ponder", "false")];
@@ -31,32 +34,40 @@ pub(crate) struct UciEngine {
 }
 
 impl UciEngine {
-    pub(crate) fn start(command: EngineCommand) -> Result<Self, Fault> {
+    pub(crate) fn start(command: EngineCommand, monitor: &Monitor) -> Result<Self, Fault> {
         let mut engine = Self { command, process: None, declared: Vec::new(), chess960: false };
-        engine.restart()?;
+        engine.restart(monitor)?;
         Ok(engine)
     }
 
-    fn restart(&mut self) -> Result<(), Fault> {
-        self.greet().map_err(|fault| match fault {
+    fn restart(&mut self, monitor: &Monitor) -> Result<(), Fault> {
+        self.greet(monitor).map_err(|fault| match fault {
+            _ if monitor.is_stopped() => Fault::Start("the job was stopped before it answered".into()),
             Fault::Start(_) => fault,
             _ => Fault::Start(format!("it {fault}")),
         })
     }
 
-    fn greet(&mut self) -> Result<(), Fault> {
+    fn greet(&mut self, monitor: &Monitor) -> Result<(), Fault> {
         let mut process =
             Process::spawn(self.command.process()).map_err(|error| Fault::Start(error.to_string()))?;
-        self.declared = process.ask("uci\n", SETUP_PATIENCE, &Monitor::new(), |reply| match reply {
-            Reply::Greeting(options) => Some(options),
-            _ => None,
-        })?;
+        let options_in = |reply| if let Reply::Greeting(options) = reply { Some(options) } else { None };
+        self.declared = process.ask("uci\n", SETUP_PATIENCE, monitor, options_in)?;
+        // Engines built on Tabia list their tunables only when they are asked for all.
+        if self.command.options.iter().any(|(name, value)| self.set_option(name, value).is_err())
+            && let Ok(all) = process.ask("uci all\n", LISTING_PATIENCE, monitor, options_in)
+        {
+            self.declared = all;
+        }
         let given = self.command.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let is_given = |name: &str| given.clone().any(|(other, _)| other.eq_ignore_ascii_case(name));
         let defaults = DEFAULTS.into_iter().filter(|(name, _)| !is_given(name));
         let defaults = defaults.filter_map(|(name, value)| self.set_option(name, value).ok()).map(Ok);
         let options = defaults.chain(given.clone().map(|(name, value)| self.set_option(name, value)));
-        synchronise(&mut process, &options.collect::<Result<String, _>>()?)?;
+        if let Some(complaint) = synchronise(&mut process, &options.collect::<Result<String, _>>()?, monitor)?
+        {
+            return Err(Fault::Start(format!("it refused an option: {complaint}")));
+        }
         (self.process, self.chess960) = (Some(process), false);
         Ok(())
     }
@@ -106,14 +117,15 @@ impl UciEngine {
 impl Player for UciEngine {
     fn new_game(&mut self, chess960: bool) -> Result<(), Fault> {
         if self.process.is_none() {
-            self.restart()?;
+            // Not the job's monitor: a stop in the middle of a match must not look like a fault.
+            self.restart(&Monitor::new())?;
         }
         let mut lines = String::new();
         if chess960 != self.chess960 {
             lines = self.set_option("UCI_Chess960", &chess960.to_string())?;
             self.chess960 = chess960;
         }
-        self.converse(|process| synchronise(process, &(lines + "ucinewgame\n")))
+        self.converse(|process| synchronise(process, &(lines + "ucinewgame\n"), &Monitor::new()).map(drop))
     }
 
     fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Fault> {
@@ -138,9 +150,10 @@ impl Drop for UciEngine {
     }
 }
 
-fn synchronise(process: &mut Process, lines: &str) -> Result<(), Fault> {
-    let is_ready = |reply| matches!(reply, Reply::Ready).then_some(());
-    process.ask(&format!("{lines}isready\n"), SETUP_PATIENCE, &Monitor::new(), is_ready)
+/// Waits until the engine has dealt with `lines`, and returns its complaint if it has one.
+fn synchronise(process: &mut Process, lines: &str, monitor: &Monitor) -> Result<Option<String>, Fault> {
+    let when_ready = |reply| if let Reply::Ready(complaint) = reply { Some(complaint) } else { None };
+    process.ask(&format!("{lines}isready\n"), SETUP_PATIENCE, monitor, when_ready)
 }
 
 /// Old engines write Chess960 castling as in SAN.

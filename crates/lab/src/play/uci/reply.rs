@@ -5,10 +5,14 @@ use tabia_eval::Score;
 /// More options than this are not remembered, so that an engine cannot fill our memory.
 const MAX_OPTIONS: usize = 1 << 14;
 
+/// UCI has no way to refuse an option. This is how engines built on Tabia do it.
+const COMPLAINT: &str = "info string error:";
+
 pub(super) enum Reply {
     /// `uciok`, with the names of the options before it.
     Greeting(Vec<String>),
-    Ready,
+    /// `readyok`, with the first complaint since the last one.
+    Ready(Option<String>),
     /// `bestmove`, with the last word on the best line before it.
     BestMove(String, Assessment),
 }
@@ -23,6 +27,7 @@ pub(super) struct Assessment {
 #[derive(Default)]
 pub(super) struct Listener {
     options: Vec<String>,
+    complaint: Option<String>,
     assessment: Assessment,
 }
 
@@ -30,6 +35,10 @@ impl Listener {
     pub(super) fn hear(&mut self, line: &str) -> Option<Reply> {
         let mut words = line.split_ascii_whitespace();
         match words.next()? {
+            "info" if line.starts_with(COMPLAINT) => {
+                self.complaint
+                    .get_or_insert_with(|| line[COMPLAINT.len()..].trim().replace(char::is_control, " "));
+            }
             "info" => self.assessment = assess(words)?,
             "option" if self.options.len() < MAX_OPTIONS => {
                 self.options
@@ -38,7 +47,7 @@ impl Listener {
             "uciok" => return Some(Reply::Greeting(std::mem::take(&mut self.options))),
             "readyok" => {
                 self.assessment = Assessment::default();
-                return Some(Reply::Ready);
+                return Some(Reply::Ready(self.complaint.take()));
             }
             "bestmove" => {
                 let text = words.next().unwrap_or_default().chars().take(16).collect();
