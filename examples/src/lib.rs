@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/plugins.md")]
 struct PluginsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

@@ -93,6 +93,9 @@ impl Weights {
     /// # Errors
     /// If a table has another size here. The part is then unchanged.
     pub fn apply(&self, part: &mut (impl Part + ?Sized)) -> Result<Vec<String>, WeightsError> {
+        if self.tables.is_empty() {
+            return Ok(Vec::new());
+        }
         let sizes: HashMap<String, usize> =
             part.tables().into_iter().map(|(name, size)| (name.to_lowercase(), size)).collect();
         let (mut known, mut unknown) = (HashMap::new(), Vec::new());

@@ -10,7 +10,7 @@ use super::material::MaterialTable;
 use super::pawns::PawnTable;
 use super::posn::PosnTable;
 use super::race::RaceTable;
-use crate::{DrawScaling, Name, Part, Weight, Weights, part};
+use crate::{DrawScaling, Name, Part, Weight, part};
 
 part! {
     /// A base that is a whole evaluation by itself, and what each class of root adds to it.
@@ -68,10 +68,10 @@ impl Parameters {
     pub(super) fn built_in() -> &'static Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Parameters>> = LazyLock::new(|| {
             let mut parameters = Parameters::default();
-            let weights = include_str!("../../weights/standard.weights").parse::<Weights>();
-            weights
-                .and_then(|weights| weights.apply(&mut parameters))
-                .expect("a test reads the built-in weights");
+            let mut weights = weights_in_order(include_str!("../../weights/standard.weights"));
+            parameters.visit_mut(&Name::ROOT, &mut |_, table| {
+                table.fill_with(|| weights.next().unwrap_or_default())
+            });
             parameters.into()
         });
         &BUILT_IN
@@ -93,6 +93,27 @@ impl Parameters {
         }
         tables
     }
+}
+
+/// The weights of a file, without their names. Matching those would take milliseconds at every start, so a test
+/// checks instead that the built-in file has every table, in order, as the tuner writes it.
+fn weights_in_order(text: &str) -> impl Iterator<Item = Weight> {
+    let mut bytes = text.bytes();
+    std::iter::from_fn(move || {
+        bytes.find(|&byte| byte == b'(')?;
+        let mut number = |end: u8| {
+            let (sign, size) = bytes.by_ref().take_while(|&byte| byte != end).fold(
+                (1, 0),
+                |(sign, size), byte| match byte {
+                    b'0'..=b'9' => (sign, 10 * size + i32::from(byte - b'0')),
+                    b'-' => (-1, size),
+                    _ => (sign, size),
+                },
+            );
+            sign * size
+        };
+        Some(Weight::new(number(b','), number(b')')))
+    })
 }
 
 impl Tables {

@@ -37,6 +37,13 @@ fn every_weight_of_the_standard_oracle_round_trips_through_a_file() {
 }
 
 #[test]
+fn the_built_in_weights_are_exactly_those_of_their_file() {
+    let file: Weights = include_str!("../../weights/standard.weights").parse().unwrap();
+    let built_in = Weights::of(&StandardOracle::default());
+    assert!(built_in.to_string() == file.to_string(), "write standard.weights again with `tabia tune`");
+}
+
+#[test]
 fn the_files_that_ship_with_the_crate_have_no_unknown_names() {
     for text in
         [include_str!("../../weights/standard.weights"), include_str!("../../weights/untuned.weights")]

@@ -71,10 +71,10 @@ impl Dataset {
 
         let mut catalogue = catalogue.into_inner().unwrap_or_else(PoisonError::into_inner);
         let new_indices = catalogue.sort();
-        let renumbered = in_parallel(&mut shards, threads, |shards| {
-            shards.iter_mut().try_for_each(|shard| shard.renumber(&new_indices))
+        in_parallel(&mut shards, threads, |shards| {
+            shards.iter_mut().for_each(|shard| shard.renumber(&new_indices))
         });
-        renumbered.into_iter().collect::<Option<()>>().ok_or(TuneError::TooManyTerms)?;
+
         tuning.bytes = shards.iter().map(Shard::memory).sum();
         let held_out = shards.split_off(training.len().div_ceil(shard_size));
         shards.retain(|shard| !shard.positions.is_empty());

@@ -106,9 +106,9 @@ pub enum TuneError {
     /// The term with this name cannot be followed back to its parameters.
     #[error("the term {0:?} is made of more than {limit} parameters, or is too large a multiple of one", limit = Weight::MAX_SOURCES)]
     Untraceable(String),
-    /// A position has tens of thousands of terms, or hundreds of curves.
-    #[error("a position has too many terms to tune: the limits are about 20,000, and 250 curves")]
-    TooManyTerms,
+    /// There are hundreds of curved terms.
+    #[error("the evaluation is above the limit of 250 curved terms")]
+    TooManyCurves,
     /// A setting is out of range.
     #[error("{0}")]
     Setting(&'static str),

@@ -3,7 +3,7 @@
 use tabia_board::tuned;
 use tabia_eval_machine::{DrawScaling, Phase};
 
-use super::shard::{Bounds, Shard, Slot, Sum};
+use super::shard::{Bounds, Position, Shard, Slot, Sum};
 use super::tokens;
 use crate::learn::sigmoid;
 
@@ -18,81 +18,107 @@ pub(super) struct Model<'a> {
     pub(super) scale: f32,
 }
 
-/// A sum of the position in hand, kept for the way back.
-struct Evaluated<'a> {
-    bytes: &'a [u8],
-    slot: Slot,
-    /// How much its slot moves with its middlegame and its endgame value.
-    slope: Pair,
-}
-
 impl Model<'_> {
     /// The summed loss of a shard. Its gradient by each weight is added to `gradient`, if there is one.
-    pub(super) fn loss(&self, shard: &Shard, mut gradient: Option<&mut [Pair]>) -> f64 {
-        tuned(
-            #[inline(always)]
-            || {
-                let (mut sums, mut bytes) = (shard.sums.iter(), &shard.bytes[..]);
-                let (mut evaluated, mut loss) = (Vec::new(), 0.0);
-                for position in &shard.positions {
-                    let mut slots = [0.0; Slot::COUNT];
-                    evaluated.clear();
-                    for sum in sums.by_ref().take(position.sums.into()) {
-                        let (own, rest) = bytes.split_at(sum.bytes.into());
-                        let (value, slope) = self.evaluate(sum, own, position.phase);
-                        slots[sum.slot as usize] += value;
-                        evaluated.push(Evaluated { bytes: own, slot: sum.slot, slope });
-                        bytes = rest;
-                    }
-                    let (score, slopes) = score(&shard.bounds[usize::from(position.bounds)], slots);
-                    let predicted = sigmoid(score / self.scale);
-                    let error = predicted - position.target;
-                    loss += f64::from(error * error);
-                    if let Some(gradient) = &mut gradient {
-                        spread(
-                            &evaluated,
-                            &slopes,
-                            2.0 * error * predicted * (1.0 - predicted) / self.scale,
-                            gradient,
-                        );
-                    }
-                }
-                loss
-            },
-        )
+    pub(super) fn loss(&self, shard: &Shard, gradient: Option<&mut [Pair]>) -> f64 {
+        // For each sum: first its value, and then the slope of the loss by it.
+        let mut sums = vec![[0.0; 2]; shard.sums.len()];
+        add_up(&shard.bytes, self.weights, &mut sums);
+        let (mut first, mut loss) = (0, 0.0);
+        for position in &shard.positions {
+            let own = first..first + usize::from(position.sums);
+            first = own.end;
+            let bounds = &shard.bounds[usize::from(position.bounds)];
+            loss += f64::from(self.judge(position, bounds, &shard.sums[own.clone()], &mut sums[own]));
+        }
+        if let Some(gradient) = gradient {
+            spread(&shard.bytes, &sums, gradient);
+        }
+        loss
     }
 
-    /// The tapered value of a sum, and its slope.
+    /// The loss of one position. It replaces the value of each sum by the slope of that loss.
     #[inline(always)]
-    fn evaluate(&self, sum: &Sum, bytes: &[u8], phase: Phase) -> (f32, Pair) {
-        let mut total = add_up(bytes, self.weights);
-        let middlegame = f32::from(phase.get()) * (1.0 / f32::from(Phase::MIDDLEGAME.get()));
-        let (shares, mut slope) = ([middlegame, 1.0 - middlegame], [1.0; 2]);
-        if let Some(curve) = self.curves.get(usize::from(sum.curve)) {
-            // A curve is a black box, but over one centipawn any sensible one is all but straight.
-            let below = [curve(total[0] - 0.5), curve(total[1] - 0.5)];
-            slope = [curve(total[0] + 0.5) - below[0], curve(total[1] + 0.5) - below[1]];
-            total = [below[0] + 0.5 * slope[0], below[1] + 0.5 * slope[1]];
+    fn judge(&self, position: &Position, bounds: &Bounds, sums: &[Sum], values: &mut [Pair]) -> f32 {
+        let middlegame = f32::from(position.phase.get()) / f32::from(Phase::MIDDLEGAME.get());
+        let (shares, mut slots) = ([middlegame, 1.0 - middlegame], [0.0; Slot::COUNT]);
+        for (sum, value) in sums.iter().zip(&mut *values) {
+            let (total, slope) = match self.curves.get(usize::from(sum.curve)) {
+                Some(&curve) => bend(curve, *value),
+                None => (*value, [1.0; 2]),
+            };
+            slots[sum.slot as usize] += shares[0] * total[0] + shares[1] * total[1];
+            *value = product(&shares, &slope);
         }
-        (shares[0] * total[0] + shares[1] * total[1], [shares[0] * slope[0], shares[1] * slope[1]])
+        let (score, slopes) = score(bounds, slots);
+        let predicted = sigmoid(score / self.scale);
+        let error = predicted - position.target;
+        let by_score = 2.0 * error * predicted * (1.0 - predicted) / self.scale;
+        for (sum, value) in sums.iter().zip(values) {
+            *value = product(value, &[by_score * slopes[sum.slot as usize]; 2]);
+        }
+        error * error
     }
 }
 
-/// Not inlined: among the calls to curves, the running sums would be kept in memory.
-#[inline(never)]
-fn add_up(bytes: &[u8], weights: &[Pair]) -> Pair {
-    // Several sums in turn, so that an addition need not wait for the one before.
-    let (mut sums, mask) = ([[0.0; 2]; tokens::GROUP], weights.len() - 1);
-    let weights = &weights[..=mask];
-    tokens::read(bytes, |place, index, multiple| {
-        add_product(&mut sums[place], multiple, &weights[index & mask])
-    });
-    [0, 1].map(|phase| (sums[0][phase] + sums[1][phase]) + (sums[2][phase] + sums[3][phase]))
+/// A curve's values and slopes. It is a black box, but over one centipawn any sensible one is all but straight.
+#[inline(always)]
+fn bend(curve: Curve, input: Pair) -> (Pair, Pair) {
+    let (below, above) = (input.map(|input| curve(input - 0.5)), input.map(|input| curve(input + 0.5)));
+    (product(&plus(below, above), &[0.5; 2]), [above[0] - below[0], above[1] - below[1]])
+}
+
+/// Finds the value of every sum.
+fn add_up(bytes: &[u8], weights: &[Pair], sums: &mut [Pair]) {
+    tuned(
+        #[inline(always)]
+        move || {
+            let (mask, mut total) = (weights.len() - 1, [0.0; 2]);
+            let weights = &weights[..=mask];
+            tokens::read(
+                bytes,
+                #[inline(always)]
+                |group| {
+                    let term =
+                        |place: usize| product(group.terms[place].1, &weights[group.terms[place].0 & mask]);
+                    total = plus(total, plus(plus(term(0), term(1)), plus(term(2), term(3))));
+                    sums[group.sum] = total;
+                    total = product(&total, &[[1.0; 2], [0.0; 2]][usize::from(group.is_last)]);
+                },
+            );
+        },
+    );
+}
+
+/// Carries the slope of the loss back from every sum to its weights.
+fn spread(bytes: &[u8], slopes: &[Pair], gradient: &mut [Pair]) {
+    tuned(
+        #[inline(always)]
+        move || {
+            let mask = gradient.len() - 1;
+            let gradient = &mut gradient[..=mask];
+            tokens::read(
+                bytes,
+                #[inline(always)]
+                |group| {
+                    let slope = slopes[group.sum];
+                    for (index, multiple) in group.terms {
+                        gradient[index & mask] = plus(gradient[index & mask], product(multiple, &slope));
+                    }
+                },
+            );
+        },
+    );
 }
 
 #[inline(always)]
-fn add_product(sum: &mut Pair, one: &Pair, other: &Pair) {
-    *sum = [sum[0] + one[0] * other[0], sum[1] + one[1] * other[1]];
+fn plus(one: Pair, other: Pair) -> Pair {
+    [one[0] + other[0], one[1] + other[1]]
+}
+
+#[inline(always)]
+fn product(one: &Pair, other: &Pair) -> Pair {
+    [one[0] * other[0], one[1] * other[1]]
 }
 
 /// The score, and its slope by each slot. A sum that is held at its bound has none.
@@ -116,18 +142,4 @@ fn score(bounds: &Bounds, slots: [f32; Slot::COUNT]) -> (f32, [f32; Slot::COUNT]
     let mut slopes = [stages[0], stages[1], stages[2], -stages[0], -stages[1], -stages[2], 0.0, 0.0];
     slopes[leader] = scale_is_free * sum / NEUTRAL;
     (sum * factor, slopes)
-}
-
-/// Carries the slope of the loss back from the score to each weight.
-#[inline(always)]
-fn spread(sums: &[Evaluated<'_>], slopes: &[f32; Slot::COUNT], by_score: f32, gradient: &mut [Pair]) {
-    let mask = gradient.len() - 1;
-    let gradient = &mut gradient[..=mask];
-    for sum in sums {
-        let by_slot = by_score * slopes[sum.slot as usize];
-        let slope = [by_slot * sum.slope[0], by_slot * sum.slope[1]];
-        tokens::read(sum.bytes, |_, index, multiple| {
-            add_product(&mut gradient[index & mask], multiple, &slope)
-        });
-    }
 }

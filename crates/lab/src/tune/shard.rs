@@ -39,7 +39,6 @@ pub(super) struct Sum {
     pub(super) slot: Slot,
     /// The curve that it goes through first, if it is not [`LINEAR`].
     pub(super) curve: u8,
-    pub(super) bytes: u16,
 }
 
 pub(super) const LINEAR: u8 = u8::MAX;
@@ -85,7 +84,7 @@ impl Shard {
         for term in machine.trace(board).terms() {
             let untraceable = || TuneError::Untraceable(term.name.to_string());
             if let Some(curve) = &term.curve {
-                let number = glossary.curve(curve.function).ok_or_else(untraceable)?;
+                let number = glossary.curve(curve.function).ok_or(TuneError::TooManyCurves)?;
                 self.push_weights(Slot::of(term.stage, term.side == us), number, &curve.inputs, glossary)
                     .ok_or_else(untraceable)?;
             } else {
@@ -95,13 +94,13 @@ impl Shard {
                     .ok_or_else(untraceable)?;
             }
         }
-        let too_large = || TuneError::TooManyTerms;
+
         for (stage, terms) in &mut linear {
-            self.push_sum(Slot::of(*stage, true), LINEAR, terms).ok_or_else(too_large)?;
+            self.push_sum(Slot::of(*stage, true), LINEAR, terms);
         }
         for (slot, leader) in [(Slot::Scale, us), (Slot::TheirScale, !us)] {
             self.push_weights(slot, LINEAR, &[machine.draw_scaling.weight(leader, board)], glossary)
-                .ok_or_else(too_large)?;
+                .ok_or_else(|| TuneError::Untraceable("draw scaling".to_owned()))?;
         }
         let bounds =
             |bounds: PerSide<i32>| [us, !us].map(|side| bounds[side].clamp(0, i16::MAX.into()) as i16);
@@ -111,30 +110,26 @@ impl Shard {
         self.bounds.extend((place == self.bounds.len()).then_some(bounds));
         self.positions.push(Position {
             target,
-            bounds: place.try_into().map_err(|_| too_large())?,
+            bounds: place as u16,
             phase: Phase::of(board.material_key()),
-            sums: (self.sums.len() - first_sum).try_into().map_err(|_| too_large())?,
+            sums: (self.sums.len() - first_sum).try_into().map_err(|_| TuneError::TooManyCurves)?,
         });
         Ok(())
     }
 
     /// Rewrites every sum for weights that have been given new indices, and gives back spare memory.
-    pub(super) fn renumber(&mut self, new_indices: &[u32]) -> Option<()> {
-        let (old_bytes, mut terms) = (std::mem::take(&mut self.bytes), Vec::new());
-        let mut rest = &old_bytes[..];
-        for sum in &mut self.sums {
-            terms.clear();
-            tokens::read(rest.split_off(..sum.bytes.into())?, |_, index, multiple| {
-                terms.push((new_indices[index], multiple[0] as i32))
-            });
-            let start = self.bytes.len();
-            tokens::write(&mut terms, &mut self.bytes);
-            sum.bytes = (self.bytes.len() - start).try_into().ok()?;
-        }
+    pub(super) fn renumber(&mut self, new_indices: &[u32]) {
+        let mut terms = Vec::new();
+        tokens::read(&std::mem::take(&mut self.bytes), |group| {
+            terms.extend(group.terms.map(|(index, multiple)| (new_indices[index], multiple[0] as i32)));
+            if group.is_last {
+                tokens::write(&mut terms, &mut self.bytes);
+                terms.clear();
+            }
+        });
         self.positions.shrink_to_fit();
         self.sums.shrink_to_fit();
         self.bytes.shrink_to_fit();
-        Some(())
     }
 
     pub(super) fn memory(&self) -> usize {
@@ -154,14 +149,14 @@ impl Shard {
     ) -> Option<()> {
         let mut terms = Vec::with_capacity(weights.len());
         weights.iter().try_for_each(|&weight| glossary.expand(weight, 1, &mut terms))?;
-        self.push_sum(slot, curve, &mut terms)
+        self.push_sum(slot, curve, &mut terms);
+        Some(())
     }
 
-    fn push_sum(&mut self, slot: Slot, curve: u8, terms: &mut [Term]) -> Option<()> {
-        let start = self.bytes.len();
-        tokens::write(terms, &mut self.bytes);
-        let bytes = (self.bytes.len() - start).try_into().ok()?;
-        self.sums.extend((bytes > 0 || curve != LINEAR).then_some(Sum { slot, curve, bytes }));
-        Some(())
+    fn push_sum(&mut self, slot: Slot, curve: u8, terms: &mut [Term]) {
+        if !terms.is_empty() || curve != LINEAR {
+            tokens::write(terms, &mut self.bytes);
+            self.sums.push(Sum { slot, curve });
+        }
     }
 }

@@ -3,6 +3,8 @@
 //! Each byte stands for a step forward through the weights and a multiple of the weight that it lands on.
 //! A long step or a large multiple takes several bytes, so reading needs no branch.
 
+use std::hint::select_unpredictable;
+
 use super::model::Pair;
 
 /// The multiples of the weights with these indices.
@@ -14,9 +16,10 @@ struct Tokens {
     multiples: [Pair; 256],
 }
 
-/// A sum is padded to whole groups of this many bytes, so that the loop over it unrolls.
-pub(super) const GROUP: usize = 4;
-const PADDING: u8 = u8::MAX;
+/// A sum is padded to whole groups of this many bytes, with at least one byte that marks its end. Many sums can
+/// then be read in one unrolled loop, whose exit is the only branch.
+const GROUP: usize = 4;
+const END: u8 = u8::MAX;
 
 /// The steps that fit in a byte with a multiple of 1 or -1.
 const SHORT_STEPS: u32 = 64;
@@ -61,19 +64,31 @@ pub(super) fn write(terms: &mut [Term], bytes: &mut Vec<u8>) {
         let rest = multiple.unsigned_abs().min(1 << (3 * MULTIPLE_DIGITS)) - 1;
         bytes.extend(digits(rest).map(|digit| (MULTIPLES + 2 * digit + sign) as u8));
     }
-    bytes.resize(bytes.len().next_multiple_of(GROUP), PADDING);
+    bytes.resize((bytes.len() + 1).next_multiple_of(GROUP), END);
 }
 
-/// Calls `visit` with each term of a written sum, and its place in its group. A weight may come several
-/// times, or with a multiple of zero.
+/// Some terms of one sum. A weight may come several times, or with a multiple of zero.
+pub(super) struct Group {
+    /// Which sum, counted from 0.
+    pub(super) sum: usize,
+    pub(super) is_last: bool,
+    /// Each weight's index, with its multiple.
+    pub(super) terms: [(usize, &'static Pair); GROUP],
+}
+
+/// Goes through sums that were written one after another.
 #[inline(always)]
-pub(super) fn read(bytes: &[u8], mut visit: impl FnMut(usize, usize, &Pair)) {
-    let mut position = 0;
+pub(super) fn read(bytes: &[u8], mut visit: impl FnMut(Group)) {
+    let (mut sum, mut position) = (0, 0);
     for group in bytes.as_chunks::<GROUP>().0 {
-        for (place, &byte) in group.iter().enumerate() {
+        let terms = group.map(|byte| {
             position += TOKENS.steps[usize::from(byte)];
-            visit(place, position, &TOKENS.multiples[usize::from(byte)]);
-        }
+            (position, &TOKENS.multiples[usize::from(byte)])
+        });
+        let is_last = group[GROUP - 1] == END;
+        visit(Group { sum, is_last, terms });
+        sum += usize::from(is_last);
+        position = select_unpredictable(is_last, 0, position);
     }
 }
 
