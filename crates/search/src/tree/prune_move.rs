@@ -75,7 +75,7 @@ impl<E: Evaluator> Tree<'_, E> {
     }
 
     /// Heinz's futility pruning. At depth 1 the opponent can stand pat on a score that the evaluator's bounds
-    /// put at alpha or below, so nothing is lost; at depth 2 a margin has to cover one more move of ours.
+    /// put at alpha or below, corrections aside; at depth 2 a margin has to cover one more move of ours.
     #[inline(always)]
     fn is_futile(&mut self, node: &Node<'_>, candidate: &Candidate, progress: &mut Progress) -> bool {
         let margin = match node.depth {

@@ -26,7 +26,11 @@ fn boards(games: usize) -> Vec<Board> {
 /// The standard oracle, with every weight nudged so that none is zero or at a kink by design.
 fn oracle() -> StandardOracle {
     let (mut oracle, mut random) = (StandardOracle::default(), fastrand::Rng::with_seed(1));
-    oracle.visit_mut(&Name::ROOT, &mut |_, weights| {
+    oracle.visit_mut(&Name::ROOT, &mut |name, weights| {
+        // Some tuned scales are at their limit, where they have no slope to compare.
+        if name.to_string().starts_with("scaling") {
+            weights.fill(Weight::new(-40, -40));
+        }
         weights.iter_mut().for_each(|weight| *weight += Weight::new(random.i32(-3..=3), random.i32(-3..=3)));
     });
     oracle
