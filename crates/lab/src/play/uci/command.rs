@@ -55,19 +55,30 @@ impl EngineCommand {
         command
     }
 
-    /// The command with a hash of its program and of the files that it names, so that an engine that has been
+    /// The command with a hash of its program and of its evaluation's files, so that an engine that has been
     /// rebuilt, or given other weights, does not inherit old results.
     pub(crate) fn identity(&self) -> String {
         let folders = env::var_os("PATH").filter(|_| self.program.parent() == Some(Path::new("")));
         let on_path = folders.iter().flat_map(env::split_paths).map(|folder| folder.join(&self.program));
         let file = on_path.chain([self.program.clone()]).find(|path| path.is_file());
-        let arguments = self.arguments.iter().filter_map(|argument| argument.rsplit('=').next());
-        let named = arguments.chain(self.options.iter().map(|(_, value)| value.as_str())).map(PathBuf::from);
-        let contents = file
-            .into_iter()
-            .chain(named.filter(|path| path.is_file()))
-            .filter_map(|path| fs::read(path).ok());
+        let contents = file.into_iter().chain(self.evaluation_files()).filter_map(|path| fs::read(path).ok());
         format!("{self} (build {:016x})", contents.fold(0, |hash, bytes| stable_hash(hash, &bytes)))
+    }
+
+    /// The files given for flags and options such as `--weights` and `EvalFile`. Others may be logs, which
+    /// change with every run.
+    fn evaluation_files(&self) -> impl Iterator<Item = PathBuf> {
+        let spaced = self
+            .arguments
+            .windows(2)
+            .map(|pair| (&*pair[0], &*pair[1]))
+            .filter(|(flag, _)| flag.starts_with('-'));
+        let joined = self.arguments.iter().filter_map(|argument| argument.split_once('='));
+        let options = self.options.iter().map(|(name, value)| (&**name, &**value));
+        let is_evaluation =
+            |name: &str| ["weight", "eval", "net"].iter().any(|word| name.to_lowercase().contains(word));
+        let named = spaced.chain(joined).chain(options).filter(move |(name, _)| is_evaluation(name));
+        named.map(|(_, value)| PathBuf::from(value)).filter(|path| path.is_file())
     }
 }
 
