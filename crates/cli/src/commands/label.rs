@@ -1,5 +1,6 @@
 //! `tabia label`.
 
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -49,6 +50,9 @@ pub(crate) struct Arguments {
         help_heading = "Teacher"
     )]
     nodes: Option<u64>,
+    /// Keep the quiet end of each of its N best variations, with no result, in place of the position itself
+    #[arg(long, value_name = "N", requires = "teacher", help_heading = "Teacher")]
+    variations: Option<NonZeroU8>,
     /// How many teachers to run at once
     #[arg(short, long, value_name = "N", default_value_t = 1, help_heading = "Teacher")]
     threads: usize,
@@ -58,11 +62,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { input, output, quiet_only, teacher, depth, nodes, threads, timeout } = arguments;
+    let Arguments { input, output, quiet_only, teacher, depth, nodes, variations, threads, timeout } =
+        arguments;
     let input = if input.as_os_str() == "-" { PathBuf::from("/dev/stdin") } else { input };
     let pace = nodes.map_or(Pace::Depth(depth), Pace::Nodes);
     let job = teacher.map_or_else(Label::import, |teacher| Label::with_teacher(teacher, pace));
     let job = job.threads(threads).quiet_only(quiet_only).move_timeout(Duration::from_secs(timeout));
+    let job = variations.into_iter().fold(job, Label::variations);
     let bar = console::progress_bar(0, "bytes");
     let monitor = console::monitor(&bar)?;
     let summary = job.run(&input, &output, &monitor)?;

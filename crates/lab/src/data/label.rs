@@ -1,28 +1,30 @@
 //! Importing positions, and having a teacher score them.
 
 use std::io;
+use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use tabia_board::{Board, Game, Move, PerSide};
+use tabia_board::{Board, MoveSet};
 use tabia_eval::Score;
 
 use super::datagen::is_quiet;
 use super::sample::centipawns;
 use super::source::Source;
+use super::teacher::Teacher;
 use super::text::Entry;
 use super::{GameResult, Record, Sample, Skipped};
 use crate::job::{self, At, Existing, Journal};
-use crate::play::{EngineCommand, Fault, Pace, Player, Turn, UciEngine, needs_chess960};
+use crate::play::{EngineCommand, Pace};
 use crate::{JobError, Monitor};
 
 /// The positions in one step. The teacher starts each step afresh, so threads do not change its scores.
 const TAUGHT_STEP: usize = 64;
 const IMPORTED_STEP: usize = 1 << 12;
 
-/// A teacher that fails on this many positions in a row is broken, and not just upset by one of them.
-const FAILURES: u32 = 3;
+/// The centipawns that tell winning material from trading one minor piece for another.
+const WINNING_EXCHANGE: i32 = 50;
 
 /// Turns a file of positions into records, with a teacher's scores or with those that it has.
 ///
@@ -33,6 +35,7 @@ pub struct Label {
     teacher: Option<(EngineCommand, Pace)>,
     threads: usize,
     quiet_only: bool,
+    variations: Option<NonZeroU8>,
     move_timeout: Duration,
 }
 
@@ -57,7 +60,13 @@ pub struct LabelSummary {
 impl Label {
     /// A job that keeps the scores that the input has, if any.
     pub fn import() -> Self {
-        Self { teacher: None, threads: 1, quiet_only: false, move_timeout: Duration::from_secs(60) }
+        Self {
+            teacher: None,
+            threads: 1,
+            quiet_only: false,
+            variations: None,
+            move_timeout: Duration::from_secs(60),
+        }
     }
 
     /// A job that has a UCI engine score every position.
@@ -75,6 +84,15 @@ impl Label {
     #[must_use]
     pub fn quiet_only(self, quiet_only: bool) -> Self {
         Self { quiet_only, ..self }
+    }
+
+    /// Asks the teacher for so many variations, by its option `MultiPV`, and keeps the quiet position at the
+    /// end of each in place of the one that it was given. Those have a score and no result.
+    ///
+    /// At depth 1 this gives many times the positions in a second, with the blunders that a search meets.
+    #[must_use]
+    pub fn variations(self, variations: NonZeroU8) -> Self {
+        Self { variations: Some(variations), ..self }
     }
 
     /// Sets how long the teacher may take over a position, which is otherwise 60 s.
@@ -127,22 +145,21 @@ impl Label {
         Ok(LabelSummary { positions, resumed_positions, without_result, not_quiet, teacher_faults, skipped })
     }
 
-    fn settings(&self, source: &Source, size: u64) -> [String; 3] {
+    fn settings(&self, source: &Source, size: u64) -> [String; 4] {
         let teacher =
             self.teacher.as_ref().map(|(command, pace)| format!("teacher {} at {pace}", command.identity()));
         [
             format!("an input of {size} bytes ({:016x})", source.fingerprint),
             teacher.unwrap_or("no teacher".into()),
             format!("quiet only {}", self.quiet_only),
+            format!("variations {}", self.variations.map_or(0, NonZeroU8::get)),
         ]
     }
 
     fn hire(&self, monitor: &Monitor) -> Result<Option<Teacher>, JobError> {
         let Some((command, pace)) = self.teacher.clone() else { return Ok(None) };
-        let name = command.to_string();
-        let engine =
-            UciEngine::start(command, monitor).map_err(|fault| JobError::Engine(name.clone(), fault))?;
-        Ok(Some(Teacher { name, engine, pace, patience: self.move_timeout, ready_for: None, failures: 0 }))
+        let command = self.variations.iter().fold(command, |command, count| command.option("MultiPV", count));
+        Teacher::start(command, pace, self.move_timeout, monitor).map(Some)
     }
 
     fn read_step(&self, source: &mut Source) -> io::Result<Option<Step>> {
@@ -153,34 +170,35 @@ impl Label {
     }
 
     fn label(&self, teacher: &mut Option<Teacher>, step: Step, halt: &Monitor) -> Result<Labelled, JobError> {
-        let (mut records, mut counts) = (Vec::new(), Counts::default());
-        if let Some(teacher) = teacher {
-            teacher.ready_for = None;
-        }
-        for Entry { board, mut score, result } in step.entries.into_iter().take_while(|_| !halt.is_stopped())
-        {
+        let mut done =
+            Labelled { records: Vec::new(), counts: Counts::default(), input_offset: step.input_offset };
+        teacher.iter_mut().for_each(Teacher::forget);
+        for entry in step.entries.into_iter().take_while(|_| !halt.is_stopped()) {
+            let board = entry.board;
             if (self.quiet_only && board.in_check()) || (teacher.is_some() && board.count_moves() == 0) {
-                counts.not_quiet += 1;
+                done.counts.not_quiet += 1;
                 continue;
             }
-            if let Some(teacher) = teacher {
-                let Some((best, taught)) = teacher.assess(&board, halt)? else {
-                    counts.teacher_faults += 1;
-                    continue;
-                };
-                score = centipawns(taught.centipawns().into());
-                if score.is_none() || (self.quiet_only && !is_quiet(&board, best)) {
-                    *(if score.is_none() { &mut counts.mate_scores } else { &mut counts.not_quiet }) += 1;
-                    continue;
-                }
-            }
-            counts.written += 1;
-            counts.without_result += u64::from(result.is_none());
-            let sample = Sample { board, score, result: result.unwrap_or(GameResult::Draw) };
-            records.extend_from_slice(Record::from(&sample).as_bytes());
+            let is_answered = match teacher {
+                None => Some(done.keep(entry)),
+                Some(teacher) if self.variations.is_some() => teacher.explore(&board, halt)?.map(|ends| {
+                    ends.into_iter().for_each(|(end, score)| done.judge(end, score, None, is_settled(&end)));
+                }),
+                Some(teacher) => teacher.assess(&board, halt)?.map(|(best, score)| {
+                    done.judge(board, score, entry.result, !self.quiet_only || is_quiet(&board, best));
+                }),
+            };
+            done.counts.teacher_faults += u64::from(is_answered.is_none());
         }
-        Ok(Labelled { records, counts, input_offset: step.input_offset })
+        Ok(done)
     }
+}
+
+/// A variation may be cut short, with a capture still to come that its score takes for granted.
+fn is_settled(board: &Board) -> bool {
+    !board.in_check()
+        && board.count_moves() > 0
+        && !board.moves(MoveSet::Noisy).iter().any(|&mv| board.see_at_least(mv, WINNING_EXCHANGE))
 }
 
 struct Step {
@@ -192,6 +210,23 @@ struct Labelled {
     records: Vec<u8>,
     counts: Counts,
     input_offset: u64,
+}
+
+impl Labelled {
+    fn judge(&mut self, board: Board, score: Score, result: Option<GameResult>, is_quiet: bool) {
+        match centipawns(score.centipawns().into()) {
+            None => self.counts.mate_scores += 1,
+            Some(_) if !is_quiet => self.counts.not_quiet += 1,
+            score => self.keep(Entry { board, score, result }),
+        }
+    }
+
+    fn keep(&mut self, Entry { board, score, result }: Entry) {
+        self.counts.written += 1;
+        self.counts.without_result += u64::from(result.is_none());
+        let sample = Sample { board, score, result: result.unwrap_or(GameResult::Draw) };
+        self.records.extend_from_slice(Record::from(&sample).as_bytes());
+    }
 }
 
 /// What became of some positions. The resume file keeps it as a line of numbers.
@@ -223,43 +258,5 @@ impl Counts {
             note.split(' ').map(|word| word.parse::<u16>().ok().map(u64::from)).collect::<Option<_>>()?;
         let [written, without_result, not_quiet, teacher_faults, mate_scores] = numbers.try_into().ok()?;
         Some(Self { written, without_result, not_quiet, teacher_faults, mate_scores })
-    }
-}
-
-struct Teacher {
-    name: String,
-    engine: UciEngine,
-    pace: Pace,
-    patience: Duration,
-    /// Whether the game that the engine is set up for is Chess960, if it is set up for one.
-    ready_for: Option<bool>,
-    failures: u32,
-}
-
-impl Teacher {
-    /// The best move and the score; `None` if the teacher failed on this position.
-    fn assess(&mut self, board: &Board, halt: &Monitor) -> Result<Option<(Move, Score)>, JobError> {
-        let answer = self.ask(board, halt);
-        self.failures = if answer.is_ok() { 0 } else { self.failures + 1 };
-        match answer {
-            Err(fault) if self.failures >= FAILURES || matches!(fault, Fault::Start(_)) => {
-                Err(JobError::Engine(self.name.clone(), fault))
-            }
-            answer => Ok(answer.ok()),
-        }
-    }
-
-    fn ask(&mut self, board: &Board, monitor: &Monitor) -> Result<(Move, Score), Fault> {
-        let chess960 = needs_chess960(board);
-        if self.ready_for.take() != Some(chess960) {
-            self.engine.new_game(chess960)?;
-        }
-        let clocks =
-            PerSide([if let Pace::Clock { base, .. } = self.pace { base } else { Duration::ZERO }; 2]);
-        let turn =
-            Turn { game: &Game::new(*board), pace: self.pace, clocks, patience: self.patience, monitor };
-        let choice = self.engine.choose(&turn)?;
-        self.ready_for = Some(chess960);
-        Ok((choice.mv, choice.score.ok_or(Fault::NoScore)?))
     }
 }

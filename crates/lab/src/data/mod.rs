@@ -24,6 +24,7 @@ mod sample;
 mod shuffle;
 mod source;
 mod stream;
+mod teacher;
 mod text;
 
 pub use datagen::{Datagen, DatagenSummary};

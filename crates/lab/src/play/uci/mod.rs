@@ -7,10 +7,11 @@ mod reply;
 use std::time::Duration;
 
 use tabia_board::{Board, CastlingNotation, Color, Move};
+use tabia_eval::Score;
 
 pub use self::command::{EngineCommand, ParseCommandError};
 use self::process::Process;
-use self::reply::Reply;
+use self::reply::{Assessment, Reply};
 use super::{Choice, Fault, Pace, Player, Turn};
 use crate::Monitor;
 
@@ -91,6 +92,30 @@ impl UciEngine {
         Ok(answer)
     }
 
+    /// The position at the end of each variation that the engine gives, with the score for the mover there.
+    pub(crate) fn variation_ends(&mut self, turn: &Turn<'_>) -> Result<Vec<(Board, Score)>, Fault> {
+        let (root, (_, variations)) = (*turn.game.board(), self.think(turn)?);
+        let ends = variations.iter().filter_map(|variation| {
+            let mut moves = variation.moves.split_ascii_whitespace();
+            moves.try_fold((root, variation.score?), |(board, score), text| {
+                Some((board.play_unchecked(parse_move(&board, text)?), -score))
+            })
+        });
+        Some(Vec::from_iter(ends)).filter(|ends| !ends.is_empty()).ok_or(Fault::NoScore)
+    }
+
+    fn think(&mut self, turn: &Turn<'_>) -> Result<(Move, Vec<Assessment>), Fault> {
+        let request = self.request(turn);
+        self.converse(|process| {
+            let (text, variations) =
+                process.ask(&request, turn.patience, turn.monitor, |reply| match reply {
+                    Reply::BestMove(text, variations) => Some((text, variations)),
+                    _ => None,
+                })?;
+            Ok((parse_move(turn.game.board(), &text).ok_or(Fault::IllegalMove(text))?, variations))
+        })
+    }
+
     fn request(&self, turn: &Turn<'_>) -> String {
         let start = turn.game.start();
         let (mut text, notation) = match self.chess960 {
@@ -129,16 +154,9 @@ impl Player for UciEngine {
     }
 
     fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Fault> {
-        let request = self.request(turn);
-        self.converse(|process| {
-            let (text, assessment) =
-                process.ask(&request, turn.patience, turn.monitor, |reply| match reply {
-                    Reply::BestMove(text, assessment) => Some((text, assessment)),
-                    _ => None,
-                })?;
-            let mv = parse_move(turn.game.board(), &text).ok_or(Fault::IllegalMove(text))?;
-            Ok(Choice { mv, score: assessment.score, depth: assessment.depth })
-        })
+        let (mv, variations) = self.think(turn)?;
+        let Assessment { score, depth, .. } = variations.into_iter().next().unwrap_or_default();
+        Ok(Choice { mv, score, depth })
     }
 }
 

@@ -5,6 +5,9 @@ use tabia_eval::Score;
 /// More options than this are not remembered, so that an engine cannot fill our memory.
 const MAX_OPTIONS: usize = 1 << 14;
 
+/// Nor are more variations than a position has moves.
+const MAX_VARIATIONS: usize = 256;
+
 /// UCI has no way to refuse an option. This is how engines built on Tabia do it.
 const COMPLAINT: &str = "info string error:";
 
@@ -13,14 +16,16 @@ pub(super) enum Reply {
     Greeting(Vec<String>),
     /// `readyok`, with the first complaint since the last one.
     Ready(Option<String>),
-    /// `bestmove`, with the last word on the best line before it.
-    BestMove(String, Assessment),
+    /// `bestmove`, with the last word on each variation before it, the best first.
+    BestMove(String, Vec<Assessment>),
 }
 
 #[derive(Default)]
 pub(super) struct Assessment {
     pub(super) score: Option<Score>,
     pub(super) depth: Option<u32>,
+    /// The words after `pv`.
+    pub(super) moves: String,
 }
 
 /// Gathers the lines that lead up to each reply.
@@ -28,7 +33,7 @@ pub(super) struct Assessment {
 pub(super) struct Listener {
     options: Vec<String>,
     complaint: Option<String>,
-    assessment: Assessment,
+    variations: Vec<Assessment>,
 }
 
 impl Listener {
@@ -39,19 +44,23 @@ impl Listener {
                 self.complaint
                     .get_or_insert_with(|| line[COMPLAINT.len()..].trim().replace(char::is_control, " "));
             }
-            "info" => self.assessment = assess(words)?,
+            "info" => {
+                let (rank, assessment) = assess(words)?;
+                self.variations.resize_with(self.variations.len().max(rank), Assessment::default);
+                self.variations[rank - 1] = assessment;
+            }
             "option" if self.options.len() < MAX_OPTIONS => {
                 self.options
                     .push(words.skip(1).take_while(|&word| word != "type").collect::<Vec<_>>().join(" "));
             }
             "uciok" => return Some(Reply::Greeting(std::mem::take(&mut self.options))),
             "readyok" => {
-                self.assessment = Assessment::default();
+                self.variations.clear();
                 return Some(Reply::Ready(self.complaint.take()));
             }
             "bestmove" => {
                 let text = words.next().unwrap_or_default().chars().take(16).collect();
-                return Some(Reply::BestMove(text, std::mem::take(&mut self.assessment)));
+                return Some(Reply::BestMove(text, std::mem::take(&mut self.variations)));
             }
             _ => {}
         }
@@ -59,20 +68,23 @@ impl Listener {
     }
 }
 
-/// The score and depth of an `info` line, if it scores the best line.
-fn assess<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Assessment> {
-    let mut found = Assessment::default();
+/// Which variation an `info` line scores, counted from 1, and what it says of it.
+fn assess<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<(usize, Assessment)> {
+    let (mut rank, mut found) = (1, Assessment::default());
     while let Some(word) = words.next() {
         match word {
             "depth" => found.depth = words.next()?.parse().ok(),
             "cp" => found.score = Some(Score::new(words.next()?.parse().ok()?)),
             "mate" => found.score = Some(mate_score(words.next()?.parse().ok()?)),
-            "multipv" if words.next()? != "1" => return None,
-            "pv" | "string" => break,
+            "multipv" => {
+                rank = words.next()?.parse().ok().filter(|rank| (1..=MAX_VARIATIONS).contains(rank))?
+            }
+            "pv" => found.moves = words.by_ref().flat_map(|word| [word, " "]).collect(),
+            "string" => break,
             _ => {}
         }
     }
-    found.score.map(|_| found)
+    found.score.map(|_| (rank, found))
 }
 
 fn mate_score(moves: i16) -> Score {

@@ -1,0 +1,84 @@
+//! A UCI engine that scores positions, and is forgiven a rare failure.
+
+use std::time::Duration;
+
+use tabia_board::{Board, Game, Move, PerSide};
+use tabia_eval::Score;
+
+use crate::play::{EngineCommand, Fault, Pace, Player, Turn, UciEngine, needs_chess960};
+use crate::{JobError, Monitor};
+
+/// A teacher that fails on this many positions in a row is broken, and not just upset by one of them.
+const FAILURES: u32 = 3;
+
+/// Each question's answer is `None` if the teacher failed on that position.
+pub(super) struct Teacher {
+    name: String,
+    engine: UciEngine,
+    pace: Pace,
+    patience: Duration,
+    /// Whether the game that the engine is set up for is Chess960, if it is set up for one.
+    ready_for: Option<bool>,
+    failures: u32,
+}
+
+impl Teacher {
+    pub(super) fn start(
+        command: EngineCommand,
+        pace: Pace,
+        patience: Duration,
+        monitor: &Monitor,
+    ) -> Result<Self, JobError> {
+        let name = command.to_string();
+        let engine =
+            UciEngine::start(command, monitor).map_err(|fault| JobError::Engine(name.clone(), fault))?;
+        Ok(Self { name, engine, pace, patience, ready_for: None, failures: 0 })
+    }
+
+    /// Has the engine begin a new game before the next question.
+    pub(super) fn forget(&mut self) {
+        self.ready_for = None;
+    }
+
+    /// The best move and the score.
+    pub(super) fn assess(
+        &mut self,
+        board: &Board,
+        halt: &Monitor,
+    ) -> Result<Option<(Move, Score)>, JobError> {
+        self.consult(board, halt, |engine, turn| {
+            let choice = engine.choose(turn)?;
+            Ok((choice.mv, choice.score.ok_or(Fault::NoScore)?))
+        })
+    }
+
+    /// The position at the end of each variation, with its score.
+    pub(super) fn explore(
+        &mut self,
+        board: &Board,
+        halt: &Monitor,
+    ) -> Result<Option<Vec<(Board, Score)>>, JobError> {
+        self.consult(board, halt, UciEngine::variation_ends)
+    }
+
+    fn consult<T>(
+        &mut self,
+        board: &Board,
+        monitor: &Monitor,
+        ask: impl FnOnce(&mut UciEngine, &Turn<'_>) -> Result<T, Fault>,
+    ) -> Result<Option<T>, JobError> {
+        let (pace, chess960) = (self.pace, needs_chess960(board));
+        let clocks = PerSide([if let Pace::Clock { base, .. } = pace { base } else { Duration::ZERO }; 2]);
+        let turn = Turn { game: &Game::new(*board), pace, clocks, patience: self.patience, monitor };
+        let ready = if self.ready_for == Some(chess960) { Ok(()) } else { self.engine.new_game(chess960) };
+        let answer = ready.and_then(|()| ask(&mut self.engine, &turn));
+        self.ready_for = answer.is_ok().then_some(chess960);
+        self.failures = if answer.is_ok() { 0 } else { self.failures + 1 };
+        match answer {
+            Err(fault) if self.failures >= FAILURES || matches!(fault, Fault::Start(_)) => {
+                Err(JobError::Engine(self.name.clone(), fault))
+            }
+            answer => Ok(answer.ok()),
+        }
+    }
+}
