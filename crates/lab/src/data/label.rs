@@ -90,6 +90,7 @@ impl Label {
     /// end of each in place of the one that it was given. Those have a score and no result.
     ///
     /// At depth 1 this gives many times the positions in a second, with the blunders that a search meets.
+    /// An import has no teacher to ask, and ignores this.
     #[must_use]
     pub fn variations(self, variations: NonZeroU8) -> Self {
         Self { variations: Some(variations), ..self }
@@ -180,7 +181,10 @@ impl Label {
                 continue;
             }
             let is_answered = match teacher {
-                None => Some(done.keep(entry)),
+                None => {
+                    done.keep(entry);
+                    continue;
+                }
                 Some(teacher) if self.variations.is_some() => teacher.explore(&board, halt)?.map(|ends| {
                     ends.into_iter().for_each(|(end, score)| done.judge(end, score, None, is_settled(&end)));
                 }),

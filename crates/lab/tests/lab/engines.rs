@@ -196,3 +196,18 @@ fn a_teacher_that_fails_once_costs_one_position_and_one_that_always_fails_is_an_
     assert_eq!((summary.positions, summary.skipped.mate_scores), (199, 1));
     assert!(teach(&Bench::new(), "mute!", 1).unwrap_err().to_string().contains("gave no score"));
 }
+
+#[test]
+fn the_end_of_each_variation_is_kept_with_the_score_for_its_mover() {
+    let (bench, start) = (Bench::new(), Board::start());
+    fs::write(bench.path("in.txt"), start.to_string()).unwrap();
+    let job =
+        Label::with_teacher(bench.mock("teacher", ""), Pace::Depth(1)).variations(2.try_into().unwrap());
+    job.run(bench.path("in.txt"), bench.path("out.bin"), &Monitor::new()).unwrap();
+    let samples = read_samples(&bench.path("out.bin"));
+    let kept: Vec<_> = samples.iter().map(|sample| (sample.board.occupied(), sample.score)).collect();
+    // A record is stored from the mover's view. The mock's second variation has no moves.
+    let end = start.play_unchecked(start.parse_san("Nf3").unwrap()).mirrored();
+    assert_eq!(kept, [(end.occupied(), Some(-25)), (start.occupied(), Some(-900))]);
+    assert!(bench.read("teacher").contains("setoption name MultiPV value 2"));
+}

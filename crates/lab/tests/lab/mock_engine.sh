@@ -12,7 +12,7 @@ while read -r line; do
     echo "$line" >>"$log"
     set -- $line
     case $1 in
-    uci) printf 'a banner\r\noption name Hash type spin\r\noption name Own Style type string\r\noption name OwnBook type check\r\nuciok\r\n' ;;
+    uci) printf 'a banner\r\noption name Hash type spin\r\noption name Own Style type string\r\noption name OwnBook type check\r\noption name MultiPV type spin\r\nuciok\r\n' ;;
     isready) echo readyok ;;
     quit) exit ;;
     position)
