@@ -16,11 +16,13 @@ use crate::learn::in_parallel;
 pub(super) const MIN_POSITIONS: usize = 100;
 const HELD_OUT_ONE_IN: usize = 20;
 const MAX_SHARD: usize = 512;
-/// A batch has no work for more.
-const MAX_THREADS: usize = SHARDS_PER_BATCH;
-const SHARDS_PER_BATCH: usize = 32;
+const MIN_SHARDS_PER_BATCH: usize = 32;
+/// The smallest batch has no work for more.
+const MAX_THREADS: usize = MIN_SHARDS_PER_BATCH;
 /// Small data gets small shards, so that a pass still takes enough steps.
-const MIN_SHARDS: usize = 64 * SHARDS_PER_BATCH;
+const MIN_SHARDS: usize = 64 * MIN_SHARDS_PER_BATCH;
+/// Large data gets large batches, because threads wait for each other at every step.
+const MAX_BATCHES: usize = 128;
 
 pub(super) struct Dataset {
     training: Vec<Shard>,
@@ -89,14 +91,18 @@ impl Dataset {
     }
 
     pub(super) fn batches_per_epoch(&self) -> usize {
-        self.training.len().div_ceil(SHARDS_PER_BATCH)
+        self.training.len().div_ceil(self.shards_per_batch())
+    }
+
+    fn shards_per_batch(&self) -> usize {
+        self.training.len().div_ceil(MAX_BATCHES).max(MIN_SHARDS_PER_BATCH)
     }
 
     /// The training shards, dealt out afresh.
     pub(super) fn batches(&self, random: &mut fastrand::Rng) -> Vec<Vec<&Shard>> {
         let mut shards: Vec<&Shard> = self.training.iter().collect();
         random.shuffle(&mut shards);
-        shards.chunks(SHARDS_PER_BATCH).map(<[_]>::to_vec).collect()
+        shards.chunks(self.shards_per_batch()).map(<[_]>::to_vec).collect()
     }
 
     /// The summed loss of a batch, and the gradient of its mean loss by each parameter.
