@@ -6,6 +6,7 @@ pub mod notation;
 #[cfg(feature = "peers")]
 pub mod peers;
 pub mod perft;
+pub mod plugin;
 pub mod program;
 mod race;
 mod sample;

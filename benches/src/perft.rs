@@ -8,7 +8,7 @@ use crate::{Contestant, sample};
 
 /// The six positions of the Chess Programming Wiki's "Perft Results", each with its bulk-counted depth.
 /// With every move made, the depth is one less.
-const POSITIONS: [(&str, u8); 6] = [
+pub(crate) const POSITIONS: [(&str, u8); 6] = [
     ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 5),
     ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 4),
     ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 5),

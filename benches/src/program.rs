@@ -1,32 +1,41 @@
-//! Contestants that are other programs: Stockfish, and another build of these benchmarks.
+//! Contestants that are other programs: UCI engines, and other builds of these benchmarks.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{Contestant, Lap, search};
+use crate::{Contestant, Lap, perft, search};
 
-/// Stockfish with its classical evaluation, on the positions of [`search::search`].
+/// Stockfish, with its network or with its classical evaluation, on the positions of [`search::search`].
 ///
 /// # Errors
 /// If it does not start, or is a version without the option `Use NNUE`.
-pub fn stockfish(command: &mut Command) -> io::Result<Contestant> {
+pub fn stockfish(command: &mut Command, uses_network: bool) -> io::Result<Contestant> {
     let mut engine = Program::start(command)?;
     if !engine.ask("uci", "uciok")?.contains("option name Use NNUE") {
         return Err(io::Error::other("it has no option Use NNUE, which Stockfish 12 to 15.1 have"));
     }
-    let positions = search::positions();
-    Ok(Contestant::self_timed("Stockfish, NNUE off", positions.len(), move |lap| {
-        stockfish_lap(&mut engine, &positions[lap].to_string()).expect("Stockfish finishes its search")
+    engine.ask(&format!("setoption name Use NNUE value {uses_network}\nisready"), "readyok")?;
+    let name = if uses_network { "Stockfish, NNUE on" } else { "Stockfish, NNUE off" };
+    let (positions, go) = (search::positions(), format!("go nodes {}", search::NODES));
+    Ok(Contestant::self_timed(name, positions.len(), move |lap| {
+        engine
+            .go(&positions[lap].to_string(), &go, "bestmove", "nodes ")
+            .expect("Stockfish finishes its search")
     }))
 }
 
-fn stockfish_lap(engine: &mut Program, fen: &str) -> io::Result<Lap> {
-    let set_up = format!("setoption name Use NNUE value false\nucinewgame\nposition fen {fen}\nisready");
-    engine.ask(&set_up, "readyok")?;
-    let start = Instant::now();
-    let answer = engine.ask(&format!("go nodes {}", search::NODES), "bestmove")?;
-    Ok(Lap { time: start.elapsed(), work: last_number(&answer, "nodes ")? })
+/// A UCI engine's `go perft`, on the positions of [`perft::bulk`].
+///
+/// # Errors
+/// If it does not start.
+pub fn go_perft(command: &mut Command) -> io::Result<Contestant> {
+    const TOTAL: &str = "Nodes searched:";
+    let mut engine = Program::start(command)?;
+    Ok(Contestant::self_timed("Tabia", perft::POSITIONS.len(), move |lap| {
+        let (fen, depth) = perft::POSITIONS[lap];
+        engine.go(fen, &format!("go perft {depth}"), TOTAL, TOTAL).expect("the engine finishes its count")
+    }))
 }
 
 /// A program that runs [`serve`], with so many laps.
@@ -74,6 +83,14 @@ impl Program {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         Ok(Self { child, input, output: BufReader::new(output) })
+    }
+
+    /// Times a UCI command in a new game, up to the line that starts with `last`. The work follows `label`.
+    fn go(&mut self, fen: &str, command: &str, last: &str, label: &str) -> io::Result<Lap> {
+        self.ask(&format!("ucinewgame\nposition fen {fen}\nisready"), "readyok")?;
+        let start = Instant::now();
+        let answer = self.ask(command, last)?;
+        Ok(Lap { time: start.elapsed(), work: last_number(&answer, label)? })
     }
 
     /// Sends `question`, and reads up to the line that starts with `last`.

@@ -1,10 +1,10 @@
-//! Evaluation and search with the standard evaluation machine, and evaluation with the network.
+//! Evaluation and search, with the standard evaluation machine and with the network.
 
 use std::hint::black_box;
 
 use tabia_board::{Board, Game};
 use tabia_eval::{Evaluator, Step};
-use tabia_eval_machine::MachineEvaluator;
+use tabia_eval_machine::{MachineEvaluator, StandardOracle};
 use tabia_nnue::{Network, NetworkEvaluator};
 use tabia_search::{Limits, Searcher};
 
@@ -30,11 +30,35 @@ pub(crate) fn positions() -> Vec<Board> {
     middlegames.into_iter().chain(ENDINGS.map(sample::board)).collect()
 }
 
-/// Nodes, searched from an empty table of 16 MiB.
+/// Nodes, searched with the standard machine from an empty table of 16 MiB.
 pub fn search(name: &'static str, threads: usize) -> Contestant {
-    let (positions, limits) = (positions(), Limits::new().nodes(NODES * threads as u64));
     let mut searcher = Searcher::default();
     searcher.set_threads(threads).expect("a few threads are allowed");
+    search_with(name, searcher, Limits::new().nodes(NODES * threads as u64))
+}
+
+/// The same with the frozen machine and to a depth, so that the nodes show whether two builds search alike.
+pub fn search_frozen() -> Contestant {
+    let searcher = Searcher::new(MachineEvaluator::new(StandardOracle::frozen()));
+    search_with("Tabia", searcher, Limits::new().depth(12))
+}
+
+/// The same with the embedded network: on this processor's vector path, and on the portable one.
+pub fn search_network() -> [Contestant; 2] {
+    networks()
+        .map(|(name, evaluator)| search_with(name, Searcher::new(evaluator), Limits::new().nodes(NODES)))
+}
+
+fn networks() -> [(&'static str, NetworkEvaluator); 2] {
+    let network = Network::embedded();
+    [("vector", NetworkEvaluator::new(network.clone())), ("portable", NetworkEvaluator::portable(network))]
+}
+
+fn search_with<E>(name: &'static str, mut searcher: Searcher<E>, limits: Limits) -> Contestant
+where
+    E: Evaluator + Clone + Send + 'static,
+{
+    let positions = positions();
     Contestant::self_timed(name, positions.len(), move |lap| {
         searcher.clear();
         Lap::of(|| searcher.search(positions[lap], &limits).nodes)
@@ -48,9 +72,7 @@ pub fn evaluate() -> Contestant {
 
 /// The same with the embedded network: on this processor's vector path, and on the portable one.
 pub fn evaluate_network() -> [Contestant; 2] {
-    let network = Network::embedded();
-    let vector = evaluate_with("vector", NetworkEvaluator::new(network.clone()));
-    [vector, evaluate_with("portable", NetworkEvaluator::portable(network))]
+    networks().map(|(name, evaluator)| evaluate_with(name, evaluator))
 }
 
 fn evaluate_with(name: &'static str, mut evaluator: impl Evaluator + 'static) -> Contestant {

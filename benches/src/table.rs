@@ -52,12 +52,14 @@ pub fn store(table: Rc<Table>) -> Contestant {
     })
 }
 
-/// As much memory as a table's, on the same kind of pages.
-pub fn bare_memory(mebibytes: usize) -> Rc<MmapMut> {
+/// As much memory as a table's, on huge pages like the table or on small ones.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn bare_memory(mebibytes: usize, has_huge_pages: bool) -> Rc<MmapMut> {
     let mut memory = MmapMut::map_anon(mebibytes * MEBIBYTE).expect("the machine has room for the memory");
     // As for the table, small pages serve if the system has no huge ones.
     #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
+    let _ =
+        memory.advise(if has_huge_pages { memmap2::Advice::HugePage } else { memmap2::Advice::NoHugePage });
     memory.fill(1);
     Rc::new(memory)
 }

@@ -11,8 +11,8 @@ pub(crate) const HEADING: &str = "\
 /// Tabia against the fastest of its rivals on one workload.
 pub(crate) struct Comparison {
     measure: &'static str,
-    /// The least ratio of Tabia's speed to the rival's that we aim for.
-    target: f64,
+    /// The least ratio of Tabia's speed to the rival's that we aim for, if there is one.
+    target: Option<f64>,
     /// Tabia first.
     contestants: Vec<Contestant>,
     patience: u32,
@@ -21,12 +21,12 @@ pub(crate) struct Comparison {
 impl Comparison {
     pub(crate) fn new(
         measure: &'static str,
-        target: f64,
+        target: impl Into<Option<f64>>,
         ours: Contestant,
         mut rivals: Vec<Contestant>,
     ) -> Self {
         rivals.insert(0, ours);
-        Self { measure, target, contestants: rivals, patience: 1 }
+        Self { measure, target: target.into(), contestants: rivals, patience: 1 }
     }
 
     /// Gives it three times as long, because its laps are long.
@@ -43,13 +43,11 @@ impl Comparison {
         let ratio = ours / rivals[0].1;
         let beside: Vec<_> =
             rivals.iter().map(|&(name, rate)| format!("{name} {}", millions(rate))).collect();
-        let Self { measure, target, .. } = self;
-        let met = if ratio >= target { "yes" } else { "no" };
-        format!(
-            "| {measure} | {} | {} | {ratio:.2} | {target:.2} | {met} |",
-            millions(ours),
-            beside.join("; ")
-        )
+        let verdict = match self.target {
+            Some(target) => format!("{target:.2} | {}", if ratio >= target { "yes" } else { "no" }),
+            None => "|".to_owned(),
+        };
+        format!("| {} | {} | {} | {ratio:.2} | {verdict} |", self.measure, millions(ours), beside.join("; "))
     }
 }
 

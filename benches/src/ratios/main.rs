@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p tabia-benches --features peers`
 
+mod builds;
 mod comparison;
 mod rows;
 
@@ -12,13 +13,17 @@ use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 use tabia_benches::program;
+use tabia_search::Searcher;
+use tabia_uci::Server;
 
+use crate::builds::Workload;
 use crate::comparison::HEADING;
-use crate::rows::{Row, Served};
+use crate::rows::Row;
 
 /// Prints Tabia's speed beside other programs', as a Markdown table.
 ///
-/// Contestants take turns in short laps, and each one's best run of every lap counts.
+/// Contestants take turns in short laps, and each one's best run of every lap counts. Some rows
+/// first compile this program in another way, which takes a minute or two each.
 #[derive(Parser)]
 struct Arguments {
     /// The rows to measure [default: all]
@@ -29,18 +34,22 @@ struct Arguments {
     /// Stockfish 15.1 [default: `stockfish` on the PATH, or in /usr/games]
     #[arg(long, value_name = "PATH")]
     stockfish: Option<PathBuf>,
-    /// This program built with `-C target-cpu=native` [default: build it in target/native]
-    #[arg(long, value_name = "PATH")]
-    native: Option<PathBuf>,
     /// Run laps of a workload for another build of this program
     #[arg(long, hide = true)]
-    serve: Option<Served>,
+    serve: Option<Workload>,
+    /// Be the engine whose `go perft` is timed
+    #[arg(long, hide = true)]
+    uci: bool,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.serve {
         Some(workload) => program::serve(workload.contestant(), io::stdin().lock(), io::stdout()),
+        None if arguments.uci => {
+            let mut server = Server::new("Tabia", "Tabia", Searcher::default());
+            server.run(io::stdin(), io::stdout()).map(drop).map_err(io::Error::other)
+        }
         None => print_table(&arguments),
     };
     result.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
@@ -55,7 +64,7 @@ fn print_table(arguments: &Arguments) -> io::Result<()> {
     let mut missing = Vec::new();
     writeln!(io::stdout(), "{HEADING}")?;
     for row in rows {
-        match row.comparisons(arguments) {
+        match row.comparisons(arguments.stockfish.as_deref()) {
             Ok(comparisons) => {
                 let duration = Duration::from_secs(arguments.seconds.into());
                 comparisons

@@ -1,15 +1,17 @@
 //! What is compared with what, and the target for each.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::process::Command;
-use std::{env, io};
 
 use clap::ValueEnum;
 use tabia_benches::table::{self, Pace};
-use tabia_benches::{Contestant, perft, program, search};
+use tabia_benches::{Contestant, program, search};
 
-use crate::Arguments;
+use crate::builds::{Build, Workload};
 use crate::comparison::Comparison;
+
+const TABLE_MEBIBYTES: usize = 1024;
 
 /// A group of the table's lines.
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -20,6 +22,8 @@ pub(crate) enum Row {
     Search,
     /// The default build beside a `target-cpu=native` one
     Native,
+    /// Plug-ins as trait objects beside the same ones called statically
+    Plugins,
     /// Probes of a 1 GiB table beside bare reads of memory
     Table,
     /// Two threads beside one
@@ -28,55 +32,51 @@ pub(crate) enum Row {
     Pgn,
     /// Reading and writing FEN and SAN beside other libraries
     Notation,
-}
-
-/// The workloads that one build runs for another.
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Served {
-    Perft,
-    Search,
-}
-
-impl Served {
-    pub(crate) fn contestant(self) -> Contestant {
-        match self {
-            Self::Perft => perft::bulk(),
-            Self::Search => search::search("Tabia", 1),
-        }
-    }
+    /// What each use of `unsafe` buys
+    Unsafe,
 }
 
 impl Row {
-    pub(crate) fn comparisons(self, arguments: &Arguments) -> io::Result<Vec<Comparison>> {
+    pub(crate) fn comparisons(self, stockfish: Option<&Path>) -> io::Result<Vec<Comparison>> {
         match self {
-            Self::Search => beside_stockfish(arguments.stockfish.as_deref()),
-            Self::Native => beside_native(&arguments.native.clone().map_or_else(build_native, Ok)?),
+            Self::Search => beside_stockfish(stockfish),
+            Self::Native => beside_build(
+                Build::NATIVE,
+                Some(0.9),
+                &[
+                    ("Default build, perft", Workload::Perft),
+                    ("Default build, search", Workload::Search),
+                    ("Default build, a user's plug-in", Workload::Plugin),
+                    ("Default build, a user's tree walk", Workload::EveryMove),
+                ],
+            ),
+            Self::Plugins => {
+                beside_build(Build::STATIC, Some(0.95), &[("Search, trait objects", Workload::FrozenSearch)])
+            }
             Self::Table => Ok(beside_bare_reads()),
             Self::Threads => {
                 let (two, one) = (search::search("Tabia", 2), search::search("one thread", 1));
-                Ok(vec![Comparison::new("Search, two threads (nodes)", 1.8, two, vec![one]).slow()])
+                Ok(vec![Comparison::new("Search, two threads", 1.8, two, vec![one]).slow()])
             }
             Self::Perft | Self::Pgn | Self::Notation => self.beside_peers(),
+            Self::Unsafe => beside_safe_code(),
         }
     }
 
     #[cfg(feature = "peers")]
     fn beside_peers(self) -> io::Result<Vec<Comparison>> {
-        use tabia_benches::{notation, peers};
+        use tabia_benches::{notation, peers, perft};
         let compare = Comparison::new;
         Ok(match self {
-            Self::Perft => vec![
-                compare("Perft, bulk-counted (leaves)", 2.0, perft::bulk(), peers::bulk_perft()),
-                compare(
-                    "Perft, every move made (leaves)",
-                    1.25,
-                    perft::every_move(),
-                    peers::every_move_perft(),
-                ),
-            ],
-            Self::Pgn => {
-                vec![compare("PGN read and played (moves)", 1.0, notation::read_pgn(), peers::read_pgn())]
+            Self::Perft => {
+                let go_perft = program::go_perft(Command::new(std::env::current_exe()?).arg("--uci"))?;
+                vec![
+                    compare("Perft, bulk-counted", 2.0, perft::bulk(), peers::bulk_perft()),
+                    compare("Perft by `go perft`", 2.0, go_perft, peers::bulk_perft()),
+                    compare("Perft, every move made", 1.25, perft::every_move(), peers::every_move_perft()),
+                ]
             }
+            Self::Pgn => vec![compare("PGN read and played", 1.0, notation::read_pgn(), peers::read_pgn())],
             _ => vec![
                 compare("FEN read", 1.0, notation::read_fen(), peers::read_fen()),
                 compare("FEN written", 1.0, notation::write_fen(), peers::write_fen()),
@@ -93,49 +93,44 @@ impl Row {
 }
 
 fn beside_stockfish(path: Option<&Path>) -> io::Result<Vec<Comparison>> {
-    let start =
-        |path: &Path| program::stockfish(&mut Command::new(path)).map_err(|error| blame(path, &error));
-    let stockfish = match path {
-        Some(path) => start(path)?,
-        // Debian's folder for games is not on every user's PATH.
-        None => start("stockfish".as_ref())
-            .or_else(|error| start("/usr/games/stockfish".as_ref()).or(Err(error)))?,
-    };
-    Ok(vec![Comparison::new("Search (nodes)", 1.5, search::search("Tabia", 1), vec![stockfish]).slow()])
-}
-
-fn beside_native(path: &Path) -> io::Result<Vec<Comparison>> {
-    let compare = |measure, workload: Served, name| {
-        let ours = workload.contestant();
-        let native = program::served("native build", Command::new(path).args(["--serve", name]), ours.laps);
-        io::Result::Ok(Comparison::new(
-            measure,
-            0.9,
-            ours,
-            vec![native.map_err(|error| blame(path, &error))?],
-        ))
-    };
+    let [network, _] = search::search_network();
     Ok(vec![
-        compare("Default build, perft (leaves)", Served::Perft, "perft")?,
-        compare("Default build, search (nodes)", Served::Search, "search")?.slow(),
+        Comparison::new("Search, machine", 1.5, search::search("Tabia", 1), vec![stockfish(path, false)?])
+            .slow(),
+        Comparison::new("Search, network", 3.0, network, vec![stockfish(path, true)?]).slow(),
     ])
 }
 
-fn build_native() -> io::Result<PathBuf> {
-    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folder = package.join("../target/native");
-    eprintln!("Building with target-cpu=native");
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--release", "--target-dir"]).arg(&folder).current_dir(package);
-    if !cargo.env("RUSTFLAGS", "-C target-cpu=native").status()?.success() {
-        return Err(io::Error::other("the native build failed"));
+fn stockfish(path: Option<&Path>, uses_network: bool) -> io::Result<Contestant> {
+    let start = |path: &Path| {
+        program::stockfish(&mut Command::new(path), uses_network)
+            .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
+    };
+    match path {
+        Some(path) => start(path),
+        // Debian's folder for games is not on every user's PATH.
+        None => {
+            start("stockfish".as_ref()).or_else(|error| start("/usr/games/stockfish".as_ref()).or(Err(error)))
+        }
     }
-    Ok(folder.join("release").join(env!("CARGO_BIN_NAME")).with_extension(env::consts::EXE_EXTENSION))
+}
+
+fn beside_build(
+    build: Build,
+    target: Option<f64>,
+    measures: &[(&'static str, Workload)],
+) -> io::Result<Vec<Comparison>> {
+    let compare = |&(measure, workload)| {
+        let [ours, theirs] = build.beside_default(workload)?;
+        let comparison = Comparison::new(measure, target, ours, vec![theirs]);
+        let is_search = matches!(workload, Workload::Search | Workload::FrozenSearch);
+        Ok(if is_search { comparison.slow() } else { comparison })
+    };
+    measures.iter().map(compare).collect()
 }
 
 fn beside_bare_reads() -> Vec<Comparison> {
-    const MEBIBYTES: usize = 1024;
-    let (filled, memory) = (table::filled(MEBIBYTES), table::bare_memory(MEBIBYTES));
+    let (filled, memory) = (table::filled(TABLE_MEBIBYTES), table::bare_memory(TABLE_MEBIBYTES, true));
     // To take at most 1.25 times as long is to have 0.8 of the speed.
     let compare = |measure, ours, pace| {
         Comparison::new(measure, 0.8, ours, vec![table::bare_read(memory.clone(), pace)])
@@ -144,14 +139,35 @@ fn beside_bare_reads() -> Vec<Comparison> {
     vec![
         probe("Probe of 1 GiB, one at a time", Pace::OneAtATime),
         probe("Probe of 1 GiB, overlapped", Pace::Overlapped),
-        compare(
-            "Probe of 1 GiB, overlapped with prefetch",
-            table::prefetched_probe(filled.clone()),
-            Pace::Overlapped,
-        ),
+        compare("Probe of 1 GiB, prefetched", table::prefetched_probe(filled.clone()), Pace::Overlapped),
     ]
 }
 
-fn blame(program: &Path, error: &io::Error) -> io::Error {
-    io::Error::other(format!("{}: {error}", program.display()))
+fn beside_safe_code() -> io::Result<Vec<Comparison>> {
+    let dispatch = [
+        ("Tuned path, perft", Workload::Perft),
+        ("Tuned path, search", Workload::Search),
+        ("Tuned path, a user's plug-in", Workload::Plugin),
+    ];
+    let unchecked = [
+        ("Unchecked enums and lists, every move made", Workload::EveryMove),
+        ("Unchecked enums and lists, search", Workload::Search),
+    ];
+    let mut comparisons = beside_build(Build::PORTABLE, None, &dispatch)?;
+    comparisons.extend(beside_build(Build::CHECKED, None, &unchecked)?);
+
+    let compare = |measure, [ours, mut safe]: [Contestant; 2], name| {
+        safe.name = name;
+        Comparison::new(measure, None, ours, vec![safe])
+    };
+    let read = |is_huge| table::bare_read(table::bare_memory(TABLE_MEBIBYTES, is_huge), Pace::OneAtATime);
+    let filled = table::filled(TABLE_MEBIBYTES);
+    let probes = [table::prefetched_probe(filled.clone()), table::probe(filled, Pace::Overlapped)];
+    comparisons.extend([
+        compare("Vector path, network evaluation", search::evaluate_network(), "portable path"),
+        compare("Vector path, network search", search::search_network(), "portable path").slow(),
+        compare("Huge pages, read of 1 GiB", [true, false].map(read), "small pages"),
+        compare("Prefetch, probe of 1 GiB", probes, "no prefetch"),
+    ]);
+    Ok(comparisons)
 }

@@ -23,14 +23,16 @@ macro_rules! enumeration {
 
             /// The one with this index, if there is one.
             #[inline(always)]
-            #[allow(non_upper_case_globals)]
             pub const fn from_index(index: usize) -> Option<Self> {
-                // A match compiles to a plain cast, where a look-up in `ALL` would cost a load.
-                $(const $variant: usize = $name::$variant as usize;)*
-                match index {
-                    $($variant => Some(Self::$variant),)*
-                    _ => None,
+                if index >= Self::COUNT {
+                    return None;
                 }
+                if cfg!(tabia_checked) {
+                    return Some(Self::ALL[index]);
+                }
+                // A look-up in `ALL` would cost a load, and a match at times becomes a jump table.
+                // SAFETY: the enum is a `u8`, and its variants are numbered from 0 to `COUNT - 1`.
+                Some(unsafe { core::mem::transmute::<u8, Self>(index as u8) })
             }
 
             #[inline(always)]

@@ -8,7 +8,10 @@ use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step};
 
 use crate::cache::Cache;
 use crate::formula::{Formula, UNBOUNDED};
+use crate::piece_square::SquareValues;
 use crate::scaling::Layout;
+#[cfg(tabia_static)]
+use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
 use crate::{EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
 
 /// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Until the first
@@ -29,9 +32,12 @@ pub struct MachineEvaluator {
 struct Program {
     machine: EvalMachine,
     stamp: Stamp,
+    squares: SquareValues,
     material_reads: Reads,
     pawn_reads: Reads,
     king_reads: Reads,
+    #[cfg(tabia_static)]
+    plugins: crate::standard::StaticPlugins,
 }
 
 struct Caches {
@@ -81,6 +87,10 @@ impl MachineEvaluator {
         settles: impl Fn(Bounds) -> Option<Estimate>,
     ) -> Estimate {
         let (Program { machine, .. }, caches, us) = (&*self.program, &mut self.caches, board.side_to_move());
+        #[cfg(not(tabia_static))]
+        let plugins = machine;
+        #[cfg(tabia_static)]
+        let plugins = &self.program.plugins;
         let material = board.material_key();
         let ending = caches.endings.get(Some(material.bits()), || Ending::new(machine, material));
         if ending.has_recognizer
@@ -90,7 +100,7 @@ impl MachineEvaluator {
         }
         let for_mover = |net: Tapered| (net * us.sign()).at(ending.phase);
         let material = caches.material.get(self.program.material_reads.key(board), || {
-            net(PerSide::from_fn(|side| machine.material_balance.material_balance(side, board)))
+            net(PerSide::from_fn(|side| plugins.material_balance.material_balance(side, board)))
         });
         let scale = ending.scale[Layout::of(board).0];
         let formula = Formula::new(machine, us, for_mover(*material), scale);
@@ -100,13 +110,13 @@ impl MachineEvaluator {
         }
 
         let (pawns, facts) = caches.pawns.get(self.program.pawn_reads.key(board), || {
-            let (scores, facts) = machine.analyze_pawns.analyze_pawns(board);
+            let (scores, facts) = plugins.analyze_pawns.analyze_pawns(board);
             (net(scores), facts)
         });
         let kings = caches.kings.get(self.program.king_reads.key(board), || {
-            net(PerSide::from_fn(|side| machine.analyze_king.analyze_king(side, board, facts)))
+            net(PerSide::from_fn(|side| plugins.analyze_king.analyze_king(side, board, facts)))
         });
-        let races = net(PerSide::from_fn(|side| machine.analyze_race.analyze_race(side, board, facts)));
+        let races = net(PerSide::from_fn(|side| plugins.analyze_race.analyze_race(side, board, facts)));
         let structure = for_mover(squares + *pawns + *kings + races).into();
         let (lowest, highest) = (formula.score(structure, -UNBOUNDED), formula.score(structure, UNBOUNDED));
         if let Some(estimate) = settles(Bounds { lowest, highest, is_last: true }) {
@@ -114,7 +124,7 @@ impl MachineEvaluator {
         }
 
         let position =
-            machine.posn_plugins().map(|plugin| net(plugin.analyze_posn_of_both(board, facts))).sum();
+            plugins.posn_plugins().map(|plugin| net(plugin.analyze_posn_of_both(board, facts))).sum();
         Estimate::Exact(formula.score(structure, for_mover(position).into()))
     }
 
@@ -123,13 +133,13 @@ impl MachineEvaluator {
     fn squares(&self, board: &Board) -> Tapered {
         match self.sums.last() {
             Some(&(key, sum)) if key == board.key() => sum,
-            _ => self.machine().piece_on_square_table.sum(board),
+            _ => self.program.squares.sum(board),
         }
     }
 
     #[inline(always)]
     fn squares_after(&self, step: &Step<'_>) -> Tapered {
-        self.squares(step.before()) + self.machine().piece_on_square_table.change(step)
+        self.squares(step.before()) + self.program.squares.change(step)
     }
 }
 
@@ -200,10 +210,13 @@ impl Program {
         let pawn_reads = machine.analyze_pawns.reads();
         Self {
             stamp: machine.partial_stamp(),
+            squares: SquareValues::new(&machine.piece_on_square_table),
             material_reads: machine.material_balance.reads(),
             pawn_reads,
             // Through the facts, the king plug-in sees whatever the pawn plug-in does.
             king_reads: machine.analyze_king.reads() | pawn_reads,
+            #[cfg(tabia_static)]
+            plugins: Default::default(),
             machine,
         }
     }

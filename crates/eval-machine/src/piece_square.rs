@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use tabia_board::{Board, Piece, Square};
+use tabia_board::{Board, MoveKind, Piece, Square};
 use tabia_eval::Step;
 
 use crate::{Tapered, Weight, part};
@@ -20,23 +20,6 @@ impl PieceSquareTable {
     /// The table with these entries.
     pub fn from_fn(mut entry: impl FnMut(Piece, Square) -> Weight) -> Self {
         Self { pieces: Piece::ALL.map(|piece| Square::ALL.map(|square| entry(piece, square))) }
-    }
-
-    /// White's entries less Black's.
-    pub(crate) fn sum(&self, board: &Board) -> Tapered {
-        board.placement().map(|placed| self.signed(Some(placed))).sum()
-    }
-
-    /// What a move adds to the sum.
-    #[inline(always)]
-    pub(crate) fn change(&self, step: &Step<'_>) -> Tapered {
-        let ([mover, rook], [origin, other]) = (step.added(), step.removed());
-        self.signed(mover) + self.signed(rook) - self.signed(origin) - self.signed(other)
-    }
-
-    #[inline(always)]
-    fn signed(&self, placed: Option<(Piece, Square)>) -> Tapered {
-        placed.map_or(Tapered::ZERO, |placed| self[placed].value() * placed.0.color().sign())
     }
 }
 
@@ -58,5 +41,41 @@ impl Index<(Piece, Square)> for PieceSquareTable {
 impl IndexMut<(Piece, Square)> for PieceSquareTable {
     fn index_mut(&mut self, (piece, square): (Piece, Square)) -> &mut Weight {
         &mut self.pieces[piece.index()][square.index()]
+    }
+}
+
+/// The same table as play wants it: bare values from White's view, and a row of zeros for no piece.
+pub(crate) struct SquareValues([[Tapered; Square::COUNT]; Piece::COUNT + 1]);
+
+impl SquareValues {
+    pub(crate) fn new(table: &PieceSquareTable) -> Self {
+        let mut values = [[Tapered::ZERO; _]; _];
+        for (piece, row) in Piece::ALL.into_iter().zip(&mut values) {
+            *row = Square::ALL.map(|square| table[(piece, square)].value() * piece.color().sign());
+        }
+        Self(values)
+    }
+
+    /// White's entries less Black's.
+    pub(crate) fn sum(&self, board: &Board) -> Tapered {
+        board.occupied().into_iter().map(|square| self.on(board, square)).sum()
+    }
+
+    /// What a move adds to the sum.
+    #[inline(always)]
+    pub(crate) fn change(&self, step: &Step<'_>) -> Tapered {
+        let (before, after) = (step.before(), step.after());
+        match step.played() {
+            None => Tapered::ZERO,
+            Some(mv) if mv.kind() == MoveKind::Normal => {
+                self.on(after, mv.to()) - self.on(before, mv.to()) - self.on(before, mv.from())
+            }
+            Some(_) => self.sum(after) - self.sum(before),
+        }
+    }
+
+    #[inline(always)]
+    fn on(&self, board: &Board, square: Square) -> Tapered {
+        self.0[board.piece_on(square).map_or(Piece::COUNT, Piece::index)][square.index()]
     }
 }

@@ -26,6 +26,12 @@ impl Reads {
     /// A key of the declared features, or none if there are others.
     #[inline(always)]
     pub(crate) fn key(self, board: &Board) -> Option<u64> {
+        // The usual two cost nothing to make.
+        if self == Self::MATERIAL {
+            return Some(board.material_key().bits());
+        } else if self == Self::PAWNS {
+            return Some(board.pawn_key());
+        }
         const KEYED: u32 = (Reads::SIDE_TO_MOVE.bits() << 1) - 1;
         let feature = |flag: Self, value: u64| if self.contains(flag) { value } else { 0 };
         let kings = (board.king(Color::White).index() << 6 | board.king(Color::Black).index()) as u64;

@@ -99,12 +99,7 @@ impl Packed {
     /// How the score relates to the true score.
     #[inline]
     pub const fn bound(self) -> Bound {
-        match (self.0 >> BOUND_SHIFT) & 0b11 {
-            0 => Bound::None,
-            1 => Bound::Upper,
-            2 => Bound::Lower,
-            _ => Bound::Exact,
-        }
+        [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][(self.0 >> BOUND_SHIFT) as usize & 0b11]
     }
 
     /// Whether the position has been on a principal variation.

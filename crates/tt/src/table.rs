@@ -115,8 +115,7 @@ impl Table {
     #[inline]
     fn bucket(&self, key: u64) -> &Bucket {
         let index = (u128::from(key.wrapping_mul(SPREAD)) * self.buckets.len() as u128) >> 64;
-        // SAFETY: a fraction below 1 of a length above 0 is below that length.
-        unsafe { self.buckets.get_unchecked(index as usize) }
+        &self.buckets[index as usize]
     }
 }
 

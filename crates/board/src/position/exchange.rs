@@ -1,6 +1,6 @@
 //! Static exchange evaluation (SEE): what a move wins once both sides have finished capturing on its square.
 
-use crate::{Bitboard, Board, Color, Move, PieceKind, Rank, Square, tuned};
+use crate::{Bitboard, Board, Color, Move, Piece, PieceKind, Rank, Square, tuned};
 
 impl PieceKind {
     /// What [`Board::see`] takes it to be worth: 100, 300, 300, 500 and 900, and 0 for the king.
@@ -88,12 +88,17 @@ impl<'a> Exchange<'a> {
     /// What `mv` gains by itself, and the state after it. Castling starts no exchange.
     #[inline(always)]
     fn open(board: &'a Board, mv: Move) -> Option<(i32, Self)> {
-        let mover = board.piece_on(mv.from()).filter(|_| !mv.is_castling())?.kind();
-        let at_stake = mv.promotion().unwrap_or(mover).exchange_value();
-        let gain =
-            board.captured(mv).map_or(0, PieceKind::exchange_value) + at_stake - mover.exchange_value();
-        let vacated = if mv.is_en_passant() { mv.en_passant_victim() } else { mv.to() };
-        let occupied = board.occupied() & !(mv.from().bitboard() | vacated.bitboard());
+        let (mut gain, mut at_stake) = (value_on(board, mv.to()), value_on(board, mv.from()));
+        let mut occupied = board.occupied() & !(mv.from().bitboard() | mv.to().bitboard());
+        if !mv.is_normal() {
+            match mv.promotion() {
+                Some(kind) => {
+                    (gain, at_stake) = (gain + kind.exchange_value() - at_stake, kind.exchange_value())
+                }
+                None if mv.is_castling() => return None,
+                None => (gain, occupied) = (at_stake, occupied & !mv.en_passant_victim().bitboard()),
+            }
+        }
         let promotion = if matches!(mv.to().rank(), Rank::First | Rank::Eighth) { PROMOTION_GAIN } else { 0 };
         Some((gain, Self { board, square: mv.to(), occupied, at_stake, promotion }))
     }
@@ -126,4 +131,18 @@ impl<'a> Exchange<'a> {
         self.at_stake = kind.exchange_value() + promotion;
         Some(gain)
     }
+}
+
+/// The exchange value of whatever stands on a square, found without a branch.
+#[inline(always)]
+fn value_on(board: &Board, square: Square) -> i32 {
+    const VALUES: [i32; Piece::COUNT + 1] = {
+        let (mut values, mut index) = ([0; _], 0);
+        while index < Piece::COUNT {
+            values[index] = Piece::ALL[index].kind().exchange_value();
+            index += 1;
+        }
+        values
+    };
+    VALUES[board.piece_on(square).map_or(Piece::COUNT, Piece::index)]
 }

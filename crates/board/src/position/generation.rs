@@ -27,6 +27,11 @@ impl Board {
     /// The legal moves of one set.
     #[inline]
     pub fn moves(&self, set: MoveSet) -> MoveList {
+        if cfg!(tabia_checked) {
+            let mut list = MoveList::default();
+            self.append(set, &mut list);
+            return list;
+        }
         // Filled in the caller's own variable. A list that began life here would be copied out whole.
         let mut list = MaybeUninit::uninit();
         self.fill(set, &mut list);
@@ -52,7 +57,11 @@ impl Board {
     }
 
     fn fill(&self, set: MoveSet, list: &mut MaybeUninit<MoveList>) {
-        let list = list.write(MoveList::default());
+        self.append(set, list.write(MoveList::default()));
+    }
+
+    #[inline]
+    fn append(&self, set: MoveSet, list: &mut MoveList) {
         tuned(
             #[inline(always)]
             || match (set, self.side_to_move) {

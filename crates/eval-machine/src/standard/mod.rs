@@ -9,6 +9,8 @@ mod oracle;
 mod pawns;
 mod posn;
 mod race;
+#[cfg(tabia_static)]
+mod static_plugins;
 mod tables;
 
 pub use chances::win_draw_loss;
@@ -18,6 +20,8 @@ pub use oracle::StandardOracle;
 pub use pawns::StandardPawns;
 pub use posn::StandardPosn;
 pub use race::StandardRace;
+#[cfg(tabia_static)]
+pub(crate) use static_plugins::StaticPlugins;
 
 use tabia_board::{Color, Square};
 

@@ -32,12 +32,13 @@ pub(crate) struct Placement(u16);
 
 impl Placement {
     /// The null move, or a move from before the root.
-    pub(crate) const NONE: Self = Self(Self::COUNT as u16 - 1);
-    pub(crate) const COUNT: usize = Piece::COUNT * Square::COUNT + 1;
+    pub(crate) const NONE: Self = Self((Piece::COUNT * Square::COUNT) as u16);
+    /// With a whole row for no piece, an index needs neither a test nor a bounds check.
+    pub(crate) const COUNT: usize = (Piece::COUNT + 1) * Square::COUNT;
 
     #[inline(always)]
     pub(crate) fn of(board: &Board, mv: Move) -> Self {
-        let piece = board.piece_on(mv.from()).map_or(0, Piece::index);
+        let piece = board.piece_on(mv.from()).map_or(Piece::COUNT, Piece::index);
         Self((piece * Square::COUNT + mv.to().index()) as u16)
     }
 
@@ -96,12 +97,21 @@ impl History {
         bytemuck::write_zeroes(&mut *self.0);
     }
 
+    /// Scores a node's quiet moves. What they share is looked up once.
     #[inline(always)]
-    pub(crate) fn quiet(&self, board: &Board, context: &Context, mv: Move) -> i32 {
-        let QuietSlot(slot) = QuietSlot::of(board, context, mv);
-        let placement = Placement::of(board, mv).index();
-        let after = |ply: usize| self.0.continuation[context.previous[ply].index()][placement].get();
-        self.0.quiet[usize::from(slot) % QuietSlot::COUNT].get() + after(0) + after(1) + after(2) / 2
+    pub(crate) fn quiet(&self, board: &Board, context: &Context) -> impl Fn(Move) -> i32 {
+        let (tables, context) = (&*self.0, *context);
+        let [first, second, fourth] = context.previous;
+        let after = |previous: Placement| &tables.continuation[previous.index()];
+        let (first, second, fourth) = (after(first), after(second), after(fourth));
+        #[inline(always)]
+        move |mv| {
+            let (QuietSlot(slot), placement) =
+                (QuietSlot::of(board, &context, mv), Placement::of(board, mv).index());
+            let continuations =
+                first[placement].get() + second[placement].get() + (fourth[placement].get() >> 1);
+            tables.quiet[usize::from(slot) % QuietSlot::COUNT].get() + continuations
+        }
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 mod history;
 mod picker;
+mod ranking;
 
 pub(crate) use history::{Context, History, Placement, QuietSlot, Statistic, zeroed};
-pub(crate) use picker::{MoveStack, Picker};
+pub(crate) use picker::Picker;
+pub(crate) use ranking::MoveStack;

@@ -1,27 +1,10 @@
 //! Staged move picking: most nodes cut off early, so moves are generated and sorted only as needed.
 
-use tabia_board::{Bitboard, Board, Move, MoveSet, PieceKind, attacks};
+use arrayvec::ArrayVec;
+use tabia_board::{Bitboard, Board, Move, MoveSet, Piece, PieceKind, attacks};
 
-use super::{Context, History, Statistic};
-
-/// The move lists of all the nodes on the current line, end to end.
-pub(crate) struct MoveStack(Vec<Scored>);
-
-#[derive(Clone, Copy)]
-struct Scored {
-    mv: Move,
-    score: i32,
-}
-
-impl MoveStack {
-    pub(crate) fn new() -> Self {
-        Self(Vec::with_capacity(4096))
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.0.clear();
-    }
-}
+use super::ranking::Ranking;
+use super::{Context, History, MoveStack, Statistic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -35,36 +18,31 @@ enum Stage {
 }
 
 /// Gives a node's legal moves one by one, the most promising first.
-///
-/// Its part of the [`MoveStack`] holds the losing captures from `next_bad` to `bad_end`, then spent
-/// entries, then the moves still to pick from `next` to `end`.
 pub(crate) struct Picker {
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
     wants_quiet: bool,
     wants_bad: bool,
+    ranking: Ranking,
+    /// The captures that lose material, which wait until last.
+    bad: ArrayVec<Move, 16>,
     next_bad: usize,
-    bad_end: usize,
-    next: usize,
-    end: usize,
 }
 
 impl Picker {
     /// `table_move` must be legal; `killer` need not be.
     #[inline(always)]
     pub(crate) fn new(stack: &MoveStack, table_move: Option<Move>, killer: Option<Move>) -> Self {
-        let start = stack.0.len();
         Self {
             stage: Stage::TableMove,
             table_move,
             killer: killer.filter(|_| killer != table_move),
             wants_quiet: true,
             wants_bad: true,
-            next_bad: start,
-            bad_end: start,
-            next: start,
-            end: start,
+            ranking: Ranking::new(stack),
+            bad: ArrayVec::new(),
+            next_bad: 0,
         }
     }
 
@@ -94,82 +72,70 @@ impl Picker {
         context: &Context,
         stack: &mut MoveStack,
     ) -> Option<Move> {
-        // Drop whatever the last move's subtree left behind.
-        stack.0.truncate(self.end);
-        loop {
-            match self.stage {
-                Stage::TableMove => {
-                    self.stage = Stage::GenerateNoisy;
-                    if self.table_move.is_some_and(|mv| self.wants_quiet || board.is_noisy(mv)) {
-                        return self.table_move;
-                    }
+        self.ranking.reclaim(stack);
+        if self.leaves(Stage::TableMove, Stage::GenerateNoisy)
+            && self.table_move.is_some_and(|mv| self.wants_quiet || board.is_noisy(mv))
+        {
+            return self.table_move;
+        }
+        if self.leaves(Stage::GenerateNoisy, Stage::GoodNoisy) {
+            self.ranking.refill(stack, &board.moves(MoveSet::Noisy), |mv| noisy_score(board, history, mv));
+        }
+        while self.stage == Stage::GoodNoisy {
+            match self.ranking.take_best(stack) {
+                Some((mv, _)) if Some(mv) == self.table_move => {}
+                // A bad one that there is no room to keep is merely tried too soon.
+                Some((mv, score)) if is_good(board, mv, score) || self.bad.try_push(mv).is_err() => {
+                    return Some(mv);
                 }
-                Stage::GenerateNoisy => {
-                    self.stage = Stage::GoodNoisy;
-                    self.generate(board, MoveSet::Noisy, stack, |mv| noisy_score(board, history, mv));
-                }
-                Stage::GoodNoisy => match self.take_best(stack) {
-                    Some(best) if Some(best.mv) == self.table_move => {}
-                    Some(best) if is_good(board, best) => return Some(best.mv),
-                    Some(bad) => {
-                        stack.0[self.bad_end] = bad;
-                        self.bad_end += 1;
-                    }
-                    None => self.stage = Stage::Killer,
-                },
-                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet if !self.wants_quiet => {
-                    self.stage = Stage::BadNoisy
-                }
-                Stage::Killer => {
-                    self.stage = Stage::GenerateQuiet;
-                    if self.killer.is_some_and(|mv| !board.is_noisy(mv) && board.is_legal(mv)) {
-                        return self.killer;
-                    }
-                }
-                Stage::GenerateQuiet => {
-                    self.stage = Stage::Quiet;
-                    let bonus = check_bonus(board, context);
-                    self.generate(board, MoveSet::Quiet, stack, |mv| {
-                        history.quiet(board, context, mv) + bonus(mv)
-                    });
-                }
-                Stage::Quiet => match self.take_best(stack) {
-                    Some(best) if [self.table_move, self.killer].contains(&Some(best.mv)) => {}
-                    Some(best) => return Some(best.mv),
-                    None => self.stage = Stage::BadNoisy,
-                },
-                Stage::BadNoisy if self.wants_bad && self.next_bad < self.bad_end => {
-                    self.next_bad += 1;
-                    return Some(stack.0[self.next_bad - 1].mv);
-                }
-                Stage::BadNoisy => return None,
+                Some(_) => {}
+                None => self.stage = Stage::Killer,
             }
         }
+        if self.wants_quiet
+            && let Some(mv) = self.next_quiet(board, history, context, stack)
+        {
+            return Some(mv);
+        }
+        self.stage = Stage::BadNoisy;
+        self.next_bad += 1;
+        self.bad.get(self.next_bad - 1).copied().filter(|_| self.wants_bad)
     }
 
     #[inline(always)]
-    fn generate(&mut self, board: &Board, set: MoveSet, stack: &mut MoveStack, score: impl Fn(Move) -> i32) {
-        let moves = &board.moves(set);
-        stack.0.extend(moves.iter().map(|&mv| Scored { mv, score: 0 }));
-        // In a loop of its own, the scoring stays on the tuned path and its loads overlap.
-        for entry in &mut stack.0[self.end..] {
-            entry.score = score(entry.mv);
+    fn next_quiet(
+        &mut self,
+        board: &Board,
+        history: &History,
+        context: &Context,
+        stack: &mut MoveStack,
+    ) -> Option<Move> {
+        if self.leaves(Stage::Killer, Stage::GenerateQuiet)
+            && self.killer.is_some_and(|mv| !board.is_noisy(mv) && board.is_legal(mv))
+        {
+            return self.killer;
         }
-        self.end = stack.0.len();
+        if self.leaves(Stage::GenerateQuiet, Stage::Quiet) {
+            let (history, bonus) = (history.quiet(board, context), check_bonus(board, context));
+            self.ranking.refill(stack, &board.moves(MoveSet::Quiet), |mv| (history(mv) + bonus(mv)) >> 1);
+        }
+        while self.stage == Stage::Quiet {
+            let (mv, _) = self.ranking.take_best(stack)?;
+            if ![self.table_move, self.killer].contains(&Some(mv)) {
+                return Some(mv);
+            }
+        }
+        None
     }
 
-    /// One step of a selection sort. With the index packed under the score, the search for it has no branch.
+    /// If the picker is at `stage`, it goes on to `next`.
     #[inline(always)]
-    fn take_best(&mut self, stack: &mut MoveStack) -> Option<Scored> {
-        const INDEX_BITS: u32 = 9;
-        let rest = &mut stack.0[self.next..self.end];
-        let first = *rest.first()?;
-        let mut best = i32::MIN;
-        for (index, entry) in rest.iter().enumerate() {
-            best = best.max(entry.score << INDEX_BITS | index as i32);
+    fn leaves(&mut self, stage: Stage, next: Stage) -> bool {
+        let is_there = self.stage == stage;
+        if is_there {
+            self.stage = next;
         }
-        self.next += 1;
-        Some(std::mem::replace(&mut rest[best as usize % (1 << INDEX_BITS)], first))
+        is_there
     }
 }
 
@@ -182,9 +148,10 @@ fn noisy_score(board: &Board, history: &History, mv: Move) -> i32 {
 
 /// A capture that has done well before may lose a little in the exchange.
 #[inline(always)]
-fn is_good(board: &Board, Scored { mv, score }: Scored) -> bool {
+fn is_good(board: &Board, mv: Move, score: i32) -> bool {
+    let value = |square| board.piece_on(square).map_or(0, |piece| piece.kind().exchange_value());
     mv.promotion().is_none_or(|kind| kind == PieceKind::Queen)
-        && board.see_at_least(mv, (-score / 96).clamp(-150, 0))
+        && (value(mv.to()) >= value(mv.from()) || board.see_at_least(mv, (-score / 96).clamp(-150, 0)))
 }
 
 /// Safe checks come early: they are forcing, and whatever comes late is reduced or skipped.
@@ -195,9 +162,11 @@ fn check_bonus(board: &Board, context: &Context) -> impl Fn(Move) -> i32 {
         (attacks::bishop(king, board.occupied()), attacks::rook(king, board.occupied()));
     let leaps = [attacks::pawn(!board.side_to_move(), king), attacks::knight(king)];
     let checks = [leaps[0], leaps[1], diagonal, straight, diagonal | straight, Bitboard::EMPTY];
-    let safe = !context.threats;
+    let safe: [_; PieceKind::COUNT + 1] = std::array::from_fn(|kind| {
+        checks.get(kind).map_or(Bitboard::EMPTY, |&squares| squares & !context.threats)
+    });
     move |mv| {
-        let squares = board.piece_on(mv.from()).map_or(Bitboard::EMPTY, |piece| checks[piece.kind().index()]);
-        i32::from((squares & safe).contains(mv.to())) * Statistic::LIMIT
+        let piece = board.piece_on(mv.from()).map_or(Piece::COUNT, Piece::index);
+        i32::from(safe[piece / 2].contains(mv.to())) * Statistic::LIMIT
     }
 }

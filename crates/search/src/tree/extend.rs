@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use tabia_board::Board;
 use tabia_eval::{Evaluator, Score};
 use tabia_tt::Bound;
 
@@ -19,6 +20,7 @@ impl<E: Evaluator> Tree<'_, E> {
         &mut self,
         node: &Node<'_>,
         candidate: &Candidate,
+        child: &Board,
         progress: &Progress,
     ) -> Flow<i32> {
         if K::ROOT || !self.may_extend() {
@@ -29,9 +31,9 @@ impl<E: Evaluator> Tree<'_, E> {
         }
         // A check that does not just give the piece away leaves few answers, so the ply is cheap. But a
         // queen can check for ever, so a line grows only a little beyond the iteration's depth.
-        if self.uses(Heuristics::CHECK_EXTENSION)
+        if child.in_check()
+            && self.uses(Heuristics::CHECK_EXTENSION)
             && self.ply as i32 + node.depth < self.root_depth + self.tunables.check_extension_plies
-            && node.board.gives_check(candidate.mv)
             && node.board.see_at_least(candidate.mv, 0)
         {
             return Continue(1);

@@ -55,8 +55,9 @@ impl<E: Evaluator> Tree<'_, E> {
             if !K::ROOT && self.skips(node, &candidate, progress, &mut picker) {
                 continue;
             }
-            let depth = node.depth - 1 + self.extension::<K>(node, &candidate, progress)?;
-            let score = self.search_child::<K>(node, &candidate, progress, depth)?;
+            let child = &board.play_unchecked(mv);
+            let depth = node.depth - 1 + self.extension::<K>(node, &candidate, child, progress)?;
+            let score = self.search_child::<K>(node, &candidate, child, progress, depth)?;
             if self.record::<K>(node, mv, score, progress) {
                 break;
             }
@@ -73,7 +74,7 @@ impl<E: Evaluator> Tree<'_, E> {
     fn candidate(&self, node: &Node<'_>, mv: Move, index: i32) -> Candidate {
         let is_quiet = !node.board.is_noisy(mv);
         let history = if is_quiet {
-            self.history.quiet(node.board, &node.context, mv)
+            self.history.quiet(node.board, &node.context)(mv)
         } else {
             self.history.noisy(node.board, mv)
         };
@@ -85,33 +86,33 @@ impl<E: Evaluator> Tree<'_, E> {
         &mut self,
         node: &Node<'_>,
         candidate: &Candidate,
+        child: &Board,
         progress: &Progress,
         depth: i32,
     ) -> Flow<Score> {
-        let child = node.board.play_unchecked(candidate.mv);
         let window = Window { alpha: progress.alpha, beta: node.window.beta };
-        let reduction = self.reduction::<K>(node, candidate, &child);
+        let reduction = self.reduction::<K>(node, candidate, child);
         let nodes_before = self.nodes;
         self.frame_mut(0).quiet_slot =
             candidate.is_quiet.then(|| QuietSlot::of(node.board, &node.context, candidate.mv));
         let score = self.descend(
             node.board,
             Some(candidate.mv),
-            &child,
+            child,
             #[inline(always)]
             |tree| {
                 if candidate.index == 0 {
                     return -tree.search::<K::First>(
-                        &child,
+                        child,
                         -window,
                         depth,
                         !K::PRINCIPAL && !node.expects_cutoff,
                     );
                 }
                 // Later moves are expected to fail, which a null window shows most cheaply.
-                let (score, depth) = tree.scout(node, &child, progress, depth, reduction);
+                let (score, depth) = tree.scout(node, child, progress, depth, reduction);
                 if K::PRINCIPAL && score > window.alpha {
-                    return -tree.search::<Principal>(&child, -window, depth, false);
+                    return -tree.search::<Principal>(child, -window, depth, false);
                 }
                 score
             },

@@ -1,0 +1,117 @@
+//! Taking scored moves best first, without sorting them: most lists are dropped after a move or two.
+
+use std::ops::Range;
+
+use tabia_board::{Move, MoveList};
+
+/// A move's score above its fifteen bits, so that no two of a list are equal.
+type Key = i32;
+
+const MOVE_BITS: u32 = 15;
+/// Below every move's key, and no move itself.
+const PADDING: Key = Key::MIN;
+/// The keys that one vector instruction compares.
+const LANES: usize = 8;
+
+/// The scored moves of all the nodes on the current line, end to end.
+pub(crate) struct MoveStack {
+    groups: Vec<[Key; LANES]>,
+    /// The groups in use.
+    top: usize,
+}
+
+impl MoveStack {
+    pub(crate) fn new() -> Self {
+        Self { groups: Vec::with_capacity(1024), top: 0 }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.top = 0;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.groups.resize(self.top + MoveList::CAPACITY.div_ceil(LANES), [PADDING; LANES]);
+    }
+}
+
+/// One node's list on the stack.
+pub(super) struct Ranking {
+    groups: Range<usize>,
+    /// The keys above this have been taken.
+    ceiling: Key,
+}
+
+impl Ranking {
+    /// An empty list, on top of the stack.
+    #[inline(always)]
+    pub(super) fn new(stack: &MoveStack) -> Self {
+        Self { groups: stack.top..stack.top, ceiling: Key::MAX }
+    }
+
+    /// Drops whatever lists the last move's subtree left behind.
+    #[inline(always)]
+    pub(super) fn reclaim(&self, stack: &mut MoveStack) {
+        stack.top = self.groups.end;
+    }
+
+    /// Replaces the list. The scores must be within ±65,535.
+    #[inline(always)]
+    pub(super) fn refill(&mut self, stack: &mut MoveStack, moves: &[Move], score: impl Fn(Move) -> i32) {
+        let start = self.groups.start;
+        *self = Self { groups: start..start + moves.len().div_ceil(LANES), ceiling: Key::MAX };
+        self.reclaim(stack);
+        if stack.top > stack.groups.len() {
+            stack.grow();
+        }
+        let groups = &mut stack.groups[self.groups.clone()];
+        let Some(last) = groups.last_mut() else { return };
+        *last = [PADDING; LANES];
+        for (key, &mv) in groups.as_flattened_mut().iter_mut().zip(moves) {
+            *key = score(mv) << MOVE_BITS | Key::from(mv.bits());
+        }
+    }
+
+    /// The best move that has not been taken, and its score.
+    #[inline(always)]
+    pub(super) fn take_best(&mut self, stack: &MoveStack) -> Option<(Move, i32)> {
+        // A key above the ceiling wraps round to a gap wider than the padding's, so no branch is needed.
+        let gap = |key: Key| self.ceiling.wrapping_sub(key).cast_unsigned();
+        let mut gaps = [gap(PADDING); LANES];
+        for group in &stack.groups[self.groups.clone()] {
+            for lane in 0..LANES {
+                gaps[lane] = gaps[lane].min(gap(group[lane]));
+            }
+            // Only the last group is padded. Testing for that keeps the compiler to one vector a group.
+            if group[LANES - 1] == PADDING {
+                break;
+            }
+        }
+        let best = self.ceiling.wrapping_sub_unsigned(gaps.into_iter().fold(u32::MAX, u32::min));
+        let mv = Move::from_bits(best as u16 % (1 << MOVE_BITS))?;
+        self.ceiling = best - 1;
+        Some((mv, best >> MOVE_BITS))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabia_board::Board;
+
+    use super::*;
+
+    #[test]
+    fn each_move_is_taken_once_and_in_the_order_of_the_scores() {
+        let moves = Board::start().legal_moves();
+        let score = |mv: Move| [-65_535, 0, 65_535, -1][mv.to().index() % 4];
+        for count in 0..=moves.len() {
+            let mut stack = MoveStack::new();
+            let mut ranking = Ranking::new(&stack);
+            ranking.refill(&mut stack, &moves[..count], score);
+            let mut expected = Vec::from_iter(moves[..count].iter().map(|&mv| (mv, score(mv))));
+            expected.sort_by_key(|&(mv, score)| std::cmp::Reverse((score, mv)));
+            assert_eq!(Vec::from_iter(std::iter::from_fn(|| ranking.take_best(&stack))), expected);
+            assert_eq!(ranking.take_best(&stack), None);
+        }
+    }
+}
