@@ -25,7 +25,7 @@ pub enum Pace {
 
 /// A table in memory, with an entry for every second one of the first keys.
 pub fn filled(mebibytes: usize) -> Rc<Table> {
-    let mut table = Table::new(mebibytes).expect("the machine has room for the table");
+    let table = Table::new(mebibytes).expect("the machine has room for the table");
     table.clear(1);
     (0..key_count(mebibytes)).step_by(2).for_each(|index| table.store(key(index), record(index)));
     Rc::new(table)

@@ -5,7 +5,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use tabia_board::{Board, Move};
+use tabia_board::Board;
 use tabia_search::{Limits, Searcher};
 
 fn main() -> ExitCode {
@@ -24,7 +24,7 @@ fn analyse(board: Board) {
     println!("{}\n\ndepth   score       nodes  line", board.diagram());
     let limits = Limits::new().depth(20).time(Duration::from_secs(2));
     let report = Searcher::default().search_with_progress(board, &limits, |report| {
-        let line = in_san(board, report.principal_variation());
+        let line = board.san_line(report.principal_variation());
         println!("{:>5} {:>7} {:>11}  {line}", report.depth, report.score(), report.nodes);
     });
     match (report.best_move(), report.score().mate_moves()) {
@@ -32,13 +32,4 @@ fn analyse(board: Board) {
         (Some(mv), _) => println!("\nBest move: {}, {}", board.san(mv), report.score()),
         (None, _) => println!("\nThe game is over."),
     }
-}
-
-fn in_san(mut board: Board, line: &[Move]) -> String {
-    let mut words = Vec::new();
-    for &mv in line {
-        words.push(board.san(mv).to_string());
-        board = board.play_unchecked(mv);
-    }
-    words.join(" ")
 }

@@ -17,7 +17,7 @@ impl AnalyzeKing for Huddle {
     }
 }
 
-fn main() -> std::process::ExitCode {
+fn main() -> Result<(), tabia::uci::RunError> {
     let evaluator = MachineEvaluator::new(StandardOracle::default().with_king(Huddle));
     Server::new("Huddle", "A. N. Author", Searcher::new(evaluator)).run_process()
 }

@@ -4,24 +4,26 @@ use std::error::Error;
 use std::sync::Arc;
 
 use tabia_board::{Board, Color, Piece, PieceKind, Square};
-use tabia_eval_machine::{EvalMachine, MachineEvaluator, Oracle, Part, StandardOracle, Weight};
+use tabia_eval_machine::{EvalMachine, MachineEvaluator, Oracle, StandardOracle, Weight, part};
 use tabia_search::{Limits, Searcher};
 
-const FOR_EACH_STEP_AWAY: Weight = Weight::new(-8, 0);
-
-struct KingHunter(StandardOracle);
-
-impl Part for KingHunter {}
+part! {
+    /// Declared so, all its weights can be tuned and loaded from a file.
+    struct KingHunter {
+        standard: StandardOracle,
+        each_step_away: Weight,
+    }
+}
 
 impl Oracle for KingHunter {
     fn program(&self, root: &Board) -> EvalMachine {
-        let mut machine = self.0.program(root);
+        let mut machine = self.standard.program(root);
         let table = Arc::make_mut(&mut machine.piece_on_square_table);
         for side in Color::ALL {
             let target = root.king(!side);
             for kind in [PieceKind::Knight, PieceKind::Queen] {
                 for square in Square::ALL {
-                    table[(Piece::new(side, kind), square)] += FOR_EACH_STEP_AWAY * square.distance(target);
+                    table[(Piece::new(side, kind), square)] += self.each_step_away * square.distance(target);
                 }
             }
             machine.reasons.push(format!("{side}'s knights and queen head for {target}.").into());
@@ -32,7 +34,8 @@ impl Oracle for KingHunter {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let board: Board = "r1bq1rk1/pp2bppp/2nppn2/8/3NP3/2N1BP2/PPPQ2PP/2KR1B1R w - - 0 10".parse()?;
-    let mut searcher = Searcher::new(MachineEvaluator::new(KingHunter(StandardOracle::default())));
+    let oracle = KingHunter { standard: StandardOracle::default(), each_step_away: Weight::new(-8, 0) };
+    let mut searcher = Searcher::new(MachineEvaluator::new(oracle));
     let report = searcher.search(board, &Limits::new().depth(10));
 
     for reason in &searcher.evaluator().machine().reasons {

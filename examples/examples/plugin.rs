@@ -24,7 +24,7 @@ impl Terms for WaryKing {
     }
 
     /// Saying that it reads no more than this lets the machine cache its scores.
-    fn reads(&self) -> Reads {
+    fn king_reads(&self) -> Reads {
         Reads::PAWNS | Reads::KINGS
     }
 }

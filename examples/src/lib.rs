@@ -1,9 +1,17 @@
 //! The programs are in `examples/`. This library only compiles and runs the code in the manual.
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/plugins.md")]
-struct PluginsPage;
+macro_rules! pages {
+    ($($name:ident = $path:literal),*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        struct $name;
+    )*};
+}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
+pages!(
+    Readme = "README.md",
+    Endgames = "docs/endgames.md",
+    Lab = "docs/lab.md",
+    Networks = "docs/networks.md",
+    Plugins = "docs/plugins.md"
+);

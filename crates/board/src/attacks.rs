@@ -39,13 +39,13 @@ pub const fn king(square: Square) -> Bitboard {
 
 /// The squares that a bishop attacks, up to and including the first occupied one each way.
 #[inline(always)]
-pub const fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
+pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(across(square, diagonal(square), occupied) | across(square, antidiagonal(square), occupied))
 }
 
 /// The squares that a rook attacks, up to and including the first occupied one each way.
 #[inline(always)]
-pub const fn rook(square: Square, occupied: Bitboard) -> Bitboard {
+pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     let (file, rank) = (square.file().index(), square.rank().index());
     let on_rank = ACROSS[file][(occupied.0 >> (8 * rank + 1)) as usize % 64] & square.rank().bitboard().0;
     let on_file = UPRIGHT[rank][gather_a_file(occupied.0 >> file)] << file;
@@ -54,13 +54,13 @@ pub const fn rook(square: Square, occupied: Bitboard) -> Bitboard {
 
 /// The squares that a queen attacks, up to and including the first occupied one each way.
 #[inline(always)]
-pub const fn queen(square: Square, occupied: Bitboard) -> Bitboard {
+pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(bishop(square, occupied).0 | rook(square, occupied).0)
 }
 
 /// The squares that any piece attacks.
 #[inline(always)]
-pub const fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
+pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     match piece.kind() {
         PieceKind::Pawn => pawn(piece.color(), square),
         PieceKind::Knight => knight(square),

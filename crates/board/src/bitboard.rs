@@ -15,6 +15,7 @@ use crate::{Color, File, Square};
 /// assert!(corners.into_iter().eq([Square::A1, Square::H1]));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Bitboard(pub u64);
 
 impl Bitboard {
@@ -189,6 +190,13 @@ impl Iterator for Squares {
     #[inline(always)]
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.0.len(), Some(self.0.len()))
+    }
+}
+
+impl DoubleEndedIterator for Squares {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<Square> {
+        self.0.last().inspect(|&square| self.0 ^= square.bitboard())
     }
 }
 

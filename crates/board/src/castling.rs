@@ -44,6 +44,7 @@ pub(crate) const fn destinations(king: Square, rook: Square) -> (Square, Square)
 bitflags::bitflags! {
     /// Which of the four castlings are still allowed.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
     pub struct CastlingRights: u8 {
         /// `K` in a FEN.
         const WHITE_KINGSIDE = 1;

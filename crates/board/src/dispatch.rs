@@ -40,12 +40,10 @@ pub fn tuned<R>(body: impl FnOnce() -> R) -> R {
 
 /// Whether [`tuned`] takes its faster path here. Building with `--cfg tabia_portable` turns it off,
 /// to test or measure the other.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub fn is_tuned() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return !cfg!(tabia_portable) && x86::detected();
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+pub(crate) fn is_tuned() -> bool {
+    !cfg!(tabia_portable) && x86::detected()
 }
 
 #[cfg(target_arch = "x86_64")]

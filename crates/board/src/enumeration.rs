@@ -4,6 +4,7 @@ macro_rules! enumeration {
     ($(#[$attribute:meta])* $name:ident { $($variant:ident),* $(,)? }) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
         #[repr(u8)]
         #[allow(missing_docs)]
         pub enum $name { $($variant),* }

@@ -36,6 +36,11 @@ impl Game {
         &self.boards
     }
 
+    /// The positions that can still recur: those since the last capture or pawn move, the present one last.
+    pub fn reversible_boards(&self) -> &[Board] {
+        &self.boards[self.moves.len().saturating_sub(self.board().halfmove_clock().into())..]
+    }
+
     /// The moves so far.
     pub fn moves(&self) -> &[Move] {
         &self.moves
@@ -64,9 +69,8 @@ impl Game {
 
     /// How many times the present position has stood on the board, now included.
     pub fn repetitions(&self) -> usize {
-        let board = self.board();
-        let reversible = self.boards.iter().rev().take(usize::from(board.halfmove_clock()) + 1);
-        reversible.step_by(2).filter(|earlier| earlier.key() == board.key()).count()
+        let same_mover = self.reversible_boards().iter().rev().step_by(2);
+        same_mover.filter(|earlier| earlier.key() == self.board().key()).count()
     }
 
     /// Ends the game off the board: by resignation, agreement, forfeit or adjudication.

@@ -21,7 +21,8 @@
 //! ```
 //!
 //! The crate is `no_std`; only [`Game`] needs a heap (feature `alloc`, on by default). It needs no
-//! compiler flags to be fast: see [`tuned`].
+//! compiler flags to be fast: see [`tuned`]. The feature `serde` serializes the value types: a board as
+//! its FEN, a square as `"e4"`, and a move as its 16 bits.
 
 #![no_std]
 
@@ -43,16 +44,18 @@ mod outcome;
 mod piece;
 mod position;
 mod rays;
+#[cfg(feature = "serde")]
+mod serialization;
 mod square;
 mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingRights, Wing};
-pub use dispatch::{is_tuned, tuned};
+pub use dispatch::tuned;
 #[cfg(feature = "alloc")]
 pub use game::Game;
 pub use material::{MaterialKey, ParseMaterialError};
-pub use move_list::{MoveList, Moves};
+pub use move_list::{MoveList, MoveListIntoIter};
 pub use moves::{Move, MoveKind};
 pub use notation::{CastlingNotation, FenError, MoveText, ParseMoveError, ParseMoveErrorKind};
 pub use outcome::{Ending, Outcome};

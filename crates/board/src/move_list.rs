@@ -43,11 +43,11 @@ impl DerefMut for MoveList {
 
 impl IntoIterator for MoveList {
     type Item = Move;
-    type IntoIter = Moves;
+    type IntoIter = MoveListIntoIter;
 
     #[inline(always)]
-    fn into_iter(self) -> Moves {
-        Moves(self.0.into_iter())
+    fn into_iter(self) -> MoveListIntoIter {
+        MoveListIntoIter(self.0.into_iter())
     }
 }
 
@@ -63,9 +63,9 @@ impl<'a> IntoIterator for &'a MoveList {
 
 /// The moves of a [`MoveList`], by value.
 #[derive(Clone, Debug)]
-pub struct Moves(arrayvec::IntoIter<Move, { MoveList::CAPACITY }>);
+pub struct MoveListIntoIter(arrayvec::IntoIter<Move, { MoveList::CAPACITY }>);
 
-impl Iterator for Moves {
+impl Iterator for MoveListIntoIter {
     type Item = Move;
 
     #[inline(always)]
@@ -79,4 +79,12 @@ impl Iterator for Moves {
     }
 }
 
-impl ExactSizeIterator for Moves {}
+impl DoubleEndedIterator for MoveListIntoIter {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<Move> {
+        self.0.next_back()
+    }
+}
+
+impl ExactSizeIterator for MoveListIntoIter {}
+impl core::iter::FusedIterator for MoveListIntoIter {}

@@ -6,6 +6,7 @@ use crate::{PieceKind, Square, Wing, castling};
 
 /// What a move does beyond taking a piece from one square to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum MoveKind {
     /// Nothing more, though it may capture what stands there.
     Normal,
@@ -35,7 +36,8 @@ const KNIGHT_PROMOTION: u16 = 4;
 const QUEEN_PROMOTION: u16 = 7;
 
 impl Move {
-    /// The move with these parts. A promotion to a pawn or a king makes a move that is never legal.
+    /// The move with these parts. Castling goes to the rook's square, so White's O-O is from e1 to h1.
+    /// A promotion to a pawn or a king makes a move that is never legal.
     #[inline(always)]
     pub const fn new(from: Square, to: Square, kind: MoveKind) -> Self {
         let (flag, to) = match kind {

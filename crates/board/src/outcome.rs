@@ -6,6 +6,7 @@ use crate::Color;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Ending {
     /// The side to move is in check and has no move.
@@ -36,6 +37,7 @@ pub enum Ending {
 
 /// The result of a game, with its reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Outcome {
     /// Who won; nobody in a draw.
     pub winner: Option<Color>,

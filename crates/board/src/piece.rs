@@ -110,8 +110,22 @@ impl Piece {
     }
 }
 
+impl fmt::Display for PieceKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(["pawn", "knight", "bishop", "rook", "queen", "king"][self.index()])
+    }
+}
+
+/// Its FEN letter.
+impl fmt::Display for Piece {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_char().fmt(formatter)
+    }
+}
+
 /// One value for each side, White's first, indexed by [`Color`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PerSide<T>(pub [T; 2]);
 
 impl<T> PerSide<T> {

@@ -6,7 +6,7 @@ use crate::{Bitboard, attacks};
 #[inline(always)]
 pub(crate) fn union(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) -> Bitboard {
     #[cfg(target_arch = "x86_64")]
-    if crate::is_tuned() {
+    if crate::dispatch::is_tuned() {
         // SAFETY: `is_tuned` found AVX2.
         return unsafe { kogge_stone::union(straight, diagonal, occupied) };
     }
@@ -17,7 +17,7 @@ pub(crate) fn union(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) 
 #[inline(always)]
 pub(crate) fn count(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard, targets: Bitboard) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if crate::is_tuned() {
+    if crate::dispatch::is_tuned() {
         // SAFETY: `is_tuned` found AVX2 and POPCNT.
         return unsafe { kogge_stone::count(straight, diagonal, occupied, targets) };
     }

@@ -190,6 +190,7 @@ impl fmt::Display for Rank {
 
 impl fmt::Display for Square {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", self.file(), self.rank())
+        let name = [self.file().to_char() as u8, self.rank().to_char() as u8];
+        formatter.pad(str::from_utf8(&name).map_err(|_| fmt::Error)?)
     }
 }

@@ -6,7 +6,7 @@ use std::process::{self, ExitCode};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use tabia_lab::Monitor;
+use tabia_lab::{Monitor, Progress};
 
 /// Like `println!`, but a closed pipe is an error to pass up with `?`, and not a panic.
 macro_rules! say {
@@ -32,18 +32,27 @@ pub(crate) fn exit(result: Result<()>) -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            let _ = writeln!(io::stderr(), "error: {}", describe(&error));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
 }
 
+/// An error and its causes on one line. The libraries' messages already quote their sources.
+pub(crate) fn describe(error: &anyhow::Error) -> String {
+    let causes = error.chain().skip(1).map(ToString::to_string);
+    causes.fold(
+        error.to_string(),
+        |all, cause| if all.ends_with(&cause) { all } else { format!("{all}: {cause}") },
+    )
+}
+
 /// A bar with the time left, which shows only on a terminal. Print inside [`ProgressBar::suspend`].
-pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
-    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(total).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+pub(crate) fn progress_bar() -> ProgressBar {
+    let template = "{bar:30} {human_pos}/{human_len} {prefix}, {eta} left {msg}";
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 /// A monitor for a long job that moves `bar`. Ctrl-C stops the job; a second one ends the process.
@@ -51,10 +60,11 @@ pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
 /// A process can have only one.
 pub(crate) fn monitor(bar: &ProgressBar) -> Result<Monitor> {
     let bar = bar.downgrade();
-    let monitor = Monitor::observed(move |done, total| {
+    let monitor = Monitor::observed(move |&Progress { done, total, unit, .. }| {
         if let Some(bar) = bar.upgrade() {
             if bar.length() != Some(total) {
                 bar.set_length(total);
+                bar.set_prefix(unit);
             }
             let is_first = bar.position() == 0;
             bar.set_position(done);

@@ -2,9 +2,8 @@
 
 mod chosen;
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use tabia_eval_machine::{MachineEvaluator, Name, Part, StandardOracle, Weight, Weights};
@@ -62,8 +61,8 @@ impl EvaluatorArguments {
     pub(crate) fn build_with_options(&self) -> Result<(Chosen, Vec<EngineOption<Searcher<Chosen>>>)> {
         let first = self.recipe()?;
         let evaluator = first.evaluator()?;
-        let recipe = Rc::new(RefCell::new(first.clone()));
-        let [for_kind, for_network, for_weights, for_oracle] = [(); 4].map(|()| Rc::clone(&recipe));
+        let recipe = Arc::new(Mutex::new(first.clone()));
+        let [for_kind, for_network, for_weights, for_oracle] = [(); 4].map(|()| Arc::clone(&recipe));
         let options = vec![
             EngineOption::combo(
                 "Evaluator",
@@ -74,19 +73,20 @@ impl EvaluatorArguments {
                 },
             ),
             EngineOption::path("EvalFile", move |searcher, path| {
-                let network = path.map(load_network).transpose().map_err(|error| format!("{error:#}"))?;
+                let network =
+                    path.map(load_network).transpose().map_err(|error| console::describe(&error))?;
                 let remark = network.as_ref().map(|network| {
                     format!("loaded a network of width {}, for when Evaluator is nnue", network.width())
                 });
                 amend(&for_network, searcher, |recipe| recipe.network = network.or(first.network.clone()))?;
-                Ok(remark.unwrap_or_default())
+                Ok(remark)
             }),
             EngineOption::path("WeightsFile", move |searcher, path| {
                 let (weights, remark) = path
                     .map_or_else(|| Ok((first.weights.clone(), None)), load_weights)
-                    .map_err(|error| format!("{error:#}"))?;
+                    .map_err(|error| console::describe(&error))?;
                 amend(&for_weights, searcher, |recipe| recipe.weights = weights)?;
-                Ok(remark.unwrap_or_default())
+                Ok(remark)
             }),
             EngineOption::check("Oracle", !self.frozen, move |searcher, on| {
                 Ok(amend(&for_oracle, searcher, |recipe| recipe.frozen = !on)?)
@@ -141,14 +141,15 @@ impl Recipe {
 
 /// Changes the recipe and the searcher's evaluator together, or neither.
 fn amend(
-    recipe: &RefCell<Recipe>,
+    recipe: &Mutex<Recipe>,
     searcher: &mut Searcher<Chosen>,
     change: impl FnOnce(&mut Recipe),
 ) -> Result<()> {
-    let mut amended = recipe.borrow().clone();
+    let mut recipe = recipe.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut amended = recipe.clone();
     change(&mut amended);
     *searcher.evaluator_mut() = amended.evaluator()?;
-    recipe.replace(amended);
+    *recipe = amended;
     Ok(())
 }
 
@@ -156,7 +157,7 @@ fn amend(
 fn load_weights(path: &Path) -> Result<(Weights, Option<String>)> {
     let name = || path.display().to_string();
     let weights = Weights::load(path).with_context(name)?;
-    let unknown = weights.apply(&mut StandardOracle::default()).with_context(name)?;
+    let unknown = weights.apply(&mut StandardOracle::default()).with_context(name)?.unknown;
     let remark =
         (!unknown.is_empty()).then(|| format!("{}: unknown weights: {}", name(), unknown.join(", ")));
     Ok((weights, remark))

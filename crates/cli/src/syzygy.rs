@@ -14,7 +14,7 @@ pub(crate) fn option() -> EngineOption<Searcher<Chosen>> {
     EngineOption::path("SyzygyPath", |searcher: &mut Searcher<Chosen>, folders| {
         let Some(folders) = folders else {
             searcher.set_tablebase(None);
-            return Ok(String::new());
+            return Ok(None);
         };
         let open = || Syzygy::open(env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()));
         let tables = match open() {
@@ -26,6 +26,6 @@ pub(crate) fn option() -> EngineOption<Searcher<Chosen>> {
         };
         let (wdl, dtz, pieces) = (tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces());
         searcher.set_tablebase(Some(Arc::new(tables)));
-        Ok(format!("found {wdl} WDL and {dtz} DTZ tables, for up to {pieces} pieces"))
+        Ok(Some(format!("found {wdl} WDL and {dtz} DTZ tables, for up to {pieces} pieces")))
     })
 }

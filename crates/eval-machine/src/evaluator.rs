@@ -14,8 +14,8 @@ use crate::scaling::Layout;
 use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
 use crate::{EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
 
-/// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Until the first
-/// search it uses the machine for the start position.
+/// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Outside a search,
+/// call [`prepare`](Evaluator::prepare) to choose the root: until then it is the start position.
 ///
 /// It does all the caching, so plug-ins need none, and it drops what it has cached whenever the machine changes.
 pub struct MachineEvaluator {

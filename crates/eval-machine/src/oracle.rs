@@ -1,5 +1,6 @@
 //! The oracle, which programs the machine before each search.
 
+use std::fmt;
 use std::sync::Arc;
 
 use tabia_board::Board;
@@ -46,6 +47,54 @@ pub trait Oracle: Part {
         /// This oracle, with a recogniser that is asked before its own.
         plus_recognizer(Recognizer) = |machine, part| machine.recognizers.insert(0, part);
     }
+
+    /// This oracle, with each of its machines changed by a function of the root. Its weights keep their
+    /// names, so its weights files still load.
+    #[must_use]
+    fn adjusted<F>(self, adjust: F) -> Adjusted<Self, F>
+    where
+        Self: Sized,
+        F: Fn(&Board, &mut EvalMachine) + Send + Sync + 'static,
+    {
+        Adjusted { oracle: self, adjust }
+    }
+}
+
+impl<O: Oracle + ?Sized> Oracle for Box<O> {
+    fn program(&self, root: &Board) -> EvalMachine {
+        (**self).program(root)
+    }
+}
+
+/// An oracle that changes each machine of another: see [`Oracle::adjusted`].
+#[derive(Clone)]
+pub struct Adjusted<O, F> {
+    oracle: O,
+    adjust: F,
+}
+
+impl<O: Oracle, F: Fn(&Board, &mut EvalMachine) + Send + Sync + 'static> Oracle for Adjusted<O, F> {
+    fn program(&self, root: &Board) -> EvalMachine {
+        let mut machine = self.oracle.program(root);
+        (self.adjust)(root, &mut machine);
+        machine
+    }
+}
+
+impl<O: Oracle, F: Send + Sync + 'static> Part for Adjusted<O, F> {
+    fn visit(&self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &[Weight])) {
+        self.oracle.visit(name, visitor);
+    }
+
+    fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
+        self.oracle.visit_mut(name, visitor);
+    }
+}
+
+impl<O: fmt::Debug, F> fmt::Debug for Adjusted<O, F> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Adjusted").field("oracle", &self.oracle).finish_non_exhaustive()
+    }
 }
 
 /// An oracle that puts one part into each machine of another. It lists the other's weights, and the part's
@@ -59,6 +108,8 @@ pub struct Amended<O, P> {
 }
 
 fn free_prefix(oracle: &impl Oracle, name: &str) -> String {
+    // A weights file could not hold any other name.
+    let name = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
     let tables = oracle.tables();
     let is_taken = |prefix: &str| {
         tables
@@ -66,7 +117,7 @@ fn free_prefix(oracle: &impl Oracle, name: &str) -> String {
             .any(|(table, _)| table.split('.').next().is_some_and(|first| first.eq_ignore_ascii_case(prefix)))
     };
     let numbered = (2..).map(|number| format!("{name}{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(|prefix| !is_taken(prefix)).unwrap_or_default()
+    std::iter::once(name.clone()).chain(numbered).find(|prefix| !is_taken(prefix)).unwrap_or_default()
 }
 
 impl<O: Oracle, P: Part + Clone> Oracle for Amended<O, P> {
@@ -85,7 +136,6 @@ impl<O: Oracle, P: Part + Clone> Part for Amended<O, P> {
 
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
         self.oracle.visit_mut(name, visitor);
-
         Arc::make_mut(&mut self.part).visit_mut(&name.field(&self.prefix), visitor);
     }
 }

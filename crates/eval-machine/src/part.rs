@@ -112,6 +112,10 @@ macro_rules! part {
         }
 
         impl $crate::Part for $name {
+            fn name(&self) -> &str {
+                stringify!($name)
+            }
+
             fn stamp(&self) -> ::core::option::Option<$crate::Stamp> {
                 let stamp = $crate::Stamp::default().with_name(concat!(module_path!(), "::", stringify!($name)));
                 ::core::option::Option::Some(stamp$(.with_number($crate::Part::stamp(&self.$field)?.bits()))*)
@@ -206,10 +210,6 @@ impl<T: Part + ?Sized> Part for Arc<T> {
 
     fn stamp(&self) -> Option<Stamp> {
         (**self).stamp()
-    }
-
-    fn tables(&self) -> Vec<(String, usize)> {
-        (**self).tables()
     }
 }
 

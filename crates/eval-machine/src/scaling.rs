@@ -29,6 +29,7 @@ impl DrawScaling {
     pub const NEUTRAL: i32 = 128;
 
     /// The weight that applies when `leader` is ahead in a position.
+    #[doc(hidden)]
     pub fn weight(&self, leader: Color, board: &Board) -> Weight {
         self.weight_for(leader, board.material_key(), Layout::of(board))
     }

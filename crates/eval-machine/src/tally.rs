@@ -6,14 +6,21 @@ use crate::trace::Trace;
 use crate::{AnalyzeKing, AnalyzePosn, AnalyzeRace, Part, PawnFacts, Reads, Tapered, Weight};
 
 /// Takes the terms of a score. In play it is a [`Tapered`] and only adds them up; for explaining and tuning
-/// it is a [`Trace`] and records them.
-pub trait Tally {
+/// it is a [`Trace`] and records them. There are no others.
+pub trait Tally: sealed::Sealed {
     /// Adds a weight, or a multiple of one. An explanation sums the terms that have the same name.
     fn term(&mut self, name: &'static str, weight: Weight);
 
     /// Adds a non-linear term: `curve` of the sum of the inputs, in each phase. The curve must be
     /// continuous, as the tuner follows its slope.
     fn curve(&mut self, name: &'static str, curve: fn(f32) -> f32, inputs: &[Weight]);
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for super::Tapered {}
+    impl Sealed for super::Trace {}
 }
 
 impl Tally for Tapered {
@@ -56,8 +63,8 @@ pub trait Terms: Part {
     /// Tallies each term of `side`'s score.
     fn terms(&self, side: Color, board: &Board, facts: &PawnFacts, tally: &mut impl Tally);
 
-    /// What it reads of the board, beyond the facts. Only a king plug-in is cached.
-    fn reads(&self) -> Reads {
+    /// What it reads of the board, beyond the facts. It matters only for a king plug-in, which is cached.
+    fn king_reads(&self) -> Reads {
         Reads::EVERYTHING
     }
 }
@@ -80,7 +87,7 @@ impl<T: Terms> AnalyzeKing for T {
     }
 
     fn reads(&self) -> Reads {
-        Terms::reads(self)
+        self.king_reads()
     }
 
     fn trace_king(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {

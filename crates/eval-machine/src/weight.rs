@@ -1,7 +1,7 @@
 //! A tunable score.
 
 use std::fmt;
-use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use crate::Tapered;
 
@@ -11,7 +11,7 @@ use crate::Tapered;
 /// multiples. That is how a term in a plug-in, or an entry that an oracle computed for a table, is traced
 /// back without a second copy of its logic. In play only the value is ever read.
 ///
-/// One weight can be made from up to [`MAX_SOURCES`](Self::MAX_SOURCES) parameters.
+/// One weight can be made from up to four parameters.
 #[derive(Clone, Copy, Default)]
 pub struct Weight {
     value: Tapered,
@@ -31,6 +31,7 @@ const LOST: Source = Source { parameter: u16::MAX, factor: 1 };
 
 impl Weight {
     /// How many parameters one weight can be traced back to.
+    #[doc(hidden)]
     pub const MAX_SOURCES: usize = 4;
 
     /// A weight with these two values.
@@ -46,6 +47,7 @@ impl Weight {
     }
 
     /// For tuners: the same value, as the parameter with this number, which is below 65,535.
+    #[doc(hidden)]
     #[must_use]
     pub const fn as_parameter(self, number: u16) -> Self {
         let mut weight = Self::constant(self.value);
@@ -55,6 +57,7 @@ impl Weight {
 
     /// For tuners: the parameters that it was made from, each with its factor. None if there were too
     /// many, or a factor outgrew 16 bits.
+    #[doc(hidden)]
     #[inline]
     pub fn sources(self) -> Option<impl Iterator<Item = (u16, i16)> + Clone> {
         let sources = self.sources.into_iter().take_while(|source| source.factor != 0);
@@ -113,6 +116,13 @@ impl Sub for Weight {
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         self + -other
+    }
+}
+
+impl SubAssign for Weight {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self += -other;
     }
 }
 

@@ -25,7 +25,7 @@ const MAX_VALUE: i32 = 30_000;
 /// "
 /// .parse()?;
 /// let mut oracle = StandardOracle::default();
-/// assert_eq!(weights.apply(&mut oracle)?, ["base.material.no_such_term"]);
+/// assert_eq!(weights.apply(&mut oracle)?.unknown, ["base.material.no_such_term"]);
 /// assert!(Weights::of(&oracle).to_string().contains("base.material.bishop_pair = (40, 60)\n"));
 /// # Ok::<(), tabia_eval_machine::WeightsError>(())
 /// ```
@@ -41,6 +41,14 @@ struct Table {
     line: usize,
 }
 
+/// What [`Weights::apply`] did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Applied {
+    /// The names that the part does not have, whose weights were left out.
+    pub unknown: Vec<String>,
+}
+
 /// Why weights could not be read, or do not fit a part.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -53,6 +61,7 @@ pub enum WeightsError {
     TooLarge,
     /// A line is wrong.
     #[error("line {line}: {cause}")]
+    #[non_exhaustive]
     Line {
         /// Its number, from 1.
         line: usize,
@@ -88,13 +97,12 @@ impl Weights {
     }
 
     /// Puts these weights into a plug-in or an oracle. Its tables that are not named here stay as they are.
-    /// Returns the names that it does not have.
     ///
     /// # Errors
     /// If a table has another size here. The part is then unchanged.
-    pub fn apply(&self, part: &mut (impl Part + ?Sized)) -> Result<Vec<String>, WeightsError> {
+    pub fn apply(&self, part: &mut (impl Part + ?Sized)) -> Result<Applied, WeightsError> {
         if self.tables.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Applied::default());
         }
         let sizes: HashMap<String, usize> =
             part.tables().into_iter().map(|(name, size)| (name.to_lowercase(), size)).collect();
@@ -112,7 +120,7 @@ impl Weights {
             let values = known.get(&name.to_string().to_lowercase()).copied().into_iter().flatten();
             weights.iter_mut().zip(values).for_each(|(weight, value)| *weight = *value);
         });
-        Ok(unknown)
+        Ok(Applied { unknown })
     }
 }
 

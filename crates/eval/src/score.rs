@@ -1,7 +1,7 @@
 //! The value of a position.
 
 use std::fmt;
-use std::ops::{Add, Neg, Sub};
+use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
 /// The value of a position for the side to move: centipawns, or the distance to a known end.
 ///
@@ -11,7 +11,8 @@ use std::ops::{Add, Neg, Sub};
 /// | 31,000 less the plies to it | a position that a tablebase gives as won |
 /// | 32,000 less the plies to it | mate |
 ///
-/// Arithmetic saturates at [`Score::INFINITY`]. It prints as `+0.31`, `#3` or `#-2`, and a
+/// Arithmetic is for windows and margins: it crosses those ranges, and saturates at [`Score::INFINITY`]. To sum
+/// an evaluation, add plain numbers and call [`Score::new`]. It prints as `+0.31`, `#3` or `#-2`, and a
 /// tablebase result as `won` or `lost`.
 ///
 /// ```
@@ -104,7 +105,8 @@ impl Score {
     }
 
     /// The score as a transposition table should hold it, for a node `ply` plies from the root. A distance
-    /// is then counted from the node, so that it is right wherever the node is met again.
+    /// is then counted from the node, so that it is right wherever the node is met again. With a `ply` of 0
+    /// this also keeps any score whole in a file.
     #[inline(always)]
     pub const fn to_table(self, ply: usize) -> i16 {
         self.nearer(distance(ply)).0 as i16
@@ -157,6 +159,20 @@ impl Sub<i32> for Score {
     #[inline(always)]
     fn sub(self, centipawns: i32) -> Self {
         -(-self + centipawns)
+    }
+}
+
+impl AddAssign<i32> for Score {
+    #[inline(always)]
+    fn add_assign(&mut self, centipawns: i32) {
+        *self = *self + centipawns;
+    }
+}
+
+impl SubAssign<i32> for Score {
+    #[inline(always)]
+    fn sub_assign(&mut self, centipawns: i32) {
+        *self = *self - centipawns;
     }
 }
 

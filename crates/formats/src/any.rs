@@ -76,6 +76,7 @@ impl<R: BufRead> FusedIterator for AnyReader<R> {}
 /// An EPD record or a PGN game. Its methods see a record as a game with no moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(clippy::large_enum_variant, reason = "a stream holds one at a time, and all of one kind")]
+#[non_exhaustive]
 pub enum AnyRecord {
     /// A line of an EPD file.
     Epd(epd::Record),

@@ -41,7 +41,11 @@ impl fmt::Display for ReadError {
     }
 }
 
-impl std::error::Error for ReadError {}
+impl std::error::Error for ReadError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.cause())
+    }
+}
 
 /// Why a record or game could not be read. Text quoted from the input is cut short.
 #[derive(Debug, thiserror::Error)]

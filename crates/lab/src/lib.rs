@@ -22,6 +22,7 @@
 //!
 //! Every long job takes a [`Monitor`], through which it shows its progress and is told to stop.
 
+mod analysis;
 pub mod data;
 mod job;
 mod learn;
@@ -31,5 +32,8 @@ pub mod stats;
 pub mod train;
 pub mod tune;
 
-pub use job::{JobError, Monitor, write_atomically};
+pub use analysis::analyse_all;
+#[doc(hidden)] // For the command, which is of the same version.
+pub use job::write_atomically;
+pub use job::{JobError, Monitor, Progress};
 pub use learn::Epoch;

@@ -36,6 +36,7 @@ pub enum LoadError {
     TooLarge,
     /// A hidden neuron's sum might not fit 16 bits.
     #[error("hidden neuron {neuron} could overflow 16 bits: its weights can sum to {sum}")]
+    #[non_exhaustive]
     HiddenOverflow {
         /// Which neuron.
         neuron: usize,
@@ -44,6 +45,7 @@ pub enum LoadError {
     },
     /// An output weight times an activation might not fit 16 bits.
     #[error("output weight {index} could overflow 16 bits: it is {weight}, beyond ±{MAX_OUTPUT_WEIGHT}")]
+    #[non_exhaustive]
     OutputOverflow {
         /// Which weight.
         index: usize,

@@ -25,6 +25,7 @@ mod report;
 mod root;
 mod searcher;
 mod stop;
+mod stopwatch;
 mod tablebase;
 mod threads;
 mod time;

@@ -1,8 +1,9 @@
 //! What a search is asked for, and when it must end.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
-use tabia_board::Move;
+use tabia_board::{Board, Move, MoveList};
 
 use crate::StopHandle;
 
@@ -33,7 +34,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// How many lines to find, if not one.
     pub multi_pv: Option<usize>,
-    /// The only moves to consider. Illegal ones are ignored; if that leaves none, all are considered.
+    /// The only moves to consider. Illegal ones are ignored; if that leaves none, all are considered, as
+    /// UCI clients expect. [`moves`](Self::moves) gives the result.
     pub root_moves: Vec<Move>,
     /// Ends the search from another thread.
     pub stop_handle: Option<StopHandle>,
@@ -57,7 +59,22 @@ impl Limits {
     }
 
     setters!(depth: u32, nodes: u64, soft_nodes: u64, time: Duration, clock: Clock, mate: u32);
-    setters!(multi_pv: usize, root_moves: &[Move], stop_handle: StopHandle);
+    setters!(multi_pv: usize, stop_handle: StopHandle);
+
+    /// Sets [`root_moves`](#structfield.root_moves).
+    #[must_use]
+    pub fn root_moves(self, moves: impl IntoIterator<Item: Borrow<Move>>) -> Self {
+        Self { root_moves: moves.into_iter().map(|mv| *mv.borrow()).collect(), ..self }
+    }
+
+    /// The moves that a search of `board` chooses from. There are none only in mate or stalemate.
+    pub fn moves(&self, board: &Board) -> MoveList {
+        let mut moves = board.legal_moves();
+        if moves.iter().any(|mv| self.root_moves.contains(mv)) {
+            moves.retain(|mv| self.root_moves.contains(&mv));
+        }
+        moves
+    }
 }
 
 /// The clock of the side to move.

@@ -81,7 +81,7 @@ pub enum ScoreBound {
 
 impl Line {
     /// A line with an exact score.
-    pub fn new(score: Score, moves: Vec<Move>) -> Self {
+    pub const fn new(score: Score, moves: Vec<Move>) -> Self {
         Self { score, moves, bound: ScoreBound::Exact }
     }
 }

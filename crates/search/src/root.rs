@@ -26,10 +26,7 @@ pub(crate) struct Root<'a> {
 
 impl<'a> Root<'a> {
     pub(crate) fn new(game: &'a Game, limits: &Limits, tablebase: Option<&'a dyn Tablebase>) -> Self {
-        let mut moves = game.board().legal_moves().to_vec();
-        if moves.iter().any(|mv| limits.root_moves.contains(mv)) {
-            moves.retain(|mv| limits.root_moves.contains(mv));
-        }
+        let mut moves = limits.moves(game.board()).to_vec();
         let covering =
             tablebase.filter(|tablebase| covers(tablebase.max_pieces(), game.board()) && !moves.is_empty());
         let verdict = covering.and_then(|tablebase| tablebase.filter_root(game, &mut moves));

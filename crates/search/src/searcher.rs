@@ -29,6 +29,9 @@ pub struct Searcher<E> {
 
 impl<E: Evaluator> Searcher<E> {
     /// A searcher with one thread and a table of 16 MiB.
+    ///
+    /// # Panics
+    /// If the system has not even that much memory to give.
     pub fn new(evaluator: E) -> Self {
         Self {
             table: Table::default(),
@@ -115,7 +118,8 @@ impl<E: Evaluator> Searcher<E> {
         &self.main.evaluator
     }
 
-    /// The evaluator, to change or replace. Nothing that was learnt with it so far is used again.
+    /// The evaluator, to change or replace. No score that was found with it is used again; the move
+    /// ordering keeps what it has learnt.
     pub fn evaluator_mut(&mut self) -> &mut E {
         self.revision += 1;
         &mut self.main.evaluator

@@ -1,20 +1,24 @@
 //! Deciding when a search ends.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tabia_board::Move;
 use tabia_eval::Score;
 
+use crate::stopwatch::Stopwatch;
 use crate::{Clock, Limits, MAX_DEPTH, Report, StopHandle};
 
 /// Applies [`Limits`] to an iterative search, ours or your own.
 ///
 /// From a clock it takes a hard limit, which interrupts an iteration, and a soft one, after which no
-/// iteration begins. The soft limit grows while the best move is unsettled or its score falls.
+/// iteration begins. The soft limit grows while the best move is unsettled or its score falls. A mate ends
+/// the search once the depth is twice its distance and six plies more.
+///
+/// `wasm32-unknown-unknown` has no clock, so there each node counts as a microsecond.
 #[derive(Clone, Debug)]
 pub struct TimeManager {
     limits: Limits,
-    start: Instant,
+    stopwatch: Stopwatch,
     soft: Option<Duration>,
     hard: Option<Duration>,
     /// How much of the time so far was the opponent's.
@@ -35,7 +39,7 @@ impl TimeManager {
         let shares = limits.clock.map(shares);
         Self {
             limits: limits.clone(),
-            start: Instant::now(),
+            stopwatch: Stopwatch::start(),
             soft: shares.map(|(soft, _)| soft),
             hard: shares.map(|(_, hard)| hard).into_iter().chain(limits.time).min(),
             pondered: Duration::ZERO,
@@ -48,11 +52,12 @@ impl TimeManager {
 
     /// The time since the start.
     pub fn elapsed(&self) -> Duration {
-        self.start.elapsed()
+        self.stopwatch.elapsed()
     }
 
     /// Whether the search must end at once. It reads the clock, so ask every few hundred nodes.
     pub fn must_stop(&mut self, nodes: u64) -> bool {
+        self.stopwatch.nodes = nodes;
         if self.handle_is(StopHandle::is_stopped) || self.limits.nodes.is_some_and(|limit| nodes >= limit) {
             return true;
         }
@@ -66,6 +71,7 @@ impl TimeManager {
 
     /// Whether to begin another iteration after the one in `report`. Ask once for each.
     pub fn should_deepen(&mut self, report: &Report) -> bool {
+        self.stopwatch.nodes = report.nodes;
         let urgency = self.urgency(report);
         let mate_is_sure =
             report.score().mate_plies().is_some_and(|plies| report.depth as usize >= 2 * plies + 6);

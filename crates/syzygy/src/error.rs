@@ -14,6 +14,7 @@ pub enum OpenError {
         /// The folder or the table.
         path: PathBuf,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
     /// The prober has no way to be told of this folder.

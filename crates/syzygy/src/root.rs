@@ -53,8 +53,7 @@ struct History<'a> {
 impl<'a> History<'a> {
     fn of(game: &'a Game) -> Self {
         let board = game.board();
-        let reversible = game.boards().iter().rev().take(usize::from(board.halfmove_clock()) + 1);
-        let mut keys: Vec<_> = reversible.map(Board::key).collect();
+        let mut keys: Vec<_> = game.reversible_boards().iter().map(Board::key).collect();
         keys.sort_unstable();
         Self { board, has_repeated: keys.windows(2).any(|pair| pair[0] == pair[1]), keys }
     }

@@ -16,7 +16,9 @@
 //!
 //! | Feature | Gives | By default |
 //! |---|---|---|
-//! | | legal moves, keys, FEN, SAN and games | always |
+//! | | legal moves, keys, FEN and SAN, with no `std` | always |
+//! | `alloc` | games, with their history | yes |
+//! | `serde` | serialization of the board's value types | no |
 //! | `eval` | scores, and the contract between a search and an evaluation | yes |
 //! | `eval-machine` | an evaluation made of plug-ins, which an oracle programs | yes |
 //! | `tt` | the lockless transposition table | yes |
@@ -59,8 +61,11 @@ pub use tabia_tt as tt;
 #[doc(inline)]
 pub use tabia_uci as uci;
 
+#[cfg(feature = "alloc")]
 #[doc(no_inline)]
-pub use board::{Board, Color, Game, Move, Piece, PieceKind, Square};
+pub use board::Game;
+#[doc(no_inline)]
+pub use board::{Board, Color, Move, Piece, PieceKind, Square};
 #[cfg(feature = "eval")]
 #[doc(no_inline)]
 pub use eval::{Evaluator, Score};

@@ -44,6 +44,11 @@ impl Bucket {
         entry.save(key, record, age);
     }
 
+    #[inline]
+    pub(crate) fn clear(&self) {
+        self.0.iter().for_each(Entry::clear);
+    }
+
     pub(crate) fn count_of_age(&self, age: u8) -> usize {
         self.0.iter().filter_map(Entry::occupant).filter(|occupant| occupant.age() == age).count()
     }

@@ -44,6 +44,12 @@ impl Entry {
         self.signature.store(key ^ data, Relaxed);
     }
 
+    #[inline]
+    pub(crate) fn clear(&self) {
+        self.data.store(0, Relaxed);
+        self.signature.store(0, Relaxed);
+    }
+
     /// What was saved under `key`, if the entry still holds it whole.
     #[inline]
     pub fn probe(&self, key: u64) -> Option<Packed> {

@@ -1,7 +1,7 @@
 //! The table's memory: zeroed by the system when first touched, and on huge pages where it has them.
 
 use std::alloc::{self, Layout};
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::ptr::NonNull;
 
 use crate::bucket::Bucket;
@@ -20,12 +20,14 @@ pub enum SizeError {
     Zero,
     /// The size in bytes does not fit in the address space.
     #[error("a table of {mebibytes} MiB does not fit in the address space")]
+    #[non_exhaustive]
     Overflow {
         /// The size asked for.
         mebibytes: usize,
     },
     /// The size is not below the memory of the machine, or of the container.
     #[error("a table of {mebibytes} MiB does not fit in this machine's {memory} MiB of memory")]
+    #[non_exhaustive]
     ExceedsMemory {
         /// The size asked for.
         mebibytes: usize,
@@ -34,6 +36,7 @@ pub enum SizeError {
     },
     /// The allocator said no.
     #[error("the system refused {mebibytes} MiB of memory for the table")]
+    #[non_exhaustive]
     Refused {
         /// The size asked for.
         mebibytes: usize,
@@ -82,13 +85,6 @@ impl Deref for Buckets {
     fn deref(&self) -> &[Bucket] {
         // SAFETY: the slice is aligned, lies in our allocation, and zeroed bytes are an empty bucket.
         unsafe { self.buckets.as_ref() }
-    }
-}
-
-impl DerefMut for Buckets {
-    fn deref_mut(&mut self) -> &mut [Bucket] {
-        // SAFETY: as for `deref`, and `&mut self` makes the borrow unique.
-        unsafe { self.buckets.as_mut() }
     }
 }
 

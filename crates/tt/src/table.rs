@@ -1,6 +1,8 @@
 //! The table: from a key to its bucket.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, thread};
 
 use crate::bucket::{Bucket, ENTRIES_PER_BUCKET};
@@ -20,7 +22,7 @@ const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 /// is the one of least depth, counting four plies less for each search since it was stored.
 pub struct Table {
     buckets: Buckets,
-    age: u8,
+    age: AtomicU8,
 }
 
 static_assertions::assert_impl_all!(Table: Send, Sync);
@@ -37,7 +39,7 @@ impl Table {
     /// Memory that other programs are using is not counted.
     pub fn new(mebibytes: usize) -> Result<Self, SizeError> {
         memory::check_fits(mebibytes)?;
-        Ok(Self { buckets: Buckets::zeroed(mebibytes)?, age: 0 })
+        Ok(Self { buckets: Buckets::zeroed(mebibytes)?, age: 0.into() })
     }
 
     /// Replaces the table with an empty one of a new size.
@@ -67,7 +69,7 @@ impl Table {
     /// search that is four or more plies deeper stays as it is, unless the new score is exact.
     #[inline]
     pub fn store(&self, key: u64, record: Record) {
-        self.bucket(key).store(key, record, self.age);
+        self.bucket(key).store(key, record, self.age());
     }
 
     /// Starts bringing the bucket of `key` into the processor's cache. Call it as soon as the key is known.
@@ -79,21 +81,22 @@ impl Table {
     }
 
     /// Marks the start of a new search. Older entries can still be found, but give way sooner.
-    pub fn next_age(&mut self) {
-        self.age = (self.age + 1) % AGES;
+    pub fn next_age(&self) {
+        self.age.store((self.age() + 1) % AGES, Relaxed);
     }
 
-    /// Makes the table as good as new, on up to `threads` threads, of which the caller's is one.
-    pub fn clear(&mut self, threads: usize) {
-        self.age = 0;
+    /// Makes the table as good as new, on up to `threads` threads, of which the caller's is one. What
+    /// another thread stores meanwhile may or may not be kept.
+    pub fn clear(&self, threads: usize) {
+        self.age.store(0, Relaxed);
         // A huge page at a time, so that no two threads wait for the same one.
-        let pages = self.buckets.chunks_mut(2 * BUCKETS_PER_MEBIBYTE);
+        let pages = self.buckets.chunks(2 * BUCKETS_PER_MEBIBYTE);
         let helpers = threads.min(pages.len()).saturating_sub(1);
         let pages = Mutex::new(pages);
         let next_page = || pages.lock().ok()?.next();
         let work = || {
             while let Some(page) = next_page() {
-                page.fill_with(Bucket::default);
+                page.iter().for_each(Bucket::clear);
             }
         };
         thread::scope(|scope| {
@@ -108,7 +111,12 @@ impl Table {
     /// How many entries in a thousand the current search has written, by a sample: UCI's `hashfull`.
     pub fn hashfull(&self) -> u32 {
         let sample = self.buckets.iter().take(1000 / ENTRIES_PER_BUCKET);
-        sample.map(|bucket| bucket.count_of_age(self.age) as u32).sum()
+        sample.map(|bucket| bucket.count_of_age(self.age()) as u32).sum()
+    }
+
+    #[inline]
+    fn age(&self) -> u8 {
+        self.age.load(Relaxed)
     }
 
     /// Reads the key as a fraction of the table's length, which needs neither a division nor a power of two.
@@ -127,7 +135,7 @@ impl Default for Table {
     /// If the system has not even that much to give. [`Table::new`] returns an error instead.
     fn default() -> Self {
         let buckets = Buckets::zeroed(DEFAULT_MEBIBYTES).unwrap_or_else(|error| panic!("{error}"));
-        Self { buckets, age: 0 }
+        Self { buckets, age: 0.into() }
     }
 }
 

@@ -8,7 +8,7 @@ use tabia_search::{Limits, Report};
 use crate::command::quoted;
 use crate::info::per_second;
 use crate::link::Link;
-use crate::{Engine, Refusal};
+use crate::{Engine, Refusal, Reporter};
 
 /// Openings, middlegames and endings from games of Tabia against itself. None is near a mate, where the size
 /// of a search swings widely with small changes.
@@ -35,5 +35,5 @@ pub(crate) fn bench(engine: &mut impl Engine, arguments: &str, link: &Link) -> R
 
 /// Searches a position that has a legal move.
 pub(crate) fn search_quietly(engine: &mut impl Engine, board: Board, limits: Limits) -> Report {
-    engine.search(&Game::new(board), &limits.root_moves(&board.legal_moves()), &mut |_| {})
+    engine.search(&Game::new(board), &limits, &mut Reporter::default())
 }

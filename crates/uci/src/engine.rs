@@ -4,28 +4,27 @@ use tabia_board::Game;
 use tabia_eval::Evaluator;
 use tabia_search::{Heuristics, Limits, MAX_THREADS, Report, Searcher};
 
-use crate::EngineOption;
+use crate::{EngineOption, Reporter};
 
 /// Something that chooses moves. Only [`search`](Self::search) is required.
 ///
 /// ```
 /// use tabia_board::Game;
-/// use tabia_eval::Score;
-/// use tabia_search::{Limits, Line, Report, TimeManager};
+/// use tabia_uci::{Limits, Line, Report, Reporter, Score, TimeManager};
 ///
 /// struct Greedy;
 ///
 /// impl tabia_uci::Engine for Greedy {
-///     fn search(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Report {
+///     fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
 ///         let (board, mut time) = (game.board(), TimeManager::start(limits));
-///         let mut report = Report::default();
+///         let (moves, mut report) = (limits.moves(board), Report::default());
 ///         loop {
 ///             // A real search goes deeper each time, and asks `time.must_stop(nodes)` as it goes.
-///             let lines = limits.root_moves.iter().map(|&mv| Line::new(Score::new(board.see(mv)), vec![mv]));
+///             let lines = moves.iter().map(|&mv| Line::new(Score::new(board.see(mv)), vec![mv]));
 ///             report.lines = lines.max_by_key(|line| line.score).into_iter().collect();
 ///             report.depth += 1;
-///             report.nodes += limits.root_moves.len() as u64;
-///             progress(&report);
+///             report.nodes += moves.len() as u64;
+///             reporter.report(&report);
 ///             if !time.should_deepen(&report) {
 ///                 return report;
 ///             }
@@ -39,12 +38,13 @@ use crate::EngineOption;
 /// # Ok::<(), tabia_uci::RunError>(())
 /// ```
 pub trait Engine {
-    /// Searches the game's last position, and may call `progress` with what it has found so far.
+    /// Searches the game's last position, and may tell `reporter` what it has found so far. The server sends
+    /// the result if it is news.
     ///
-    /// The moves to choose from are `limits.root_moves`, all legal and never none. A
+    /// The moves to choose from are [`limits.moves`](Limits::moves), of which there is at least one. A
     /// [`TimeManager`](tabia_search::TimeManager) applies the limits, `stop` and `ponderhit` included. If the
     /// search panics or gives no legal move, the server says so and still plays one.
-    fn search(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Report;
+    fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report;
 
     /// Forgets what earlier searches have taught it.
     fn new_game(&mut self) {}
@@ -69,8 +69,8 @@ const MAX_HASH_MEBIBYTES: i32 = 1 << 25;
 /// Its options are `Threads`, `Hash` and `Clear Hash`; and, hidden, each tunable by its name and each
 /// heuristic as `use_` and its name.
 impl<E: Evaluator + Clone + Send + 'static> Engine for Searcher<E> {
-    fn search(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Report {
-        self.search_with_progress(game, limits, progress)
+    fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
+        self.search_with_progress(game, limits, |report| reporter.report(report))
     }
 
     fn new_game(&mut self) {

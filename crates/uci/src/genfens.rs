@@ -80,6 +80,10 @@ fn opening(engine: &mut impl Engine, start: Board, plies: u8, random: &mut Rng) 
 
 /// The position after some random moves, unless they end the game.
 fn wander(start: Board, plies: u32, random: &mut Rng) -> Option<Board> {
-    let step = |board: Board, _| Some(board.play_unchecked(*random.choice(board.legal_moves().iter())?));
+    let step = |board: Board, _| {
+        // A `usize` would be drawn differently on machines of 32 bits.
+        let moves = board.legal_moves();
+        Some(board.play_unchecked(*moves.get(random.u32(..moves.len().max(1) as u32) as usize)?))
+    };
     (0..plies).try_fold(start, step).filter(|board| board.outcome().is_none())
 }

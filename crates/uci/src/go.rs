@@ -93,12 +93,7 @@ impl Go {
         limits.mate = self.mate.map(narrow);
         limits.time = self.move_time.map(Duration::from_millis);
         limits.clock = self.clock(board.side_to_move()).map(|clock| clock.overhead(settings.overhead));
-        limits.root_moves = board.legal_moves().to_vec();
-        let wanted: Vec<_> = self.search_moves.iter().flat_map(|text| board.parse_uci(text)).collect();
-        if !wanted.is_empty() {
-            limits.root_moves.retain(|mv| wanted.contains(mv));
-        }
-        limits
+        limits.root_moves(self.search_moves.iter().flat_map(|text| board.parse_uci(text)))
     }
 
     fn clock(&self, mover: Color) -> Option<Clock> {

@@ -7,7 +7,7 @@ use tabia_board::{Board, CastlingNotation, Game, Move};
 use tabia_eval::Score;
 use tabia_search::{Line, Report, ScoreBound};
 
-pub(crate) type WdlModel = dyn Fn(Score, &Board) -> [u32; 3];
+pub(crate) type WdlModel = dyn Fn(Score, &Board) -> [u32; 3] + Send;
 
 /// Writes about one position.
 pub(crate) struct Narrator<'a> {
@@ -71,8 +71,7 @@ impl Narrator<'_> {
     /// As much of a line as a match runner would let be played: legal moves, up to a draw by rule.
     fn playable<'m>(&self, moves: &'m [Move]) -> &'m [Move] {
         let mut board = *self.game.board();
-        let reversible = self.game.boards().iter().rev().take(usize::from(board.halfmove_clock()) + 1);
-        let mut keys: Vec<u64> = reversible.map(Board::key).collect();
+        let mut keys: Vec<u64> = self.game.reversible_boards().iter().map(Board::key).collect();
         for (played, &mv) in moves.iter().enumerate() {
             let Ok(next) = board.play(mv) else { return &moves[..played] };
             board = next;

@@ -44,13 +44,20 @@ mod link;
 mod option;
 mod perft;
 mod position;
+mod reporter;
 mod server;
 mod settings;
 mod think;
 
 pub use engine::Engine;
 pub use option::{EngineOption, Refusal};
+pub use reporter::Reporter;
 pub use server::{RunError, Server};
+// All else that a search of one's own needs to be an engine.
+#[doc(no_inline)]
+pub use tabia_eval::Score;
+#[doc(no_inline)]
+pub use tabia_search::{Limits, Line, Report, TimeManager};
 
 /// The longest command that is read: 1 MiB, which holds a game of 100,000 moves.
 pub const MAX_LINE_BYTES: usize = 1 << 20;

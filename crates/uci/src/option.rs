@@ -12,12 +12,12 @@ use crate::command::{plain, quoted};
 pub type Refusal = Box<dyn Error + Send + Sync>;
 
 /// Reads a value and applies it. It may have a remark for the client.
-type Setter<E> = Box<dyn FnMut(&mut E, &str) -> Result<String, Refusal>>;
+type Setter<E> = Box<dyn FnMut(&mut E, &str) -> Result<Option<String>, Refusal> + Send>;
 
 /// An option that the client can set on an engine of type `E`.
 ///
 /// Its setter is called between searches, and only with a value of the declared type and range. It is not
-/// called with the default, which should describe the engine as it is.
+/// called at the start, so the default should describe the engine as it is.
 pub struct EngineOption<E> {
     name: String,
     kind: Kind,
@@ -39,7 +39,7 @@ const EMPTY: &str = "<empty>";
 
 impl<E> EngineOption<E> {
     /// An action with no value.
-    pub fn button(name: &str, mut press: impl FnMut(&mut E) -> Result<(), Refusal> + 'static) -> Self {
+    pub fn button(name: &str, mut press: impl FnMut(&mut E) -> Result<(), Refusal> + Send + 'static) -> Self {
         Self::new(name, Kind::Button, move |engine, _| press(engine))
     }
 
@@ -47,7 +47,7 @@ impl<E> EngineOption<E> {
     pub fn check(
         name: &str,
         default: bool,
-        mut set: impl FnMut(&mut E, bool) -> Result<(), Refusal> + 'static,
+        mut set: impl FnMut(&mut E, bool) -> Result<(), Refusal> + Send + 'static,
     ) -> Self {
         Self::new(name, Kind::Check { default }, move |engine, text| {
             let value = text.to_ascii_lowercase().parse();
@@ -60,7 +60,7 @@ impl<E> EngineOption<E> {
         name: &str,
         default: i32,
         range: RangeInclusive<i32>,
-        mut set: impl FnMut(&mut E, i32) -> Result<(), Refusal> + 'static,
+        mut set: impl FnMut(&mut E, i32) -> Result<(), Refusal> + Send + 'static,
     ) -> Self {
         let (min, max) = range.clone().into_inner();
         Self::new(name, Kind::Spin { default, range, tunable: false }, move |engine, text| {
@@ -76,7 +76,7 @@ impl<E> EngineOption<E> {
         name: &str,
         default: i32,
         range: RangeInclusive<i32>,
-        set: impl FnMut(&mut E, i32) -> Result<(), Refusal> + 'static,
+        set: impl FnMut(&mut E, i32) -> Result<(), Refusal> + Send + 'static,
     ) -> Self {
         let kind = Kind::Spin { default, range: range.clone(), tunable: true };
         Self { kind, ..Self::spin(name, default, range, set) }.hidden()
@@ -87,7 +87,7 @@ impl<E> EngineOption<E> {
         name: &str,
         default: &str,
         choices: &[&str],
-        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + 'static,
+        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + Send + 'static,
     ) -> Self {
         let choices: Vec<_> = choices.iter().map(|choice| plain(choice)).collect();
         let kind = Kind::Combo { default: plain(default), choices: choices.clone() };
@@ -103,18 +103,18 @@ impl<E> EngineOption<E> {
     pub fn string(
         name: &str,
         default: &str,
-        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + 'static,
+        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + Send + 'static,
     ) -> Self {
         Self::new(name, Kind::String { default: plain(default) }, move |engine, text| {
             set(engine, if text == EMPTY { "" } else { text })
         })
     }
 
-    /// A path, or by default none. Quotes around it are dropped. The setter returns a remark for the client,
-    /// such as what it has loaded, or an empty string.
+    /// A path, or by default none. Quotes around it are dropped. The setter may return a remark for the
+    /// client, such as what it has loaded.
     pub fn path(
         name: &str,
-        mut load: impl FnMut(&mut E, Option<&Path>) -> Result<String, Refusal> + 'static,
+        mut load: impl FnMut(&mut E, Option<&Path>) -> Result<Option<String>, Refusal> + Send + 'static,
     ) -> Self {
         let setter = Box::new(move |engine: &mut E, text: &str| match text.trim_matches('"') {
             "" | EMPTY => load(engine, None),
@@ -131,7 +131,7 @@ impl<E> EngineOption<E> {
     }
 
     /// The same option for an engine that holds an `E`, as one that wraps a searcher does.
-    pub fn within<Outer>(self, part: impl Fn(&mut Outer) -> &mut E + 'static) -> EngineOption<Outer>
+    pub fn within<Outer>(self, part: impl Fn(&mut Outer) -> &mut E + Send + 'static) -> EngineOption<Outer>
     where
         E: 'static,
     {
@@ -147,9 +147,9 @@ impl<E> EngineOption<E> {
     fn new(
         name: &str,
         kind: Kind,
-        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + 'static,
+        mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + Send + 'static,
     ) -> Self {
-        let setter = Box::new(move |engine: &mut E, text: &str| set(engine, text).map(|()| String::new()));
+        let setter = Box::new(move |engine: &mut E, text: &str| set(engine, text).map(|()| None));
         Self { name: tidy(name), kind, hidden: false, setter }
     }
 
@@ -161,7 +161,7 @@ impl<E> EngineOption<E> {
         self.hidden
     }
 
-    pub(crate) fn set(&mut self, engine: &mut E, text: &str) -> Result<String, Refusal> {
+    pub(crate) fn set(&mut self, engine: &mut E, text: &str) -> Result<Option<String>, Refusal> {
         (self.setter)(engine, text).map_err(|cause| format!("{} is unchanged: {cause}", self.name).into())
     }
 

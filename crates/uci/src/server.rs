@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Read, Write};
-use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
 use std::{env, mem, thread};
 
@@ -23,10 +22,10 @@ use crate::{Engine, EngineOption, Refusal, bench, genfens};
 pub enum RunError {
     /// The input could not be read.
     #[error("cannot read commands: {0}")]
-    Input(io::Error),
+    Input(#[source] io::Error),
     /// The output could not be written, as when the client has gone.
     #[error("cannot write replies: {0}")]
-    Output(io::Error),
+    Output(#[source] io::Error),
     /// A command that was given as an argument failed, for this reason.
     #[error("{0}")]
     Command(String),
@@ -80,6 +79,14 @@ impl<E: Engine> Server<E> {
         self
     }
 
+    /// Takes an option away, such as `MultiPV` from an engine that finds only one line.
+    #[must_use]
+    pub fn without_option(mut self, name: &str) -> Self {
+        self.engine_options.retain(|option| !option.is_called(name));
+        self.server_options.retain(|option| !option.is_called(name));
+        self
+    }
+
     /// Lists [hidden](EngineOption::hidden) options too, for clients that set only what is listed. Building
     /// with `TABIA_LIST_HIDDEN_OPTIONS=1` in the environment does the same.
     #[must_use]
@@ -91,7 +98,7 @@ impl<E: Engine> Server<E> {
     /// Adds the option `UCI_ShowWDL`. The model gives the mover's chances to win, draw and lose, in
     /// thousandths, from a score and the root position. It is not asked about proven results.
     #[must_use]
-    pub fn wdl_model(mut self, model: impl Fn(Score, &Board) -> [u32; 3] + 'static) -> Self {
+    pub fn wdl_model(mut self, model: impl Fn(Score, &Board) -> [u32; 3] + Send + 'static) -> Self {
         if self.wdl_model.replace(Box::new(model)).is_none() {
             self.server_options.push(Settings::wdl_option());
         }
@@ -99,9 +106,11 @@ impl<E: Engine> Server<E> {
     }
 
     /// Is the whole of an engine's `main`: [runs the process's arguments](Self::run_arguments) if it has
-    /// any, and else [serves](Self::run) standard input and output. A closed output is a quiet end; any
-    /// other failure is named on standard error.
-    pub fn run_process(&mut self) -> ExitCode {
+    /// any, and else [serves](Self::run) standard input and output. A closed output is a quiet end.
+    ///
+    /// # Errors
+    /// As for those two.
+    pub fn run_process(&mut self) -> Result<(), RunError> {
         let arguments: Vec<_> =
             env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
         let result = if arguments.is_empty() {
@@ -110,12 +119,8 @@ impl<E: Engine> Server<E> {
             self.run_arguments(arguments, io::stdout())
         };
         match result {
-            Ok(_) => ExitCode::SUCCESS,
-            Err(RunError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-            Err(error) => {
-                let _ = writeln!(io::stderr(), "error: {error}");
-                ExitCode::FAILURE
-            }
+            Err(RunError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.map(drop),
         }
     }
 
@@ -242,7 +247,7 @@ impl<E: Engine> Server<E> {
         } else {
             return Err(format!("there is no option {}", quoted(name)).into());
         };
-        remark.lines().for_each(|line| link.remark(line));
+        remark.iter().flat_map(|remark| remark.lines()).for_each(|line| link.remark(line));
         Ok(())
     }
 }

@@ -51,9 +51,9 @@ impl Settings {
             ),
             EngineOption::check("OwnBook", false, store(|this, on| this.own_book = on)),
             EngineOption::path("BookFile", |this: &mut Self, path| {
-                let open = |path| Book::open(path).map_err(|cause| format!("{path:?}: {cause}"));
+                let open = |path| Book::load(path).map_err(|cause| format!("{path:?}: {cause}"));
                 this.book = path.map(open).transpose()?.unwrap_or_default();
-                Ok(String::new())
+                Ok(None)
             }),
         ]
     }
@@ -64,7 +64,7 @@ impl Settings {
 }
 
 /// A setter that cannot fail.
-fn store<T>(set: fn(&mut Settings, T)) -> impl FnMut(&mut Settings, T) -> Result<(), Refusal> {
+fn store<T>(set: fn(&mut Settings, T)) -> impl FnMut(&mut Settings, T) -> Result<(), Refusal> + Send {
     move |settings, value| {
         set(settings, value);
         Ok(())

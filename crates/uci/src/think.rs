@@ -1,6 +1,7 @@
 //! Answering `go`: whatever happens, with exactly one `bestmove`.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
+use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,8 @@ use crate::command::quoted;
 use crate::go::Go;
 use crate::info::{NO_MOVE, Narrator};
 use crate::link::Link;
-use crate::{Engine, Refusal, Server, perft};
+use crate::reporter::Audience;
+use crate::{Engine, Refusal, Reporter, Server, perft};
 
 /// In a game, the first iterations go out together: each write wakes the client, at a cost to a short search.
 const GATHERING: Duration = Duration::from_millis(5);
@@ -57,7 +59,7 @@ impl<E: Engine> Server<E> {
         };
         let may_use_book = settings.own_book && settings.multi_pv == 1 && !go.is_analysis();
         let book_move = may_use_book.then(|| settings.book.choose(board, self.random.u64(..))).flatten();
-        if limits.root_moves.is_empty() {
+        if board.count_moves() == 0 {
             commentary.tell(&game_over(board));
         } else if let Some(mv) = book_move {
             link.remark("book move");
@@ -88,21 +90,19 @@ impl Commentary<'_> {
     /// Runs the search, and ends with a legal move in the last report.
     fn follow(&mut self, engine: &mut impl Engine, limits: &Limits) {
         let game = self.narrator.game;
-        let has_move = |report: &Report| report.best_move().is_some_and(|mv| game.board().is_legal(mv));
-        let mut progress = |report: &Report| {
-            if has_move(report) {
-                self.tell(report);
-            }
-        };
-        match guarded(|| engine.search(game, limits, &mut progress)) {
-            Ok(report) if !has_move(&report) => self.link.complain("the search gave no legal move"),
+        match guarded(|| engine.search(game, limits, &mut Reporter(Some(self)))) {
+            Ok(report) if !self.has_move(&report) => self.link.complain("the search gave no legal move"),
             Ok(report) if report.lines != self.last.lines => self.tell(&report),
             Ok(_) => {}
             Err(fault) => self.link.complain(fault),
         }
         if self.last.lines.is_empty() {
-            self.tell(&unsearched(limits.root_moves[0]));
+            self.tell(&unsearched(limits.moves(game.board())[0]));
         }
+    }
+
+    fn has_move(&self, report: &Report) -> bool {
+        report.best_move().is_some_and(|mv| self.narrator.game.board().is_legal(mv))
     }
 
     fn tell(&mut self, report: &Report) {
@@ -114,6 +114,19 @@ impl Commentary<'_> {
             self.link.send(&self.unsent);
             self.unsent.clear();
         }
+    }
+}
+
+impl Audience for Commentary<'_> {
+    fn report(&mut self, report: &Report) {
+        if self.has_move(report) {
+            self.tell(report);
+        }
+    }
+
+    fn remark(&mut self, text: &dyn Display) {
+        self.link.send(&mem::take(&mut self.unsent));
+        self.link.remark(text);
     }
 }
 

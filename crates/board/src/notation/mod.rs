@@ -2,6 +2,7 @@
 
 mod diagram;
 mod fen;
+mod line;
 mod move_text;
 mod san;
 mod uci;

@@ -44,6 +44,20 @@ impl Deref for MoveText {
     }
 }
 
+impl AsRef<str> for MoveText {
+    #[inline]
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl AsRef<[u8]> for MoveText {
+    #[inline]
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
 impl PartialEq<&str> for MoveText {
     fn eq(&self, other: &&str) -> bool {
         self.as_str() == *other
@@ -82,7 +96,7 @@ impl ParseMoveError {
     }
 
     /// The cause.
-    pub fn kind(&self) -> ParseMoveErrorKind {
+    pub const fn kind(&self) -> ParseMoveErrorKind {
         self.kind
     }
 }

@@ -73,7 +73,7 @@ impl BoardBuilder {
             kings: PerSide([Square::A1; 2]),
             side_to_move: Color::White,
             en_passant: None,
-            en_passant_target: None,
+            pseudo_legal_en_passant: None,
         };
         Self { draft }
     }
@@ -115,7 +115,7 @@ impl BoardBuilder {
     /// Names the square that a pawn has just passed. It is dropped if no pawn can have done so, or none
     /// can capture there.
     pub fn en_passant(&mut self, square: Option<Square>) -> &mut Self {
-        self.draft.en_passant_target = square;
+        self.draft.pseudo_legal_en_passant = square;
         self
     }
 
@@ -146,7 +146,7 @@ impl BoardBuilder {
         self.draft.placement().for_each(|(piece, _)| board.material.add(piece));
         board.key ^= zobrist::castling(board.castling_rooks) ^ (zobrist::BLACK_TO_MOVE * us as u64);
         (board.checkers, board.pinned) = board.checks_and_pins(us);
-        if let Some(square) = board.en_passant_target.take() {
+        if let Some(square) = board.pseudo_legal_en_passant.take() {
             if square.rank() != Rank::Sixth.relative_to(us) {
                 return Err(PositionError::EnPassant(square));
             }
@@ -225,7 +225,7 @@ impl BoardBuilder {
         builder.draft.castling_rooks = board.castling_rooks.relative_to(viewer);
         builder
             .side_to_move(recolor(board.side_to_move))
-            .en_passant(board.en_passant_target.map(|square| square.relative_to(viewer)))
+            .en_passant(board.pseudo_legal_en_passant.map(|square| square.relative_to(viewer)))
             .halfmove_clock(board.halfmove_clock)
             .move_number(board.move_number);
         builder

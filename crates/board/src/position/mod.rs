@@ -18,7 +18,7 @@ pub use generation::MoveSet;
 pub use play::IllegalMoveError;
 
 use crate::{
-    Bitboard, CastlingRights, Color, MaterialKey, Move, PerSide, Piece, PieceKind, Rank, Square, Wing,
+    Bitboard, CastlingRights, Color, File, MaterialKey, Move, PerSide, Piece, PieceKind, Rank, Square, Wing,
 };
 
 /// A valid chess position, with its move counters but without its history.
@@ -27,7 +27,7 @@ use crate::{
 /// with [`str::parse`], or from a [`BoardBuilder`]; it prints as a FEN.
 ///
 /// Two boards are equal when their FENs are. To compare positions as the repetition rule does, compare
-/// their [`key`](Self::key)s.
+/// their [`key`](Self::key)s, or exactly, the boards [without their counters](Self::without_counters).
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub struct Board {
@@ -47,7 +47,7 @@ pub struct Board {
     /// Only if the capture is legal.
     en_passant: Option<Square>,
     /// If a pawn stands ready to capture, legally or not.
-    en_passant_target: Option<Square>,
+    pseudo_legal_en_passant: Option<Square>,
 }
 
 impl Board {
@@ -126,6 +126,16 @@ impl Board {
         self.castling_rooks
     }
 
+    /// Whether it has castling rights that only Chess960 allows.
+    pub fn needs_chess960(&self) -> bool {
+        let is_odd = |side| {
+            let rooks = self.castling_rooks & self.by_side(side);
+            let corners = File::A.bitboard() | File::H.bitboard();
+            rooks.any() && (self.king(side).file() != File::E || (rooks & !corners).any())
+        };
+        Color::ALL.into_iter().any(is_odd)
+    }
+
     /// The square to which a pawn can legally capture en passant. FENs and keys use this one.
     #[inline(always)]
     pub const fn en_passant(&self) -> Option<Square> {
@@ -133,9 +143,10 @@ impl Board {
     }
 
     /// The en passant square if a pawn stands ready to capture there, even illegally, as Polyglot counts it.
+    /// Where it is illegal, neither `==` nor a FEN shows it.
     #[inline(always)]
-    pub const fn en_passant_target(&self) -> Option<Square> {
-        self.en_passant_target
+    pub const fn pseudo_legal_en_passant(&self) -> Option<Square> {
+        self.pseudo_legal_en_passant
     }
 
     /// The plies since the last capture or pawn move.
@@ -148,6 +159,13 @@ impl Board {
     #[inline(always)]
     pub const fn move_number(&self) -> u32 {
         self.move_number
+    }
+
+    /// The same position at move 1 with a clock of 0, so that transpositions are equal.
+    #[inline]
+    #[must_use]
+    pub const fn without_counters(&self) -> Self {
+        Self { halfmove_clock: 0, move_number: 1, ..*self }
     }
 
     /// A hash of all that the repetition rule compares: pieces, turn, castling and legal en passant.

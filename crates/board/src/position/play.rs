@@ -13,6 +13,13 @@ pub struct IllegalMoveError {
     move_number: u32,
 }
 
+impl IllegalMoveError {
+    /// The move that was refused.
+    pub const fn mv(&self) -> Move {
+        self.mv
+    }
+}
+
 impl Board {
     /// The position after a move.
     ///
@@ -66,7 +73,7 @@ impl Board {
         let (them, to) = (!self.side_to_move, mv.to().bitboard());
         let is_double_step = piece.kind() == PieceKind::Pawn && mv.from().index() ^ mv.to().index() == 16;
         mv.is_normal()
-            && self.en_passant_target.is_none()
+            && self.pseudo_legal_en_passant.is_none()
             && !(is_double_step && ((to.east() | to.west()) & self.pieces(them, PieceKind::Pawn)).any())
     }
 
@@ -200,7 +207,7 @@ impl Board {
         if let Some(square) = self.en_passant.take() {
             self.key ^= zobrist::en_passant(square);
         }
-        self.en_passant_target = None;
+        self.pseudo_legal_en_passant = None;
         self.move_number = self.move_number.saturating_add(self.side_to_move as u32);
         self.side_to_move = !self.side_to_move;
         self.key ^= zobrist::BLACK_TO_MOVE;
@@ -215,7 +222,7 @@ impl Board {
         if capturers.is_empty() {
             return;
         }
-        self.en_passant_target = Some(square);
+        self.pseudo_legal_en_passant = Some(square);
         if capturers.into_iter().any(|from| self.en_passant_is_safe(from, square)) {
             self.en_passant = Some(square);
             self.key ^= zobrist::en_passant(square);

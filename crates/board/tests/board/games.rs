@@ -101,3 +101,11 @@ fn an_illegal_or_undone_move_leaves_the_game_as_it_was() {
     assert_eq!((game.undo().unwrap().to_string().as_str(), game.undo()), ("e2e4", None));
     assert_eq!(game, Game::default());
 }
+
+#[test]
+fn a_transposition_is_equal_without_its_counters() {
+    let (start, again) =
+        (tabia_board::Board::start(), crate::after(Default::default(), "g1f3 g8f6 f3g1 f6g8"));
+    assert_ne!(again, start);
+    assert_eq!(again.without_counters(), start);
+}

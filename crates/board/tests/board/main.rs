@@ -8,6 +8,8 @@ mod positions;
 mod properties;
 mod public_suites;
 mod reference;
+#[cfg(feature = "serde")]
+mod serialization;
 
 use tabia_board::Board;
 

@@ -27,7 +27,7 @@ fn a_pinned_pawn_cannot_take_en_passant_so_the_key_ignores_the_square() {
     let named = board("4r1k1/8/8/3pP3/8/8/8/4K3 w - d6 0 2");
     assert_illegal(named, Move::new(Square::E5, Square::D6, MoveKind::EnPassant));
     assert_eq!(named.key(), board("4r1k1/8/8/3pP3/8/8/8/4K3 w - - 0 2").key());
-    assert_eq!((named.en_passant(), named.en_passant_target()), (None, Some(Square::D6)));
+    assert_eq!((named.en_passant(), named.pseudo_legal_en_passant()), (None, Some(Square::D6)));
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn en_passant_may_not_leave_or_open_a_check() {
 fn an_en_passant_square_with_no_pawn_to_capture_is_dropped() {
     let board = board("4k3/8/8/3P4/8/8/8/4K3 w - e6 0 2");
     assert_eq!(board.to_string(), "4k3/8/8/3P4/8/8/8/4K3 w - - 0 2");
-    assert_eq!(board.en_passant_target(), None);
+    assert_eq!(board.pseudo_legal_en_passant(), None);
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn the_exchange_suite_agrees() {
     assert_eq!(text.lines().count(), 74);
     for (number, line) in (1..).zip(text.lines()) {
         let fields: Vec<_> = line.split(';').map(str::trim).collect();
-        let (board, value) = (board(fields[0]), fields[2].parse().unwrap());
+        let (board, value) = (board(fields[0]), fields[2].parse::<i32>().unwrap());
         let mut spellings = vec![fields[1]];
         if number == AMBIGUOUS_LINE {
             // Either knight can take, and the suite does not say which.

@@ -61,7 +61,7 @@ fn moves_from(board: &Board, from: Square) -> Vec<Move> {
     }
     let range = if from.rank() == Rank::Second.relative_to(us) { 2 } else { 1 };
     let ahead = (1..=range).filter_map(|ranks| from.offset(0, ranks * us.sign() as i8));
-    let passing = board.en_passant_target().filter(|&to| seen.contains(to));
+    let passing = board.pseudo_legal_en_passant().filter(|&to| seen.contains(to));
     let mut moves = Vec::from_iter(passing.map(|to| Move::new(from, to, MoveKind::EnPassant)));
     for to in ahead.take_while(|&to| board.piece_on(to).is_none()).chain(seen & board.occupied()) {
         if to.rank() == Rank::Eighth.relative_to(us) {

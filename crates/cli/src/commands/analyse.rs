@@ -1,10 +1,10 @@
 //! `tabia analyse`.
 
-use std::io;
+use std::{io, mem};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use tabia_board::{Board, Color, Game, Move};
+use tabia_board::{Board, Game, Move};
 use tabia_formats::AnyRecord;
 use tabia_search::{Limits, Line, Report, ScoreBound, Searcher, StopHandle};
 
@@ -92,25 +92,13 @@ fn print_rows(board: &Board, report: &Report) -> io::Result<()> {
     report.lines.iter().try_for_each(|line| {
         let score = format!("{}{}", if line.bound == ScoreBound::Lower { ">=" } else { "" }, line.score);
         let (depth, nodes, seconds) = (report.depth, report.nodes, report.time.as_secs_f64());
-        say!("{depth:>5} {score:>7} {nodes:>11} {seconds:>7.2}s  {}", numbered(board, &line.moves))
+        say!("{depth:>5} {score:>7} {nodes:>11} {seconds:>7.2}s  {}", board.san_line(&line.moves))
     })
 }
 
-/// Each move in SAN, with the position before it.
-fn in_san(board: &Board, moves: &[Move]) -> impl Iterator<Item = (Board, String)> {
-    moves.iter().scan(*board, |board, &mv| {
-        let before = std::mem::replace(board, board.play(mv).ok()?);
-        Some((before, before.san(mv).to_string()))
-    })
-}
-
-fn numbered(board: &Board, moves: &[Move]) -> String {
-    let words = in_san(board, moves).enumerate().map(|(index, (board, san))| match board.side_to_move() {
-        Color::White => format!("{}. {san}", board.move_number()),
-        Color::Black if index == 0 => format!("{}... {san}", board.move_number()),
-        Color::Black => san,
-    });
-    words.collect::<Vec<_>>().join(" ")
+fn in_san(board: &Board, moves: &[Move]) -> Vec<String> {
+    let name = |board: &mut Board, &mv| Some(mem::replace(board, board.play(mv).ok()?).san(mv).to_string());
+    moves.iter().scan(*board, name).collect()
 }
 
 fn to_json(board: &Board, id: Option<&str>, report: &Report) -> serde_json::Value {
@@ -120,7 +108,7 @@ fn to_json(board: &Board, id: Option<&str>, report: &Report) -> serde_json::Valu
             "cp": mate.is_none().then_some(line.score.centipawns()),
             "mate": mate,
             "lower_bound": line.bound == ScoreBound::Lower,
-            "san": in_san(board, &line.moves).map(|(_, san)| san).collect::<Vec<_>>(),
+            "san": in_san(board, &line.moves),
             "uci": line.moves.iter().map(Move::to_string).collect::<Vec<_>>(),
         })
     };

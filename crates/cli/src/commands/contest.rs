@@ -96,7 +96,7 @@ impl Arguments {
             contest = contest.sprt(sprt.error_rates(self.alpha, self.beta)?);
         }
         if let Some(path) = &self.book {
-            let book = Book::open(path)?;
+            let book = Book::load(path)?;
             if book.skipped().bad > 0 {
                 console::warn(format_args!("{}: {}", path.display(), book.skipped()));
             }
@@ -115,7 +115,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     bar.set_style(ProgressStyle::with_template("{spinner} {wide_msg}")?);
     let monitor = console::monitor(&bar)?;
     let entrants = [&arguments.first, &arguments.second].map(|command| Entrant::uci(command.clone()));
-    let limit = arguments.pairs.or(arguments.sprt.is_none().then_some(Match::DEFAULT_PAIRS));
+    let limit = contest.pair_limit();
     let (start, mut logged, mut has_warned) = (Instant::now(), Instant::now(), false);
     let standing = contest.run(entrants, &monitor, |standing| {
         standing.latest_faults.iter().for_each(|fault| bar.suspend(|| console::warn(fault)));

@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let Arguments { output, positions, nodes, threads, seed, chess960, evaluator } = arguments;
     let evaluator = evaluator.build()?;
-    let bar = console::progress_bar(positions, "positions");
+    let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
     let job = Datagen::new(positions).nodes(nodes).threads(threads).seed(seed).chess960(chess960);
     let summary = job.run(|| Searcher::new(evaluator.clone()), &output, &monitor)?;

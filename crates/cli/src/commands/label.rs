@@ -69,7 +69,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let job = teacher.map_or_else(Label::import, |teacher| Label::with_teacher(teacher, pace));
     let job = job.threads(threads).quiet_only(quiet_only).move_timeout(Duration::from_secs(timeout));
     let job = variations.into_iter().fold(job, Label::variations);
-    let bar = console::progress_bar(0, "bytes");
+    let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
     let summary = job.run(&input, &output, &monitor)?;
     bar.finish_and_clear();

@@ -30,9 +30,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { inputs, output, memory, seed }: Arguments) -> Result<()> {
-    let bar = console::progress_bar(0, "")
-        .with_style(ProgressStyle::with_template("{bar:30} {percent}%, {eta} left")?);
-    let job = Shuffle::new().seed(seed).memory((memory as usize).saturating_mul(1 << 20));
+    let bar =
+        console::progress_bar().with_style(ProgressStyle::with_template("{bar:30} {percent}%, {eta} left")?);
+    let job = Shuffle::new().seed(seed).memory_bytes((memory as usize).saturating_mul(1 << 20));
     let summary =
         job.run(&inputs, &output, &console::monitor(&bar)?)?.context("stopped, with no file changed")?;
     bar.finish_and_clear();

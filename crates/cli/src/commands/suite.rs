@@ -1,20 +1,16 @@
 //! `tabia suite`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc;
-use std::thread;
 
 use anyhow::{Result, bail, ensure};
 use tabia_board::Move;
 use tabia_formats::AnyRecord;
 use tabia_formats::epd::{Record, Verdict};
-use tabia_search::{Limits, Report, Searcher};
+use tabia_lab::analyse_all;
+use tabia_search::Report;
 
 use crate::console::{self, say};
-use crate::evaluator::{Chosen, EvaluatorArguments};
+use crate::evaluator::EvaluatorArguments;
 use crate::input::{self, Skipped};
 use crate::limits::SearchArguments;
 
@@ -46,18 +42,17 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         problems.iter().take(arguments.jobs.into()).map(|_| arguments.search.searcher(evaluator.clone()));
     let searchers = searchers.collect::<Result<_>>()?;
 
-    let bar = console::progress_bar(problems.len() as u64, "positions");
+    let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
-    monitor.set(0, problems.len() as u64);
-    let mut tally = Tally::default();
-    search_all(searchers, &problems, &arguments.search.limits(), |problem, report| {
-        if let Some(note) = tally.add(problem, report) {
-            bar.suspend(|| say!("{note}"))?;
+    let boards: Vec<_> = problems.iter().map(|(_, record)| *record.board()).collect();
+    let (mut tally, mut written) = (Tally::default(), Ok(()));
+    analyse_all(searchers, &boards, &arguments.search.limits(), &monitor, |index, report| {
+        if let Some(note) = tally.add(&problems[index], &report) {
+            written = bar.suspend(|| say!("{note}")).inspect_err(|_| monitor.stop());
         }
         bar.set_message(format!("({} solved)", tally.solved()));
-        monitor.advance(1);
-        Ok(!monitor.is_stopped())
     })?;
+    written?;
     bar.finish_and_clear();
     tally.print()?;
     ensure!(tally.verdicts.len() == problems.len(), "stopped before the end of {} positions", problems.len());
@@ -72,53 +67,12 @@ fn read(path: &Path) -> Result<(Vec<Problem>, Skipped)> {
             AnyRecord::Epd(_) => {
                 console::warn(format_args!("{name}: line {line}: no bm, am or mate to find"))
             }
-            AnyRecord::Pgn(_) => bail!("{name} holds games, and a suite must be EPD"),
+            _ => bail!("{name} holds games, and a suite must be EPD"),
         }
         Ok(())
     })?;
     ensure!(!problems.is_empty(), "{name} holds no position with a bm, an am or a mate distance");
     Ok((problems, skipped))
-}
-
-/// Gives `take` the reports in the order of the problems, for as long as it returns true.
-fn search_all(
-    searchers: Vec<Searcher<Chosen>>,
-    problems: &[Problem],
-    limits: &Limits,
-    mut take: impl FnMut(&Problem, &Report) -> Result<bool>,
-) -> Result<()> {
-    let (next, handle) = (AtomicUsize::new(0), tabia_search::StopHandle::new());
-    let limits = limits.clone().stop_handle(handle.clone());
-    thread::scope(|scope| {
-        let (sender, reports) = mpsc::channel();
-        for mut searcher in searchers {
-            let (sender, next, limits) = (sender.clone(), &next, &limits);
-            scope.spawn(move || {
-                loop {
-                    let index = next.fetch_add(1, Relaxed);
-                    let (_, record) = problems.get(index)?;
-                    searcher.clear();
-                    if sender.send((index, searcher.search(record.board(), limits))).is_err() {
-                        return None::<()>;
-                    }
-                }
-            });
-        }
-        drop(sender);
-        let mut early = BTreeMap::new();
-        let mut outcome = Ok(true);
-        for (index, problem) in problems.iter().enumerate() {
-            while !early.contains_key(&index) {
-                early.extend([reports.recv()?]);
-            }
-            outcome = early.remove(&index).map_or(Ok(true), |report| take(problem, &report));
-            if !matches!(outcome, Ok(true)) {
-                break;
-            }
-        }
-        handle.stop();
-        outcome.map(drop)
-    })
 }
 
 #[derive(Default)]
@@ -133,7 +87,7 @@ impl Tally {
     fn add(&mut self, (line, record): &Problem, report: &Report) -> Option<String> {
         let verdict = record.judge(report.best_move(), report.score().mate_moves());
         self.verdicts.push(verdict);
-        self.mates += usize::from(record.mate_in().is_some());
+        self.mates += usize::from(record.mate_moves().is_some());
         self.nodes += report.nodes;
         if verdict == Verdict::Solved {
             return None;
@@ -144,7 +98,7 @@ impl Tally {
         let wanted = [
             asked("bm", record.best_moves()),
             asked("am", record.avoid_moves()),
-            record.mate_in().map(|moves| format!("#{moves}")),
+            record.mate_moves().map(|moves| format!("#{moves}")),
         ];
         let wanted = wanted.into_iter().flatten().collect::<Vec<_>>().join(", ");
         let id = record.id().map(|id| format!(" {id:?}")).unwrap_or_default();

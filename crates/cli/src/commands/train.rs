@@ -1,9 +1,8 @@
 //! `tabia train`.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use tabia_lab::train::{Trainer, Training};
 
 use crate::console::{self, say};
@@ -14,7 +13,7 @@ use crate::learning::{check_outputs, given, print_epoch, write};
 /// Ctrl-C writes the network so far.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Example:\n  tabia train games.bin --output net.bin --mirror --checkpoint net.checkpoint"
+    after_help = "Example:\n  tabia train games.bin --output net.bin --flip-files --checkpoint net.checkpoint"
 )]
 pub(crate) struct Arguments {
     /// Records from `datagen` or `label`, in any order
@@ -51,19 +50,19 @@ pub(crate) struct Arguments {
     label_scale: Option<f32>,
     /// Exchange each position's left and right in every other pass, to stretch small data
     #[arg(long)]
-    mirror: bool,
+    flip_files: bool,
     /// The seed of the first weights and of the shuffles [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Threads to use [default: all]
     #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    threads: Option<usize>,
 }
 
 impl Arguments {
     fn trainer(&self) -> Trainer {
         let trainer =
-            given(Trainer::new().mirror(self.mirror), self.checkpoint.as_ref(), Trainer::checkpoint);
+            given(Trainer::new().flip_files(self.flip_files), self.checkpoint.as_ref(), Trainer::checkpoint);
         let trainer = given(trainer, self.width, Trainer::width);
         let trainer = given(trainer, self.epochs, Trainer::epochs);
         let trainer = given(trainer, self.learning_rate, Trainer::learning_rate);
@@ -81,12 +80,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         &arguments.data,
         [&arguments.output].into_iter().chain(&arguments.plot).chain(&arguments.checkpoint),
     )?;
-    let bar = console::progress_bar(0, "records read, then steps taken");
+    let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
     let training = arguments.trainer().run(&arguments.data, &monitor, |epoch| print_epoch(&bar, epoch))?;
     bar.finish_and_clear();
-    let Training { network, positions, skipped, quantised_loss, speed, .. } = &training;
-    ensure!(!network.is_empty(), "stopped before training began; no network was written");
+    let training = training.context("stopped before training began; no network was written")?;
+    let Training { network, positions, skipped, quantized_loss, speed, .. } = &training;
 
     write(&arguments.output, network)?;
     arguments.plot.iter().try_for_each(|path| write(path, training.plot()))?;
@@ -96,6 +95,6 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     if monitor.is_stopped() {
         console::warn("stopped early; the network so far was written");
     }
-    say!("{positions} positions; held out {quantised_loss:.6} once quantised")?;
+    say!("{positions} positions; held out {quantized_loss:.6} once quantised")?;
     Ok(say!("{:.2} million positions a second", speed / 1e6)?)
 }

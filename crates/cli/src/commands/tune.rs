@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -50,7 +49,7 @@ pub(crate) struct Arguments {
     regularization: Option<f32>,
     /// Threads to use [default: all]
     #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    threads: Option<usize>,
     #[command(flatten)]
     evaluator: EvaluatorArguments,
 }
@@ -77,18 +76,19 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         _ => Box::new(File::open(&arguments.data).with_context(|| name(&arguments.data))?),
     };
 
-    let bar = console::progress_bar(0, "records traced, then steps taken");
+    let bar = console::progress_bar();
     let report = |epoch: &Epoch| print_epoch(&bar, epoch);
     let monitor = console::monitor(&bar)?;
     let tuning = arguments.tuner().run(&mut oracle, data, &monitor, report).map_err(|error| match error {
-        TuneError::Read(ReadError::Truncated(_)) | TuneError::TooLittleData { records: 1.., usable: 0 } => {
+        TuneError::Read(ReadError::Truncated(_))
+        | TuneError::TooLittleData { records: 1.., usable: 0, .. } => {
             anyhow!("{error}. If this is text or PGN, `tabia label` makes records of it")
         }
         _ => error.into(),
     });
     let tuning = tuning.with_context(|| name(&arguments.data))?;
     bar.finish_and_clear();
-    ensure!(!tuning.epochs.is_empty(), "stopped before tuning began; nothing was written");
+    let tuning = tuning.context("stopped before tuning began; nothing was written")?;
 
     write(&arguments.output, Weights::of(&oracle).to_string())?;
     arguments.plot.iter().try_for_each(|path| write(path, tuning.plot()))?;

@@ -54,7 +54,7 @@ impl Terms for StandardKing {
         tally.term("king to pawns", table.nearest_weak_pawn[reach(theirs & !facts.attacks[!side])]);
     }
 
-    fn reads(&self) -> Reads {
+    fn king_reads(&self) -> Reads {
         Reads::PAWNS | Reads::KINGS
     }
 }

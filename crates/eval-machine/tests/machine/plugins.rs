@@ -67,7 +67,7 @@ impl Terms for Listener {
         tally.term("advance", self.per_rank * facts.custom[side.index()] as usize);
     }
 
-    fn reads(&self) -> Reads {
+    fn king_reads(&self) -> Reads {
         Reads::empty()
     }
 }
@@ -89,7 +89,7 @@ fn an_added_plugins_weights_are_listed_and_set_under_its_name() {
     let mut oracle = blank().with_pawns(Surveyor).plus_posn(Listener { per_rank: Weight::default() });
     assert_eq!(oracle.tables(), [("Listener.per_rank".to_owned(), 1)]);
     let weights: Weights = "tabia-weights 1\nListener.per_rank = (0, 7)".parse().unwrap();
-    assert!(weights.apply(&mut oracle).unwrap().is_empty());
+    assert!(weights.apply(&mut oracle).unwrap().unknown.is_empty());
     assert_eq!(score(oracle, &board("4k3/8/8/8/7P/8/8/4K3 w - - 0 1")), 21);
 }
 

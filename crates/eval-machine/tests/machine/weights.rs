@@ -15,7 +15,7 @@ const CLEAN: &str = "tabia-weights 1\nbonus = (12, -7)\nby_side.white = (1, 2) (
 
 fn read(text: &str) -> Result<Sample, WeightsError> {
     let mut sample = Sample::default();
-    assert_eq!(text.parse::<Weights>()?.apply(&mut sample)?, [""; 0]);
+    assert_eq!(text.parse::<Weights>()?.apply(&mut sample)?.unknown, [""; 0]);
     Ok(sample)
 }
 
@@ -32,7 +32,7 @@ fn every_weight_of_the_standard_oracle_round_trips_through_a_file() {
     std::fs::write(&file, &text).unwrap();
     let mut oracle = StandardOracle::default();
     assert_ne!(Weights::of(&oracle).to_string(), text);
-    assert_eq!(Weights::load(&file).unwrap().apply(&mut oracle).unwrap(), [""; 0]);
+    assert_eq!(Weights::load(&file).unwrap().apply(&mut oracle).unwrap().unknown, [""; 0]);
     assert_eq!(Weights::of(&oracle).to_string(), text);
 }
 
@@ -48,7 +48,10 @@ fn the_files_that_ship_with_the_crate_have_no_unknown_names() {
     for text in
         [include_str!("../../weights/standard.weights"), include_str!("../../weights/untuned.weights")]
     {
-        assert_eq!(text.parse::<Weights>().unwrap().apply(&mut StandardOracle::default()).unwrap(), [""; 0]);
+        assert_eq!(
+            text.parse::<Weights>().unwrap().apply(&mut StandardOracle::default()).unwrap().unknown,
+            [""; 0]
+        );
     }
 }
 
@@ -100,7 +103,7 @@ fn a_damaged_line_is_refused_with_its_number_and_its_cause() {
 fn tables_that_a_file_leaves_out_are_kept_and_unknown_ones_are_returned() {
     let mut sample = read(CLEAN).unwrap();
     let weights: Weights = "tabia-weights 1\nbonus = (1, 1)\nmalus = (2, 2)".parse().unwrap();
-    assert_eq!(weights.apply(&mut sample).unwrap(), ["malus"]);
+    assert_eq!(weights.apply(&mut sample).unwrap().unknown, ["malus"]);
     assert_eq!(sample, Sample { bonus: Weight::new(1, 1), ..read(CLEAN).unwrap() });
 }
 
@@ -112,28 +115,28 @@ fn a_missing_file_and_one_past_the_limit_are_refused() {
     assert!(matches!(Weights::load(&file), Err(WeightsError::TooLarge)));
 }
 
+/// A table that changes its size needs a new name, or users' files would be refused. When one is retired, its
+/// weights in such files have to be migrated.
 #[test]
-fn a_mutated_file_is_applied_whole_or_not_at_all() {
-    const NOISE: &[u8] = b"()=,#-.09 \r\n\0\xff\xc3a";
-    let (mut random, mut outcomes) = (fastrand::Rng::with_seed(1), [0; 2]);
-    for _ in 0..5000 {
-        let mut bytes = CLEAN.as_bytes().to_vec();
-        for _ in 0..random.u8(1..4) {
-            let start = random.usize(..=bytes.len());
-            let end = bytes.len().min(start + random.usize(..3));
-            bytes.splice(start..end, random.choice(NOISE).copied().filter(|_| random.bool()));
-        }
-        let (text, mut sample) = (String::from_utf8_lossy(&bytes), Sample::default());
-        let result = text.parse::<Weights>().and_then(|weights| weights.apply(&mut sample));
-        outcomes[usize::from(result.is_ok())] += 1;
-        match result {
-            Ok(_) => assert_eq!(read(&Weights::of(&sample).to_string()).unwrap(), sample, "{text:?}"),
-            Err(WeightsError::Line { line, .. }) => {
-                assert!((1..=text.split(['\r', '\n']).count()).contains(&line), "{text:?}");
-                assert_eq!(sample, Sample::default(), "{text:?}");
-            }
-            Err(other) => panic!("{other} for {text:?}"),
+fn a_file_with_the_tables_of_the_first_release_loads_whole() {
+    let tables = include_str!("released_tables.txt").lines().flat_map(|line| line.split_once(' '));
+    let classes = "short_against_short short_against_long long_against_short long_against_long closed_centre \
+                   ending pawn_ending";
+    let mut text = "tabia-weights 1\n".to_owned();
+    for (name, size) in tables {
+        let values = " (1, 1)".repeat(size.parse().unwrap());
+        text += &format!("{name} ={values}\n");
+        if let Some(table) = name.strip_prefix("base.") {
+            text.extend(classes.split(' ').map(|class| format!("class.{class}.{table} ={values}\n")));
         }
     }
-    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+    assert_eq!(text.lines().count(), 1380);
+    let applied = text.parse::<Weights>().unwrap().apply(&mut StandardOracle::default()).unwrap();
+    assert_eq!(applied.unknown, [""; 0]);
+}
+
+#[test]
+fn a_shared_part_says_that_it_took_no_weights() {
+    let applied = CLEAN.parse::<Weights>().unwrap().apply(&mut std::sync::Arc::new(Sample::default()));
+    assert_eq!(applied.unwrap().unknown.len(), 3);
 }

@@ -17,14 +17,17 @@ pub enum OperationError {
     Opcode(String),
     /// An operand is not a legal move.
     #[error("in {opcode}, {error}")]
+    #[non_exhaustive]
     Move {
         /// `bm` or `am`.
         opcode: &'static str,
         /// What is wrong with the move.
+        #[source]
         error: ParseMoveError,
     },
     /// An operand is not the number that it has to be.
     #[error("in {opcode}, {operand:?} is not a whole number in range")]
+    #[non_exhaustive]
     Number {
         /// The operation's opcode.
         opcode: &'static str,

@@ -20,13 +20,19 @@ pub struct Record {
     operations: Vec<Operation>,
     best_moves: Vec<Move>,
     avoid_moves: Vec<Move>,
-    mate_in: Option<i32>,
+    mate_moves: Option<i32>,
 }
 
 impl Record {
     /// A position with no operations.
     pub fn new(board: Board) -> Self {
-        Self { board, operations: Vec::new(), best_moves: Vec::new(), avoid_moves: Vec::new(), mate_in: None }
+        Self {
+            board,
+            operations: Vec::new(),
+            best_moves: Vec::new(),
+            avoid_moves: Vec::new(),
+            mate_moves: None,
+        }
     }
 
     /// The position. Its counters come from a fifth and sixth field, or from `hmvc` and `fmvn`.
@@ -45,8 +51,8 @@ impl Record {
     }
 
     /// The moves to mate, from `dm 3`, `bm #3` or `ce +M3`: negative if the side to move is mated.
-    pub fn mate_in(&self) -> Option<i32> {
-        self.mate_in
+    pub fn mate_moves(&self) -> Option<i32> {
+        self.mate_moves
     }
 
     /// The text of `id`.
@@ -115,11 +121,11 @@ impl Record {
             let builder = || BoardBuilder::from(&self.board);
             match opcode {
                 "bm" | "ce" | "dm" if is_mate_score(word) => {
-                    self.mate_in = Some(number(opcode, &word.replacen(['#', 'M', 'm'], "", 1))?);
+                    self.mate_moves = Some(number(opcode, &word.replacen(['#', 'M', 'm'], "", 1))?);
                 }
                 "bm" => self.best_moves.push(read_move()?),
                 "am" => self.avoid_moves.push(read_move()?),
-                "dm" => self.mate_in = Some(number(opcode, word)?),
+                "dm" => self.mate_moves = Some(number(opcode, word)?),
                 "hmvc" => {
                     self.board = builder().halfmove_clock(number(opcode, word)?).build().unwrap_or(self.board)
                 }

@@ -45,18 +45,18 @@ impl fmt::Display for Verdict {
 impl Record {
     /// Whether it asks for anything: a best move, a move to avoid, or a mate.
     pub fn is_problem(&self) -> bool {
-        !self.best_moves().is_empty() || !self.avoid_moves().is_empty() || self.mate_in().is_some()
+        !self.best_moves().is_empty() || !self.avoid_moves().is_empty() || self.mate_moves().is_some()
     }
 
-    /// Judges an engine's move, and the mate that it claims, counted as by [`mate_in`](Self::mate_in).
+    /// Judges an engine's move, and the mate that it claims, counted as by [`mate_moves`](Self::mate_moves).
     ///
     /// A move of `bm` solves the record, and so does a mate at the record's distance by any move. A move of
     /// `am` never does; where `am` is all that is asked, any other move does.
-    pub fn judge(&self, played: Option<Move>, mate_in: Option<i32>) -> Verdict {
+    pub fn judge(&self, played: Option<Move>, mate_moves: Option<i32>) -> Verdict {
         let is_among = |moves: &[Move]| played.is_some_and(|mv| moves.contains(&mv));
-        let only_avoids = self.best_moves().is_empty() && self.mate_in().is_none();
+        let only_avoids = self.best_moves().is_empty() && self.mate_moves().is_none();
         let move_solves = is_among(self.best_moves()) || (only_avoids && played.is_some());
-        match self.mate_in().zip(mate_in) {
+        match self.mate_moves().zip(mate_moves) {
             Some((known, found)) if (known > 0) != (found > 0) => Verdict::WrongSideMate,
             _ if is_among(self.avoid_moves()) => Verdict::Missed,
             Some((known, found)) => match found.unsigned_abs().cmp(&known.unsigned_abs()) {

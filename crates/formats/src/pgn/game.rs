@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::{fmt, iter};
 
-use tabia_board::{Board, Color, File, IllegalMoveError, Move, Wing};
+use tabia_board::{Board, IllegalMoveError, Move};
 
 use super::cursor::Cursor;
 use super::tag::{Variant, is_name_byte};
@@ -94,13 +94,7 @@ impl Game {
 
     /// Whether the `Variant` tag says Chess960, or the start has castling rights that only Chess960 allows.
     pub fn is_chess960(&self) -> bool {
-        let castles_oddly = |side| {
-            [(Wing::Kingside, File::H), (Wing::Queenside, File::A)].into_iter().any(|(wing, home)| {
-                let rook = self.start.castling_rook(side, wing);
-                rook.is_some_and(|rook| rook.file() != home || self.start.king(side).file() != File::E)
-            })
-        };
-        self.variant() == Some(Variant::Chess960) || Color::ALL.into_iter().any(castles_oddly)
+        self.variant() == Some(Variant::Chess960) || self.start.needs_chess960()
     }
 
     /// The value of the first tag with this name, in any letter case.

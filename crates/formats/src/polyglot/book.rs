@@ -48,17 +48,17 @@ pub struct Entry {
 
 impl Entry {
     /// The move, which is legal in the position.
-    pub fn mv(self) -> Move {
+    pub const fn mv(self) -> Move {
         self.mv
     }
 
     /// How often to play it, against the weights of the position's other moves. At 0, never.
-    pub fn weight(self) -> u16 {
+    pub const fn weight(self) -> u16 {
         self.weight
     }
 
     /// What some programs note of the move's results. Most books have 0.
-    pub fn learn(self) -> u32 {
+    pub const fn learn(self) -> u32 {
         self.learn
     }
 }
@@ -74,7 +74,7 @@ impl Book {
     ///
     /// # Errors
     /// If the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, BookError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, BookError> {
         let metadata = path.as_ref().metadata()?;
         if !metadata.is_file() {
             return Err(BookError::NotAFile);

@@ -21,7 +21,7 @@ pub fn key(board: &Board) -> u64 {
     let castling = (CASTLING..)
         .zip(rights.into_iter().flatten())
         .filter_map(|(index, (side, wing))| board.castling_rook(side, wing).map(|_| index));
-    let en_passant = board.en_passant_target().map(|square| EN_PASSANT + square.file().index());
+    let en_passant = board.pseudo_legal_en_passant().map(|square| EN_PASSANT + square.file().index());
     let turn = (board.side_to_move() == Color::White).then_some(WHITE_TO_MOVE);
     pieces.chain(castling).chain(en_passant).chain(turn).fold(0, |key, index| key ^ RANDOM[index])
 }

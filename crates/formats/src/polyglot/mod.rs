@@ -4,7 +4,7 @@
 //! use tabia_board::Board;
 //! use tabia_formats::polyglot::Book;
 //!
-//! let book = Book::open("book.bin")?;
+//! let book = Book::load("book.bin")?;
 //! let board = Board::start();
 //! for entry in book.entries(&board) {
 //!     println!("{} {}", board.san(entry.mv()), entry.weight());

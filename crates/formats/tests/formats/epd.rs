@@ -53,9 +53,9 @@ fn a_doubled_opcode_and_a_stray_dash_change_nothing() {
 #[test]
 fn a_mate_distance_has_three_spellings() {
     for (text, moves) in [("dm 3;", 3), ("bm #3;", 3), ("bm #-2;", -2), ("ce +M3;", 3), ("ce -M2;", -2)] {
-        assert_eq!(record(text).mate_in(), Some(moves));
+        assert_eq!(record(text).mate_moves(), Some(moves));
     }
-    assert_eq!(record("bm Ra8#; ce 250;").mate_in(), None);
+    assert_eq!(record("bm Ra8#; ce 250;").mate_moves(), None);
 }
 
 #[test]

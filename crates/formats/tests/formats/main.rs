@@ -2,7 +2,6 @@
 
 mod any;
 mod epd;
-mod fuzz;
 mod pgn_reading;
 mod pgn_writing;
 mod polyglot;

@@ -2,7 +2,7 @@ use tabia_board::Board;
 use tabia_formats::polyglot::{Book, BookError, key};
 
 /// A book of one position, from moves as the format spells them.
-pub(crate) fn book_bytes(board: &Board, moves: &[(&str, u16)]) -> Vec<u8> {
+fn book_bytes(board: &Board, moves: &[(&str, u16)]) -> Vec<u8> {
     let record = |&(text, weight): &(&str, u16)| {
         let square = |at: usize| text[at..at + 2].parse::<tabia_board::Square>().unwrap().index() as u128;
         let promotion = " nbrq".find(&text[4..]).unwrap() as u128;
@@ -61,6 +61,6 @@ fn moves_are_chosen_in_proportion_to_their_weights() {
 fn a_file_that_is_no_book_is_refused() {
     assert!(matches!(Book::from_bytes([0; 17]), Err(BookError::Length(17))));
     assert!(matches!(Book::from_bytes([[2; 16], [1; 16]].concat()), Err(BookError::Unsorted(2))));
-    assert!(matches!(Book::open(env!("CARGO_MANIFEST_DIR")), Err(BookError::NotAFile)));
-    assert!(matches!(Book::open("no such book.bin"), Err(BookError::Io(_))));
+    assert!(matches!(Book::load(env!("CARGO_MANIFEST_DIR")), Err(BookError::NotAFile)));
+    assert!(matches!(Book::load("no such book.bin"), Err(BookError::Io(_))));
 }

@@ -47,9 +47,9 @@ fn every_position_of_a_suite_has_its_goal() {
             assert!(record.id().is_some(), "{record}");
         }
     }
-    assert!(records("suites/mate_in_2.epd").iter().all(|record| record.mate_in() == Some(2)));
-    assert!(records("suites/mate_in_3.epd").iter().all(|record| record.mate_in() == Some(3)));
-    assert!(records("suites/mates2000.epd").iter().all(|record| record.mate_in().is_some()));
+    assert!(records("suites/mate_in_2.epd").iter().all(|record| record.mate_moves() == Some(2)));
+    assert!(records("suites/mate_in_3.epd").iter().all(|record| record.mate_moves() == Some(3)));
+    assert!(records("suites/mates2000.epd").iter().all(|record| record.mate_moves().is_some()));
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn each_game_of_another_variant_is_reported() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_first_moves_of_a_real_book_make_an_opening() {
-    let (book, mut board) = (Book::open(data("polyglot/performance.bin")).unwrap(), Board::start());
+    let (book, mut board) = (Book::load(data("polyglot/performance.bin")).unwrap(), Board::start());
     let mut line = Vec::new();
     while let Some(entry) = book.entries(&board).next() {
         line.push(board.san(entry.mv()).to_string());

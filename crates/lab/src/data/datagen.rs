@@ -9,7 +9,7 @@ use tabia_eval::Evaluator;
 use tabia_search::{Limits, Searcher};
 
 use super::sample::centipawns;
-use super::{GameResult, Record, Sample};
+use super::{Record, Sample, SideResult};
 use crate::job::{self, Existing, Journal};
 use crate::play::{Adjudication, random_opening};
 use crate::{JobError, Monitor};
@@ -38,7 +38,7 @@ pub struct Datagen {
 }
 
 /// What a [`Datagen`] did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DatagenSummary {
     /// The games in the output.
@@ -126,7 +126,7 @@ impl Datagen {
             note.parse::<u32>().ok().map(|count| summary.positions += u64::from(count))
         })?;
         summary.resumed_positions = summary.positions;
-        monitor.set(summary.positions, self.positions);
+        monitor.set(summary.positions, self.positions, "positions");
         let games = summary.games..if summary.positions < self.positions { u64::MAX } else { 0 };
         let play = |searcher: &mut _, index, halt: &Monitor| Ok(self.play(searcher, index, halt));
         let mut barren = 0;
@@ -156,7 +156,7 @@ impl Datagen {
             format!("self-play at {nodes} nodes"),
             format!("seed {seed}"),
             format!("chess960 {chess960}"),
-            format!("{adjudication:?}"),
+            adjudication.identity(),
         ]
     }
 
@@ -191,7 +191,7 @@ impl Datagen {
             game.play(mv).expect("a search gives a legal move");
         };
         let records = kept.into_iter().flat_map(|(board, score)| {
-            let result = GameResult::of(board.side_to_move(), winner);
+            let result = SideResult::of(board.side_to_move(), winner);
             *Record::from(&Sample { board, score: Some(score), result }).as_bytes()
         });
         (records.collect(), nodes)

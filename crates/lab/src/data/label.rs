@@ -14,7 +14,7 @@ use super::sample::centipawns;
 use super::source::Source;
 use super::teacher::Teacher;
 use super::text::Entry;
-use super::{GameResult, Record, Sample, Skipped};
+use super::{Record, Sample, SideResult, Skipped};
 use crate::job::{self, At, Existing, Journal};
 use crate::play::{EngineCommand, Pace};
 use crate::{JobError, Monitor};
@@ -128,13 +128,13 @@ impl Label {
         for _ in (0..steps).take_while(|_| !monitor.is_stopped()) {
             self.read_step(&mut source).at(input)?;
         }
-        monitor.set(source.bytes_read(), size);
+        monitor.set(source.bytes_read(), size, "bytes");
         let tasks = std::iter::from_fn(|| self.read_step(&mut source).at(input).transpose());
         let work = |teacher: &mut _, step: Result<_, _>, halt: &Monitor| self.label(teacher, step?, halt);
         job::in_order(teachers, tasks, monitor, work, |Labelled { records, counts, input_offset }| {
             journal.commit(&records, &counts.note())?;
             total.add(&counts);
-            monitor.set(input_offset, size);
+            monitor.set(input_offset, size, "bytes");
             Ok(ControlFlow::Continue(()))
         })?;
         let Counts { written: positions, without_result, not_quiet, teacher_faults, mate_scores } = total;
@@ -217,7 +217,7 @@ struct Labelled {
 }
 
 impl Labelled {
-    fn judge(&mut self, board: Board, score: Score, result: Option<GameResult>, is_quiet: bool) {
+    fn judge(&mut self, board: Board, score: Score, result: Option<SideResult>, is_quiet: bool) {
         match centipawns(score.centipawns().into()) {
             None => self.counts.mate_scores += 1,
             Some(_) if !is_quiet => self.counts.not_quiet += 1,
@@ -228,7 +228,7 @@ impl Labelled {
     fn keep(&mut self, Entry { board, score, result }: Entry) {
         self.counts.written += 1;
         self.counts.without_result += u64::from(result.is_none());
-        let sample = Sample { board, score, result: result.unwrap_or(GameResult::Draw) };
+        let sample = Sample { board, score, result: result.unwrap_or(SideResult::Draw) };
         self.records.extend_from_slice(Record::from(&sample).as_bytes());
     }
 }

@@ -3,11 +3,11 @@
 //! it ready to learn from.
 //!
 //! ```
-//! use tabia_lab::data::{GameResult, Reader, Sample, Writer};
+//! use tabia_lab::data::{SideResult, Reader, Sample, Writer};
 //!
 //! // Text gives White's view, and a sample the mover's.
 //! let sample: Sample = "4k3/8/8/8/8/8/8/R3K3 b - - 0 1 | 650 | 1.0".parse()?;
-//! assert_eq!((sample.score, sample.result), (Some(-650), GameResult::Loss));
+//! assert_eq!((sample.score, sample.result), (Some(-650), SideResult::Loss));
 //!
 //! let mut writer = Writer::new(Vec::new());
 //! writer.write(&sample)?;
@@ -30,7 +30,7 @@ mod text;
 pub use datagen::{Datagen, DatagenSummary};
 pub use label::{Label, LabelSummary};
 pub use record::{Record, RecordError};
-pub use sample::{GameResult, Sample};
+pub use sample::{Sample, SideResult};
 pub use shuffle::{Shuffle, ShuffleSummary};
 pub use stream::{Batch, ReadError, Reader, Writer};
 pub use text::{LineError, Skipped, TextReader};

@@ -3,7 +3,7 @@
 use bulletformat::ChessBoard;
 use tabia_board::{Bitboard, BoardBuilder, Color, Piece, PieceKind, PositionError};
 
-use super::{GameResult, Sample};
+use super::{Sample, SideResult};
 
 /// The format has no mark for a missing score, so we take the one value that has no negation.
 const NO_SCORE: i16 = i16::MIN;
@@ -75,7 +75,7 @@ impl Record {
             return Err(RecordError::KingSquares);
         }
         let result =
-            *GameResult::ALL.get(usize::from(fields.result)).ok_or(RecordError::Result(fields.result))?;
+            *SideResult::ALL.get(usize::from(fields.result)).ok_or(RecordError::Result(fields.result))?;
         Ok(Sample { board, score: (fields.score != NO_SCORE).then_some(fields.score), result })
     }
 

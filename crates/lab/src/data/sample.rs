@@ -4,7 +4,7 @@ use tabia_board::{Board, Color};
 
 /// How a game ended for one of its players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum GameResult {
+pub enum SideResult {
     /// No point.
     Loss,
     /// Half a point.
@@ -13,7 +13,7 @@ pub enum GameResult {
     Win,
 }
 
-impl GameResult {
+impl SideResult {
     /// In the order of their codes in a record.
     pub(crate) const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
 
@@ -34,18 +34,24 @@ impl GameResult {
 
 /// A position with what is known of its worth, all from the view of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Sample {
     /// The position.
     pub board: Board,
     /// A search's score in centipawns, if the source gave one.
     pub score: Option<i16>,
     /// How the game ended.
-    pub result: GameResult,
+    pub result: SideResult,
 }
 
 impl Sample {
     /// A score further from zero than this stands for a mate or a tablebase win, not for centipawns.
     pub const MAX_SCORE: i16 = 10_000;
+
+    /// The sample with these fields.
+    pub const fn new(board: Board, score: Option<i16>, result: SideResult) -> Self {
+        Self { board, score, result }
+    }
 
     /// Whether the score is beyond [`MAX_SCORE`](Self::MAX_SCORE), as in some other programs' records.
     pub fn has_mate_score(&self) -> bool {

@@ -26,7 +26,7 @@ pub struct Shuffle {
 }
 
 /// What a [`Shuffle`] did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ShuffleSummary {
     /// The records written.
@@ -37,7 +37,7 @@ pub struct ShuffleSummary {
 
 impl Default for Shuffle {
     fn default() -> Self {
-        Self { seed: 0, capacity: 0 }.memory(512 << 20)
+        Self { seed: 0, capacity: 0 }.memory_bytes(512 << 20)
     }
 }
 
@@ -55,7 +55,7 @@ impl Shuffle {
 
     /// Sets about how much memory to use. The rest goes to temporary files beside the output.
     #[must_use]
-    pub fn memory(self, bytes: usize) -> Self {
+    pub fn memory_bytes(self, bytes: usize) -> Self {
         // Sorting needs room of its own.
         Self { capacity: (bytes / (2 * Record::SIZE)).max(64), ..self }
     }
@@ -76,7 +76,7 @@ impl Shuffle {
             total += input.as_ref().metadata().at(input.as_ref())?.len() / Record::SIZE as u64;
         }
         // Each record counts once going in and once coming out.
-        monitor.set(0, 2 * total);
+        monitor.set(0, 2 * total, "records in and out");
         let mut read = 0;
         let result = write_atomically(output, |file| {
             let random = fastrand::Rng::with_seed(self.seed);

@@ -11,7 +11,7 @@ use tabia_formats::pgn;
 
 use super::datagen::is_quiet;
 use super::text::Entry;
-use super::{GameResult, LineError, ReadError, Reader, Record, Skipped, TextReader};
+use super::{LineError, ReadError, Reader, Record, SideResult, Skipped, TextReader};
 
 /// Counts the bytes that pass, which is the only measure of progress that all the formats share.
 struct Counted(File, Rc<Cell<u64>>);
@@ -118,6 +118,6 @@ fn quiet_positions(game: &pgn::Game) -> Vec<Entry> {
         pgn::GameResult::Unknown => None,
     };
     let quiet = game.positions().zip(game.moves()).filter(|(board, mv)| is_quiet(board, *mv));
-    let result = |mover| winner.map(|winner| GameResult::of(mover, winner));
+    let result = |mover| winner.map(|winner| SideResult::of(mover, winner));
     quiet.map(|(board, _)| Entry { board, score: None, result: result(board.side_to_move()) }).collect()
 }

@@ -16,7 +16,7 @@ pub enum ReadError {
     Truncated(u64),
     /// The record with this index is not a sample.
     #[error("record {0} is damaged: {1}")]
-    Damaged(u64, RecordError),
+    Damaged(u64, #[source] RecordError),
 }
 
 /// Reads records: one by one as an iterator of samples, or in [batches](Self::batch) for other threads to
@@ -97,11 +97,6 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The index in the file of the first record.
-    pub fn first_index(&self) -> u64 {
-        self.first
-    }
-
     /// The records, unchecked.
     pub fn records(&self) -> &[Record] {
         &self.records

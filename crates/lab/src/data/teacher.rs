@@ -5,7 +5,7 @@ use std::time::Duration;
 use tabia_board::{Board, Game, Move, PerSide};
 use tabia_eval::Score;
 
-use crate::play::{EngineCommand, Fault, Pace, Player, Turn, UciEngine, needs_chess960};
+use crate::play::{EngineCommand, Fault, Pace, Player, Turn, UciEngine};
 use crate::{JobError, Monitor};
 
 /// A teacher that fails on this many positions in a row is broken, and not just upset by one of them.
@@ -67,7 +67,7 @@ impl Teacher {
         monitor: &Monitor,
         ask: impl FnOnce(&mut UciEngine, &Turn<'_>) -> Result<T, Fault>,
     ) -> Result<Option<T>, JobError> {
-        let (pace, chess960) = (self.pace, needs_chess960(board));
+        let (pace, chess960) = (self.pace, board.needs_chess960());
         let clocks = PerSide([if let Pace::Clock { base, .. } = pace { base } else { Duration::ZERO }; 2]);
         let turn = Turn { game: &Game::new(*board), pace, clocks, patience: self.patience, monitor };
         let ready = if self.ready_for == Some(chess960) { Ok(()) } else { self.engine.new_game(chess960) };

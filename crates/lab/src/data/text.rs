@@ -7,7 +7,7 @@ use std::str::FromStr;
 use tabia_board::{Board, Color, FenError};
 
 use super::sample::centipawns;
-use super::{GameResult, Sample};
+use super::{Sample, SideResult};
 use crate::lines::{Lines, MAX_LINE};
 
 /// Why a line of text is not a sample.
@@ -39,7 +39,7 @@ pub enum LineError {
 pub(crate) struct Entry {
     pub(crate) board: Board,
     pub(crate) score: Option<i16>,
-    pub(crate) result: Option<GameResult>,
+    pub(crate) result: Option<SideResult>,
 }
 
 impl Entry {
@@ -55,7 +55,7 @@ impl Entry {
         } else {
             (operand(rest, "ce").map(parse_score).transpose()?, operand(rest, "c9"))
         };
-        let result = result.map(parse_winner).transpose()?.map(|winner| GameResult::of(mover, winner));
+        let result = result.map(parse_winner).transpose()?.map(|winner| SideResult::of(mover, winner));
         Ok(Self { board, score, result })
     }
 }
@@ -145,6 +145,9 @@ impl Skipped {
 
 impl fmt::Display for Skipped {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.bad == 0 && self.mate_scores > 0 {
+            return write!(formatter, "skipped {} mate scores", self.mate_scores);
+        }
         write!(formatter, "skipped {} unusable entries", self.bad)?;
         if let Some(first) = &self.first_bad {
             write!(formatter, " (the first: {first})")?;

@@ -12,10 +12,10 @@ use crate::play::Fault;
 pub enum JobError {
     /// This file could not be read or written.
     #[error("{0}: {1}")]
-    File(PathBuf, io::Error),
+    File(PathBuf, #[source] io::Error),
     /// This file of records is damaged.
     #[error("{0}: {1}")]
-    Records(PathBuf, ReadError),
+    Records(PathBuf, #[source] ReadError),
     /// This input holds no usable position.
     #[error("{0} holds no usable position: {1}")]
     NoPositions(PathBuf, Skipped),
@@ -27,13 +27,13 @@ pub enum JobError {
     Busy(PathBuf),
     /// The engine with this name could not be started, or kept failing.
     #[error("{0}: {1}")]
-    Engine(String, Fault),
+    Engine(String, #[source] Fault),
     /// The job cannot be done with its settings, for the reason given.
     #[error("{0}")]
     Settings(String),
     /// The system would not start another thread.
     #[error("cannot start a thread: {0}")]
-    Thread(io::Error),
+    Thread(#[source] io::Error),
 }
 
 /// Puts the file's name on an error.

@@ -11,8 +11,8 @@ pub use atomic::write_atomically;
 pub(crate) use error::At;
 pub use error::JobError;
 pub(crate) use journal::{Existing, Journal};
-pub use monitor::Monitor;
-pub(crate) use pool::{in_order, workers};
+pub use monitor::{Monitor, Progress};
+pub(crate) use pool::{check_threads, in_order, workers};
 
 /// A hash that is the same on every machine and in every version, as seeds and resume files need.
 pub(crate) fn stable_hash(seed: u64, bytes: &[u8]) -> u64 {

@@ -1,9 +1,9 @@
 //! How a long job shows its progress, and how it is told to stop.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The link between a long job and whoever started it. Clones share their state, so one can go to a
 /// Ctrl-C handler. A job that is stopped returns `Ok`, and what it has done so far is usable.
@@ -12,11 +12,24 @@ pub struct Monitor(Arc<State>);
 
 #[derive(Default)]
 struct State {
-    done: AtomicU64,
-    total: AtomicU64,
+    progress: Mutex<Progress>,
     stopped: AtomicBool,
     superior: Option<Monitor>,
-    observer: Option<Box<dyn Fn(u64, u64) + Send + Sync>>,
+    observer: Option<Box<Observer>>,
+}
+
+type Observer = dyn Fn(&Progress) + Send + Sync;
+
+/// How far a job has come in its present stage.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The units that are done.
+    pub done: u64,
+    /// The units that there are, or 0 if there is no limit.
+    pub total: u64,
+    /// What is counted, in the plural, for people to read.
+    pub unit: &'static str,
 }
 
 impl Monitor {
@@ -25,8 +38,8 @@ impl Monitor {
         Self::default()
     }
 
-    /// A monitor that calls `observer(done, total)` at each step of the job, from the job's threads.
-    pub fn observed(observer: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+    /// A monitor that calls `observer` at each step of the job, from the job's threads.
+    pub fn observed(observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self(Arc::new(State { observer: Some(Box::new(observer)), ..State::default() }))
     }
 
@@ -45,29 +58,27 @@ impl Monitor {
         Self(Arc::new(State { superior: Some(self.clone()), ..State::default() }))
     }
 
-    /// For the job: it has `total` units of work, of which `done` are done.
-    pub fn set(&self, done: u64, total: u64) {
-        self.0.total.store(total, Relaxed);
-        self.0.done.store(done, Relaxed);
-        self.tell(done);
+    /// The job has `total` of `unit` to do, of which `done` are done.
+    pub(crate) fn set(&self, done: u64, total: u64, unit: &'static str) {
+        self.update(|progress| *progress = Progress { done, total, unit });
     }
 
-    /// For the job: `units` more are done.
-    pub fn advance(&self, units: u64) {
-        self.tell(self.0.done.fetch_add(units, Relaxed).saturating_add(units));
+    /// So many more are done.
+    pub(crate) fn advance(&self, units: u64) {
+        self.update(|progress| progress.done = progress.done.saturating_add(units));
     }
 
-    fn tell(&self, done: u64) {
+    fn update(&self, change: impl FnOnce(&mut Progress)) {
         if let Some(observer) = &self.0.observer {
-            observer(done, self.0.total.load(Relaxed));
+            let mut progress = self.0.progress.lock().unwrap_or_else(PoisonError::into_inner);
+            change(&mut progress);
+            observer(&progress);
         }
     }
 }
 
 impl fmt::Debug for Monitor {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let State { done, total, stopped, .. } = &*self.0;
-        let mut fields = formatter.debug_struct("Monitor");
-        fields.field("done", done).field("total", total).field("stopped", stopped).finish_non_exhaustive()
+        formatter.debug_struct("Monitor").field("stopped", &self.is_stopped()).finish_non_exhaustive()
     }
 }

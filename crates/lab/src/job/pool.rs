@@ -16,14 +16,19 @@ const LEAD: usize = 16;
 /// A worker may search, which is deep recursion.
 const STACK_BYTES: usize = 16 << 20;
 
+pub(crate) fn check_threads(threads: usize) -> Result<(), String> {
+    match threads {
+        1..=MAX_THREADS => Ok(()),
+        _ => Err(format!("a job runs on 1 to {MAX_THREADS} threads, not {threads}")),
+    }
+}
+
 /// One worker for each thread.
 pub(crate) fn workers<W>(
     threads: usize,
     make: impl FnMut() -> Result<W, JobError>,
 ) -> Result<Vec<W>, JobError> {
-    if !(1..=MAX_THREADS).contains(&threads) {
-        return Err(JobError::Settings(format!("a job runs on 1 to {MAX_THREADS} threads, not {threads}")));
-    }
+    check_threads(threads).map_err(JobError::Settings)?;
     std::iter::repeat_with(make).take(threads).collect()
 }
 

@@ -1,10 +1,13 @@
 //! What tuning weights and training a network have in common.
 
+#[cfg(feature = "plot")]
 mod plot;
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{panic, thread};
 
+#[cfg(feature = "plot")]
 pub(crate) use plot::plot;
 
 use crate::data::Sample;
@@ -70,13 +73,16 @@ pub(crate) fn in_parallel<T: Send, R: Send>(
     threads: usize,
     work: impl Fn(&mut [T]) -> R + Sync,
 ) -> Vec<R> {
-    let mut runs = items.chunks_mut(items.len().div_ceil(threads).max(1));
+    let runs: Vec<_> = items.chunks_mut(items.len().div_ceil(threads).max(1)).map(Mutex::new).collect();
+    let work = |run: &Mutex<&mut [T]>| work(&mut run.lock().unwrap_or_else(PoisonError::into_inner));
     thread::scope(|scope| {
-        let own = runs.next();
-        let others: Vec<_> = runs.map(|run| scope.spawn(|| work(run))).collect();
-        let joined = others
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        own.map(&work).into_iter().chain(joined).collect()
+        let start = |run| (run, thread::Builder::new().spawn_scoped(scope, move || work(run)));
+        let others: Vec<_> = runs.iter().skip(1).map(start).collect();
+        let joined = others.into_iter().map(|(run, thread)| match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            // The system has no more threads to give.
+            Err(_) => work(run),
+        });
+        runs.first().map(work).into_iter().chain(joined).collect()
     })
 }

@@ -38,6 +38,14 @@ impl Adjudication {
         Self { draw_score: centipawns, draw_moves: moves, draw_after: after, ..self }
     }
 
+    /// As resume files have it, so it must not change between releases.
+    pub(crate) fn identity(self) -> String {
+        let Self { win_score, win_moves, draw_score, draw_moves, draw_after } = self;
+        format!(
+            "wins at {win_score} for {win_moves}, draws at {draw_score} for {draw_moves} after {draw_after}"
+        )
+    }
+
     /// The verdict, if any, on a game whose moves had these scores from White's view.
     pub(crate) fn judge(&self, scores: &[Option<i32>]) -> Option<Outcome> {
         let lasted = |moves: u16, holds: &dyn Fn(i32) -> bool| {

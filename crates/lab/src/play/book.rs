@@ -8,7 +8,6 @@ use std::path::Path;
 use tabia_board::{Board, Game, Move};
 use tabia_formats::AnyReader;
 
-use super::needs_chess960;
 use crate::JobError;
 use crate::data::Skipped;
 use crate::job::{At, stable_hash};
@@ -26,7 +25,7 @@ impl Book {
     ///
     /// # Errors
     /// If the file cannot be read, or holds no opening.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, JobError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, JobError> {
         let path = path.as_ref();
         File::open(path).at(path)?;
         let mut reader = AnyReader::open(path).map_err(io::Error::other).at(path)?;
@@ -71,7 +70,7 @@ impl Book {
     }
 
     pub(super) fn needs_chess960(&self) -> bool {
-        self.openings.iter().any(|(start, _)| needs_chess960(start))
+        self.openings.iter().any(|(start, _)| start.needs_chess960())
     }
 
     pub(super) fn identity(&self) -> String {

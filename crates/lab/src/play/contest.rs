@@ -11,8 +11,8 @@ use tabia_search::{Limits, Searcher};
 use super::book::line_hash;
 use super::referee::Referee;
 use super::standing::{Pair, Scorer};
-use super::{Adjudication, Book, Entrant, Fault, Pace, Player, Standing, random_opening};
-use crate::data::GameResult;
+use super::{Adjudication, Book, Entrant, Fault, GameFault, Pace, Player, Standing, random_opening};
+use crate::data::SideResult;
 use crate::job::{self, Existing, Journal};
 use crate::stats::Sprt;
 use crate::{JobError, Monitor};
@@ -23,6 +23,9 @@ const BALANCE: i32 = 80;
 
 /// After this many repeated pairs in a row, and a whole book of them, a test can learn nothing more.
 const STALE_PAIRS: usize = 20;
+
+/// The length of a match with no test and no other limit.
+const DEFAULT_PAIRS: u64 = 100;
 
 /// A match between two entrants. Each opening is played twice, with the colours reversed.
 #[derive(Clone, Debug)]
@@ -37,9 +40,6 @@ pub struct Match {
 }
 
 impl Match {
-    /// The length of a match with no test and no other limit.
-    pub const DEFAULT_PAIRS: u64 = 100;
-
     /// A match from random balanced openings, one game at a time, with no adjudication.
     pub fn new(pace: Pace) -> Self {
         let (time_margin, move_timeout) = (Duration::from_millis(100), Duration::from_secs(60));
@@ -113,6 +113,11 @@ impl Match {
         self
     }
 
+    /// The most pairs that it will play: as set, or else 100 if there is no test.
+    pub fn pair_limit(&self) -> Option<u64> {
+        self.pairs.or(self.sprt.is_none().then_some(DEFAULT_PAIRS))
+    }
+
     /// Plays the match, and calls `on_pair` on this thread after each pair. The monitor counts pairs, of a
     /// total of 0 if there is no limit.
     ///
@@ -136,8 +141,8 @@ impl Match {
         let mut journal = self.pgn.as_deref().map(open).transpose()?;
         let done = scorer.standing.pairs;
         (scorer.standing.resumed_pairs, scorer.standing.sprt) = (done, self.sprt);
-        let limit = self.pairs.or(self.sprt.is_none().then_some(Self::DEFAULT_PAIRS));
-        monitor.set(done, limit.unwrap_or(0));
+        let limit = self.pair_limit();
+        monitor.set(done, limit.unwrap_or(0), "pairs");
         let end = if self.is_settled(&scorer) { done } else { limit.unwrap_or(u64::MAX) };
         let play = |table: &mut Table<'_>, index, halt: &Monitor| plan.play_pair(table, index, halt);
         job::in_order(tables, done..end, monitor, play, |Finished { pair, pgn, faults }| {
@@ -177,7 +182,7 @@ impl<'a> Table<'a> {
 struct Finished {
     pair: Pair,
     pgn: String,
-    faults: Vec<String>,
+    faults: Vec<GameFault>,
 }
 
 /// What all threads know of the match.
@@ -211,7 +216,7 @@ impl<'a> Plan<'a> {
             self.setup.book.as_ref().map_or("random openings".into(), Book::identity),
             format!("seed {}", self.setup.seed),
             format!("chess960 {chess960}"),
-            adjudication.map_or("no adjudication".into(), |rules| format!("{rules:?}")),
+            adjudication.map_or("no adjudication".into(), Adjudication::identity),
         ]
     }
 
@@ -233,7 +238,7 @@ impl<'a> Plan<'a> {
     fn play_pair(&self, table: &mut Table<'_>, index: u64, halt: &Monitor) -> Result<Finished, JobError> {
         let opening = self.opening(table, index);
         let opening_key = opening.board().key();
-        let mut pair = Pair { results: [GameResult::Draw; 2], faults: [0; 2], opening_key, moves_hash: 0 };
+        let mut pair = Pair { results: [SideResult::Draw; 2], faults: [0; 2], opening_key, moves_hash: 0 };
         let (mut pgn, mut faults) = (String::new(), Vec::new());
         for (game, first_side) in Color::ALL.into_iter().enumerate() {
             let entrant = PerSide::from_fn(|side| usize::from(side != first_side));
@@ -246,9 +251,9 @@ impl<'a> Plan<'a> {
                     return Err(JobError::Engine(name.clone(), fault.clone()));
                 }
                 pair.faults[entrant[*side]] += 1;
-                faults.push(format!("game {round}: {name} {fault}"));
+                faults.push(GameFault { round: round.clone(), entrant: name.clone(), fault: fault.clone() });
             }
-            pair.results[game] = GameResult::of(first_side, played.game.outcome().and_then(|end| end.winner));
+            pair.results[game] = SideResult::of(first_side, played.game.outcome().and_then(|end| end.winner));
             pair.moves_hash = line_hash(pair.moves_hash, played.game.start(), played.game.moves());
             if self.setup.pgn.is_some() {
                 let names = PerSide(entrant.0.map(|entrant| self.names[entrant].as_str()));

@@ -30,11 +30,6 @@ pub use book::Book;
 pub use contest::Match;
 pub use pace::{Pace, ParsePaceError};
 pub use player::{Choice, Entrant, Fault, Player, Turn};
-pub use standing::Standing;
+pub use standing::{GameFault, Standing};
 pub(crate) use uci::UciEngine;
 pub use uci::{EngineCommand, ParseCommandError};
-
-/// Whether a position has castling rights that only Chess960 allows.
-pub(crate) fn needs_chess960(board: &tabia_board::Board) -> bool {
-    tabia_formats::pgn::Game::new(*board).is_chess960()
-}

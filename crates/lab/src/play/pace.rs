@@ -9,6 +9,7 @@ use std::time::Duration;
 #[non_exhaustive]
 pub enum Pace {
     /// A clock for the whole game.
+    #[non_exhaustive]
     Clock {
         /// The time at the start.
         base: Duration,
@@ -19,6 +20,13 @@ pub enum Pace {
     Nodes(u64),
     /// So many plies a move.
     Depth(u32),
+}
+
+impl Pace {
+    /// A clock that starts at `base`, and gains `increment` after each move.
+    pub const fn clock(base: Duration, increment: Duration) -> Self {
+        Self::Clock { base, increment }
+    }
 }
 
 /// Why a text is not a time control.

@@ -78,7 +78,7 @@ impl Turn<'_> {
 }
 
 /// A player's move, with what it thought of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choice {
     /// The move.
@@ -109,7 +109,17 @@ impl<E: Evaluator + Send> Player for Searcher<E> {
     }
 }
 
-type Factory<'a> = Box<dyn FnMut(&Monitor) -> Result<Box<dyn Player + 'a>, Fault> + 'a>;
+impl<P: Player + ?Sized> Player for Box<P> {
+    fn new_game(&mut self, chess960: bool) -> Result<(), Fault> {
+        (**self).new_game(chess960)
+    }
+
+    fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Fault> {
+        (**self).choose(turn)
+    }
+}
+
+type Factory<'a> = Box<dyn FnMut(&Monitor) -> Result<Box<dyn Player + 'a>, Fault> + Send + 'a>;
 
 /// One side of a match: a name, and a way to make a player for each game that runs at a time.
 pub struct Entrant<'a> {
@@ -121,7 +131,7 @@ pub struct Entrant<'a> {
 
 impl<'a> Entrant<'a> {
     /// Players in this process. A resumed match knows them by the name alone.
-    pub fn new<P: Player + 'a>(name: impl Into<String>, mut make: impl FnMut() -> P + 'a) -> Self {
+    pub fn new<P: Player + 'a>(name: impl Into<String>, mut make: impl FnMut() -> P + Send + 'a) -> Self {
         let name = name.into();
         Self { identity: name.clone(), name, make: Box::new(move |_| Ok(Box::new(make()))) }
     }

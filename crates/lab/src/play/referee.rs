@@ -99,7 +99,7 @@ impl Referee {
         for (ply, &mv) in played.game.moves().iter().enumerate() {
             record.play(mv).expect("the moves come from a game");
             record.comment(
-                ply.checked_sub(opening_plies).map_or("book".into(), |ply| remark(played.choices[ply])),
+                ply.checked_sub(opening_plies).map_or("book".into(), |ply| remark(&played.choices[ply])),
             );
         }
         if let Some(outcome) = played.game.outcome() {
@@ -117,7 +117,7 @@ impl Referee {
     }
 }
 
-fn remark((choice, spent): (Choice, Duration)) -> String {
+fn remark((choice, spent): &(Choice, Duration)) -> String {
     let time = format!("{:.3}s", spent.as_secs_f64());
     let Some(score) = choice.score else { return time };
     let score = match score.mate_plies() {

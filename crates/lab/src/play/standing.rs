@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::data::GameResult;
+use super::Fault;
+use crate::data::SideResult;
 use crate::stats::{Pentanomial, Sprt, Verdict};
 
 /// How a match stands, from the first entrant's view. Printing it gives one line.
@@ -28,8 +29,8 @@ pub struct Standing {
     pub losses: u64,
     /// The games that each entrant ended by a crash, a hang, an illegal move or running out of time.
     pub faults: [u64; 2],
-    /// A sentence on each fault in the latest pair.
-    pub latest_faults: Vec<String>,
+    /// The faults in the latest pair.
+    pub latest_faults: Vec<GameFault>,
     /// The test that the match runs, if any.
     pub sprt: Option<Sprt>,
 }
@@ -56,9 +57,27 @@ impl fmt::Display for Standing {
     }
 }
 
+/// A fault that ended a game. Printing it gives a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameFault {
+    /// The game's `Round` tag.
+    pub round: String,
+    /// The name of the entrant at fault.
+    pub entrant: String,
+    /// What it did.
+    pub fault: Fault,
+}
+
+impl fmt::Display for GameFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "game {}: {} {}", self.round, self.entrant, self.fault)
+    }
+}
+
 /// All that the score needs of a pair. The resume file keeps it as a line of numbers.
 pub(super) struct Pair {
-    pub(super) results: [GameResult; 2],
+    pub(super) results: [SideResult; 2],
     pub(super) faults: [u64; 2],
     pub(super) opening_key: u64,
     pub(super) moves_hash: u64,
@@ -76,7 +95,7 @@ impl Pair {
         else {
             return None;
         };
-        let results = [first, second].map(|code| GameResult::ALL[code as usize]);
+        let results = [first, second].map(|code| SideResult::ALL[code as usize]);
         Some(Self { results, faults: [ours, theirs], opening_key, moves_hash })
     }
 }
@@ -105,9 +124,9 @@ impl Scorer {
         }
         for result in pair.results {
             *match result {
-                GameResult::Win => &mut standing.wins,
-                GameResult::Draw => &mut standing.draws,
-                GameResult::Loss => &mut standing.losses,
+                SideResult::Win => &mut standing.wins,
+                SideResult::Draw => &mut standing.draws,
+                SideResult::Loss => &mut standing.losses,
             } += 1;
         }
         standing.faults = [0, 1].map(|entrant| standing.faults[entrant] + pair.faults[entrant]);

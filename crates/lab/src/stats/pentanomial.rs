@@ -1,6 +1,6 @@
 //! Pairs of games, counted by the points that they gave.
 
-use crate::data::GameResult;
+use crate::data::SideResult;
 
 /// The mean score of a game in each kind of pair.
 const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -21,7 +21,7 @@ impl Pentanomial {
     }
 
     /// Adds a pair, given the first player's two results.
-    pub fn record(&mut self, [first, second]: [GameResult; 2]) {
+    pub fn record(&mut self, [first, second]: [SideResult; 2]) {
         self.0[first as usize + second as usize] += 1;
     }
 

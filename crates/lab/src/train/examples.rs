@@ -72,7 +72,7 @@ impl Examples {
         }
         let (mut examples, mut reader) = (Self::default(), Reader::new(file));
         examples.training.try_reserve_exact(records as usize).map_err(io::Error::from).at(path)?;
-        monitor.set(0, records);
+        monitor.set(0, records, "records read");
         let mut turns = (0..HELD_OUT_ONE_IN).cycle();
         while let Some(run) = reader.batch((records / 200).clamp(1, MAX_RUN) as usize).at(path)? {
             if monitor.is_stopped() {

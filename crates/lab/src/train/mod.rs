@@ -6,7 +6,7 @@
 //!
 //! let trainer = Trainer::new().width(64).epochs(10).checkpoint("net.checkpoint");
 //! let training = trainer.run("games.bin", &Monitor::new(), |epoch| println!("{epoch:?}"))?;
-//! std::fs::write("net.bin", &training.network)?;
+//! std::fs::write("net.bin", training.ok_or("stopped")?.network)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -17,12 +17,12 @@ mod parameters;
 mod pass;
 mod run;
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use crate::data::Skipped;
-use crate::learn::{self, Epoch, Target};
+use crate::job::check_threads;
+use crate::learn::{Epoch, Target};
 use crate::{JobError, Monitor};
 use examples::Examples;
 use run::Run;
@@ -41,20 +41,20 @@ pub struct Trainer {
     target: Target,
     mirror: bool,
     seed: u64,
-    threads: NonZeroUsize,
+    threads: usize,
     checkpoint: Option<PathBuf>,
 }
 
 /// What a training run did.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Training {
-    /// The network, as the bytes of a `quantised.bin`. Empty if the run was stopped before its first step.
+    /// The network, as the bytes of a `quantised.bin`.
     pub network: Vec<u8>,
     /// The losses of each whole pass, with those from before a checkpoint.
     pub epochs: Vec<Epoch>,
     /// The held-out loss of the network with its weights rounded, as they are in the file.
-    pub quantised_loss: f64,
+    pub quantized_loss: f64,
     /// How many records were used, the held-out ones included.
     pub positions: usize,
     /// The records that were left out.
@@ -65,8 +65,9 @@ pub struct Training {
 
 impl Training {
     /// An SVG chart of the training and the held-out loss after each pass.
+    #[cfg(feature = "plot")]
     pub fn plot(&self) -> String {
-        learn::plot(&self.epochs)
+        crate::learn::plot(&self.epochs)
     }
 }
 
@@ -87,7 +88,7 @@ impl Trainer {
             target: Target::default(),
             mirror: false,
             seed: 1,
-            threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            threads: thread::available_parallelism().map_or(1, usize::from),
             checkpoint: None,
         }
     }
@@ -136,8 +137,8 @@ impl Trainer {
 
     /// Whether each position has left and right exchanged in every other pass, to stretch small data: no.
     #[must_use]
-    pub fn mirror(self, mirror: bool) -> Self {
-        Self { mirror, ..self }
+    pub fn flip_files(self, flip: bool) -> Self {
+        Self { mirror: flip, ..self }
     }
 
     /// The seed of the first weights and of the shuffles: 1.
@@ -148,7 +149,7 @@ impl Trainer {
 
     /// The threads to use, of which 16 at most get work. Their number changes how sums are rounded.
     #[must_use]
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
+    pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
@@ -160,7 +161,7 @@ impl Trainer {
     }
 
     /// Trains on a file of records, calling `report` after each pass. If it is stopped, it returns the
-    /// network so far.
+    /// network so far, or none before the first step.
     ///
     /// # Errors
     /// If a setting is out of range, a file cannot be read or written, the data is too little, or the
@@ -170,11 +171,12 @@ impl Trainer {
         data: impl AsRef<Path>,
         monitor: &Monitor,
         mut report: impl FnMut(&Epoch),
-    ) -> Result<Training, JobError> {
+    ) -> Result<Option<Training>, JobError> {
+        check_threads(self.threads).map_err(JobError::Settings)?;
         self.check().map_err(|rule| JobError::Settings(rule.to_owned()))?;
         match Examples::load(data.as_ref(), &self.target, monitor)? {
             Some(examples) => Run::new(self, &examples)?.finish(monitor, &mut report),
-            None => Ok(Training::default()),
+            None => Ok(None),
         }
     }
 

@@ -9,7 +9,7 @@ use super::parameters::Parameters;
 use super::pass::{self, Lesson};
 use super::{Trainer, Training};
 use crate::job::{random_for, stable_hash};
-use crate::learn::in_parallel;
+use crate::learn::{Target, in_parallel};
 use crate::{Epoch, JobError, Monitor};
 
 const MAX_BATCH: usize = 8192;
@@ -33,7 +33,9 @@ pub(super) struct Run<'a> {
 impl<'a> Run<'a> {
     pub(super) fn new(trainer: &'a Trainer, examples: &'a Examples) -> Result<Self, JobError> {
         let Trainer { width, epochs, learning_rate, weight_decay, target, mirror, seed, .. } = trainer;
-        let settings = format!("{width} {epochs} {learning_rate} {weight_decay} {target:?} {mirror} {seed}");
+        let Target { score_share, scale, label_scale } = *target;
+        let target = format!("{score_share} {scale} {}", label_scale.unwrap_or(scale));
+        let settings = format!("{width} {epochs} {learning_rate} {weight_decay} {target} {mirror} {seed}");
         let identity = stable_hash(examples.hash, settings.as_bytes());
         let mut progress =
             Progress { identity, optimiser: Optimiser::new(trainer), loss: 0.0, epochs: Vec::new() };
@@ -41,8 +43,7 @@ impl<'a> Run<'a> {
 
         let batch = examples.training.len().div_ceil(MIN_STEPS).min(MAX_BATCH);
         let steps_per_epoch = examples.training.len().div_ceil(batch) as u64;
-        let gradients =
-            (0..trainer.threads.get().min(MAX_THREADS)).map(|_| Parameters::zeroed(*width)).collect();
+        let gradients = (0..trainer.threads.min(MAX_THREADS)).map(|_| Parameters::zeroed(*width)).collect();
         Ok(Self { trainer, examples, progress, batch, steps_per_epoch, gradients, learnt: 0 })
     }
 
@@ -50,9 +51,9 @@ impl<'a> Run<'a> {
         mut self,
         monitor: &Monitor,
         report: &mut dyn FnMut(&Epoch),
-    ) -> Result<Training, JobError> {
+    ) -> Result<Option<Training>, JobError> {
         let clock = Instant::now();
-        monitor.set(self.progress.optimiser.steps, self.planned_steps());
+        monitor.set(self.progress.optimiser.steps, self.planned_steps(), "steps");
         while self.progress.epochs.len() < self.trainer.epochs && !monitor.is_stopped() {
             let epoch = self.epoch(monitor);
             self.progress.epochs.extend(epoch);
@@ -60,16 +61,16 @@ impl<'a> Run<'a> {
             epoch.iter().for_each(&mut *report);
         }
         if self.progress.optimiser.steps == 0 {
-            return Ok(Training::default());
+            return Ok(None);
         }
-        Ok(Training {
+        Ok(Some(Training {
             speed: self.learnt as f64 / clock.elapsed().as_secs_f64().max(1e-9),
             network: self.progress.optimiser.weights.quantise(),
-            quantised_loss: self.held_out_loss(),
+            quantized_loss: self.held_out_loss(),
             epochs: self.progress.epochs,
             positions: self.examples.len(),
             skipped: self.examples.skipped.clone(),
-        })
+        }))
     }
 
     fn planned_steps(&self) -> u64 {

@@ -46,8 +46,8 @@ impl Dataset {
         while let Some(batch) = reader.batch(1 << 16)?.filter(|_| !monitor.is_stopped()) {
             records.extend_from_slice(batch.records());
         }
-        monitor.set(0, records.len() as u64);
-        let (catalogue, threads) = (Mutex::new(Catalogue::default()), tuner.threads.get().min(MAX_THREADS));
+        monitor.set(0, records.len() as u64, "records traced");
+        let (catalogue, threads) = (Mutex::new(Catalogue::default()), tuner.threads.min(MAX_THREADS));
         let (total, shard_size) = (records.len(), (records.len() / MIN_SHARDS).clamp(1, MAX_SHARD));
         let (training, held_out) = divide(records, shard_size);
         let mut runs: Vec<&[Record]> =

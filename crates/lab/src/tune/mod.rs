@@ -11,8 +11,8 @@
 //! let mut oracle = StandardOracle::default();
 //! let data = std::fs::File::open("games.bin")?;
 //! let tuning = Tuner::new().epochs(20).run(&mut oracle, data, &Monitor::new(), |_| {})?;
-//! println!("{:?}", tuning.epochs.last());
-//! tabia_lab::write_atomically("tuned.weights", |file| write!(file, "{}", Weights::of(&oracle)))?;
+//! println!("{:?}", tuning.ok_or("stopped")?.epochs.last());
+//! std::fs::write("tuned.weights", Weights::of(&oracle).to_string())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -25,7 +25,6 @@ mod shard;
 mod tokens;
 
 use std::io::Read;
-use std::num::NonZeroUsize;
 use std::thread;
 use std::time::Instant;
 
@@ -33,7 +32,8 @@ use tabia_eval_machine::{Oracle, Weight};
 
 use crate::Monitor;
 use crate::data::ReadError;
-use crate::learn::{self, Epoch, Target};
+use crate::job::check_threads;
+use crate::learn::{Epoch, Target};
 use adam::Adam;
 use dataset::Dataset;
 use model::Pair;
@@ -49,7 +49,7 @@ pub struct Tuner {
     target: Target,
     regularization: f32,
     only: Vec<String>,
-    threads: NonZeroUsize,
+    threads: usize,
 }
 
 /// What a tuning run did.
@@ -74,8 +74,9 @@ pub struct Tuning {
 
 impl Tuning {
     /// An SVG chart of the training and the held-out loss after each pass.
+    #[cfg(feature = "plot")]
     pub fn plot(&self) -> String {
-        learn::plot(&self.epochs)
+        crate::learn::plot(&self.epochs)
     }
 }
 
@@ -91,6 +92,7 @@ pub enum TuneError {
         "only {usable} of {records} records can be tuned on, and at least {} are needed",
         dataset::MIN_POSITIONS
     )]
+    #[non_exhaustive]
     TooLittleData {
         /// How many records there were.
         records: usize,
@@ -111,7 +113,7 @@ pub enum TuneError {
     TooManyCurves,
     /// A setting is out of range.
     #[error("{0}")]
-    Setting(&'static str),
+    Settings(String),
 }
 
 impl Default for Tuner {
@@ -129,7 +131,7 @@ impl Tuner {
             target: Target::default(),
             regularization: 1.0,
             only: Vec::new(),
-            threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            threads: thread::available_parallelism().map_or(1, usize::from),
         }
     }
 
@@ -179,12 +181,12 @@ impl Tuner {
 
     /// The threads to use.
     #[must_use]
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
+    pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
     /// Tunes `oracle` on a file of training records, calling `report` after each pass. The oracle gets the
-    /// weights of the best pass, even if the run is stopped.
+    /// weights of the best pass, even if the run is stopped. If that is before the first report, there is no result.
     ///
     /// # Errors
     /// If the data cannot be read or is too little, or the settings or the oracle's weights are out of range.
@@ -194,12 +196,12 @@ impl Tuner {
         data: impl Read,
         monitor: &Monitor,
         mut report: impl FnMut(&Epoch),
-    ) -> Result<Tuning, TuneError> {
+    ) -> Result<Option<Tuning>, TuneError> {
         self.check()?;
         let mut tuning = Tuning::default();
         let start = parameters::tag(oracle, &self.only)?;
         let Some(dataset) = Dataset::load(self, oracle, &start, data, monitor, &mut tuning)? else {
-            return Ok(tuning);
+            return Ok(None);
         };
         let mut best = start.clone();
         self.descend(&dataset, start, monitor, &mut |epoch, values| {
@@ -210,7 +212,7 @@ impl Tuner {
             }
         });
         parameters::store(oracle, &self.only, &best);
-        Ok(tuning)
+        Ok(Some(tuning).filter(|tuning| !tuning.epochs.is_empty()))
     }
 
     fn descend(
@@ -225,7 +227,7 @@ impl Tuner {
         let mut adam = Adam::new(start, self.regularization * PULL / dataset.training_positions() as f32);
         let mut random = fastrand::Rng::with_seed(0);
         let steps = dataset.batches_per_epoch().saturating_mul(self.epochs);
-        monitor.set(0, steps as u64);
+        monitor.set(0, steps as u64, "steps");
         for number in 0..=self.epochs {
             let (clock, mut loss) = (Instant::now(), 0.0);
             for batch in dataset.batches(&mut random) {
@@ -246,11 +248,13 @@ impl Tuner {
     }
 
     fn check(&self) -> Result<(), TuneError> {
-        self.target.check().map_err(TuneError::Setting)?;
+        let broken = |rule: &str| TuneError::Settings(rule.to_owned());
+        check_threads(self.threads).map_err(TuneError::Settings)?;
+        self.target.check().map_err(broken)?;
         let rules = [
             ((0.0..=1000.0).contains(&self.learning_rate), "the learning rate must be from 0 to 1,000"),
             ((0.0..=1e9).contains(&self.regularization), "the regularization must be from 0 to 1e9"),
         ];
-        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(TuneError::Setting(rule)))
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(broken(rule)))
     }
 }

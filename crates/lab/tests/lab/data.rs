@@ -3,7 +3,7 @@ use std::io::{self, Write};
 
 use bulletformat::{BulletFormat, ChessBoard};
 use tabia_board::{Board, Color};
-use tabia_lab::data::{GameResult, ReadError, Reader, Record, Sample, TextReader, Writer};
+use tabia_lab::data::{ReadError, Reader, Record, Sample, SideResult, TextReader, Writer};
 use tabia_lab::write_atomically;
 
 /// Samples from seeded random games.
@@ -13,8 +13,8 @@ pub(crate) fn random_samples(count: usize) -> Vec<Sample> {
     let mut next = || {
         let mv = random.choice(board.legal_moves()).filter(|_| board.move_number() < 60);
         board = mv.map_or(Board::start(), |mv| board.play_unchecked(mv));
-        let result = [GameResult::Loss, GameResult::Draw, GameResult::Win][random.usize(..3)];
-        Sample { board, score: Some(random.i16(-900..900)), result }
+        let result = [SideResult::Loss, SideResult::Draw, SideResult::Win][random.usize(..3)];
+        Sample::new(board, Some(random.i16(-900..900)), result)
     };
     (0..count).map(|_| next()).collect()
 }
@@ -28,7 +28,7 @@ pub(crate) fn bytes_of(samples: &[Sample]) -> Vec<u8> {
 #[test]
 fn a_record_has_the_bytes_that_bulletformat_makes_from_text_and_reads_back() {
     for sample in random_samples(500) {
-        let Sample { board, score, result } = sample;
+        let Sample { board, score, result, .. } = sample;
         let white = board.side_to_move() == Color::White;
         let points = if white { result.points() } else { 1.0 - result.points() };
         let line =
@@ -98,7 +98,7 @@ fn every_text_form_is_read_whatever_the_line_ends() {
         let mut reader = TextReader::new(text.as_bytes());
         let read: Vec<_> =
             reader.by_ref().map(Result::unwrap).map(|sample| (sample.score, sample.result)).collect();
-        assert_eq!(read, [None, Some(-650), None, Some(-650)].map(|score| (score, GameResult::Loss)));
+        assert_eq!(read, [None, Some(-650), None, Some(-650)].map(|score| (score, SideResult::Loss)));
         assert_eq!(reader.skipped().bad, 0);
     }
 }

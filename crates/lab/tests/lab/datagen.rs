@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use tabia_eval::Score;
-use tabia_lab::data::{Datagen, DatagenSummary, GameResult};
+use tabia_lab::data::{Datagen, DatagenSummary, SideResult};
 use tabia_lab::{JobError, Monitor};
 
 use crate::support::{material, read_samples, searcher};
@@ -33,7 +33,7 @@ fn positions_are_quiet_and_their_scores_and_results_are_the_movers() {
     assert!(samples.iter().all(|sample| !sample.board.in_check() && !sample.has_mate_score()));
     let ahead: Vec<_> = samples.iter().filter(|sample| sample.score > Some(400)).collect();
     let count = |result| ahead.iter().filter(|sample| sample.result == result).count();
-    assert!(count(GameResult::Win) > 5 * count(GameResult::Loss));
+    assert!(count(SideResult::Win) > 5 * count(SideResult::Loss));
     assert!(2 * ahead.iter().filter(|sample| material(&sample.board) > Score::DRAW).count() > ahead.len());
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, test_kill_process};
 use tabia_board::Board;
-use tabia_lab::data::{GameResult, Label};
+use tabia_lab::data::{Label, SideResult};
 use tabia_lab::play::{Adjudication, Book, EngineCommand, Entrant, Match, Pace, Standing};
 use tabia_lab::stats::Sprt;
 use tabia_lab::{JobError, Monitor};
@@ -179,7 +179,7 @@ fn a_teacher_scores_every_position_in_order_and_a_rerun_adds_only_what_is_missin
     assert_eq!((summary.positions, summary.without_result), (200, 100));
     let whole = read_samples(&bench.path("out.bin"));
     let labels: Vec<_> = whole.iter().map(|sample| (sample.score, sample.result)).collect();
-    assert_eq!(labels, [(Some(25), GameResult::Loss), (Some(25), GameResult::Draw)].repeat(100));
+    assert_eq!(labels, [(Some(25), SideResult::Loss), (Some(25), SideResult::Draw)].repeat(100));
 
     fs::File::options().write(true).open(bench.path("out.bin")).unwrap().set_len(130 * 32 + 5).unwrap();
     let summary = teach(&bench, "", 1).unwrap();

@@ -114,7 +114,7 @@ fn a_book_is_epd_or_pgn_and_what_cannot_be_played_is_counted() {
     let folder = tempfile::tempdir().unwrap();
     let open = |name: &str, text: &str| {
         fs::write(folder.path().join(name), text).unwrap();
-        Book::open(folder.path().join(name))
+        Book::load(folder.path().join(name))
     };
     let epd = open(
         "a.epd",

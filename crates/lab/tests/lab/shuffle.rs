@@ -13,7 +13,8 @@ fn the_first_record_of_each_position_comes_out_in_random_order_however_little_me
     let [left, right, output] = ["left", "right", "output"].map(|name| folder.path().join(name));
     let samples = random_samples(10_000);
     // More copies of one position than fit in memory, each with a score of its own.
-    let copies: Vec<_> = (0..5000).map(|score| Sample { score: Some(score), ..samples[77] }).collect();
+    let copies: Vec<_> =
+        (0..5000).map(|score| Sample::new(samples[77].board, Some(score), samples[77].result)).collect();
     fs::write(&left, bytes_of(&samples)).unwrap();
     fs::write(&right, bytes_of(&copies)).unwrap();
     let mut firsts = HashMap::new();
@@ -22,8 +23,11 @@ fn the_first_record_of_each_position_comes_out_in_random_order_however_little_me
     }
 
     for memory in [0, 100_000, 10_000_000] {
-        let summary =
-            Shuffle::new().memory(memory).run(&[&left, &right], &output, &Monitor::new()).unwrap().unwrap();
+        let summary = Shuffle::new()
+            .memory_bytes(memory)
+            .run(&[&left, &right], &output, &Monitor::new())
+            .unwrap()
+            .unwrap();
         assert_eq!((summary.written, summary.duplicates), (firsts.len() as u64, 15_000 - summary.written));
         let mut unseen = firsts.clone();
         let origins = read_samples(&output).into_iter().map(|sample| {

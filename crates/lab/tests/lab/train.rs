@@ -1,12 +1,11 @@
 use std::fs;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 use tabia_board::Board;
 use tabia_eval::Evaluator;
-use tabia_lab::data::{GameResult, Record, Sample};
+use tabia_lab::data::{Record, Sample, SideResult};
 use tabia_lab::train::{Trainer, Training};
 use tabia_lab::{JobError, Monitor};
 use tabia_nnue::{Network, NetworkEvaluator};
@@ -20,7 +19,7 @@ fn write_data(folder: &Path, count: usize) -> PathBuf {
         let played = random.choice(&board.legal_moves()[..]).map(|&mv| board.play_unchecked(mv));
         board = played.filter(|_| ply % 100 > 0).unwrap_or(Board::start());
         let score = Some(material(&board).centipawns() as i16);
-        bytes.extend(Record::from(&Sample { board, score, result: GameResult::Draw }).as_bytes());
+        bytes.extend(Record::from(&Sample::new(board, score, SideResult::Draw)).as_bytes());
     }
     let path = folder.join("data.bin");
     fs::write(&path, bytes).unwrap();
@@ -28,11 +27,11 @@ fn write_data(folder: &Path, count: usize) -> PathBuf {
 }
 
 fn trainer() -> Trainer {
-    Trainer::new().width(16).epochs(3).score_share(1.0).mirror(true).threads(NonZeroUsize::new(2).unwrap())
+    Trainer::new().width(16).epochs(3).score_share(1.0).flip_files(true).threads(2)
 }
 
 fn run(trainer: &Trainer, data: &Path) -> Result<Training, JobError> {
-    trainer.run(data, &Monitor::new(), |_| {})
+    trainer.run(data, &Monitor::new(), |_| {}).map(Option::unwrap)
 }
 
 #[test]
@@ -61,18 +60,19 @@ fn a_run_that_is_stopped_within_a_pass_and_resumed_gives_the_same_network() {
     let handle = Arc::new(OnceLock::<Monitor>::new());
     let stopper = Arc::downgrade(&handle);
     let monitor = handle.get_or_init(|| {
-        Monitor::observed(move |done, total| {
-            if total < 1000 && done == 45 {
+        Monitor::observed(move |progress| {
+            if (progress.done, progress.unit) == (45, "steps") {
                 stopper.upgrade().unwrap().get().unwrap().stop();
             }
         })
     });
-    let stopped = resumable.run(&data, monitor, |_| {}).unwrap();
+    let stopped = resumable.run(&data, monitor, |_| {}).unwrap().unwrap();
     assert_eq!(stopped.epochs.len(), 1);
     Network::from_bytes(&stopped.network).unwrap();
 
     let mut reported = Vec::new();
-    let resumed = resumable.run(&data, &Monitor::new(), |epoch| reported.push(epoch.number)).unwrap();
+    let resumed =
+        resumable.run(&data, &Monitor::new(), |epoch| reported.push(epoch.number)).unwrap().unwrap();
     let whole = run(&trainer(), &data).unwrap();
     let losses =
         |training: &Training| Vec::from_iter(training.epochs.iter().map(|epoch| epoch.training_loss));

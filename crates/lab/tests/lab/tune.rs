@@ -3,7 +3,7 @@ use tabia_eval_machine::{
     EvalMachine, Oracle, PawnFacts, StandardOracle, Tally, Terms, Weight, Weights, part,
 };
 use tabia_lab::Monitor;
-use tabia_lab::data::{GameResult, Record, Sample, Writer};
+use tabia_lab::data::{Record, Sample, SideResult, Writer};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
 
 part! {
@@ -60,18 +60,18 @@ fn taught_by(teacher: &impl Oracle, games: usize) -> Vec<u8> {
             |board: &Board| random.choice(&board.legal_moves()[..]).map(|&mv| board.play_unchecked(mv));
         for board in std::iter::successors(Some(Board::start()), &mut next).take(200).step_by(5) {
             let score = teacher.program(&board).explain(&board).total * board.side_to_move().sign();
-            writer.write(&Sample { board, score: Some(score as i16), result: GameResult::Draw }).unwrap();
+            writer.write(&Sample::new(board, Some(score as i16), SideResult::Draw)).unwrap();
         }
     }
     writer.finish().unwrap()
 }
 
 fn by_scores_alone() -> Tuner {
-    Tuner::new().score_share(1.0).scale(600.0).regularization(0.0).epochs(12).threads(1.try_into().unwrap())
+    Tuner::new().score_share(1.0).scale(600.0).regularization(0.0).epochs(12).threads(1)
 }
 
 fn tune(tuner: &Tuner, oracle: &mut impl Oracle, data: &[u8]) -> Result<Tuning, TuneError> {
-    tuner.run(oracle, data, &Monitor::new(), |_| {})
+    tuner.run(oracle, data, &Monitor::new(), |_| {}).map(Option::unwrap)
 }
 
 /// Every weight of the two is the same, give or take one for the machine's rounding.
@@ -96,6 +96,7 @@ fn known_weights_of_a_strangers_plug_in_are_recovered_through_its_curve() {
     assert_close(&pupil, &teacher);
     assert_eq!((tuning.parameters, tuning.epochs.len()), (2, 13));
     assert!(tuning.epochs[12].held_out_loss < tuning.epochs[0].held_out_loss / 100.0);
+    #[cfg(feature = "plot")]
     assert!(tuning.plot().contains("held out"));
 }
 
@@ -111,7 +112,7 @@ fn known_parameters_of_a_strangers_oracle_are_recovered_through_its_tables() {
 fn known_weights_of_the_base_and_of_a_class_are_recovered() {
     let mut teacher = StandardOracle::default();
     let changes = "tabia-weights 1\nbase.material.bishop_pair = (90, -10)\nclass.short_against_long.posn.tempo = (60, 40)";
-    assert!(changes.parse::<Weights>().unwrap().apply(&mut teacher).unwrap().is_empty());
+    assert!(changes.parse::<Weights>().unwrap().apply(&mut teacher).unwrap().unknown.is_empty());
     let mut pupil = StandardOracle::default();
     let tuner = by_scores_alone()
         .epochs(30)
@@ -131,14 +132,14 @@ fn data_that_is_empty_cut_short_or_all_damaged_is_refused_and_changes_nothing() 
     ));
     assert!(matches!(tune(&Tuner::new(), &mut oracle, &sound[1..]), Err(TuneError::Read(_))));
     let rubbish = tune(&Tuner::new(), &mut oracle, &[0xff; 200 * Record::SIZE]);
-    assert!(matches!(rubbish, Err(TuneError::TooLittleData { records: 200, usable: 0 })));
+    assert!(matches!(rubbish, Err(TuneError::TooLittleData { records: 200, usable: 0, .. })));
     assert!(matches!(
         tune(&Tuner::new().only("bishop"), &mut oracle, &sound),
         Err(TuneError::NoSuchWeight(_))
     ));
     assert!(matches!(
         tune(&Tuner::new().score_share(f32::NAN), &mut oracle, &sound),
-        Err(TuneError::Setting(_))
+        Err(TuneError::Settings(_))
     ));
     assert_eq!((oracle.knight, oracle.per_step_from_king), Default::default());
 }
@@ -149,7 +150,7 @@ fn damaged_records_and_mate_scores_are_counted_and_left_out() {
     let mut data = taught_by(&oracle, 5);
     let clean = tune(&tuner, &mut oracle, &data).unwrap();
     let mut writer = Writer::new(Vec::new());
-    writer.write(&Sample { board: Board::start(), score: Some(31_000), result: GameResult::Win }).unwrap();
+    writer.write(&Sample::new(Board::start(), Some(31_000), SideResult::Win)).unwrap();
     data.extend(writer.finish().unwrap());
     data.extend([0xff; 2 * Record::SIZE]);
     let dirty = tune(&tuner, &mut oracle, &data).unwrap();
@@ -168,7 +169,8 @@ fn a_stopped_run_keeps_what_it_has_learnt() {
             monitor.stop()
         }
     };
-    let tuning = by_scores_alone().epochs(1000).run(&mut pupil, &data[..], &monitor, stop_after_one).unwrap();
+    let tuning =
+        by_scores_alone().epochs(1000).run(&mut pupil, &data[..], &monitor, stop_after_one).unwrap().unwrap();
     assert_eq!(tuning.epochs.len(), 2);
     assert!(pupil.knight.value().middlegame() > 0);
 }

@@ -46,7 +46,7 @@ fn an_output_weight_beyond_128_is_refused() {
         let mut reference = Reference::random(16, 1);
         reference.outputs[20] = excessive;
         let error = reference.load().unwrap_err();
-        assert!(matches!(error, LoadError::OutputOverflow { index: 20, weight } if weight == excessive));
+        assert!(matches!(error, LoadError::OutputOverflow { index: 20, weight, .. } if weight == excessive));
     }
 }
 

@@ -46,10 +46,10 @@ fn only_the_legal_root_moves_are_searched_each_once() {
     let illegal = Move::new(Square::E2, Square::E5, MoveKind::Normal);
     let limits = Limits::new().depth(5).multi_pv(30);
     assert_eq!(
-        first_moves(&search(root, &limits.clone().root_moves(&[&moves[..], &[illegal]].concat()))),
+        first_moves(&search(root, &limits.clone().root_moves([&moves[..], &[illegal]].concat()))),
         ["a2a3", "h2h4"]
     );
-    assert_eq!(search(root, &limits.root_moves(&[illegal])).lines.len(), 20);
+    assert_eq!(search(root, &limits.root_moves([illegal])).lines.len(), 20);
 }
 
 #[test]

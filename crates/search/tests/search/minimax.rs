@@ -113,7 +113,7 @@ fn with_no_heuristics_a_stalemate_at_the_full_depth_is_a_draw() {
     let root = board("7k/5K2/8/6Q1/8/8/8/8 w - - 0 1");
     let mut searcher = Searcher::new(from_fn(noisy_material));
     searcher.set_heuristics(Heuristics::empty());
-    let limits = Limits::new().depth(1).root_moves(&[root.parse_san("Qg6").unwrap()]);
+    let limits = Limits::new().depth(1).root_moves([root.parse_san("Qg6").unwrap()]);
     assert_eq!(searcher.search(root, &limits).score(), Score::DRAW);
 }
 

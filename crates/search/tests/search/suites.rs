@@ -36,7 +36,7 @@ fn unsolved(
 }
 
 fn has_exact_distance(record: &Record, report: &Report) -> bool {
-    report.score().mate_moves() == Some(record.mate_in().unwrap())
+    report.score().mate_moves() == Some(record.mate_moves().unwrap())
 }
 
 fn has_best_move(record: &Record, report: &Report) -> bool {

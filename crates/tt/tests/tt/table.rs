@@ -63,7 +63,7 @@ fn a_much_deeper_entry_yields_only_to_an_exact_score_or_a_later_search() {
         (record(8, 1, Bound::Exact), false, true),
         (record(8, 1, Bound::Lower), true, true),
     ] {
-        let mut table = Table::new(1).unwrap();
+        let table = Table::new(1).unwrap();
         table.store(KEY, deep);
         if later {
             table.next_age();
@@ -75,7 +75,7 @@ fn a_much_deeper_entry_yields_only_to_an_exact_score_or_a_later_search() {
 
 #[test]
 fn the_age_wraps_at_32() {
-    let mut table = Table::new(1).unwrap();
+    let table = Table::new(1).unwrap();
     for search in 0..300_u32 {
         table.store(KEY, record(1, 1, Bound::Exact));
         assert_eq!(u32::from(table.probe(KEY).unwrap().age()), search % 32);
@@ -85,7 +85,7 @@ fn the_age_wraps_at_32() {
 
 #[test]
 fn hashfull_counts_only_the_current_search() {
-    let mut table = Table::new(1).unwrap();
+    let table = Table::new(1).unwrap();
     assert_eq!(table.hashfull(), 0);
     fill(&table, 1 << 15);
     assert!((450..550).contains(&table.hashfull()));
@@ -97,7 +97,7 @@ fn hashfull_counts_only_the_current_search() {
 
 #[test]
 fn clearing_on_any_number_of_threads_forgets_everything() {
-    let mut table = Table::new(5).unwrap();
+    let table = Table::new(5).unwrap();
     for threads in [0, 1, 2, usize::MAX] {
         fill(&table, 10_000);
         table.clear(threads);
@@ -118,7 +118,7 @@ fn a_bad_size_is_an_error_that_leaves_the_table_intact() {
     let mut table = Table::default();
     table.store(KEY, record(7, 1, Bound::Exact));
     assert_eq!(table.resize(0), Err(SizeError::Zero));
-    assert_eq!(table.resize(usize::MAX), Err(SizeError::Overflow { mebibytes: usize::MAX }));
+    assert!(matches!(table.resize(usize::MAX), Err(SizeError::Overflow { mebibytes: usize::MAX, .. })));
     #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
     assert!(matches!(table.resize(1 << 30), Err(SizeError::ExceedsMemory { .. })));
     assert_eq!((table.mebibytes(), stored(&table, KEY)), (16, Some(record(7, 1, Bound::Exact))));

@@ -28,8 +28,8 @@ fn a_panicking_evaluator_still_gives_one_move_for_each_go_on_any_number_of_threa
 
 #[test]
 fn after_a_panic_the_last_reported_move_is_played() {
-    let mut server = scripted(|game, _, progress| {
-        progress(&report(game, "d2d4 d7d5"));
+    let mut server = scripted(|game, _, reporter| {
+        reporter.report(&report(game, "d2d4 d7d5"));
         panic!("lost")
     });
     assert!(replies(&mut server, "go depth 2").ends_with("bestmove d2d4 ponder d7d5\n"));
@@ -88,8 +88,8 @@ fn a_game_sent_move_by_move_is_the_game_sent_at_once() {
 
 #[test]
 fn a_search_of_ones_own_gets_bench_and_genfens() {
-    let mut server = scripted(|_, limits, _| {
-        let mut report = Report::new(1, vec![Line::new(Score::DRAW, vec![limits.root_moves[0]])]);
+    let mut server = scripted(|game, _, _| {
+        let mut report = Report::new(1, vec![Line::new(Score::DRAW, vec![game.board().legal_moves()[0]])]);
         report.nodes = 10;
         report
     });
@@ -122,4 +122,15 @@ fn failed_streams_and_failed_arguments_are_errors() {
     assert!(matches!(server.run(&b"uci"[..], io::Cursor::new([0; 4])), Err(RunError::Output(_))));
     assert!(matches!(server.run_arguments(["--help"], io::sink()), Err(RunError::Command(_))));
     assert!(server.run_arguments(["isready"], io::sink()).is_ok());
+}
+
+#[test]
+fn a_remark_stays_on_one_line_and_in_its_place() {
+    let mut server = scripted(|game, _, reporter| {
+        reporter.report(&report(game, "d2d4"));
+        reporter.remark("second\nthoughts");
+        report(game, "e2e4")
+    });
+    let output = replies(&mut server, "go depth 2");
+    assert!(output.contains(" pv d2d4\ninfo string second thoughts\ninfo depth "), "{output}");
 }

@@ -1,25 +1,24 @@
 //! The server, with engines that an author might write.
 
 mod engines;
-mod fuzz;
 mod options;
 
 use std::io::Cursor;
 
 use tabia_board::Game;
 use tabia_search::{Limits, Report};
-use tabia_uci::{Engine, Server};
+use tabia_uci::{Engine, Reporter, Server};
 
 /// An engine that is one function.
 struct Scripted<F>(F);
 
-impl<F: FnMut(&Game, &Limits, &mut dyn FnMut(&Report)) -> Report> Engine for Scripted<F> {
-    fn search(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Report {
-        self.0(game, limits, progress)
+impl<F: FnMut(&Game, &Limits, &mut Reporter<'_>) -> Report> Engine for Scripted<F> {
+    fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
+        self.0(game, limits, reporter)
     }
 }
 
-fn scripted(search: impl FnMut(&Game, &Limits, &mut dyn FnMut(&Report)) -> Report) -> Server<impl Engine> {
+fn scripted(search: impl FnMut(&Game, &Limits, &mut Reporter<'_>) -> Report) -> Server<impl Engine> {
     Server::new("Test", "Nobody", Scripted(search))
 }
 

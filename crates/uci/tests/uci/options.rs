@@ -1,18 +1,17 @@
-use std::cell::RefCell;
 use std::fmt::Debug;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use tabia_board::Game;
 use tabia_eval::{FromFn, Score};
 use tabia_search::{Limits, Report, Searcher};
-use tabia_uci::{Engine, EngineOption, Refusal, Server};
+use tabia_uci::{Engine, EngineOption, Refusal, Reporter, Server};
 
 use crate::{replies, scripted};
 
-type Log = Rc<RefCell<Vec<String>>>;
+type Log = Arc<Mutex<Vec<String>>>;
 
 fn note(log: &Log, value: impl Debug) -> Result<(), Refusal> {
-    log.borrow_mut().push(format!("{value:?}"));
+    log.lock().unwrap().push(format!("{value:?}"));
     Ok(())
 }
 
@@ -23,7 +22,9 @@ fn server_with_every_type(log: &Log) -> Server<impl Engine + use<>> {
         .option(EngineOption::spin("Contempt", 0, -9..=9, move |_, value| note(&spin, value)))
         .option(EngineOption::combo("Style", "Solid", &["Solid", "Wild"], move |_, word| note(&combo, word)))
         .option(EngineOption::string("Motto", "", move |_, text| note(&string, text)))
-        .option(EngineOption::path("Net", move |_, file| note(&path, file).map(|()| "loaded".to_owned())))
+        .option(EngineOption::path("Net", move |_, file| {
+            note(&path, file).map(|()| Some("loaded".to_owned()))
+        }))
         .option(EngineOption::button("Big Reset", move |_| note(&button, ())))
 }
 
@@ -46,7 +47,7 @@ fn setters_get_typed_values() {
                     Net value \"my net\",Net value,big  reset";
     let commands: String = commands.split(',').map(|text| format!("setoption name {text}\n")).collect();
     assert_eq!(replies(&mut server_with_every_type(&log), commands), "info string loaded\n".repeat(2));
-    assert_eq!(log.borrow().join(" "), r#"true -9 "Wild" "a  value b" "" Some("my net") None ()"#);
+    assert_eq!(log.lock().unwrap().join(" "), r#"true -9 "Wild" "a  value b" "" Some("my net") None ()"#);
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn a_bad_value_or_name_is_reported_and_reaches_no_setter() {
             output.starts_with("info string error: ") && output.contains(text.split(' ').next().unwrap())
         );
     }
-    assert!(log.borrow().is_empty());
+    assert!(log.lock().unwrap().is_empty());
 }
 
 #[test]
@@ -75,7 +76,7 @@ fn an_engine_that_wraps_a_searcher_can_offer_its_options() {
     type Plain = FromFn<fn(&tabia_board::Board) -> Score>;
     struct Wrapper(Searcher<Plain>);
     impl Engine for Wrapper {
-        fn search(&mut self, game: &Game, limits: &Limits, _: &mut dyn FnMut(&Report)) -> Report {
+        fn search(&mut self, game: &Game, limits: &Limits, _: &mut Reporter<'_>) -> Report {
             let mut report = self.0.search(game, limits);
             report.nodes = self.0.table_size() as u64;
             report
@@ -88,4 +89,11 @@ fn an_engine_that_wraps_a_searcher_can_offer_its_options() {
     let mut server =
         Server::new("Test", "Nobody", Wrapper(Searcher::new(tabia_eval::from_fn(|_| Score::DRAW))));
     assert!(replies(&mut server, "setoption name Hash value 3\ngo depth 1").contains(" nodes 3 "));
+}
+
+#[test]
+fn an_option_that_is_taken_away_is_neither_listed_nor_set() {
+    let mut server = scripted(|_, _, _| Report::default()).without_option("multipv");
+    let output = replies(&mut server, "uci\nsetoption name MultiPV value 2");
+    assert!(!output.contains("option name MultiPV") && output.contains("there is no option"), "{output}");
 }

@@ -2,7 +2,7 @@ use tabia_board::Board;
 use tabia_eval_machine::{Name, Part, StandardOracle, Weight};
 
 use super::*;
-use crate::data::{GameResult, Sample, Writer};
+use crate::data::{Sample, SideResult, Writer};
 use crate::learn::sigmoid;
 use crate::tune::parameters;
 
@@ -39,7 +39,7 @@ fn oracle() -> StandardOracle {
 fn load(tuner: &Tuner, label: impl Fn(&Board) -> i32) -> (Dataset, Vec<Pair>, Vec<String>) {
     let mut writer = Writer::new(Vec::new());
     for board in boards(30) {
-        writer.write(&Sample { board, score: Some(label(&board) as i16), result: GameResult::Draw }).unwrap();
+        writer.write(&Sample { board, score: Some(label(&board) as i16), result: SideResult::Draw }).unwrap();
     }
     let (data, mut oracle) = (writer.finish().unwrap(), oracle());
     let start = parameters::tag(&mut oracle, &tuner.only).unwrap();

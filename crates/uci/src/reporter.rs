@@ -1,0 +1,37 @@
+//! How a search speaks to the client.
+
+use std::fmt;
+
+use tabia_search::Report;
+
+pub(crate) trait Audience {
+    fn report(&mut self, report: &Report);
+    fn remark(&mut self, text: &dyn fmt::Display);
+}
+
+/// What an [`Engine`](crate::Engine) tells the client through while it searches. The default one tells nobody.
+#[derive(Default)]
+pub struct Reporter<'a>(pub(crate) Option<&'a mut dyn Audience>);
+
+impl Reporter<'_> {
+    /// Sends `info` lines, unless the report has no legal move. The server adds the time and the speed, and
+    /// cuts each line short at an illegal move.
+    pub fn report(&mut self, report: &Report) {
+        if let Some(audience) = &mut self.0 {
+            audience.report(report);
+        }
+    }
+
+    /// Sends one line of text, as an `info string`.
+    pub fn remark(&mut self, text: impl fmt::Display) {
+        if let Some(audience) = &mut self.0 {
+            audience.remark(&text);
+        }
+    }
+}
+
+impl fmt::Debug for Reporter<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Reporter").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,82 @@
+//! EPD, PGN and Polyglot books.
+
+use tabia::Board;
+use tabia::formats::polyglot::{self, Book};
+use tabia::formats::{AnyReader, epd, pgn};
+
+use crate::campaign::mutate;
+use crate::player::Player;
+
+const EPD: &str = r#"r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 bm O-O, exd6; am Ra1-a2; id "a \"b\"; c"; dm 3;
+4k3/8/8/8/8/8/8/R3K3 b Q - 12 34 ;D1 5 ; ce -M2; hmvc 7; prose
+"#;
+
+const PGN: &str = r#"[Event "A \"cup\""]
+
+{Two
+lines} 1. e4! $14 c5 (1... e5 2. Nf3 (2. c3) --) ; rest
+2. d4?! 1-0
+
+[FEN "4k3/P7/8/8/8/8/8/4K2R b K - 3 20"]
+
+20... Kd7 21. O-O Kc7 22. a8=N+ *
+"#;
+
+#[test]
+fn any_epd_record_that_is_read_is_written_back_with_its_meaning() {
+    let mut player = Player::new();
+    mutate("EPD", &[EPD.as_bytes()], |bytes| {
+        let check = |record: &epd::Record| {
+            let again: epd::Record = record.to_string().parse().unwrap();
+            assert_eq!(
+                (again.board(), again.best_moves()),
+                (record.board(), record.best_moves()),
+                "{record}"
+            );
+            assert!(again.operations().starts_with(record.operations()), "{record}");
+            player.play(record.board());
+        };
+        epd::Reader::new(bytes).flatten().inspect(check).count() > 0
+    });
+}
+
+#[test]
+fn any_game_that_is_read_is_legal_and_is_written_back_with_its_moves() {
+    let mut player = Player::new();
+    mutate("PGN", &[PGN.as_bytes()], |bytes| {
+        let check = |game: &pgn::Game| {
+            assert!(game.positions().zip(game.moves()).all(|(board, mv)| board.is_legal(mv)));
+            let written = game.to_string();
+            let [again] = Vec::from_iter(pgn::Reader::new(written.as_bytes())).try_into().expect(&written);
+            let again = again.expect(&written);
+            assert!(again.positions().eq(game.positions()), "{written}");
+            assert_eq!((again.elements().len(), again.result()), (game.elements().len(), game.result()));
+            game.positions().for_each(|board| player.play(&board));
+        };
+        pgn::Reader::new(bytes).flatten().inspect(check).count() > 0
+    });
+}
+
+#[test]
+fn a_mixture_of_formats_gives_no_more_items_than_it_has_bytes() {
+    mutate("EPD with PGN", &[format!("Title\n{EPD}{PGN}").as_bytes()], |bytes| {
+        let items = AnyReader::new(bytes).into_iter().flatten().take(bytes.len()).count();
+        assert!(items < bytes.len());
+        items > 0
+    });
+}
+
+#[test]
+fn a_damaged_book_gives_only_legal_moves() {
+    let (board, mut player) = (Board::start(), Player::new());
+    let record = |(from, to): (u128, u128)| {
+        (u128::from(polyglot::key(&board)) << 64 | (from << 6 | to) << 48 | 3 << 32).to_be_bytes()
+    };
+    mutate("Polyglot", &[[(12, 28), (6, 21)].map(record).as_flattened()], |bytes| {
+        let Ok(book) = Book::from_bytes(bytes.to_vec()) else { return false };
+        for mv in book.entries(&board).map(|entry| entry.mv()).chain(book.choose(&board, u64::MAX)) {
+            player.play(&board.play(mv).unwrap());
+        }
+        true
+    });
+}
