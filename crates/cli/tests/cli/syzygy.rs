@@ -9,7 +9,7 @@ const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/
 /// Sets the path, and searches five men of which a capture leaves four. Returns the remarks and the hits.
 fn search_with(client: &mut Client, path: &str) -> (String, u64) {
     let remarks = client.send(format!("setoption name SyzygyPath value {path}\nisready")).until("readyok");
-    let lines = client.send("position fen 8/8/8/4k3/8/8/2r5/KBN5 w - - 0 1\ngo depth 5").until("bestmove");
+    let lines = client.send("position fen 8/4k3/8/8/8/8/2r5/KBN5 w - - 0 1\ngo depth 5").until("bestmove");
     assert_eq!(count(&lines, "bestmove b1c2"), 1, "{lines:#?}");
     let hits = lines.iter().rfind(|line| line.contains(" tbhits ")).map(|line| field(line, "tbhits"));
     (remarks[..remarks.len() - 1].join("\n"), hits.map_or(0, |hits| hits.parse().unwrap()))
