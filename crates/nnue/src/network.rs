@@ -36,7 +36,7 @@ impl Network {
         Self::from_bytes(&bytes)
     }
 
-    /// Tabia's own small network, trained on games that Stockfish played and scored. Each call reads it anew.
+    /// Tabia's own small network, trained on positions that Stockfish scored. Each call reads it anew.
     #[cfg(feature = "embedded")]
     pub fn embedded() -> Self {
         Self::from_bytes(include_bytes!("../networks/tabia.bin")).expect("the embedded network is sound")
