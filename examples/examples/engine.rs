@@ -19,5 +19,5 @@ impl AnalyzeKing for Huddle {
 
 fn main() -> Result<(), tabia::uci::RunError> {
     let evaluator = MachineEvaluator::new(StandardOracle::default().with_king(Huddle));
-    Server::new("Huddle", "A. N. Author", Searcher::new(evaluator)).run_process()
+    Server::new("Huddle", "Your name", Searcher::new(evaluator)).run_process()
 }

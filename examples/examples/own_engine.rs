@@ -76,5 +76,5 @@ impl Engine for Negamax {
 }
 
 fn main() -> Result<(), RunError> {
-    Server::new("Negamax", "A. N. Author", Negamax).without_option("MultiPV").run_process()
+    Server::new("Negamax", "Your name", Negamax).without_option("MultiPV").run_process()
 }

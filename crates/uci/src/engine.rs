@@ -32,7 +32,7 @@ use crate::{EngineOption, Reporter};
 ///     }
 /// }
 ///
-/// let mut server = tabia_uci::Server::new("Greedy", "A. N. Author", Greedy);
+/// let mut server = tabia_uci::Server::new("Greedy", "Your name", Greedy);
 /// let replies = server.run(&b"position startpos moves e2e4 d7d5 d1g4\ngo wtime 90 btime 90"[..], Vec::new())?;
 /// assert!(replies.ends_with(b"bestmove c8g4\n"));
 /// # Ok::<(), tabia_uci::RunError>(())

@@ -13,7 +13,7 @@
 //!     let pawns = |side| board.pieces(side, PieceKind::Pawn).len() as i32;
 //!     Score::new(100 * (pawns(board.side_to_move()) - pawns(!board.side_to_move())))
 //! });
-//! let mut server = Server::new("Pawn Grabber", "A. N. Author", Searcher::new(count_pawns));
+//! let mut server = Server::new("Pawn Grabber", "Your name", Searcher::new(count_pawns));
 //!
 //! // A real engine's `main` ends with `server.run_process()`.
 //! let commands = "position startpos moves f2f3 e7e5 g2g4\ngo depth 3\n";
