@@ -1,5 +1,6 @@
 //! One line of the table.
 
+use std::fmt;
 use std::time::Duration;
 
 use tabia_benches::{Contestant, Lap, race};
@@ -34,20 +35,40 @@ impl Comparison {
         Self { patience: 3, ..self }
     }
 
-    /// Runs the race, and gives its line of Markdown.
-    pub(crate) fn run(mut self, duration: Duration) -> String {
+    pub(crate) fn run(mut self, duration: Duration) -> Outcome {
         let rates = race(&mut self.contestants, duration * self.patience).into_iter().map(Lap::rate);
         let mut rivals: Vec<_> = self.contestants.iter().map(|each| each.name).zip(rates).collect();
         let (_, ours) = rivals.remove(0);
         rivals.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let ratio = ours / rivals[0].1;
+        Outcome { measure: self.measure, target: self.target, ours, rivals }
+    }
+}
+
+/// The rates of a race. It prints as a line of Markdown.
+pub(crate) struct Outcome {
+    pub(crate) measure: &'static str,
+    pub(crate) target: Option<f64>,
+    ours: f64,
+    /// The fastest first.
+    rivals: Vec<(&'static str, f64)>,
+}
+
+impl Outcome {
+    pub(crate) fn ratio(&self) -> f64 {
+        self.ours / self.rivals[0].1
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let beside: Vec<_> =
-            rivals.iter().map(|&(name, rate)| format!("{name} {}", millions(rate))).collect();
+            self.rivals.iter().map(|&(name, rate)| format!("{name} {}", millions(rate))).collect();
+        let (ours, beside, ratio) = (millions(self.ours), beside.join("; "), self.ratio());
         let verdict = match self.target {
             Some(target) => format!("{target:.2} | {}", if ratio >= target { "yes" } else { "no" }),
             None => "|".to_owned(),
         };
-        format!("| {} | {} | {} | {ratio:.2} | {verdict} |", self.measure, millions(ours), beside.join("; "))
+        write!(formatter, "| {} | {ours} | {beside} | {ratio:.2} | {verdict} |", self.measure)
     }
 }
 

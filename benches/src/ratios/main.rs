@@ -3,6 +3,7 @@
 //! `cargo run --release -p tabia-benches --features peers`
 
 mod builds;
+mod chart;
 mod comparison;
 mod rows;
 
@@ -34,6 +35,9 @@ struct Arguments {
     /// Stockfish 15.1 [default: `stockfish` on the PATH, or in /usr/games]
     #[arg(long, value_name = "PATH")]
     stockfish: Option<PathBuf>,
+    /// Draw the ratios that have a target, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Run laps of a workload for another build of this program
     #[arg(long, hide = true)]
     serve: Option<Workload>,
@@ -61,18 +65,23 @@ fn print_table(arguments: &Arguments) -> io::Result<()> {
         return Err(io::Error::other("timings of a debug build mean nothing: add --release"));
     }
     let rows = if arguments.rows.is_empty() { Row::value_variants() } else { &arguments.rows };
-    let mut missing = Vec::new();
+    let (mut outcomes, mut missing) = (Vec::new(), Vec::new());
     writeln!(io::stdout(), "{HEADING}")?;
     for row in rows {
         match row.comparisons(arguments.stockfish.as_deref()) {
             Ok(comparisons) => {
-                let duration = Duration::from_secs(arguments.seconds.into());
-                comparisons
-                    .into_iter()
-                    .try_for_each(|each| writeln!(io::stdout(), "{}", each.run(duration)))?;
+                for comparison in comparisons {
+                    let outcome = comparison.run(Duration::from_secs(arguments.seconds.into()));
+                    writeln!(io::stdout(), "{outcome}")?;
+                    outcomes.push(outcome);
+                }
             }
             Err(error) => missing.push(format!("{row:?}: {error}")),
         }
+    }
+    if let Some(path) = &arguments.chart {
+        chart::draw(&outcomes, path)
+            .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?;
     }
     if missing.is_empty() {
         Ok(())

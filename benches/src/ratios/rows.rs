@@ -32,7 +32,9 @@ pub(crate) enum Row {
     Pgn,
     /// Reading and writing FEN and SAN beside other libraries
     Notation,
-    /// What each use of `unsafe` buys
+    /// The network's vector path beside its portable one
+    Vectors,
+    /// What each other use of `unsafe` buys
     Unsafe,
 }
 
@@ -59,6 +61,10 @@ impl Row {
                 Ok(vec![Comparison::new("Search, two threads", 1.8, two, vec![one]).slow()])
             }
             Self::Perft | Self::Pgn | Self::Notation => self.beside_peers(),
+            Self::Vectors => Ok(vec![
+                beside_safe("Vector path, network evaluation", search::evaluate_network(), "portable path"),
+                beside_safe("Vector path, network search", search::search_network(), "portable path").slow(),
+            ]),
             Self::Unsafe => beside_safe_code(),
         }
     }
@@ -156,18 +162,17 @@ fn beside_safe_code() -> io::Result<Vec<Comparison>> {
     let mut comparisons = beside_build(Build::PORTABLE, None, &dispatch)?;
     comparisons.extend(beside_build(Build::CHECKED, None, &unchecked)?);
 
-    let compare = |measure, [ours, mut safe]: [Contestant; 2], name| {
-        safe.name = name;
-        Comparison::new(measure, None, ours, vec![safe])
-    };
     let read = |is_huge| table::bare_read(table::bare_memory(TABLE_MEBIBYTES, is_huge), Pace::OneAtATime);
     let filled = table::filled(TABLE_MEBIBYTES);
     let probes = [table::prefetched_probe(filled.clone()), table::probe(filled, Pace::Overlapped)];
     comparisons.extend([
-        compare("Vector path, network evaluation", search::evaluate_network(), "portable path"),
-        compare("Vector path, network search", search::search_network(), "portable path").slow(),
-        compare("Huge pages, read of 1 GiB", [true, false].map(read), "small pages"),
-        compare("Prefetch, probe of 1 GiB", probes, "no prefetch"),
+        beside_safe("Huge pages, read of 1 GiB", [true, false].map(read), "small pages"),
+        beside_safe("Prefetch, probe of 1 GiB", probes, "no prefetch"),
     ]);
     Ok(comparisons)
+}
+
+fn beside_safe(measure: &'static str, [ours, mut safe]: [Contestant; 2], name: &'static str) -> Comparison {
+    safe.name = name;
+    Comparison::new(measure, None, ours, vec![safe])
 }
