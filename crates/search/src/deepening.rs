@@ -27,8 +27,9 @@ impl<E: Evaluator> Tree<'_, E> {
             }
         }
         // An unfinished iteration may have found a better move, but its lines are not a complete set.
+        // Nor does it prove a loss: a move that it did not reach may hold out for longer.
         let mut last = self.report(report.depth);
-        if root.multi_pv > 1 {
+        if root.multi_pv > 1 || last.score().is_loss() {
             last.lines = report.lines;
         } else if last.lines != report.lines {
             last.depth += 1;

@@ -179,3 +179,13 @@ fn a_search_of_ones_own_can_use_the_time_manager() {
     assert_eq!([time.should_deepen(&report(1)), time.should_deepen(&report(2))], [true, false]);
     assert_eq!([time.must_stop(99), time.must_stop(100)], [false, true]);
 }
+
+#[test]
+fn a_search_that_is_cut_short_claims_no_loss_that_is_too_quick() {
+    // From the matetrack suite: Black can hold out for six moves.
+    let board: tabia_board::Board = "3r3k/4Qp1p/p3p3/1p1R3P/3qb3/P5R1/1P3PP1/6K1 b - - 0 1".parse().unwrap();
+    for nodes in (1..=10).map(|step| step * 10_000) {
+        let score = Searcher::default().search(board, &Limits::new().nodes(nodes)).score();
+        assert!(score.mate_moves().is_none_or(|moves| moves <= -6), "{score} after {nodes} nodes");
+    }
+}
