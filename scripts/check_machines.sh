@@ -18,7 +18,8 @@ export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc CARGO_TARGET_AARCH64_UNKN
 rustc --version | grep -F "$version"
 
 echo "== aarch64 gives the same bench counts"
-cargo build --quiet --locked --release -p tabia-cli --target $arm
+# The Syzygy prober does not compile where C's char is unsigned.
+cargo build --quiet --locked --release -p tabia-cli --target $arm --no-default-features
 for evaluator in machine nnue; do
     count() { "$@" bench --evaluator $evaluator | tail -n 1 | cut -d ' ' -f 1; }
     here=$(count target/release/tabia)
