@@ -37,6 +37,12 @@ impl<T: Clone + Default, const SLOTS: usize> Cache<T, SLOTS> {
         &slot.value
     }
 
+    /// Whatever is in the slot of `key`.
+    #[inline(always)]
+    pub(crate) fn slot(&self, key: u64) -> &T {
+        &self.slots[Self::index(key)].value
+    }
+
     #[inline(always)]
     fn index(key: u64) -> usize {
         (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize

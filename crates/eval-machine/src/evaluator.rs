@@ -1,8 +1,9 @@
 //! Running a machine for one thread: the caches, the running sums and the lazy exits.
 
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, slice};
 
+use prefetch_index::prefetch_index;
 use tabia_board::{Board, Color, MaterialKey, Move, PerSide};
 use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step};
 
@@ -128,6 +129,15 @@ impl MachineEvaluator {
         Estimate::Exact(formula.score(structure, for_mover(position).into()))
     }
 
+    /// Starts loading what the larger caches hold for a board, if the plug-ins read what they usually do.
+    #[inline(always)]
+    fn prefetch(&self, board: &Board) {
+        let (score, facts) = self.caches.pawns.slot(board.pawn_key());
+        prefetch(score);
+        prefetch(&facts.half_open_files);
+        prefetch(self.caches.kings.slot(Reads::PAWNS_AND_KINGS.mix(board)));
+    }
+
     /// The running sum if `board` is where the pushes have led, so that any other board is scored rightly too.
     #[inline(always)]
     fn squares(&self, board: &Board) -> Tapered {
@@ -149,6 +159,11 @@ struct Bounds {
     highest: Score,
     /// Whether only the positional plug-ins are left.
     is_last: bool,
+}
+
+#[inline(always)]
+fn prefetch<T>(value: &T) {
+    prefetch_index(slice::from_ref(value), 0);
 }
 
 #[inline(always)]
@@ -178,6 +193,7 @@ impl Evaluator for MachineEvaluator {
 
     #[inline(always)]
     fn push(&mut self, step: &Step<'_>) {
+        self.prefetch(step.after());
         self.sums.push((step.after().key(), self.squares_after(step)));
     }
 

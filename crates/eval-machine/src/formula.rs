@@ -42,6 +42,7 @@ impl Formula {
         let sum = self.bounded(structure, position);
         let scaled =
             sum * if sum > 0 { self.scale[0] } else { self.scale[1] } / i64::from(DrawScaling::NEUTRAL);
-        Score::new(scaled.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+        let limit = i64::from(Score::MAX_STATIC.centipawns());
+        Score::new(scaled.clamp(-limit, limit) as i32)
     }
 }

@@ -23,16 +23,24 @@ bitflags::bitflags! {
 }
 
 impl Reads {
+    /// What a king plug-in usually reads.
+    pub(crate) const PAWNS_AND_KINGS: Self = Self::PAWNS.union(Self::KINGS);
+
     /// A key of the declared features, or none if there are others.
     #[inline(always)]
     pub(crate) fn key(self, board: &Board) -> Option<u64> {
-        // The usual two cost nothing to make.
-        if self == Self::MATERIAL {
-            return Some(board.material_key().bits());
-        } else if self == Self::PAWNS {
-            return Some(board.pawn_key());
-        }
         const KEYED: u32 = (Reads::SIDE_TO_MOVE.bits() << 1) - 1;
+        // The usual three cost next to nothing.
+        match self {
+            Self::MATERIAL => Some(board.material_key().bits()),
+            Self::PAWNS => Some(board.pawn_key()),
+            Self::PAWNS_AND_KINGS => Some(Self::PAWNS_AND_KINGS.mix(board)),
+            _ => (self.bits() <= KEYED).then(|| self.mix(board)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mix(self, board: &Board) -> u64 {
         let feature = |flag: Self, value: u64| if self.contains(flag) { value } else { 0 };
         let kings = (board.king(Color::White).index() << 6 | board.king(Color::Black).index()) as u64;
         let rooks = board.castling_rooks().0;
@@ -40,9 +48,8 @@ impl Reads {
         let small = feature(Self::KINGS, kings << 17)
             | feature(Self::SIDE_TO_MOVE, (board.side_to_move() as u64) << 16)
             | feature(Self::CASTLING, rooks.rotate_left(8));
-        let key = feature(Self::PAWNS, board.pawn_key())
+        feature(Self::PAWNS, board.pawn_key())
             ^ feature(Self::MATERIAL, board.material_key().bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            ^ small;
-        (self.bits() <= KEYED).then_some(key)
+            ^ small
     }
 }

@@ -99,7 +99,8 @@ impl Packed {
     /// How the score relates to the true score.
     #[inline]
     pub const fn bound(self) -> Bound {
-        [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][(self.0 >> BOUND_SHIFT) as usize & 0b11]
+        const BOUNDS: &[Bound; 4] = &[Bound::None, Bound::Upper, Bound::Lower, Bound::Exact];
+        BOUNDS[(self.0 >> BOUND_SHIFT) as usize & 0b11]
     }
 
     /// Whether the position has been on a principal variation.

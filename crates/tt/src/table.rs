@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, thread};
 
+use prefetch_index::prefetch_index;
+
 use crate::bucket::{Bucket, ENTRIES_PER_BUCKET};
 use crate::memory::{self, Buckets, MEBIBYTE};
 use crate::record::AGES;
@@ -74,10 +76,10 @@ impl Table {
 
     /// Starts bringing the bucket of `key` into the processor's cache. Call it as soon as the key is known.
     ///
-    /// It does nothing on processors other than x86-64 and AArch64.
-    #[inline]
+    /// It does nothing on processors other than x86 and AArch64.
+    #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.bucket(key));
+        prefetch_index(&*self.buckets, self.index(key));
     }
 
     /// Marks the start of a new search. Older entries can still be found, but give way sooner.
@@ -119,11 +121,15 @@ impl Table {
         self.age.load(Relaxed)
     }
 
-    /// Reads the key as a fraction of the table's length, which needs neither a division nor a power of two.
     #[inline]
     fn bucket(&self, key: u64) -> &Bucket {
-        let index = (u128::from(key.wrapping_mul(SPREAD)) * self.buckets.len() as u128) >> 64;
-        &self.buckets[index as usize]
+        &self.buckets[self.index(key)]
+    }
+
+    /// Reads the key as a fraction of the table's length, which needs neither a division nor a power of two.
+    #[inline(always)]
+    fn index(&self, key: u64) -> usize {
+        ((u128::from(key.wrapping_mul(SPREAD)) * self.buckets.len() as u128) >> 64) as usize
     }
 }
 
@@ -144,25 +150,3 @@ impl fmt::Debug for Table {
         f.debug_struct("Table").field("mebibytes", &self.mebibytes()).field("age", &self.age).finish()
     }
 }
-
-#[cfg(target_arch = "x86_64")]
-#[inline]
-fn prefetch(bucket: &Bucket) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(bucket).cast()) }
-}
-
-#[cfg(target_arch = "aarch64")]
-#[inline]
-fn prefetch(bucket: &Bucket) {
-    let address = std::ptr::from_ref(bucket);
-    // SAFETY: a prefetch changes nothing that a program can see.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))
-    }
-}
-
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-#[inline]
-fn prefetch(_: &Bucket) {}

@@ -6,7 +6,9 @@ impl PieceKind {
     /// What [`Board::see`] takes it to be worth: 100, 300, 300, 500 and 900, and 0 for the king.
     #[inline(always)]
     pub const fn exchange_value(self) -> i32 {
-        [100, 300, 300, 500, 900, 0][self.index()]
+        // By reference, or the table would be built on the stack for each call.
+        const VALUES: &[i32; PieceKind::COUNT] = &[100, 300, 300, 500, 900, 0];
+        VALUES[self.index()]
     }
 }
 

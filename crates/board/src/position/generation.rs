@@ -40,12 +40,22 @@ impl Board {
     }
 
     /// Calls `visit` with each legal move of one set: the way to fill a list of your own, with scores.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_move(&self, set: MoveSet, visit: impl FnMut(Move)) {
-        tuned(
-            #[inline(always)]
-            || self.generate(self.side_to_move, set, &mut Visit(visit)),
-        );
+        // A closure for each set, so that a caller's constant prunes the generator across the dispatch.
+        macro_rules! visit {
+            ($set:expr) => {
+                tuned(
+                    #[inline(always)]
+                    move || self.generate(self.side_to_move, $set, &mut Visit(visit)),
+                )
+            };
+        }
+        match set {
+            MoveSet::All => visit!(MoveSet::All),
+            MoveSet::Noisy => visit!(MoveSet::Noisy),
+            MoveSet::Quiet => visit!(MoveSet::Quiet),
+        }
     }
 
     /// The number of legal moves, without listing them.

@@ -1,8 +1,8 @@
 //! The king among the pawns: its shelter, the enemy's storm, and its distance from the action.
 
-use tabia_board::{Bitboard, Board, Color, File, PieceKind, Rank};
+use tabia_board::{Bitboard, Board, Color, File, PieceKind, Rank, Square};
 
-use super::{advance, distance, standard_plugin};
+use super::{advance, standard_plugin};
 use crate::{PawnFacts, Reads, Tally, Terms, Weight, part};
 
 standard_plugin! {
@@ -49,12 +49,30 @@ impl Terms for StandardKing {
             );
         }
 
-        let reach = |pawns: Bitboard| pawns.into_iter().map(|pawn| distance(pawn, king)).min().unwrap_or(0);
-        tally.term("king to pawns", table.nearest_own_pawn[reach(ours)]);
-        tally.term("king to pawns", table.nearest_weak_pawn[reach(theirs & !facts.attacks[!side])]);
+        tally.term("king to pawns", table.nearest_own_pawn[distance_to_nearest(king, ours)]);
+        let weak = theirs & !facts.attacks[!side];
+        tally.term("king to pawns", table.nearest_weak_pawn[distance_to_nearest(king, weak)]);
     }
 
     fn king_reads(&self) -> Reads {
         Reads::PAWNS | Reads::KINGS
     }
+}
+
+/// The king's moves to the nearest of `targets`, or 0 if there is none. No loop depends on their number.
+#[inline(always)]
+fn distance_to_nearest(king: Square, targets: Bitboard) -> usize {
+    /// By square, then by distance: the squares that are no further.
+    static WITHIN: [[Bitboard; 8]; 64] = {
+        let (mut table, mut index) = ([[Bitboard::EMPTY; 8]; 64], 0);
+        while index < 64 * 8 {
+            let (square, moves) = (index / 8, index % 8);
+            let last = if moves == 0 { Square::ALL[square].bitboard() } else { table[square][moves - 1] };
+            let row = last.0 | last.east().0 | last.west().0;
+            table[square][moves] = if moves == 0 { last } else { Bitboard(row | row << 8 | row >> 8) };
+            index += 1;
+        }
+        table
+    };
+    WITHIN[king.index()].iter().filter(|&&near| (near & targets).is_empty()).count() % 8
 }

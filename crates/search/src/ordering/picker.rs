@@ -79,7 +79,13 @@ impl Picker {
             return self.table_move;
         }
         if self.leaves(Stage::GenerateNoisy, Stage::GoodNoisy) {
-            self.ranking.refill(stack, &board.moves(MoveSet::Noisy), |mv| noisy_score(board, history, mv));
+            self.ranking.refill(
+                stack,
+                board,
+                MoveSet::Noisy,
+                #[inline(always)]
+                move |mv| noisy_score(board, history, mv),
+            );
         }
         while self.stage == Stage::GoodNoisy {
             match self.ranking.take_best(stack) {
@@ -117,7 +123,13 @@ impl Picker {
         }
         if self.leaves(Stage::GenerateQuiet, Stage::Quiet) {
             let (history, bonus) = (history.quiet(board, context), check_bonus(board, context));
-            self.ranking.refill(stack, &board.moves(MoveSet::Quiet), |mv| (history(mv) + bonus(mv)) >> 1);
+            self.ranking.refill(
+                stack,
+                board,
+                MoveSet::Quiet,
+                #[inline(always)]
+                move |mv| (history(mv) + bonus(mv)) >> 1,
+            );
         }
         while self.stage == Stage::Quiet {
             let (mv, _) = self.ranking.take_best(stack)?;
@@ -165,6 +177,7 @@ fn check_bonus(board: &Board, context: &Context) -> impl Fn(Move) -> i32 {
     let safe: [_; PieceKind::COUNT + 1] = std::array::from_fn(|kind| {
         checks.get(kind).map_or(Bitboard::EMPTY, |&squares| squares & !context.threats)
     });
+    #[inline(always)]
     move |mv| {
         let piece = board.piece_on(mv.from()).map_or(Piece::COUNT, Piece::index);
         i32::from(safe[piece / 2].contains(mv.to())) * Statistic::LIMIT

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tabia_board::{Move, MoveList};
+use tabia_board::{Board, Move, MoveList, MoveSet};
 
 /// A move's score above its fifteen bits, so that no two of a list are equal.
 type Key = i32;
@@ -12,6 +12,8 @@ const MOVE_BITS: u32 = 15;
 const PADDING: Key = Key::MIN;
 /// The keys that one vector instruction compares.
 const LANES: usize = 8;
+/// The keys that one list may need, with its padding.
+const ROOM: usize = (MoveList::CAPACITY + LANES).next_multiple_of(LANES);
 
 /// The scored moves of all the nodes on the current line, end to end.
 pub(crate) struct MoveStack {
@@ -29,9 +31,18 @@ impl MoveStack {
         self.top = 0;
     }
 
+    /// Room for any list, from the group `start` on.
+    #[inline(always)]
+    fn room(&mut self, start: usize) -> &mut [Key] {
+        if self.groups.len() < start + ROOM / LANES {
+            self.grow(start);
+        }
+        &mut self.groups[start..].as_flattened_mut()[..ROOM]
+    }
+
     #[cold]
-    fn grow(&mut self) {
-        self.groups.resize(self.top + MoveList::CAPACITY.div_ceil(LANES), [PADDING; LANES]);
+    fn grow(&mut self, start: usize) {
+        self.groups.resize(start + ROOM / LANES, [PADDING; LANES]);
     }
 }
 
@@ -55,21 +66,31 @@ impl Ranking {
         stack.top = self.groups.end;
     }
 
-    /// Replaces the list. The scores must be within ±65,535.
+    /// Replaces the list by a set of moves, scored as they are generated. The scores must be within ±65,535.
     #[inline(always)]
-    pub(super) fn refill(&mut self, stack: &mut MoveStack, moves: &[Move], score: impl Fn(Move) -> i32) {
-        let start = self.groups.start;
-        *self = Self { groups: start..start + moves.len().div_ceil(LANES), ceiling: Key::MAX };
+    pub(super) fn refill(
+        &mut self,
+        stack: &mut MoveStack,
+        board: &Board,
+        set: MoveSet,
+        score: impl Fn(Move) -> i32,
+    ) {
+        let (start, mut length) = (self.groups.start, 0);
+        let keys = stack.room(start);
+        // The closure counts for itself, which keeps the count in a register.
+        let (list, mut count, total) = (&mut *keys, 0, &mut length);
+        board.for_each_move(
+            set,
+            #[inline(always)]
+            move |mv| {
+                list[count] = score(mv) << MOVE_BITS | Key::from(mv.bits());
+                count += 1;
+                *total = count;
+            },
+        );
+        keys[length..length + LANES].fill(PADDING);
+        *self = Self { groups: start..start + length.div_ceil(LANES), ceiling: Key::MAX };
         self.reclaim(stack);
-        if stack.top > stack.groups.len() {
-            stack.grow();
-        }
-        let groups = &mut stack.groups[self.groups.clone()];
-        let Some(last) = groups.last_mut() else { return };
-        *last = [PADDING; LANES];
-        for (key, &mv) in groups.as_flattened_mut().iter_mut().zip(moves) {
-            *key = score(mv) << MOVE_BITS | Key::from(mv.bits());
-        }
     }
 
     /// The best move that has not been taken, and its score.
@@ -96,22 +117,28 @@ impl Ranking {
 
 #[cfg(test)]
 mod tests {
-    use tabia_board::Board;
+    use std::collections::HashSet;
 
     use super::*;
 
     #[test]
     fn each_move_is_taken_once_and_in_the_order_of_the_scores() {
-        let moves = Board::start().legal_moves();
         let score = |mv: Move| [-65_535, 0, 65_535, -1][mv.to().index() % 4];
-        for count in 0..=moves.len() {
-            let mut stack = MoveStack::new();
-            let mut ranking = Ranking::new(&stack);
-            ranking.refill(&mut stack, &moves[..count], score);
-            let mut expected = Vec::from_iter(moves[..count].iter().map(|&mv| (mv, score(mv))));
-            expected.sort_by_key(|&(mv, score)| std::cmp::Reverse((score, mv)));
-            assert_eq!(Vec::from_iter(std::iter::from_fn(|| ranking.take_best(&stack))), expected);
-            assert_eq!(ranking.take_best(&stack), None);
+        let (mut board, mut lengths) = (Board::start(), HashSet::new());
+        for ply in 0..100 {
+            for set in [MoveSet::Noisy, MoveSet::Quiet] {
+                let mut stack = MoveStack::new();
+                let mut ranking = Ranking::new(&stack);
+                ranking.refill(&mut stack, &board, set, score);
+                let mut expected = Vec::from_iter(board.moves(set).into_iter().map(|mv| (mv, score(mv))));
+                expected.sort_by_key(|&(mv, score)| std::cmp::Reverse((score, mv)));
+                assert_eq!(Vec::from_iter(std::iter::from_fn(|| ranking.take_best(&stack))), expected);
+                assert_eq!(ranking.take_best(&stack), None);
+                lengths.insert(expected.len() % LANES);
+            }
+            let moves = board.legal_moves();
+            board = board.play_unchecked(moves[7 * ply % moves.len()]);
         }
+        assert_eq!(lengths.len(), LANES, "the last group was not filled to every length");
     }
 }

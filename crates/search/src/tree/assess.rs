@@ -8,7 +8,6 @@ use super::Tree;
 use super::node::Node;
 use super::probe::Hit;
 use crate::Heuristics;
-use crate::correction::Features;
 
 /// Whatever an evaluator says, it is not a proof.
 #[inline(always)]
@@ -95,16 +94,11 @@ impl<E: Evaluator> Tree<'_, E> {
     }
 
     #[inline(always)]
-    pub(super) fn features(&self, board: &Board) -> Features {
-        Features::of(board, [self.frame(1).placement, self.frame(2).placement])
-    }
-
-    #[inline(always)]
     fn adjustment(&self, board: &Board) -> Adjustment {
         let mut adjustment = Adjustment { correction: 0, damping: 256 };
         if self.uses(Heuristics::CORRECTION_HISTORY) {
             adjustment.correction =
-                self.corrections.get(self.features(board), self.tunables.correction_weight);
+                self.corrections.get(self.frame(0).features, self.tunables.correction_weight);
         }
         if self.uses(Heuristics::CLOCK_DAMPING) {
             adjustment.damping -= i32::from(board.halfmove_clock().min(100)) * 5 / 4;

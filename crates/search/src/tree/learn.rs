@@ -80,7 +80,7 @@ impl<E: Evaluator> Tree<'_, E> {
         let is_tactical =
             node.board.in_check() || progress.best_move.is_some_and(|mv| node.board.is_noisy(mv));
         if self.uses(Heuristics::CORRECTION_HISTORY) && is_shown && !is_tactical && node.excluded.is_none() {
-            self.corrections.learn(self.features(node.board), error, node.depth);
+            self.corrections.learn(self.frame(0).features, error, node.depth);
         }
     }
 }

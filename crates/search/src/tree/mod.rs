@@ -21,7 +21,7 @@ use tabia_tt::Table;
 
 pub(crate) use node::Window;
 
-use crate::correction::Corrections;
+use crate::correction::{Corrections, Features};
 use crate::ordering::{Context, History, MoveStack, Placement, QuietSlot};
 use crate::root::RootMoves;
 use crate::threads::{Shared, Worker};
@@ -31,8 +31,11 @@ use variation::Variations;
 
 /// No line is followed further than this, which bounds the recursion.
 const MAX_PLY: usize = 126;
-/// Frames before the root, so that looking back needs no test.
+/// A ply taken modulo this is unchanged, and needs no bounds check.
+const PLIES: usize = MAX_PLY.next_power_of_two();
+/// Frames before the root and after the last ply, so that looking either way needs no test.
 const LOOK_BACK: usize = 5;
+const LOOK_AHEAD: usize = 2;
 /// The nodes between two looks at the clock and the other threads.
 const POLL_INTERVAL: u64 = 512;
 
@@ -55,7 +58,7 @@ pub(crate) struct Tree<'a, E> {
     heuristics: Heuristics,
     tablebase_pieces: usize,
     ply: usize,
-    frames: Box<[Frame; 256]>,
+    frames: [Frame; LOOK_BACK + PLIES + LOOK_AHEAD],
     move_stack: MoveStack,
     variations: Variations,
     repetitions: Repetitions,
@@ -84,6 +87,8 @@ struct Frame {
     killer: Option<Move>,
     /// The plies since the last null move, or more.
     since_null: u16,
+    /// Where the corrections of the position are.
+    features: Features,
 }
 
 impl<'a, E: Evaluator> Tree<'a, E> {
@@ -98,6 +103,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             static_score: None,
             killer: None,
             since_null: u16::MAX,
+            features: Features::of(root.game.board(), [Placement::NONE; 2]),
         };
         corrections.adopt(shared.stamp);
         Self {
@@ -115,7 +121,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             heuristics: shared.heuristics,
             tablebase_pieces: root.tablebase.map_or(0, |tablebase| tablebase.max_pieces()),
             ply: 0,
-            frames: Box::new([frame; _]),
+            frames: [frame; _],
             move_stack: MoveStack::new(),
             variations: Variations::new(),
             repetitions: Repetitions::new(root.game),
@@ -152,9 +158,12 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         frame.placement = mv.map_or(Placement::NONE, |mv| Placement::of(board, mv));
 
         let since_null = if mv.is_some() { frame.since_null.saturating_add(1) } else { 0 };
+        let features = Features::of(child, [frame.placement, self.frame(1).placement]);
+        self.corrections.prefetch(features);
         self.evaluator.push(&Step::new(board, mv, child));
         self.ply += 1;
-        self.frame_mut(0).since_null = since_null;
+        let frame = self.frame_mut(0);
+        (frame.since_null, frame.features) = (since_null, features);
         self.repetitions.record(self.ply, child.key());
         let score = search(self);
         self.ply -= 1;
@@ -183,18 +192,18 @@ impl<'a, E: Evaluator> Tree<'a, E> {
     /// The frame so many plies above the current node.
     #[inline(always)]
     fn frame(&self, back: usize) -> &Frame {
-        &self.frames[(self.ply + LOOK_BACK - back) % self.frames.len()]
+        &self.frames[self.ply % PLIES + LOOK_BACK - back]
     }
 
     #[inline(always)]
     fn frame_mut(&mut self, back: usize) -> &mut Frame {
-        &mut self.frames[(self.ply + LOOK_BACK - back) % self.frames.len()]
+        &mut self.frames[self.ply % PLIES + LOOK_BACK - back]
     }
 
     /// The frame so many plies below the current node.
     #[inline(always)]
     fn frame_ahead(&mut self, plies: usize) -> &mut Frame {
-        &mut self.frames[(self.ply + LOOK_BACK + plies) % self.frames.len()]
+        &mut self.frames[self.ply % PLIES + LOOK_BACK + plies]
     }
 
     /// The moves before the node that is so many plies above the current one, without its threats.

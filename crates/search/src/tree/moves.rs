@@ -49,12 +49,12 @@ impl<E: Evaluator> Tree<'_, E> {
             if Some(mv) == node.excluded || (K::ROOT && !self.root_moves.is_open(mv)) {
                 continue;
             }
-            self.prefetch(board, mv);
             let candidate = self.candidate(node, mv, count);
             count += 1;
             if !K::ROOT && self.skips(node, &candidate, progress, &mut picker) {
                 continue;
             }
+            self.prefetch(board, mv);
             let child = &board.play_unchecked(mv);
             let depth = node.depth - 1 + self.extension::<K>(node, &candidate, child, progress)?;
             let score = self.search_child::<K>(node, &candidate, child, progress, depth)?;

@@ -60,10 +60,10 @@ impl<E: Evaluator> Tree<'_, E> {
                 picker.skip_bad();
             }
             let Some(mv) = picker.next(board, self.history, &context, &mut self.move_stack) else { break };
-            self.prefetch(board, mv);
             if prunes && self.gains_too_little(node, mv, progress) {
                 continue;
             }
+            self.prefetch(board, mv);
             let child = board.play_unchecked(mv);
             let window = Window { alpha: progress.alpha, beta: node.window.beta };
             let score =
