@@ -18,8 +18,7 @@ export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc CARGO_TARGET_AARCH64_UNKN
 rustc --version | grep -F "$version"
 
 echo "== aarch64 gives the same bench counts"
-# The Syzygy prober does not compile where C's char is unsigned.
-cargo build --quiet --locked --release -p tabia-cli --target $arm --no-default-features
+cargo build --quiet --locked --release -p tabia-cli --target $arm
 for evaluator in machine nnue; do
     count() { "$@" bench --evaluator $evaluator | tail -n 1 | cut -d ' ' -f 1; }
     here=$(count target/release/tabia)
@@ -27,6 +26,10 @@ for evaluator in machine nnue; do
     echo "$evaluator: $here and $there"
     [ "$here" = "$there" ]
 done
+
+echo "== aarch64 passes the tests of what differs there"
+CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" \
+    cargo test --quiet --locked --release --tests -p tabia-nnue -p tabia-syzygy --features embedded --target $arm
 
 echo "== Windows type-checks"
 cargo check --quiet --locked -p tabia -p tabia-cli --all-features --target $windows

@@ -52,4 +52,7 @@ pub enum OpenError {
     /// This process has another set open.
     #[error("another set of Syzygy tables is open, and a process can have only one")]
     AlreadyOpen,
+    /// The prober is not built for this machine.
+    #[error("Syzygy tables can be probed only on x86-64 and on Apple's processors")]
+    Unsupported,
 }

@@ -15,10 +15,12 @@
 //! ```
 //!
 //! The prober, `pyrrhic-rs`, keeps its tables in global state. So a process has one set open at a time, which
-//! any number of searchers can share.
+//! any number of searchers can share. It is built for x86-64 and for Apple's processors: on other machines, such
+//! as Arm Linux, opening tables gives [`OpenError::Unsupported`].
 
 mod error;
 mod inventory;
+#[cfg_attr(not(any(target_arch = "x86_64", target_vendor = "apple")), path = "no_prober.rs")]
 mod prober;
 mod root;
 

@@ -8,19 +8,13 @@ use tabia_board::{Bitboard, Board, Color, Move, PieceKind, Square, attacks};
 use tabia_search::Wdl;
 
 use crate::OpenError;
+use crate::root::Distances;
 
 pub(crate) struct Prober {
     /// Never cloned: root probes fail while there is a second handle.
     tables: TableBases<Attacks>,
     /// Root probes are not safe beside each other.
     root_lock: Mutex<()>,
-}
-
-/// Plies to the next capture, pawn move or mate: positive where the side to move wins, 0 for a draw.
-pub(crate) struct Distances {
-    pub(crate) root: i32,
-    /// For each legal move, counting the move itself.
-    pub(crate) moves: Vec<(Move, i32)>,
 }
 
 impl Prober {

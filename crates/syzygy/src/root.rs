@@ -7,6 +7,13 @@ use tabia_search::Wdl;
 
 const FIFTY_MOVES: i32 = 100;
 
+/// Plies to the next capture, pawn move or mate: positive where the side to move wins, 0 for a draw.
+pub(crate) struct Distances {
+    pub(crate) root: i32,
+    /// For each legal move, counting the move itself.
+    pub(crate) moves: Vec<(Move, i32)>,
+}
+
 /// What a move leads to, from the worst to the best. The numbers are plies to the next zeroing move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Prospect {

@@ -54,41 +54,53 @@ fn a_folder_with_nothing_to_probe_is_refused() {
 
 #[cfg(unix)]
 #[test]
-fn a_colon_in_a_folders_name_is_refused() {
-    let folder = tempfile::Builder::new().prefix("3:4").tempdir().unwrap();
-    mock_tables(folder.path(), &["KQvK.rtbw"]);
-    assert!(matches!(Syzygy::open([&folder]), Err(OpenError::UnusablePath { .. })));
+#[cfg(not(any(target_arch = "x86_64", target_vendor = "apple")))]
+fn a_machine_with_no_prober_says_so() {
+    let folder = folder_of(&["KQvK.rtbw"]);
+    assert!(matches!(Syzygy::open([folder.path()]), Err(OpenError::Unsupported)));
 }
 
-#[test]
-fn no_path_does_not_block_a_later_one() {
-    let _turn = turn();
-    for paths in [&[][..], &[""], &["<empty>"]] {
-        assert!(Syzygy::open(paths).is_err());
+#[cfg(any(target_arch = "x86_64", target_vendor = "apple"))]
+mod with_a_prober {
+    use super::*;
+
+    #[test]
+    fn a_colon_in_a_folders_name_is_refused() {
+        let folder = tempfile::Builder::new().prefix("3:4").tempdir().unwrap();
+        mock_tables(folder.path(), &["KQvK.rtbw"]);
+        assert!(matches!(Syzygy::open([&folder]), Err(OpenError::UnusablePath { .. })));
     }
-    assert!(Syzygy::open([&folder_of(&["KQvK.rtbw"])]).is_ok());
-}
 
-#[test]
-fn a_second_set_opens_only_when_the_first_is_dropped() {
-    let (_turn, folder) = (turn(), folder_of(&["KQvK.rtbw"]));
-    let first = Syzygy::open([&folder]).unwrap();
-    assert!(matches!(Syzygy::open([&folder]), Err(OpenError::AlreadyOpen)));
-    assert!(matches!(Syzygy::open([folder.path().join("absent")]), Err(OpenError::Unreadable { .. })));
-    drop(first);
-    assert!(Syzygy::open([&folder]).is_ok());
-}
+    #[test]
+    fn no_path_does_not_block_a_later_one() {
+        let _turn = turn();
+        for paths in [&[][..], &[""], &["<empty>"]] {
+            assert!(Syzygy::open(paths).is_err());
+        }
+        assert!(Syzygy::open([&folder_of(&["KQvK.rtbw"])]).is_ok());
+    }
 
-#[test]
-fn tables_are_counted_across_folders_and_need_the_smaller_ones() {
-    let _turn = turn();
-    let small = folder_of(&["KQvK.rtbw", "KQvK.rtbz", "KPvK.rtbw", "KRvK.rtbw"]);
-    // A capture could promote to a knight, whose table is missing.
-    let large = folder_of(&["KQvK.rtbw", "KRvKP.rtbw"]);
-    let tables = Syzygy::open([&small, &large]).unwrap();
-    assert_eq!((tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces()), (4, 1, 3));
-    assert_eq!(tables.probe(&board("8/8/4k3/4p3/8/8/8/KR6 w - - 0 1")), None);
-    drop(tables);
-    mock_tables(large.path(), &["KBvK.rtbw", "KNvK.rtbw"]);
-    assert_eq!(Syzygy::open([&small, &large]).unwrap().max_pieces(), 4);
+    #[test]
+    fn a_second_set_opens_only_when_the_first_is_dropped() {
+        let (_turn, folder) = (turn(), folder_of(&["KQvK.rtbw"]));
+        let first = Syzygy::open([&folder]).unwrap();
+        assert!(matches!(Syzygy::open([&folder]), Err(OpenError::AlreadyOpen)));
+        assert!(matches!(Syzygy::open([folder.path().join("absent")]), Err(OpenError::Unreadable { .. })));
+        drop(first);
+        assert!(Syzygy::open([&folder]).is_ok());
+    }
+
+    #[test]
+    fn tables_are_counted_across_folders_and_need_the_smaller_ones() {
+        let _turn = turn();
+        let small = folder_of(&["KQvK.rtbw", "KQvK.rtbz", "KPvK.rtbw", "KRvK.rtbw"]);
+        // A capture could promote to a knight, whose table is missing.
+        let large = folder_of(&["KQvK.rtbw", "KRvKP.rtbw"]);
+        let tables = Syzygy::open([&small, &large]).unwrap();
+        assert_eq!((tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces()), (4, 1, 3));
+        assert_eq!(tables.probe(&board("8/8/4k3/4p3/8/8/8/KR6 w - - 0 1")), None);
+        drop(tables);
+        mock_tables(large.path(), &["KBvK.rtbw", "KNvK.rtbw"]);
+        assert_eq!(Syzygy::open([&small, &large]).unwrap().max_pieces(), 4);
+    }
 }
