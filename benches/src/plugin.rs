@@ -29,7 +29,7 @@ impl Terms for Mobility {
 /// Positions of the sample games, scored for both sides' mobility.
 pub fn mobility() -> Contestant {
     let plugin: Box<dyn AnalyzePosn> = black_box(Box::new(Mobility { per_square: Weight::new(3, 2) }));
-    let facts = PawnFacts::default();
+    let facts = PawnFacts::new(&Board::start());
     Contestant::new("Tabia", sample::laps(|board, _| *board), move |boards| {
         for board in boards {
             black_box(plugin.analyze_posn_of_both(board, &facts));

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::{self, ExitCode};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use tabia_lab::{Monitor, Progress};
 
@@ -32,20 +32,23 @@ pub(crate) fn exit(result: Result<()>) -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            let _ = writeln!(io::stderr(), "error: {}", describe(&error));
+            let _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
 }
 
-/// An error and its causes on one line. The libraries' messages already quote their sources.
-pub(crate) fn describe(error: &anyhow::Error) -> String {
-    let causes = error.chain().skip(1).map(ToString::to_string);
-    causes.fold(
-        error.to_string(),
-        |all, cause| if all.ends_with(&cause) { all } else { format!("{all}: {cause}") },
-    )
+/// Puts a file's name, or some other place, before an error. A library's message already includes its cause,
+/// so errors are printed alone and never as a chain.
+pub(crate) trait At<T> {
+    fn at(self, place: impl Display) -> Result<T>;
+}
+
+impl<T, E: Display> At<T> for Result<T, E> {
+    fn at(self, place: impl Display) -> Result<T> {
+        self.map_err(|error| anyhow!("{place}: {error}"))
+    }
 }
 
 /// A bar with the time left, which shows only on a terminal. Print inside [`ProgressBar::suspend`].

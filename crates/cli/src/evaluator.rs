@@ -5,13 +5,13 @@ mod chosen;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use tabia_eval_machine::{MachineEvaluator, Name, Part, StandardOracle, Weight, Weights};
 use tabia_nnue::{Network, NetworkEvaluator};
 use tabia_search::Searcher;
 use tabia_uci::EngineOption;
 
-use crate::console;
+use crate::console::{self, At};
 
 pub(crate) use chosen::Chosen;
 
@@ -73,8 +73,7 @@ impl EvaluatorArguments {
                 },
             ),
             EngineOption::path("EvalFile", move |searcher, path| {
-                let network =
-                    path.map(load_network).transpose().map_err(|error| console::describe(&error))?;
+                let network = path.map(load_network).transpose()?;
                 let remark = network.as_ref().map(|network| {
                     format!("loaded a network of width {}, for when Evaluator is nnue", network.width())
                 });
@@ -82,9 +81,8 @@ impl EvaluatorArguments {
                 Ok(remark)
             }),
             EngineOption::path("WeightsFile", move |searcher, path| {
-                let (weights, remark) = path
-                    .map_or_else(|| Ok((first.weights.clone(), None)), load_weights)
-                    .map_err(|error| console::describe(&error))?;
+                let (weights, remark) =
+                    path.map_or_else(|| Ok((first.weights.clone(), None)), load_weights)?;
                 amend(&for_weights, searcher, |recipe| recipe.weights = weights)?;
                 Ok(remark)
             }),
@@ -155,11 +153,10 @@ fn amend(
 
 /// Reads and checks a file, with a remark if it has names that no weight has.
 fn load_weights(path: &Path) -> Result<(Weights, Option<String>)> {
-    let name = || path.display().to_string();
-    let weights = Weights::load(path).with_context(name)?;
-    let unknown = weights.apply(&mut StandardOracle::default()).with_context(name)?.unknown;
+    let weights = Weights::load(path).at(path.display())?;
+    let unknown = weights.apply(&mut StandardOracle::default()).at(path.display())?.unknown;
     let remark =
-        (!unknown.is_empty()).then(|| format!("{}: unknown weights: {}", name(), unknown.join(", ")));
+        (!unknown.is_empty()).then(|| format!("{}: unknown weights: {}", path.display(), unknown.join(", ")));
     Ok((weights, remark))
 }
 
@@ -168,13 +165,13 @@ fn is_network(kind: &str) -> bool {
 }
 
 fn load_network(path: &Path) -> Result<Network> {
-    Network::load(path).with_context(|| path.display().to_string())
+    Network::load(path).at(path.display())
 }
 
 /// Ours, unless OpenBench's Makefile was given another.
 fn built_in_network() -> Result<Network> {
     #[cfg(tabia_evalfile)]
-    return Network::from_bytes(include_bytes!(env!("TABIA_EVALFILE"))).context(env!("TABIA_EVALFILE"));
+    return Network::from_bytes(include_bytes!(env!("TABIA_EVALFILE"))).at(env!("TABIA_EVALFILE"));
     #[cfg(not(tabia_evalfile))]
     Ok(Network::embedded())
 }

@@ -4,18 +4,18 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use tabia_board::Board;
 use tabia_formats::{AnyReader, AnyRecord, ReadError};
 
-use crate::console;
+use crate::console::{self, At};
 
 /// Opens a file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
     if path == "-" {
         return Ok(Box::new(io::stdin().lock()));
     }
-    let file = File::open(path).with_context(|| name(path))?;
+    let file = File::open(path).at(name(path))?;
     Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
 }
 
@@ -34,11 +34,11 @@ pub(crate) fn read_records(
         reader: Result<AnyReader<impl BufRead>, ReadError>,
         visit: &mut dyn FnMut(AnyRecord, u64) -> Result<()>,
     ) -> Result<Skipped> {
-        let (mut reader, mut skipped) = (reader.with_context(|| name(path))?, 0);
+        let (mut reader, mut skipped) = (reader.at(name(path))?, 0);
         while let Some(record) = reader.next() {
             match record {
                 Ok(record) => visit(record, reader.line())?,
-                Err(error) if error.is_fatal() => return Err(error).with_context(|| name(path)),
+                Err(error) if error.is_fatal() => return Err(error).at(name(path)),
                 Err(error) => {
                     console::warn(format_args!("{}: {error}", name(path)));
                     skipped += 1;
@@ -89,7 +89,7 @@ impl Source {
         let Some(path) = self.file() else {
             return match self.words.join(" ").as_str() {
                 "" | "startpos" => Ok(Board::start()),
-                fen => Board::from_fen_lenient(fen).with_context(|| format!("FEN {fen:?}")),
+                fen => Board::from_fen_lenient(fen).at(format_args!("FEN {fen:?}")),
             };
         };
         let mut board = None;

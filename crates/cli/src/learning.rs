@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use tabia_lab::{Epoch, write_atomically};
 
-use crate::console::say;
+use crate::console::{At, say};
 
 /// Sets a builder's value if the user gave one, so that the defaults stay the library's.
 pub(crate) fn given<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B {
@@ -38,6 +38,5 @@ pub(crate) fn print_epoch(bar: &ProgressBar, Epoch { number, training_loss, held
 }
 
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_atomically(path, |file| file.write_all(contents.as_ref()))
-        .with_context(|| path.display().to_string())
+    write_atomically(path, |file| file.write_all(contents.as_ref())).at(path.display())
 }

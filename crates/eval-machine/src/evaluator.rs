@@ -44,8 +44,19 @@ struct Program {
 struct Caches {
     endings: Cache<Ending, { 1 << 11 }>,
     material: Cache<Tapered, { 1 << 11 }>,
-    pawns: Cache<(Tapered, PawnFacts), { 1 << 13 }>,
+    pawns: Cache<Pawns, { 1 << 13 }>,
     kings: Cache<Tapered, { 1 << 14 }>,
+}
+
+/// White's lead by the pawn plug-in, and its facts.
+#[derive(Clone)]
+#[repr(C)]
+struct Pawns(Tapered, PawnFacts);
+
+impl Default for Pawns {
+    fn default() -> Self {
+        Self(Tapered::ZERO, PawnFacts::new(&Board::start()))
+    }
 }
 
 /// What the material alone decides.
@@ -110,9 +121,9 @@ impl MachineEvaluator {
             return estimate;
         }
 
-        let (pawns, facts) = caches.pawns.get(self.program.pawn_reads.key(board), || {
+        let Pawns(pawns, facts) = caches.pawns.get(self.program.pawn_reads.key(board), || {
             let (scores, facts) = plugins.analyze_pawns.analyze_pawns(board);
-            (net(scores), facts)
+            Pawns(net(scores), facts)
         });
         let kings = caches.kings.get(self.program.king_reads.key(board), || {
             net(PerSide::from_fn(|side| plugins.analyze_king.analyze_king(side, board, facts)))
@@ -132,7 +143,7 @@ impl MachineEvaluator {
     /// Starts loading what the larger caches hold for a board, if the plug-ins read what they usually do.
     #[inline(always)]
     fn prefetch(&self, board: &Board) {
-        let (score, facts) = self.caches.pawns.slot(board.pawn_key());
+        let Pawns(score, facts) = self.caches.pawns.slot(board.pawn_key());
         prefetch(score);
         prefetch(&facts.half_open_files);
         prefetch(self.caches.kings.slot(Reads::PAWNS_AND_KINGS.mix(board)));

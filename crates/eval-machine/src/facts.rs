@@ -3,7 +3,7 @@
 use tabia_board::{Bitboard, Board, Color, PerSide, PieceKind, attacks};
 
 /// What the pawn plug-in tells the later ones about the pawns. It is cached with the pawns' score.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[repr(C)]
 pub struct PawnFacts {
@@ -21,7 +21,7 @@ pub struct PawnFacts {
 }
 
 impl PawnFacts {
-    /// The facts of a position.
+    /// The facts of a position. Your own pawn plug-in starts from these, and changes what it likes.
     #[inline(always)]
     pub fn new(board: &Board) -> Self {
         let pawns = PerSide::from_fn(|side| board.pieces(side, PieceKind::Pawn));

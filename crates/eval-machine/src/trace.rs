@@ -17,7 +17,6 @@ pub struct Trace {
 
 /// The three sums of an evaluation, which differ in the bounds that limit them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Stage {
     /// Material, which has no bound.
     Material,

@@ -1,7 +1,7 @@
 //! The switches of the search.
 
 bitflags::bitflags! {
-    /// The techniques that the search uses; by default, all. With none, it finds the minimax value of the
+    /// The techniques that the search uses. With none, it finds the minimax value of the
     /// static scores at the full depth, with only the draws by rule to cut a line short.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Heuristics: u64 {

@@ -6,7 +6,7 @@ use tabia_board::Move;
 use tabia_eval::Score;
 
 /// What a search has found so far, or in the end.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
     /// The lines, best first, all from one depth. There is always at least one in a searcher's report; in
@@ -56,7 +56,7 @@ impl Report {
 }
 
 /// A line of play from the root, with its score.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Line {
     /// Its value for the side to move at the root.

@@ -27,7 +27,7 @@
 //! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
 //! | `syzygy` | Syzygy endgame tablebases for that search | no |
 //! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds a small network to it | no |
-//! | `lab` | matches, training data, tuning and network training | no |
+//! | `lab` | matches, training data, tuning and network training; `lab-plot` adds charts of the losses | no |
 
 #![no_std]
 

@@ -28,3 +28,6 @@ assert_each!(
 assert_obj_safe!(eval::Evaluator, search::Tablebase, uci::Engine, machine::Oracle, machine::Recognizer);
 assert_obj_safe!(machine::MaterialBalance, machine::AnalyzePawns, machine::AnalyzeKing);
 assert_obj_safe!(machine::AnalyzeRace, machine::AnalyzePosn);
+
+/// A second `Default` for some `Searcher` would leave this with no type to infer.
+const _: fn() = || drop(search::Searcher::default());

@@ -12,7 +12,7 @@ pub(crate) const MEBIBYTE: usize = 1 << 20;
 const ALIGNMENT: usize = if cfg!(target_os = "linux") { 2 * MEBIBYTE } else { align_of::<Bucket>() };
 
 /// Why a table of some size cannot be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SizeError {
     /// The size is 0.

@@ -15,18 +15,20 @@ base.posn.king_attack.zone_attack = (30000, 9999)
 base.posn.tempo=(1,-2)
 ";
 
-/// Building a whole oracle or search takes as long as reading hundreds of inputs.
-const SEARCHED_ONE_IN: u64 = 100;
+/// Says yes once in a hundred calls: a whole oracle or search takes as long as reading hundreds of inputs.
+fn seldom() -> impl FnMut() -> bool {
+    let mut calls = (0..100).cycle();
+    move || calls.next() == Some(0)
+}
 
 #[test]
 fn any_weights_that_are_read_are_written_back_and_can_be_searched_with() {
-    let (board, mut searcher, mut taken) = (POSITION.parse().unwrap(), Searcher::default(), 0_u64);
+    let (board, mut searcher, mut is_searched) = (POSITION.parse().unwrap(), Searcher::default(), seldom());
     mutate("weights", &[WEIGHTS.as_bytes()], |bytes| {
         let Ok(weights) = String::from_utf8_lossy(bytes).parse::<Weights>() else { return false };
         let text = weights.to_string();
         assert_eq!(text.parse::<Weights>().unwrap().to_string(), text);
-        taken += 1;
-        if taken.is_multiple_of(SEARCHED_ONE_IN) {
+        if is_searched() {
             let mut oracle = StandardOracle::default();
             if weights.apply(&mut oracle).is_err() {
                 assert_eq!(
@@ -48,14 +50,13 @@ fn any_network_that_is_read_scores_alike_on_both_paths_and_can_be_searched_with(
     let size = |index| if index < 769 * 16 { 900 } else { 128 };
     let numbers = (0..771 * 16 + 1).map(|index| random.i16(-size(index)..=size(index)));
     let sound: Vec<u8> = numbers.flat_map(i16::to_le_bytes).collect();
-    let (board, mut taken): (Board, _) = (POSITION.parse().unwrap(), 0_u64);
+    let (board, mut is_searched): (Board, _) = (POSITION.parse().unwrap(), seldom());
     let mut searcher = Searcher::new(NetworkEvaluator::new(Network::from_bytes(&sound).unwrap()));
     mutate("networks", &[&sound], |bytes| {
         let Ok(network) = Network::from_bytes(bytes) else { return false };
         let mut vector = NetworkEvaluator::new(network.clone());
         assert_eq!(vector.evaluate(&board), NetworkEvaluator::portable(network).evaluate(&board));
-        taken += 1;
-        if taken.is_multiple_of(SEARCHED_ONE_IN) {
+        if is_searched() {
             *searcher.evaluator_mut() = vector;
             search(&mut searcher, &board);
         }

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Why a text is not a FEN.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FenError {
     /// The text ends before the field with this name.

@@ -24,8 +24,8 @@ fn a_bad_fen_is_refused_with_its_field() {
         ("4k3/8/8/8/8/8/8/4K3 w - - 0 4294967296", FenError::MoveNumber, "move number"),
         ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 1", FenError::ExtraField, "six fields"),
     ] {
-        assert_eq!(Board::from_fen(fen), Err(error), "{fen}");
         assert!(error.to_string().contains(words), "{error}");
+        assert_eq!(Board::from_fen(fen), Err(error), "{fen}");
     }
 }
 

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
 use tabia_eval::{Evaluator, Score, piece_worth};
 use tabia_eval_machine::{ExplainedTerm, Explanation};
 use tabia_formats::svg::{Diagram, Tone};
 
-use crate::console::say;
+use crate::console::{At, say};
 use crate::evaluator::{Chosen, EvaluatorArguments};
 use crate::input::Source;
 
@@ -43,8 +43,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let total = evaluator.evaluate(&board).centipawns() * board.side_to_move().sign();
     if let Some(path) = &arguments.svg {
         let diagram = draw(&mut evaluator, &board, total);
-        tabia_lab::write_atomically(path, |file| write!(file, "{diagram}"))
-            .with_context(|| path.display().to_string())?;
+        tabia_lab::write_atomically(path, |file| write!(file, "{diagram}")).at(path.display())?;
     }
     let Chosen::Machine(machine) = &mut evaluator else {
         return Ok(print_worths(&mut evaluator, &board, total, arguments.json)?);

@@ -84,7 +84,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         console::warn(format_args!("left out {teacher_faults} positions on which the teacher failed"));
     }
     if without_result > 0 {
-        console::warn(format_args!("{without_result} positions have no result, and are stored as draws"));
+        console::warn(format_args!(
+            "{without_result} positions have no result, and will teach by their scores alone"
+        ));
     }
     if resumed_positions > 0 {
         say!("resumed after {resumed_positions} positions")?;

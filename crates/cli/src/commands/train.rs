@@ -85,7 +85,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let training = arguments.trainer().run(&arguments.data, &monitor, |epoch| print_epoch(&bar, epoch))?;
     bar.finish_and_clear();
     let training = training.context("stopped before training began; no network was written")?;
-    let Training { network, positions, skipped, quantized_loss, speed, .. } = &training;
+    let Training { network, positions, skipped, quantized_loss, positions_per_second, .. } = &training;
 
     write(&arguments.output, network)?;
     arguments.plot.iter().try_for_each(|path| write(path, training.plot()))?;
@@ -96,5 +96,5 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         console::warn("stopped early; the network so far was written");
     }
     say!("{positions} positions; held out {quantized_loss:.6} once quantised")?;
-    Ok(say!("{:.2} million positions a second", speed / 1e6)?)
+    Ok(say!("{:.2} million positions a second", positions_per_second / 1e6)?)
 }

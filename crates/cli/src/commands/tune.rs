@@ -2,15 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tabia_eval_machine::Weights;
 use tabia_lab::Epoch;
-use tabia_lab::data::ReadError;
+use tabia_lab::data::{ReadError, Skipped};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
 
-use crate::console::{self, say};
+use crate::console::{self, At, say};
 use crate::evaluator::EvaluatorArguments;
 use crate::learning::{check_outputs, given, print_epoch, write};
 
@@ -69,11 +69,10 @@ impl Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut oracle = arguments.evaluator.oracle()?;
-    let name = |path: &Path| path.display().to_string();
     check_outputs(&arguments.data, [&arguments.output].into_iter().chain(&arguments.plot))?;
     let data: Box<dyn Read> = match arguments.data.to_str() {
         Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(&arguments.data).with_context(|| name(&arguments.data))?),
+        _ => Box::new(File::open(&arguments.data).at(arguments.data.display())?),
     };
 
     let bar = console::progress_bar();
@@ -86,7 +85,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         }
         _ => error.into(),
     });
-    let tuning = tuning.with_context(|| name(&arguments.data))?;
+    let tuning = tuning.at(arguments.data.display())?;
     bar.finish_and_clear();
     let tuning = tuning.context("stopped before tuning began; nothing was written")?;
 
@@ -98,16 +97,17 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn summarise(tuning: &Tuning) -> Result<()> {
-    let Tuning { parameters, positions, damaged, unsuitable, bytes, epochs, best_epoch, .. } = tuning;
-    if *damaged > 0 {
-        console::warn(format_args!("{damaged} damaged records were left out"));
+    let Tuning { parameters, positions, skipped, recognized, memory_bytes, epochs, best_epoch, .. } = tuning;
+    if *skipped != Skipped::default() {
+        console::warn(skipped);
     }
     if *best_epoch == 0 && epochs.len() > 1 {
         console::warn("no pass lowered the held-out loss, so the weights are as they were");
     }
     say!("kept the weights of epoch {best_epoch}")?;
     let seconds: f64 = epochs.iter().map(|epoch| epoch.time.as_secs_f64()).sum();
-    let millions = (positions * epochs.len()) as f64 / seconds / 1e6;
-    say!("{parameters} weights, {positions} positions ({unsuitable} mates and recognised endings left out)")?;
-    Ok(say!("{} bytes a position, {millions:.1} million positions a second", bytes / positions)?)
+    let (bytes, millions) =
+        (*memory_bytes as u64 / positions, *positions as f64 * epochs.len() as f64 / seconds / 1e6);
+    say!("{parameters} weights, {positions} positions ({recognized} recognised endings left out)")?;
+    Ok(say!("{bytes} bytes a position, {millions:.1} million positions a second")?)
 }

@@ -108,7 +108,7 @@ impl MaterialBalance for Probe {
 
 impl AnalyzePawns for Probe {
     fn analyze_pawns(&self, board: &Board) -> (PerSide<Tapered>, PawnFacts) {
-        (PerSide::from_fn(|side| self.call(side, board)), PawnFacts::default())
+        (PerSide::from_fn(|side| self.call(side, board)), PawnFacts::new(board))
     }
 
     fn reads(&self) -> Reads {

@@ -192,7 +192,7 @@ impl Datagen {
         };
         let records = kept.into_iter().flat_map(|(board, score)| {
             let result = SideResult::of(board.side_to_move(), winner);
-            *Record::from(&Sample { board, score: Some(score), result }).as_bytes()
+            *Record::from(&Sample { board, score: Some(score), result: Some(result) }).as_bytes()
         });
         (records.collect(), nodes)
     }

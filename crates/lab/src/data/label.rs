@@ -13,7 +13,6 @@ use super::datagen::is_quiet;
 use super::sample::centipawns;
 use super::source::Source;
 use super::teacher::Teacher;
-use super::text::Entry;
 use super::{Record, Sample, SideResult, Skipped};
 use crate::job::{self, At, Existing, Journal};
 use crate::play::{EngineCommand, Pace};
@@ -47,7 +46,7 @@ pub struct LabelSummary {
     pub positions: u64,
     /// How many of those an earlier run wrote.
     pub resumed_positions: u64,
-    /// How many of those had no result, and are stored as draws. Learn from their scores alone.
+    /// How many of those have a score and no result.
     pub without_result: u64,
     /// The positions left out because they were not quiet, or had no legal move.
     pub not_quiet: u64,
@@ -165,31 +164,31 @@ impl Label {
 
     fn read_step(&self, source: &mut Source) -> io::Result<Option<Step>> {
         let length = if self.teacher.is_some() { TAUGHT_STEP } else { IMPORTED_STEP };
-        let entries: Vec<_> =
+        let samples: Vec<_> =
             std::iter::from_fn(|| source.next().transpose()).take(length).collect::<Result<_, _>>()?;
-        Ok((!entries.is_empty()).then(|| Step { entries, input_offset: source.bytes_read() }))
+        Ok((!samples.is_empty()).then(|| Step { samples, input_offset: source.bytes_read() }))
     }
 
     fn label(&self, teacher: &mut Option<Teacher>, step: Step, halt: &Monitor) -> Result<Labelled, JobError> {
         let mut done =
             Labelled { records: Vec::new(), counts: Counts::default(), input_offset: step.input_offset };
         teacher.iter_mut().for_each(Teacher::forget);
-        for entry in step.entries.into_iter().take_while(|_| !halt.is_stopped()) {
-            let board = entry.board;
+        for sample in step.samples.into_iter().take_while(|_| !halt.is_stopped()) {
+            let board = sample.board;
             if (self.quiet_only && board.in_check()) || (teacher.is_some() && board.count_moves() == 0) {
                 done.counts.not_quiet += 1;
                 continue;
             }
             let is_answered = match teacher {
                 None => {
-                    done.keep(entry);
+                    done.keep(sample);
                     continue;
                 }
                 Some(teacher) if self.variations.is_some() => teacher.explore(&board, halt)?.map(|ends| {
                     ends.into_iter().for_each(|(end, score)| done.judge(end, score, None, is_settled(&end)));
                 }),
                 Some(teacher) => teacher.assess(&board, halt)?.map(|(best, score)| {
-                    done.judge(board, score, entry.result, !self.quiet_only || is_quiet(&board, best));
+                    done.judge(board, score, sample.result, !self.quiet_only || is_quiet(&board, best));
                 }),
             };
             done.counts.teacher_faults += u64::from(is_answered.is_none());
@@ -206,7 +205,7 @@ fn is_settled(board: &Board) -> bool {
 }
 
 struct Step {
-    entries: Vec<Entry>,
+    samples: Vec<Sample>,
     input_offset: u64,
 }
 
@@ -221,14 +220,13 @@ impl Labelled {
         match centipawns(score.centipawns().into()) {
             None => self.counts.mate_scores += 1,
             Some(_) if !is_quiet => self.counts.not_quiet += 1,
-            score => self.keep(Entry { board, score, result }),
+            score => self.keep(Sample { board, score, result }),
         }
     }
 
-    fn keep(&mut self, Entry { board, score, result }: Entry) {
+    fn keep(&mut self, sample: Sample) {
         self.counts.written += 1;
-        self.counts.without_result += u64::from(result.is_none());
-        let sample = Sample { board, score, result: result.unwrap_or(SideResult::Draw) };
+        self.counts.without_result += u64::from(sample.result.is_none());
         self.records.extend_from_slice(Record::from(&sample).as_bytes());
     }
 }

@@ -7,7 +7,7 @@
 //!
 //! // Text gives White's view, and a sample the mover's.
 //! let sample: Sample = "4k3/8/8/8/8/8/8/R3K3 b - - 0 1 | 650 | 1.0".parse()?;
-//! assert_eq!((sample.score, sample.result), (Some(-650), SideResult::Loss));
+//! assert_eq!((sample.score, sample.result), (Some(-650), Some(SideResult::Loss)));
 //!
 //! let mut writer = Writer::new(Vec::new());
 //! writer.write(&sample)?;

@@ -7,6 +7,8 @@ use super::{Sample, SideResult};
 
 /// The format has no mark for a missing score, so we take the one value that has no negation.
 const NO_SCORE: i16 = i16::MIN;
+/// Nor has it one for a missing result, so that is a draw with these in the spare bytes.
+const NO_RESULT: [u8; 3] = *b"n/a";
 
 /// The bit of a piece's four that says it is not the mover's.
 const THEIRS: u8 = 8;
@@ -76,7 +78,11 @@ impl Record {
         }
         let result =
             *SideResult::ALL.get(usize::from(fields.result)).ok_or(RecordError::Result(fields.result))?;
-        Ok(Sample { board, score: (fields.score != NO_SCORE).then_some(fields.score), result })
+        let (score, result) = (
+            (fields.score != NO_SCORE).then_some(fields.score),
+            (fields.extra != NO_RESULT).then_some(result),
+        );
+        Ok(Sample { board, score, result })
     }
 
     /// The bytes that hold the position.
@@ -85,10 +91,10 @@ impl Record {
     }
 
     fn fields(&self) -> ChessBoard {
-        let [position @ .., low, high, result, ksq, opp_ksq, _, _, _] = self.0;
+        let [position @ .., low, high, result, ksq, opp_ksq, x, y, z] = self.0;
         let [a, b, c, d, e, f, g, h, pcs @ ..] = position;
         let (occ, score) = (u64::from_le_bytes([a, b, c, d, e, f, g, h]), i16::from_le_bytes([low, high]));
-        ChessBoard { occ, pcs, score, result, ksq, opp_ksq, extra: [0; 3] }
+        ChessBoard { occ, pcs, score, result, ksq, opp_ksq, extra: [x, y, z] }
     }
 }
 
@@ -105,7 +111,12 @@ impl From<&Sample> for Record {
         bytes[..8].copy_from_slice(&fields.occ.to_le_bytes());
         bytes[8..24].copy_from_slice(&fields.pcs);
         bytes[24..26].copy_from_slice(&score.unwrap_or(NO_SCORE).to_le_bytes());
-        bytes[26..29].copy_from_slice(&[*result as u8, fields.ksq, fields.opp_ksq]);
+        bytes[26..29].copy_from_slice(&[
+            result.unwrap_or(SideResult::Draw) as u8,
+            fields.ksq,
+            fields.opp_ksq,
+        ]);
+        bytes[29..].copy_from_slice(&result.map_or(NO_RESULT, |_| [0; 3]));
         Self(bytes)
     }
 }

@@ -40,8 +40,8 @@ pub struct Sample {
     pub board: Board,
     /// A search's score in centipawns, if the source gave one.
     pub score: Option<i16>,
-    /// How the game ended.
-    pub result: SideResult,
+    /// How the game ended, if the position is from a finished one.
+    pub result: Option<SideResult>,
 }
 
 impl Sample {
@@ -49,7 +49,7 @@ impl Sample {
     pub const MAX_SCORE: i16 = 10_000;
 
     /// The sample with these fields.
-    pub const fn new(board: Board, score: Option<i16>, result: SideResult) -> Self {
+    pub const fn new(board: Board, score: Option<i16>, result: Option<SideResult>) -> Self {
         Self { board, score, result }
     }
 

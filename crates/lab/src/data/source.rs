@@ -10,8 +10,7 @@ use tabia_board::Color;
 use tabia_formats::pgn;
 
 use super::datagen::is_quiet;
-use super::text::Entry;
-use super::{LineError, ReadError, Reader, Record, SideResult, Skipped, TextReader};
+use super::{ReadError, Reader, Record, Sample, SideResult, Skipped, TextReader};
 
 /// Counts the bytes that pass, which is the only measure of progress that all the formats share.
 struct Counted(File, Rc<Cell<u64>>);
@@ -25,7 +24,7 @@ impl Read for Counted {
 enum Format {
     Records(Reader<BufReader<Counted>>),
     /// With the positions that are left of the latest game.
-    Pgn(Box<pgn::Reader<BufReader<Counted>>>, std::vec::IntoIter<Entry>),
+    Pgn(Box<pgn::Reader<BufReader<Counted>>>, std::vec::IntoIter<Sample>),
     Text(TextReader<BufReader<Counted>>),
 }
 
@@ -76,31 +75,30 @@ impl Source {
         }
     }
 
-    pub(super) fn next(&mut self) -> io::Result<Option<Entry>> {
+    pub(super) fn next(&mut self) -> io::Result<Option<Sample>> {
         let needs_result = self.needs_result;
         match &mut self.format {
-            Format::Text(reader) => reader.next_with(|line| match Entry::parse(line)? {
-                Entry { result: None, .. } if needs_result => Err(LineError::NoResult),
-                entry => Ok(entry),
-            }),
+            Format::Text(reader) => {
+                reader.next_with(if needs_result { str::parse } else { Sample::from_line })
+            }
             Format::Records(reader) => loop {
                 match reader.next().transpose() {
                     Ok(Some(sample)) if sample.has_mate_score() => self.skipped.mate_scores += 1,
-                    Ok(sample) => return Ok(sample.map(Entry::from)),
+                    Ok(sample) => return Ok(sample),
                     Err(ReadError::Io(error)) => return Err(error),
                     Err(error) => self.skipped.note_bad(error),
                 }
             },
-            Format::Pgn(reader, entries) => loop {
-                if let Some(entry) = entries.next() {
-                    return Ok(Some(entry));
+            Format::Pgn(reader, samples) => loop {
+                if let Some(sample) = samples.next() {
+                    return Ok(Some(sample));
                 }
                 match reader.next() {
                     None => return Ok(None),
                     Some(Ok(game)) if needs_result && game.result() == pgn::GameResult::Unknown => {
                         self.skipped.note_bad(format_args!("line {}: the game has no result", reader.line()));
                     }
-                    Some(Ok(game)) => *entries = quiet_positions(&game).into_iter(),
+                    Some(Ok(game)) => *samples = quiet_positions(&game).into_iter(),
                     Some(Err(error)) if error.is_fatal() => return Err(io::Error::other(error)),
                     Some(Err(error)) => self.skipped.note_bad(error),
                 }
@@ -110,7 +108,7 @@ impl Source {
 }
 
 /// The positions of the main line that are quiet, to judge by the move that was played.
-fn quiet_positions(game: &pgn::Game) -> Vec<Entry> {
+fn quiet_positions(game: &pgn::Game) -> Vec<Sample> {
     let winner = match game.result() {
         pgn::GameResult::WhiteWins => Some(Some(Color::White)),
         pgn::GameResult::BlackWins => Some(Some(Color::Black)),
@@ -119,5 +117,5 @@ fn quiet_positions(game: &pgn::Game) -> Vec<Entry> {
     };
     let quiet = game.positions().zip(game.moves()).filter(|(board, mv)| is_quiet(board, *mv));
     let result = |mover| winner.map(|winner| SideResult::of(mover, winner));
-    quiet.map(|(board, _)| Entry { board, score: None, result: result(board.side_to_move()) }).collect()
+    quiet.map(|(board, _)| Sample { board, score: None, result: result(board.side_to_move()) }).collect()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tabia_board::{Board, Game, Move, PerSide};
 use tabia_eval::Score;
 
-use crate::play::{EngineCommand, Fault, Pace, Player, Turn, UciEngine};
+use crate::play::{EngineCommand, Fault, GameSetup, Pace, Player, Turn, UciEngine};
 use crate::{JobError, Monitor};
 
 /// A teacher that fails on this many positions in a row is broken, and not just upset by one of them.
@@ -70,7 +70,11 @@ impl Teacher {
         let (pace, chess960) = (self.pace, board.needs_chess960());
         let clocks = PerSide([if let Pace::Clock { base, .. } = pace { base } else { Duration::ZERO }; 2]);
         let turn = Turn { game: &Game::new(*board), pace, clocks, patience: self.patience, monitor };
-        let ready = if self.ready_for == Some(chess960) { Ok(()) } else { self.engine.new_game(chess960) };
+        let ready = if self.ready_for == Some(chess960) {
+            Ok(())
+        } else {
+            self.engine.new_game(&GameSetup { chess960 })
+        };
         let answer = ready.and_then(|()| ask(&mut self.engine, &turn));
         self.ready_for = answer.is_ok().then_some(chess960);
         self.failures = if answer.is_ok() { 0 } else { self.failures + 1 };

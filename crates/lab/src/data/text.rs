@@ -34,16 +34,9 @@ pub enum LineError {
     TooLong,
 }
 
-/// A position with as much as its source says of it, from the mover's view.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
-    pub(crate) board: Board,
-    pub(crate) score: Option<i16>,
-    pub(crate) result: Option<SideResult>,
-}
-
-impl Entry {
-    pub(crate) fn parse(line: &str) -> Result<Self, LineError> {
+impl Sample {
+    /// Reads as much as a line says of its position, which may be nothing.
+    pub(super) fn from_line(line: &str) -> Result<Self, LineError> {
         let (fen, rest) = split_fen(line);
         let board = Board::from_fen_lenient(fen)?;
         let mover = board.side_to_move();
@@ -60,20 +53,13 @@ impl Entry {
     }
 }
 
-impl From<Sample> for Entry {
-    fn from(Sample { board, score, result }: Sample) -> Self {
-        Self { board, score, result: Some(result) }
-    }
-}
-
 /// Reads `FEN [1.0]`, `FEN | score | result`, or EPD with `c9`. The result and that score are from White's
 /// view; an EPD's `ce` is from the mover's.
 impl FromStr for Sample {
     type Err = LineError;
 
     fn from_str(line: &str) -> Result<Self, LineError> {
-        let Entry { board, score, result } = Entry::parse(line)?;
-        Ok(Self { board, score, result: result.ok_or(LineError::NoResult)? })
+        Some(Self::from_line(line)?).filter(|sample| sample.result.is_some()).ok_or(LineError::NoResult)
     }
 }
 

@@ -1,16 +1,16 @@
 //! What tuning weights and training a network have in common.
 
+mod crew;
 #[cfg(feature = "plot")]
 mod plot;
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
-use std::{panic, thread};
 
+pub(crate) use crew::Crew;
 #[cfg(feature = "plot")]
 pub(crate) use plot::plot;
 
-use crate::data::Sample;
+use crate::data::{ReadError, Sample, SideResult, Skipped};
 
 /// One pass over the data.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,35 +54,37 @@ impl Target {
         }
     }
 
-    /// The points that a sample's position should predict.
-    pub(crate) fn points(&self, sample: &Sample) -> f32 {
-        let (result, scale) = (sample.result.points(), self.label_scale.unwrap_or(self.scale));
-        let predicted = sample.score.map(|score| sigmoid(f32::from(score) / scale));
-        predicted.map_or(result, |predicted| result + self.score_share * (predicted - result))
+    /// The points that a sample's position should predict: from its score or its result alone, if it has only one.
+    pub(crate) fn points(&self, sample: &Sample) -> Option<f32> {
+        let scale = self.label_scale.unwrap_or(self.scale);
+        match (
+            sample.score.map(|score| sigmoid(f32::from(score) / scale)),
+            sample.result.map(SideResult::points),
+        ) {
+            (Some(predicted), Some(result)) => Some(result + self.score_share * (predicted - result)),
+            (predicted, result) => predicted.or(result),
+        }
+    }
+
+    /// The sample of a record and its points, or a note in `skipped` of why it teaches nothing.
+    pub(crate) fn admit(
+        &self,
+        read: Result<Sample, ReadError>,
+        skipped: &mut Skipped,
+    ) -> Option<(Sample, f32)> {
+        match read.map(|sample| (sample, self.points(&sample))) {
+            Err(damage) => skipped.note_bad(damage),
+            Ok((sample, _)) if sample.has_mate_score() => skipped.mate_scores += 1,
+            Ok((sample, None)) => {
+                skipped.note_bad(format_args!("{} has no score and no result", sample.board))
+            }
+            Ok((sample, Some(points))) => return Some((sample, points)),
+        }
+        None
     }
 }
 
 #[inline]
 pub(crate) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
-}
-
-/// Gives each thread, this one included, an equal run of the items, and returns their results in order.
-pub(crate) fn in_parallel<T: Send, R: Send>(
-    items: &mut [T],
-    threads: usize,
-    work: impl Fn(&mut [T]) -> R + Sync,
-) -> Vec<R> {
-    let runs: Vec<_> = items.chunks_mut(items.len().div_ceil(threads).max(1)).map(Mutex::new).collect();
-    let work = |run: &Mutex<&mut [T]>| work(&mut run.lock().unwrap_or_else(PoisonError::into_inner));
-    thread::scope(|scope| {
-        let start = |run| (run, thread::Builder::new().spawn_scoped(scope, move || work(run)));
-        let others: Vec<_> = runs.iter().skip(1).map(start).collect();
-        let joined = others.into_iter().map(|(run, thread)| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            // The system has no more threads to give.
-            Err(_) => work(run),
-        });
-        runs.first().map(work).into_iter().chain(joined).collect()
-    })
 }

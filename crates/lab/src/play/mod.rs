@@ -29,7 +29,7 @@ pub use adjudication::Adjudication;
 pub use book::Book;
 pub use contest::Match;
 pub use pace::{Pace, ParsePaceError};
-pub use player::{Choice, Entrant, Fault, Player, Turn};
+pub use player::{Choice, Entrant, Fault, GameSetup, Player, Turn};
 pub use standing::{GameFault, Standing};
 pub(crate) use uci::UciEngine;
 pub use uci::{EngineCommand, ParseCommandError};

@@ -16,13 +16,24 @@ pub trait Player: Send {
     ///
     /// # Errors
     /// [`Fault::Start`] ends the match, and any other fault loses the game.
-    fn new_game(&mut self, chess960: bool) -> Result<(), Fault>;
+    fn new_game(&mut self, setup: &GameSetup) -> Result<(), Fault> {
+        let _ = setup;
+        Ok(())
+    }
 
     /// Picks a move. There is always a legal one.
     ///
     /// # Errors
     /// A fault loses the game.
     fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Fault>;
+}
+
+/// What a player is told before a game.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GameSetup {
+    /// Whether castling follows the rules of Chess960.
+    pub chess960: bool,
 }
 
 /// How a player failed.
@@ -97,7 +108,7 @@ impl Choice {
 }
 
 impl<E: Evaluator + Send> Player for Searcher<E> {
-    fn new_game(&mut self, _chess960: bool) -> Result<(), Fault> {
+    fn new_game(&mut self, _: &GameSetup) -> Result<(), Fault> {
         self.clear();
         Ok(())
     }
@@ -110,8 +121,8 @@ impl<E: Evaluator + Send> Player for Searcher<E> {
 }
 
 impl<P: Player + ?Sized> Player for Box<P> {
-    fn new_game(&mut self, chess960: bool) -> Result<(), Fault> {
-        (**self).new_game(chess960)
+    fn new_game(&mut self, setup: &GameSetup) -> Result<(), Fault> {
+        (**self).new_game(setup)
     }
 
     fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Fault> {

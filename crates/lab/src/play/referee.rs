@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use tabia_board::{Color, Ending, Game, Outcome, PerSide};
 use tabia_formats::pgn;
 
-use super::{Adjudication, Choice, Fault, Pace, Player, Turn};
+use super::{Adjudication, Choice, Fault, GameSetup, Pace, Player, Turn};
 use crate::Monitor;
 
 /// The rules of every game in a match.
@@ -37,9 +37,9 @@ impl Referee {
         monitor: &Monitor,
     ) -> Played {
         let mut played = Played { game: opening.clone(), choices: Vec::new(), fault: None };
-        let ready = Color::ALL
-            .into_iter()
-            .try_for_each(|side| players[side].new_game(self.chess960).map_err(|fault| (side, fault)));
+        let ready = Color::ALL.into_iter().try_for_each(|side| {
+            players[side].new_game(&GameSetup { chess960: self.chess960 }).map_err(|fault| (side, fault))
+        });
         played.fault = ready.and_then(|()| self.play_moves(&mut players, &mut played, monitor)).err();
         match (&played.fault, self.pace) {
             (Some((side, Fault::Timeout(_))), Pace::Clock { .. }) => played.game.time_out(*side),

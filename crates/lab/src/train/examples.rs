@@ -41,8 +41,8 @@ impl Example {
     }
 
     #[inline(always)]
-    pub(super) fn features<'a>(&self, mirrored: bool, [ours, theirs]: &'a mut Features) -> [&'a [u16]; 2] {
-        let (mut pieces, flip) = (u128::from_le_bytes(self.pieces), if mirrored { 7 } else { 0 });
+    pub(super) fn features<'a>(&self, flip_files: bool, [ours, theirs]: &'a mut Features) -> [&'a [u16]; 2] {
+        let (mut pieces, flip) = (u128::from_le_bytes(self.pieces), if flip_files { 7 } else { 0 });
         for ((ours, theirs), square) in ours.iter_mut().zip(theirs.iter_mut()).zip(self.occupied) {
             *ours = 64 * (pieces as u16 & 15) + (square as u16 ^ flip);
             *theirs = if *ours < 384 { *ours + 384 } else { *ours - 384 } ^ 56;
@@ -80,13 +80,8 @@ impl Examples {
             }
             let Self { training, held_out, skipped, hash } = &mut examples;
             let kept = if turns.next() == Some(0) { held_out } else { training };
-            for sample in run.samples() {
-                match sample {
-                    Err(damage) => skipped.note_bad(damage),
-                    Ok(sample) if sample.has_mate_score() => skipped.mate_scores += 1,
-                    Ok(sample) => kept.push(Example::new(&sample, target.points(&sample))),
-                }
-            }
+            let admitted = run.samples().filter_map(|read| target.admit(read, skipped));
+            kept.extend(admitted.map(|(sample, points)| Example::new(&sample, points)));
             *hash = run.records().iter().fold(*hash, |hash, record| stable_hash(hash, record.as_bytes()));
             monitor.advance(run.records().len() as u64);
         }

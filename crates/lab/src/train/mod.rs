@@ -39,7 +39,7 @@ pub struct Trainer {
     learning_rate: f32,
     weight_decay: f32,
     target: Target,
-    mirror: bool,
+    flip_files: bool,
     seed: u64,
     threads: usize,
     checkpoint: Option<PathBuf>,
@@ -51,16 +51,16 @@ pub struct Trainer {
 pub struct Training {
     /// The network, as the bytes of a `quantised.bin`.
     pub network: Vec<u8>,
-    /// The losses of each whole pass, with those from before a checkpoint.
+    /// The losses of each whole pass from the first on, with those from before a checkpoint.
     pub epochs: Vec<Epoch>,
     /// The held-out loss of the network with its weights rounded, as they are in the file.
     pub quantized_loss: f64,
     /// How many records were used, the held-out ones included.
-    pub positions: usize,
+    pub positions: u64,
     /// The records that were left out.
     pub skipped: Skipped,
     /// The positions learnt from in a second, with the time for shuffling and for the held-out loss.
-    pub speed: f64,
+    pub positions_per_second: f64,
 }
 
 impl Training {
@@ -86,7 +86,7 @@ impl Trainer {
             learning_rate: 0.004,
             weight_decay: 0.05,
             target: Target::default(),
-            mirror: false,
+            flip_files: false,
             seed: 1,
             threads: thread::available_parallelism().map_or(1, usize::from),
             checkpoint: None,
@@ -137,8 +137,8 @@ impl Trainer {
 
     /// Whether each position has left and right exchanged in every other pass, to stretch small data: no.
     #[must_use]
-    pub fn flip_files(self, flip: bool) -> Self {
-        Self { mirror: flip, ..self }
+    pub fn flip_files(self, flip_files: bool) -> Self {
+        Self { flip_files, ..self }
     }
 
     /// The seed of the first weights and of the shuffles: 1.

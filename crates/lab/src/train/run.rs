@@ -9,7 +9,7 @@ use super::parameters::Parameters;
 use super::pass::{self, Lesson};
 use super::{Trainer, Training};
 use crate::job::{random_for, stable_hash};
-use crate::learn::{Target, in_parallel};
+use crate::learn::{Crew, Target};
 use crate::{Epoch, JobError, Monitor};
 
 const MAX_BATCH: usize = 8192;
@@ -24,6 +24,7 @@ pub(super) struct Run<'a> {
     progress: Progress,
     batch: usize,
     steps_per_epoch: u64,
+    crew: Crew,
     /// One for each thread.
     gradients: Vec<Parameters>,
     /// The positions learnt from since this process took the run up.
@@ -32,10 +33,11 @@ pub(super) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub(super) fn new(trainer: &'a Trainer, examples: &'a Examples) -> Result<Self, JobError> {
-        let Trainer { width, epochs, learning_rate, weight_decay, target, mirror, seed, .. } = trainer;
+        let Trainer { width, epochs, learning_rate, weight_decay, target, flip_files, seed, .. } = trainer;
         let Target { score_share, scale, label_scale } = *target;
         let target = format!("{score_share} {scale} {}", label_scale.unwrap_or(scale));
-        let settings = format!("{width} {epochs} {learning_rate} {weight_decay} {target} {mirror} {seed}");
+        let settings =
+            format!("{width} {epochs} {learning_rate} {weight_decay} {target} {flip_files} {seed}");
         let identity = stable_hash(examples.hash, settings.as_bytes());
         let mut progress =
             Progress { identity, optimiser: Optimiser::new(trainer), loss: 0.0, epochs: Vec::new() };
@@ -43,8 +45,10 @@ impl<'a> Run<'a> {
 
         let batch = examples.training.len().div_ceil(MIN_STEPS).min(MAX_BATCH);
         let steps_per_epoch = examples.training.len().div_ceil(batch) as u64;
-        let gradients = (0..trainer.threads.min(MAX_THREADS)).map(|_| Parameters::zeroed(*width)).collect();
-        Ok(Self { trainer, examples, progress, batch, steps_per_epoch, gradients, learnt: 0 })
+        let threads = trainer.threads.min(MAX_THREADS);
+        let crew = Crew::new(threads).map_err(JobError::Thread)?;
+        let gradients = (0..threads).map(|_| Parameters::zeroed(*width)).collect();
+        Ok(Self { trainer, examples, progress, batch, steps_per_epoch, crew, gradients, learnt: 0 })
     }
 
     pub(super) fn finish(
@@ -64,11 +68,11 @@ impl<'a> Run<'a> {
             return Ok(None);
         }
         Ok(Some(Training {
-            speed: self.learnt as f64 / clock.elapsed().as_secs_f64().max(1e-9),
+            positions_per_second: self.learnt as f64 / clock.elapsed().as_secs_f64().max(1e-9),
             network: self.progress.optimiser.weights.quantise(),
             quantized_loss: self.held_out_loss(),
             epochs: self.progress.epochs,
-            positions: self.examples.len(),
+            positions: self.examples.len() as u64,
             skipped: self.examples.skipped.clone(),
         }))
     }
@@ -98,12 +102,13 @@ impl<'a> Run<'a> {
 
     fn step(&mut self, batch: &[u32], epoch: usize) {
         let (trainer, planned, training) = (self.trainer, self.planned_steps(), &self.examples.training);
-        let lesson =
-            |&index: &u32| (training[index as usize], trainer.mirror && (index as usize + epoch) % 2 == 1);
+        let lesson = |&index: &u32| {
+            (training[index as usize], trainer.flip_files && (index as usize + epoch) % 2 == 1)
+        };
         let shares = batch.chunks(batch.len().div_ceil(self.gradients.len()));
         let mut shares: Vec<_> = shares.zip(&mut self.gradients).collect();
         let (threads, weights) = (shares.len(), &self.progress.optimiser.weights);
-        let losses = in_parallel(&mut shares, threads, |share| {
+        let losses = self.crew.share(&mut shares, |share| {
             let (indices, gradient) = &mut share[0];
             // Fetched in a loop of their own, the scattered examples come from memory many at a time.
             let lessons: Vec<Lesson> = indices.iter().map(lesson).collect();
@@ -121,14 +126,10 @@ impl<'a> Run<'a> {
 
     fn held_out_loss(&self) -> f64 {
         let (weights, held_out) = (&self.progress.optimiser.weights, &self.examples.held_out);
-        let losses =
-            in_parallel(&mut Vec::from_iter(held_out.chunks(MAX_BATCH)), self.gradients.len(), |runs| {
-                let lessons =
-                    runs.iter().map(|run| Vec::from_iter(run.iter().map(|&example| (example, false))));
-                lessons
-                    .map(|lessons| pass::loss(weights, self.trainer.target.scale, &lessons, None))
-                    .sum::<f64>()
-            });
+        let losses = self.crew.share(&mut Vec::from_iter(held_out.chunks(MAX_BATCH)), |runs| {
+            let lessons = runs.iter().map(|run| Vec::from_iter(run.iter().map(|&example| (example, false))));
+            lessons.map(|lessons| pass::loss(weights, self.trainer.target.scale, &lessons, None)).sum::<f64>()
+        });
         losses.iter().sum::<f64>() / held_out.len() as f64
     }
 }

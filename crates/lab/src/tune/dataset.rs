@@ -11,9 +11,9 @@ use super::shard::Shard;
 use super::{TuneError, Tuner, Tuning};
 use crate::Monitor;
 use crate::data::{Reader, Record};
-use crate::learn::in_parallel;
+use crate::learn::Crew;
 
-pub(super) const MIN_POSITIONS: usize = 100;
+pub(super) const MIN_POSITIONS: u64 = 100;
 const HELD_OUT_ONE_IN: usize = 20;
 const MAX_SHARD: usize = 512;
 const MIN_SHARDS_PER_BATCH: usize = 32;
@@ -29,7 +29,7 @@ pub(super) struct Dataset {
     held_out: Vec<Shard>,
     catalogue: Catalogue,
     scale: f32,
-    threads: usize,
+    crew: Crew,
 }
 
 impl Dataset {
@@ -42,17 +42,21 @@ impl Dataset {
         monitor: &Monitor,
         tuning: &mut Tuning,
     ) -> Result<Option<Self>, TuneError> {
-        let (mut reader, mut records) = (Reader::new(data), Vec::new());
+        let (mut reader, mut records, mut total) = (Reader::new(data), Vec::new(), 0);
         while let Some(batch) = reader.batch(1 << 16)?.filter(|_| !monitor.is_stopped()) {
-            records.extend_from_slice(batch.records());
+            total += batch.records().len() as u64;
+            for (read, &record) in batch.samples().zip(batch.records()) {
+                records.extend(tuner.target.admit(read, &mut tuning.skipped).map(|_| record));
+            }
         }
-        monitor.set(0, records.len() as u64, "records traced");
-        let (catalogue, threads) = (Mutex::new(Catalogue::default()), tuner.threads.min(MAX_THREADS));
-        let (total, shard_size) = (records.len(), (records.len() / MIN_SHARDS).clamp(1, MAX_SHARD));
+        let (admitted, shard_size) = (records.len() as u64, (records.len() / MIN_SHARDS).clamp(1, MAX_SHARD));
+        monitor.set(0, admitted, "records traced");
+        let catalogue = Mutex::new(Catalogue::default());
+        let crew = Crew::new(tuner.threads.min(MAX_THREADS)).map_err(TuneError::Thread)?;
         let (training, held_out) = divide(records, shard_size);
         let mut runs: Vec<&[Record]> =
             training.chunks(shard_size).chain(held_out.chunks(shard_size)).collect();
-        let traced = in_parallel(&mut runs, threads, |runs| {
+        let traced = crew.share(&mut runs, |runs| {
             let mut glossary = Glossary::new(&catalogue, parameters);
             let running = runs.iter().take_while(|_| !monitor.is_stopped());
             running
@@ -64,26 +68,21 @@ impl Dataset {
         if monitor.is_stopped() {
             return Ok(None);
         }
-        let (mut shards, damaged): (Vec<Shard>, Vec<usize>) =
-            traced.into_iter().flatten().collect::<Result<_, _>>()?;
-
-        (tuning.parameters, tuning.positions, tuning.damaged) =
-            (parameters.len(), count(&shards), damaged.iter().sum());
-        tuning.unsuitable = total - tuning.positions - tuning.damaged;
+        let mut shards: Vec<Shard> = traced.into_iter().flatten().collect::<Result<_, _>>()?;
+        (tuning.parameters, tuning.positions) = (parameters.len(), count(&shards) as u64);
+        tuning.recognized = admitted - tuning.positions;
 
         let mut catalogue = catalogue.into_inner().unwrap_or_else(PoisonError::into_inner);
         let new_indices = catalogue.sort();
-        in_parallel(&mut shards, threads, |shards| {
-            shards.iter_mut().for_each(|shard| shard.renumber(&new_indices))
-        });
+        crew.share(&mut shards, |shards| shards.iter_mut().for_each(|shard| shard.renumber(&new_indices)));
 
-        tuning.bytes = shards.iter().map(Shard::memory).sum();
+        tuning.memory_bytes = shards.iter().map(Shard::memory).sum();
         let held_out = shards.split_off(training.len().div_ceil(shard_size));
         shards.retain(|shard| !shard.positions.is_empty());
         if tuning.positions < MIN_POSITIONS || shards.is_empty() || count(&held_out) == 0 {
             return Err(TuneError::TooLittleData { records: total, usable: tuning.positions });
         }
-        Ok(Some(Self { training: shards, held_out, catalogue, scale: tuner.target.scale, threads }))
+        Ok(Some(Self { training: shards, held_out, catalogue, scale: tuner.target.scale, crew }))
     }
 
     pub(super) fn training_positions(&self) -> usize {
@@ -108,7 +107,7 @@ impl Dataset {
     /// The summed loss of a batch, and the gradient of its mean loss by each parameter.
     pub(super) fn gradient(&self, batch: &[&Shard], parameters: &[Pair]) -> (f64, Vec<Pair>) {
         let weights = self.catalogue.weights(parameters);
-        let shares = in_parallel(&mut batch.to_vec(), self.threads, |shards| {
+        let shares = self.crew.share(&mut batch.to_vec(), |shards| {
             let mut gradient = vec![[0.0; 2]; weights.len()];
             (
                 shards.iter().map(|shard| self.model(&weights).loss(shard, Some(&mut gradient))).sum::<f64>(),
@@ -124,7 +123,7 @@ impl Dataset {
 
     pub(super) fn held_out_loss(&self, parameters: &[Pair]) -> f64 {
         let (weights, mut shards) = (self.catalogue.weights(parameters), Vec::from_iter(&self.held_out));
-        let losses = in_parallel(&mut shards, self.threads, |shards| {
+        let losses = self.crew.share(&mut shards, |shards| {
             shards.iter().map(|shard| self.model(&weights).loss(shard, None)).sum::<f64>()
         });
         losses.iter().sum::<f64>() / count(&self.held_out) as f64
@@ -144,23 +143,25 @@ fn divide(records: Vec<Record>, run: usize) -> (Vec<Record>, Vec<Record>) {
     (training, held_out)
 }
 
-/// The shard of some records, and how many of them are damaged.
+/// The shard of some admitted records.
 fn trace(
     records: &[Record],
     tuner: &Tuner,
     oracle: &dyn Oracle,
     glossary: &mut Glossary<'_>,
-) -> Result<(Shard, usize), TuneError> {
-    let (mut shard, mut sound) = (Shard::default(), 0);
+) -> Result<Shard, TuneError> {
+    let mut shard = Shard::default();
     for sample in records.iter().filter_map(|record| record.decode().ok()) {
-        sound += 1;
-        let machine = oracle.program(&sample.board);
-        if !sample.has_mate_score() && machine.recognize(&sample.board).is_none() {
-            shard.push(&machine, &sample.board, tuner.target.points(&sample), glossary)?;
+        // A record always has White to move. Tables that differ by colour would be fitted as the mover's and the
+        // opponent's, so half are turned round.
+        let board = if sample.board.key().is_multiple_of(2) { sample.board } else { sample.board.mirrored() };
+        let machine = oracle.program(&board);
+        if let (Some(points), None) = (tuner.target.points(&sample), machine.recognize(&board)) {
+            shard.push(&machine, &board, points, glossary)?;
         }
     }
     shard.bytes.shrink_to_fit();
-    Ok((shard, records.len() - sound))
+    Ok(shard)
 }
 
 fn count<'a>(shards: impl IntoIterator<Item = &'a Shard>) -> usize {

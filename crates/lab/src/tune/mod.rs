@@ -24,14 +24,14 @@ mod parameters;
 mod shard;
 mod tokens;
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::thread;
 use std::time::Instant;
 
 use tabia_eval_machine::{Oracle, Weight};
 
 use crate::Monitor;
-use crate::data::ReadError;
+use crate::data::{ReadError, Skipped};
 use crate::job::check_threads;
 use crate::learn::{Epoch, Target};
 use adam::Adam;
@@ -63,13 +63,13 @@ pub struct Tuning {
     /// How many weights were tuned.
     pub parameters: usize,
     /// How many records were used, the held-out ones included.
-    pub positions: usize,
-    /// How many were left out because they are damaged.
-    pub damaged: usize,
-    /// How many were left out because they have a mate score, or a recogniser decides them.
-    pub unsuitable: usize,
+    pub positions: u64,
+    /// The records that were left out as damaged, or for their mate scores.
+    pub skipped: Skipped,
+    /// How many more were left out because a recogniser decides them.
+    pub recognized: u64,
     /// The memory that the positions took.
-    pub bytes: usize,
+    pub memory_bytes: usize,
 }
 
 impl Tuning {
@@ -95,9 +95,9 @@ pub enum TuneError {
     #[non_exhaustive]
     TooLittleData {
         /// How many records there were.
-        records: usize,
+        records: u64,
         /// How many of them were sound, and neither mates nor recognised endings.
-        usable: usize,
+        usable: u64,
     },
     /// No weight's name begins with this.
     #[error("no weight's name begins with {0:?}")]
@@ -114,6 +114,9 @@ pub enum TuneError {
     /// A setting is out of range.
     #[error("{0}")]
     Settings(String),
+    /// The system would not start another thread.
+    #[error("cannot start a thread: {0}")]
+    Thread(#[source] io::Error),
 }
 
 impl Default for Tuner {

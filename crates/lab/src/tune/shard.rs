@@ -65,7 +65,6 @@ impl Slot {
             Stage::Material => (Self::Material, Self::TheirMaterial),
             Stage::Structure => (Self::Structure, Self::TheirStructure),
             Stage::Position => (Self::Position, Self::TheirPosition),
-            _ => unreachable!("the machine is of this crate's own version"),
         };
         if is_ours { ours } else { theirs }
     }

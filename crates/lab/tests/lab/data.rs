@@ -14,7 +14,7 @@ pub(crate) fn random_samples(count: usize) -> Vec<Sample> {
         let mv = random.choice(board.legal_moves()).filter(|_| board.move_number() < 60);
         board = mv.map_or(Board::start(), |mv| board.play_unchecked(mv));
         let result = [SideResult::Loss, SideResult::Draw, SideResult::Win][random.usize(..3)];
-        Sample::new(board, Some(random.i16(-900..900)), result)
+        Sample::new(board, Some(random.i16(-900..900)), Some(result))
     };
     (0..count).map(|_| next()).collect()
 }
@@ -30,7 +30,8 @@ fn a_record_has_the_bytes_that_bulletformat_makes_from_text_and_reads_back() {
     for sample in random_samples(500) {
         let Sample { board, score, result, .. } = sample;
         let white = board.side_to_move() == Color::White;
-        let points = if white { result.points() } else { 1.0 - result.points() };
+        let points = result.unwrap().points();
+        let points = if white { points } else { 1.0 - points };
         let line =
             format!("{board} | {} | {points:.1}", i32::from(score.unwrap()) * board.side_to_move().sign());
         assert_eq!(line.parse(), Ok(sample));
@@ -40,6 +41,13 @@ fn a_record_has_the_bytes_that_bulletformat_makes_from_text_and_reads_back() {
         assert!(read.board.placement().eq(if white { board } else { board.mirrored() }.placement()));
         assert_eq!((read.score, read.result), (score, result));
     }
+}
+
+#[test]
+fn a_missing_result_stays_missing_and_is_a_draw_to_other_programs() {
+    let record = Record::from(&Sample::new(Board::start(), Some(30), None));
+    assert_eq!(record.decode().unwrap().result, None);
+    assert_eq!(record.as_bytes()[26..], *b"\x01\x04\x04n/a");
 }
 
 #[test]
@@ -98,7 +106,7 @@ fn every_text_form_is_read_whatever_the_line_ends() {
         let mut reader = TextReader::new(text.as_bytes());
         let read: Vec<_> =
             reader.by_ref().map(Result::unwrap).map(|sample| (sample.score, sample.result)).collect();
-        assert_eq!(read, [None, Some(-650), None, Some(-650)].map(|score| (score, SideResult::Loss)));
+        assert_eq!(read, [None, Some(-650), None, Some(-650)].map(|score| (score, Some(SideResult::Loss))));
         assert_eq!(reader.skipped().bad, 0);
     }
 }

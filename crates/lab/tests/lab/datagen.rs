@@ -32,7 +32,7 @@ fn positions_are_quiet_and_their_scores_and_results_are_the_movers() {
     assert!(summary.positions >= 3000 && summary.positions == samples.len() as u64);
     assert!(samples.iter().all(|sample| !sample.board.in_check() && !sample.has_mate_score()));
     let ahead: Vec<_> = samples.iter().filter(|sample| sample.score > Some(400)).collect();
-    let count = |result| ahead.iter().filter(|sample| sample.result == result).count();
+    let count = |result| ahead.iter().filter(|sample| sample.result == Some(result)).count();
     assert!(count(SideResult::Win) > 5 * count(SideResult::Loss));
     assert!(2 * ahead.iter().filter(|sample| material(&sample.board) > Score::DRAW).count() > ahead.len());
 }

@@ -179,7 +179,7 @@ fn a_teacher_scores_every_position_in_order_and_a_rerun_adds_only_what_is_missin
     assert_eq!((summary.positions, summary.without_result), (200, 100));
     let whole = read_samples(&bench.path("out.bin"));
     let labels: Vec<_> = whole.iter().map(|sample| (sample.score, sample.result)).collect();
-    assert_eq!(labels, [(Some(25), SideResult::Loss), (Some(25), SideResult::Draw)].repeat(100));
+    assert_eq!(labels, [(Some(25), Some(SideResult::Loss)), (Some(25), None)].repeat(100));
 
     fs::File::options().write(true).open(bench.path("out.bin")).unwrap().set_len(130 * 32 + 5).unwrap();
     let summary = teach(&bench, "", 1).unwrap();

@@ -20,7 +20,7 @@ fn pgn_gives_its_quiet_positions_with_each_movers_result() {
     let games = "[Event \"a\"]\n\n1. e4 d5 2. exd5 e6 3. Bb5+ c6 0-1\n\n1. d4 *\n\n1. e5 1-0\n";
     let (summary, samples) = import(games).unwrap();
     let results: Vec<_> = samples.iter().map(|sample| (sample.score, sample.result)).collect();
-    let (loss, win) = ((None, SideResult::Loss), (None, SideResult::Win));
+    let (loss, win) = ((None, Some(SideResult::Loss)), (None, Some(SideResult::Win)));
     assert_eq!(results, [loss, win, win, loss]);
     assert_eq!(summary.skipped.bad, 2);
 }

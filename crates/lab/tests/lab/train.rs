@@ -19,7 +19,7 @@ fn write_data(folder: &Path, count: usize) -> PathBuf {
         let played = random.choice(&board.legal_moves()[..]).map(|&mv| board.play_unchecked(mv));
         board = played.filter(|_| ply % 100 > 0).unwrap_or(Board::start());
         let score = Some(material(&board).centipawns() as i16);
-        bytes.extend(Record::from(&Sample::new(board, score, SideResult::Draw)).as_bytes());
+        bytes.extend(Record::from(&Sample::new(board, score, Some(SideResult::Draw))).as_bytes());
     }
     let path = folder.join("data.bin");
     fs::write(&path, bytes).unwrap();

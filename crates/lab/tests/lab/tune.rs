@@ -1,4 +1,4 @@
-use tabia_board::{Board, Color, PieceKind, Square};
+use tabia_board::{Board, Color, PerSide, PieceKind, Square};
 use tabia_eval_machine::{
     EvalMachine, Oracle, PawnFacts, StandardOracle, Tally, Terms, Weight, Weights, part,
 };
@@ -60,14 +60,14 @@ fn taught_by(teacher: &impl Oracle, games: usize) -> Vec<u8> {
             |board: &Board| random.choice(&board.legal_moves()[..]).map(|&mv| board.play_unchecked(mv));
         for board in std::iter::successors(Some(Board::start()), &mut next).take(200).step_by(5) {
             let score = teacher.program(&board).explain(&board).total * board.side_to_move().sign();
-            writer.write(&Sample::new(board, Some(score as i16), SideResult::Draw)).unwrap();
+            writer.write(&Sample::new(board, Some(score as i16), None)).unwrap();
         }
     }
     writer.finish().unwrap()
 }
 
 fn by_scores_alone() -> Tuner {
-    Tuner::new().score_share(1.0).scale(600.0).regularization(0.0).epochs(12).threads(1)
+    Tuner::new().scale(600.0).regularization(0.0).epochs(12).threads(1)
 }
 
 fn tune(tuner: &Tuner, oracle: &mut impl Oracle, data: &[u8]) -> Result<Tuning, TuneError> {
@@ -150,14 +150,36 @@ fn damaged_records_and_mate_scores_are_counted_and_left_out() {
     let mut data = taught_by(&oracle, 5);
     let clean = tune(&tuner, &mut oracle, &data).unwrap();
     let mut writer = Writer::new(Vec::new());
-    writer.write(&Sample::new(Board::start(), Some(31_000), SideResult::Win)).unwrap();
+    writer.write(&Sample::new(Board::start(), Some(31_000), Some(SideResult::Win))).unwrap();
+    writer.write(&Sample::new(Board::start(), None, None)).unwrap();
     data.extend(writer.finish().unwrap());
     data.extend([0xff; 2 * Record::SIZE]);
     let dirty = tune(&tuner, &mut oracle, &data).unwrap();
-    assert_eq!(
-        (dirty.positions, dirty.damaged, dirty.unsuitable),
-        (clean.positions, 2, clean.unsuitable + 1)
-    );
+    assert_eq!((dirty.positions, dirty.recognized), (clean.positions, clean.recognized));
+    assert_eq!((dirty.skipped.bad, dirty.skipped.mate_scores), (3, clean.skipped.mate_scores + 1));
+}
+
+#[test]
+fn a_weight_for_each_colour_does_not_learn_whose_turn_it_is() {
+    part! {
+        #[derive(Clone, Debug, Default)]
+        struct Bias {
+            by_colour: PerSide<Weight>,
+        }
+    }
+    impl Terms for Bias {
+        fn terms(&self, side: Color, _: &Board, _: &PawnFacts, tally: &mut impl Tally) {
+            tally.term("bias", self.by_colour[side]);
+        }
+    }
+    // The teacher favours the mover, who in a record is always White.
+    let mut teacher = StandardOracle::default();
+    "tabia-weights 1\nbase.posn.tempo = (90, 90)".parse::<Weights>().unwrap().apply(&mut teacher).unwrap();
+    let mut pupil = StandardOracle::default().plus_posn(Bias::default());
+    tune(&by_scores_alone().only("bias"), &mut pupil, &taught_by(&teacher, 60)).unwrap();
+    let score = |board: &Board| pupil.program(board).explain(board).total;
+    let for_white = (score(&Board::start()) + score(&Board::start().mirrored())) / 2;
+    assert!(for_white.abs() < 15, "{for_white}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use tabia_eval::Score;
 pub use self::command::{EngineCommand, ParseCommandError};
 use self::process::Process;
 use self::reply::{Assessment, Reply};
-use super::{Choice, Fault, Pace, Player, Turn};
+use super::{Choice, Fault, GameSetup, Pace, Player, Turn};
 use crate::Monitor;
 
 /// How long an engine may take to start, or to get ready for a game.
@@ -140,7 +140,7 @@ impl UciEngine {
 }
 
 impl Player for UciEngine {
-    fn new_game(&mut self, chess960: bool) -> Result<(), Fault> {
+    fn new_game(&mut self, &GameSetup { chess960 }: &GameSetup) -> Result<(), Fault> {
         if self.process.is_none() {
             // Not the job's monitor: a stop in the middle of a match must not look like a fault.
             self.restart(&Monitor::new())?;

@@ -2,7 +2,7 @@ use tabia_board::Board;
 use tabia_eval_machine::{Name, Part, StandardOracle, Weight};
 
 use super::*;
-use crate::data::{Sample, SideResult, Writer};
+use crate::data::{Sample, Writer};
 use crate::learn::sigmoid;
 use crate::tune::parameters;
 
@@ -39,7 +39,7 @@ fn oracle() -> StandardOracle {
 fn load(tuner: &Tuner, label: impl Fn(&Board) -> i32) -> (Dataset, Vec<Pair>, Vec<String>) {
     let mut writer = Writer::new(Vec::new());
     for board in boards(30) {
-        writer.write(&Sample { board, score: Some(label(&board) as i16), result: SideResult::Draw }).unwrap();
+        writer.write(&Sample { board, score: Some(label(&board) as i16), result: None }).unwrap();
     }
     let (data, mut oracle) = (writer.finish().unwrap(), oracle());
     let start = parameters::tag(&mut oracle, &tuner.only).unwrap();
@@ -57,7 +57,7 @@ fn the_model_gives_the_scores_of_the_machine() {
     };
     for tuner in [Tuner::new(), Tuner::new().only("class."), Tuner::new().only("base.posn.king_attack.safe")]
     {
-        let tuner = tuner.score_share(1.0).scale(2000.0);
+        let tuner = tuner.scale(2000.0);
         let (dataset, start, _) = load(&tuner, evaluate);
         let (loss, _) = dataset.gradient(&Vec::from_iter(&dataset.training), &start);
         // The machine rounds to whole centipawns at each stage.

@@ -1,0 +1,24 @@
+//! Threads that last from one step to the next: to start one takes about as long as a step.
+
+use std::io;
+
+use rayon::prelude::{ParallelIterator, ParallelSliceMut};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub(crate) struct Crew(ThreadPool);
+
+impl Crew {
+    pub(crate) fn new(threads: usize) -> io::Result<Self> {
+        ThreadPoolBuilder::new().num_threads(threads).build().map(Self).map_err(io::Error::other)
+    }
+
+    /// Gives each thread an equal run of the items, and returns their results in order.
+    pub(crate) fn share<T: Send, R: Send>(
+        &self,
+        items: &mut [T],
+        work: impl Fn(&mut [T]) -> R + Sync,
+    ) -> Vec<R> {
+        let run = items.len().div_ceil(self.0.current_num_threads()).max(1);
+        self.0.install(|| items.par_chunks_mut(run).map(&work).collect())
+    }
+}
