@@ -26,28 +26,55 @@
 /// ```
 #[inline(always)]
 pub fn tuned<R>(body: impl FnOnce() -> R) -> R {
+    on_best_path(
+        #[inline(always)]
+        |_| body(),
+    )
+}
+
+/// Like [`tuned`], and tells `body` its path. In each compiled copy that is a constant.
+#[inline(always)]
+pub(crate) fn on_best_path<R>(body: impl FnOnce(Path) -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
-        if is_tuned() {
-            // SAFETY: `is_tuned` found every feature that `with_features` is compiled for.
+        if Path::best().is_tuned() {
+            // SAFETY: a tuned path has every feature that `with_features` is compiled for.
             return unsafe { x86::with_features(body) };
         }
         x86::portable(body)
     }
     #[cfg(not(target_arch = "x86_64"))]
-    body()
+    body(Path::best())
 }
 
-/// Whether [`tuned`] takes its faster path here. Building with `--cfg tabia_portable` turns it off,
-/// to test or measure the other.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(crate) fn is_tuned() -> bool {
-    !cfg!(tabia_portable) && x86::detected()
+/// Which instructions may be used. It is tuned only if the processor has been found to have them all.
+#[derive(Clone, Copy)]
+pub(crate) struct Path {
+    #[cfg(target_arch = "x86_64")]
+    is_tuned: bool,
+}
+
+impl Path {
+    /// Building with `--cfg tabia_portable` turns the tuned path off, to test or measure the other.
+    #[inline(always)]
+    pub(crate) fn best() -> Self {
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            is_tuned: !cfg!(tabia_portable) && x86::detected(),
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn is_tuned(self) -> bool {
+        self.is_tuned
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
+    use super::Path;
+
     cpufeatures::new!(features, "popcnt", "bmi1", "bmi2", "avx2");
 
     #[inline(always)]
@@ -57,13 +84,13 @@ mod x86 {
 
     #[inline]
     #[target_feature(enable = "popcnt,bmi1,bmi2,avx2")]
-    pub(super) fn with_features<R>(body: impl FnOnce() -> R) -> R {
-        body()
+    pub(super) fn with_features<R>(body: impl FnOnce(Path) -> R) -> R {
+        body(Path { is_tuned: true })
     }
 
     /// Kept out of line, so that the caller is only a test and a jump.
     #[inline(never)]
-    pub(super) fn portable<R>(body: impl FnOnce() -> R) -> R {
-        body()
+    pub(super) fn portable<R>(body: impl FnOnce(Path) -> R) -> R {
+        body(Path { is_tuned: false })
     }
 }

@@ -1,13 +1,15 @@
 //! The attacks of many sliders at once.
 
+use crate::dispatch::Path;
 use crate::{Bitboard, attacks};
 
 /// Every square that the pieces attack which slide like rooks (`straight`) or like bishops (`diagonal`).
 #[inline(always)]
-pub(crate) fn union(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) -> Bitboard {
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn union(path: Path, straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) -> Bitboard {
     #[cfg(target_arch = "x86_64")]
-    if crate::dispatch::is_tuned() {
-        // SAFETY: `is_tuned` found AVX2.
+    if path.is_tuned() {
+        // SAFETY: a tuned path has AVX2.
         return unsafe { kogge_stone::union(straight, diagonal, occupied) };
     }
     one_by_one(straight, diagonal, occupied).fold(Bitboard::EMPTY, |union, seen| union | seen)
@@ -15,10 +17,17 @@ pub(crate) fn union(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) 
 
 /// How many ways there are for one of those pieces to reach one of `targets`.
 #[inline(always)]
-pub(crate) fn count(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard, targets: Bitboard) -> usize {
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn count(
+    path: Path,
+    straight: Bitboard,
+    diagonal: Bitboard,
+    occupied: Bitboard,
+    targets: Bitboard,
+) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if crate::dispatch::is_tuned() {
-        // SAFETY: `is_tuned` found AVX2 and POPCNT.
+    if path.is_tuned() {
+        // SAFETY: a tuned path has AVX2 and POPCNT.
         return unsafe { kogge_stone::count(straight, diagonal, occupied, targets) };
     }
     one_by_one(straight, diagonal, occupied).map(|seen| (seen & targets).len()).sum()

@@ -3,7 +3,8 @@
 use core::mem::MaybeUninit;
 
 use super::sink::{Count, Sink, Visit};
-use crate::{Bitboard, Board, Color, Move, MoveKind, MoveList, PieceKind, Rank, Square, attacks, tuned};
+use crate::dispatch::{Path, on_best_path};
+use crate::{Bitboard, Board, Color, Move, MoveKind, MoveList, PieceKind, Rank, Square, attacks};
 
 /// Which of the legal moves to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,9 +46,9 @@ impl Board {
         // A closure for each set, so that a caller's constant prunes the generator across the dispatch.
         macro_rules! visit {
             ($set:expr) => {
-                tuned(
+                on_best_path(
                     #[inline(always)]
-                    move || self.generate(self.side_to_move, $set, &mut Visit(visit)),
+                    move |path| self.generate(path, self.side_to_move, $set, &mut Visit(visit)),
                 )
             };
         }
@@ -60,9 +61,9 @@ impl Board {
 
     /// The number of legal moves, without listing them.
     pub fn count_moves(&self) -> usize {
-        tuned(
+        on_best_path(
             #[inline(always)]
-            || self.count_moves_inline(),
+            |path| self.count_moves_inline(path),
         )
     }
 
@@ -72,29 +73,29 @@ impl Board {
 
     #[inline]
     fn append(&self, set: MoveSet, list: &mut MoveList) {
-        tuned(
+        on_best_path(
             #[inline(always)]
-            || match (set, self.side_to_move) {
-                (MoveSet::All, Color::White) => self.generate(Color::White, MoveSet::All, list),
-                (MoveSet::All, Color::Black) => self.generate(Color::Black, MoveSet::All, list),
-                (_, us) => self.generate(us, set, list),
+            |path| match (set, self.side_to_move) {
+                (MoveSet::All, Color::White) => self.generate(path, Color::White, MoveSet::All, list),
+                (MoveSet::All, Color::Black) => self.generate(path, Color::Black, MoveSet::All, list),
+                (_, us) => self.generate(path, us, set, list),
             },
         );
     }
 
     #[inline(always)]
-    pub(super) fn count_moves_inline(&self) -> usize {
+    pub(super) fn count_moves_inline(&self, path: Path) -> usize {
         let mut count = Count(0);
         // With the side a constant, every shift and mask below is one too.
         match self.side_to_move {
-            Color::White => self.generate(Color::White, MoveSet::All, &mut count),
-            Color::Black => self.generate(Color::Black, MoveSet::All, &mut count),
+            Color::White => self.generate(path, Color::White, MoveSet::All, &mut count),
+            Color::Black => self.generate(path, Color::Black, MoveSet::All, &mut count),
         }
         count.0
     }
 
     #[inline(always)]
-    fn generate(&self, us: Color, set: MoveSet, sink: &mut impl Sink) {
+    fn generate(&self, path: Path, us: Color, set: MoveSet, sink: &mut impl Sink) {
         let king = self.king(us);
         let wanted = match set {
             MoveSet::All => !self.by_side(us),
@@ -103,8 +104,8 @@ impl Board {
         };
         let answers = self.check_answers(king);
         self.generate_pawns(us, king, set, answers, sink);
-        self.generate_pieces(us, king, wanted & answers, sink);
-        self.generate_king(us, king, set, wanted, sink);
+        self.generate_pieces(path, us, king, wanted & answers, sink);
+        self.generate_king(path, us, king, set, wanted, sink);
     }
 
     #[inline(always)]
@@ -145,12 +146,12 @@ impl Board {
     }
 
     #[inline(always)]
-    fn generate_pieces(&self, us: Color, king: Square, targets: Bitboard, sink: &mut impl Sink) {
+    fn generate_pieces(&self, path: Path, us: Color, king: Square, targets: Bitboard, sink: &mut impl Sink) {
         let (free, occupied) = (self.by_side(us) & !self.pinned, self.occupied());
         for from in self.by_kind(PieceKind::Knight) & free {
             sink.piece(from, attacks::knight(from) & targets);
         }
-        sink.sliders(self.straight_sliders() & free, self.diagonal_sliders() & free, occupied, targets);
+        sink.sliders(path, self.straight_sliders() & free, self.diagonal_sliders() & free, occupied, targets);
         if self.pinned.is_empty() {
             return;
         }
@@ -162,7 +163,15 @@ impl Board {
     }
 
     #[inline(always)]
-    fn generate_king(&self, us: Color, king: Square, set: MoveSet, wanted: Bitboard, sink: &mut impl Sink) {
+    fn generate_king(
+        &self,
+        path: Path,
+        us: Color,
+        king: Square,
+        set: MoveSet,
+        wanted: Bitboard,
+        sink: &mut impl Sink,
+    ) {
         let steps = attacks::king(king) & wanted;
         let mut rooks = Bitboard::EMPTY;
         if set != MoveSet::Noisy {
@@ -174,7 +183,7 @@ impl Board {
             return;
         }
         // The king cannot hide from a slider behind itself.
-        let attacked = self.attacked_through(!us, self.occupied() ^ king.bitboard());
+        let attacked = self.attacked_through(path, !us, self.occupied() ^ king.bitboard());
         sink.piece(king, steps & !attacked);
         for rook in rooks {
             if self.castling_is_safe(king, rook, attacked) {

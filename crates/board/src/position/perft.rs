@@ -1,6 +1,7 @@
 //! Counting the leaves of the move tree: the standard test of a move generator.
 
-use crate::{Board, tuned};
+use crate::Board;
+use crate::dispatch::on_best_path;
 
 impl Board {
     /// The number of ways to play `depth` plies from here. It uses no hashing; the last ply is
@@ -13,12 +14,12 @@ impl Board {
         match depth {
             0 => 1,
             1 => self.count_moves() as u64,
-            2 => tuned(
+            2 => on_best_path(
                 #[inline(always)]
-                || {
+                |path| {
                     let mut leaves = 0;
                     for &mv in &self.legal_moves() {
-                        leaves += self.play_unchecked(mv).count_moves_inline() as u64;
+                        leaves += self.play_unchecked(mv).count_moves_inline(path) as u64;
                     }
                     leaves
                 },

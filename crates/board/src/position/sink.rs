@@ -1,5 +1,6 @@
 //! What becomes of the moves that the generator finds: they are counted, listed or visited.
 
+use crate::dispatch::Path;
 use crate::{Bitboard, Move, MoveKind, MoveList, PieceKind, Square, attacks, rays};
 
 /// Takes moves a set at a time. Pawn moves come as their targets, with the step that led there.
@@ -10,7 +11,14 @@ pub(super) trait Sink {
     fn special(&mut self, mv: Move);
 
     #[inline(always)]
-    fn sliders(&mut self, straight: Bitboard, diagonal: Bitboard, occupied: Bitboard, targets: Bitboard) {
+    fn sliders(
+        &mut self,
+        _: Path,
+        straight: Bitboard,
+        diagonal: Bitboard,
+        occupied: Bitboard,
+        targets: Bitboard,
+    ) {
         for from in diagonal {
             self.piece(from, attacks::bishop(from, occupied) & targets);
         }
@@ -47,8 +55,15 @@ impl Sink for Count {
     }
 
     #[inline(always)]
-    fn sliders(&mut self, straight: Bitboard, diagonal: Bitboard, occupied: Bitboard, targets: Bitboard) {
-        self.0 += rays::count(straight, diagonal, occupied, targets);
+    fn sliders(
+        &mut self,
+        path: Path,
+        straight: Bitboard,
+        diagonal: Bitboard,
+        occupied: Bitboard,
+        targets: Bitboard,
+    ) {
+        self.0 += rays::count(path, straight, diagonal, occupied, targets);
     }
 }
 

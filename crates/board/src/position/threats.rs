@@ -1,5 +1,6 @@
 //! Who attacks what: checks, pins and attacked squares.
 
+use crate::dispatch::Path;
 use crate::{Bitboard, Board, Color, Move, PieceKind, Square, attacks, rays, tuned};
 
 impl Board {
@@ -34,7 +35,7 @@ impl Board {
     /// Every square that `side` attacks.
     #[inline(always)]
     pub fn attacked_by(&self, side: Color) -> Bitboard {
-        self.attacked_through(side, self.occupied())
+        self.attacked_through(Path::best(), side, self.occupied())
     }
 
     /// Whether a legal move gives check.
@@ -66,14 +67,15 @@ impl Board {
 
     /// Every square that `side` attacks, if sliders are blocked by `occupied`.
     #[inline(always)]
-    pub(super) fn attacked_through(&self, side: Color, occupied: Bitboard) -> Bitboard {
+    pub(super) fn attacked_through(&self, path: Path, side: Color, occupied: Bitboard) -> Bitboard {
         let mut attacked =
             attacks::pawns(side, self.pieces(side, PieceKind::Pawn)) | attacks::king(self.king(side));
         for square in self.pieces(side, PieceKind::Knight) {
             attacked |= attacks::knight(square);
         }
         let pieces = self.by_side(side);
-        attacked | rays::union(self.straight_sliders() & pieces, self.diagonal_sliders() & pieces, occupied)
+        attacked
+            | rays::union(path, self.straight_sliders() & pieces, self.diagonal_sliders() & pieces, occupied)
     }
 
     #[inline(always)]
