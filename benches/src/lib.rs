@@ -2,6 +2,7 @@
 //!
 //! A workload is cut into short laps, so that contestants can take turns on a busy machine.
 
+mod affinity;
 pub mod notation;
 #[cfg(feature = "peers")]
 pub mod peers;
@@ -13,4 +14,5 @@ mod sample;
 pub mod search;
 pub mod table;
 
+pub use affinity::on_one_core;
 pub use race::{Contestant, Lap, race};

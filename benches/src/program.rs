@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{Contestant, Lap, perft, search};
+use crate::{Contestant, Lap, on_one_core, perft, search};
 
 /// Stockfish, with its network or with its classical evaluation, on the positions of [`search::search`].
 ///
@@ -80,7 +80,7 @@ struct Program {
 
 impl Program {
     fn start(command: &mut Command) -> io::Result<Self> {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut child = on_one_core(|| command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn())?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         Ok(Self { child, input, output: BufReader::new(output) })
     }

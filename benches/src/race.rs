@@ -75,18 +75,22 @@ impl fmt::Debug for Contestant {
     }
 }
 
-/// Lets the contestants take turns for about `duration` or three rounds, and adds up each one's best run of
-/// every lap. Other programs can only slow a lap down, so the best is the least disturbed.
+/// Lets the contestants take turns, lap by lap, for about `duration` or three rounds, and adds up each one's
+/// best run of every lap. Other programs can only slow a lap down, so the best is the least disturbed.
 pub fn race(contestants: &mut [Contestant], duration: Duration) -> Vec<Lap> {
     let start = Instant::now();
-    let mut best: Vec<Vec<Lap>> =
-        contestants.iter_mut().map(|each| (0..each.laps).map(|lap| each.run(lap)).collect()).collect();
-    for _ in (1..).take_while(|&rounds| rounds < FEWEST_ROUNDS || start.elapsed() < duration) {
-        for (contestant, best) in contestants.iter_mut().zip(&mut best) {
-            for (index, best) in best.iter_mut().enumerate() {
+    let mut best: Vec<Vec<Lap>> = contestants.iter().map(|each| Vec::with_capacity(each.laps)).collect();
+    let most_laps = contestants.iter().map(|each| each.laps).max().unwrap_or(0);
+    for _ in (0..).take_while(|&rounds| rounds < FEWEST_ROUNDS || start.elapsed() < duration) {
+        for index in 0..most_laps {
+            for (contestant, best) in
+                contestants.iter_mut().zip(&mut best).filter(|(each, _)| index < each.laps)
+            {
                 let lap = contestant.run(index);
-                if lap.rate() > best.rate() {
-                    *best = lap;
+                match best.get_mut(index) {
+                    Some(best) if lap.rate() > best.rate() => *best = lap,
+                    Some(_) => {}
+                    None => best.push(lap),
                 }
             }
         }

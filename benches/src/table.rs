@@ -1,5 +1,6 @@
 //! Probes and stores at random keys, and the bare reads of memory that a probe cannot beat.
 
+use std::cell::Cell;
 use std::hint::black_box;
 use std::rc::Rc;
 
@@ -52,21 +53,21 @@ pub fn store(table: Rc<Table>) -> Contestant {
     })
 }
 
-/// As much memory as a table's, on huge pages like the table or on small ones.
+/// Reads of one word from the cache lines that probes would read.
+pub fn bare_read(table: Rc<Table>, pace: Pace) -> Contestant {
+    accesses("a bare read", table.mebibytes(), pace, move |key, _| table.bare_read(key))
+}
+
+/// Such reads, one at a time, from as much other memory: on huge pages like a table's, or on small ones.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub fn bare_memory(mebibytes: usize, has_huge_pages: bool) -> Rc<MmapMut> {
+pub fn paged_read(mebibytes: usize, has_huge_pages: bool) -> Contestant {
     let mut memory = MmapMut::map_anon(mebibytes * MEBIBYTE).expect("the machine has room for the memory");
     // As for the table, small pages serve if the system has no huge ones.
     #[cfg(target_os = "linux")]
     let _ =
         memory.advise(if has_huge_pages { memmap2::Advice::HugePage } else { memmap2::Advice::NoHugePage });
     memory.fill(1);
-    Rc::new(memory)
-}
-
-/// Reads of one word from a random cache line.
-pub fn bare_read(memory: Rc<MmapMut>, pace: Pace) -> Contestant {
-    accesses("a bare read", memory.len() / MEBIBYTE, pace, move |key, _| {
+    accesses("a bare read", mebibytes, Pace::OneAtATime, move |key, _| {
         let (lines, _) = memory.as_chunks::<CACHE_LINE>();
         let line = &lines[((u128::from(key) * lines.len() as u128) >> 64) as usize];
         u64::from_ne_bytes(line.as_chunks().0[0])
@@ -80,10 +81,12 @@ fn accesses(
     pace: Pace,
     access: impl Fn(u64, u64) -> u64 + 'static,
 ) -> Contestant {
-    let mut first = 0;
+    // Contestants share a table, so they share this too: none may read what another has just brought in.
+    thread_local!(static FIRST: Cell<u64> = const { Cell::new(0) });
     Contestant::new(name, [(); LAPS], move |()| {
         // Fresh keys on every lap, or their lines would still be in the cache.
-        first = (first + KEYS_PER_LAP) % (key_count(mebibytes) - KEYS_PER_LAP);
+        let first = (FIRST.get() + KEYS_PER_LAP) % (key_count(mebibytes) - KEYS_PER_LAP);
+        FIRST.set(first);
         let keys = (first..first + KEYS_PER_LAP).map(|index| (key(index), key(index + LOOK_AHEAD)));
         // The processor cannot know that this is zero, so it has to wait for the last read.
         let zero = black_box(0);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use tabia_benches::{Contestant, Lap, race};
+use tabia_benches::{Contestant, Lap, on_one_core, race};
 
 pub(crate) const HEADING: &str = "\
 | Measure | Tabia, millions a second | Beside, fastest first | Speed ratio | Target | Met |
@@ -17,6 +17,7 @@ pub(crate) struct Comparison {
     /// Tabia first.
     contestants: Vec<Contestant>,
     patience: u32,
+    is_parallel: bool,
 }
 
 impl Comparison {
@@ -27,16 +28,22 @@ impl Comparison {
         mut rivals: Vec<Contestant>,
     ) -> Self {
         rivals.insert(0, ours);
-        Self { measure, target: target.into(), contestants: rivals, patience: 1 }
+        Self { measure, target: target.into(), contestants: rivals, patience: 1, is_parallel: false }
     }
 
-    /// Gives it three times as long, because its laps are long.
+    /// Gives it eight times as long, because its laps are long.
     pub(crate) fn slow(self) -> Self {
-        Self { patience: 3, ..self }
+        Self { patience: 8, ..self }
+    }
+
+    /// Lets it have every core.
+    pub(crate) fn parallel(self) -> Self {
+        Self { is_parallel: true, ..self }
     }
 
     pub(crate) fn run(mut self, duration: Duration) -> Outcome {
-        let rates = race(&mut self.contestants, duration * self.patience).into_iter().map(Lap::rate);
+        let mut run = || race(&mut self.contestants, duration * self.patience);
+        let rates = if self.is_parallel { run() } else { on_one_core(run) }.into_iter().map(Lap::rate);
         let mut rivals: Vec<_> = self.contestants.iter().map(|each| each.name).zip(rates).collect();
         let (_, ours) = rivals.remove(0);
         rivals.sort_by(|a, b| b.1.total_cmp(&a.1));

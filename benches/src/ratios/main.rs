@@ -29,8 +29,8 @@ use crate::rows::Row;
 struct Arguments {
     /// The rows to measure [default: all]
     rows: Vec<Row>,
-    /// Seconds for each line of the table; searches get three times as long
-    #[arg(long, default_value_t = 2)]
+    /// Seconds for each line of the table; searches get eight times as long
+    #[arg(long, default_value_t = 4)]
     seconds: u16,
     /// Stockfish 15.1 [default: `stockfish` on the PATH, or in /usr/games]
     #[arg(long, value_name = "PATH")]

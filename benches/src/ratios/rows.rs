@@ -58,7 +58,7 @@ impl Row {
             Self::Table => Ok(beside_bare_reads()),
             Self::Threads => {
                 let (two, one) = (search::search("Tabia", 2), search::search("one thread", 1));
-                Ok(vec![Comparison::new("Search, two threads", 1.8, two, vec![one]).slow()])
+                Ok(vec![Comparison::new("Search, two threads", 1.8, two, vec![one]).slow().parallel()])
             }
             Self::Perft | Self::Pgn | Self::Notation => self.beside_peers(),
             Self::Vectors => Ok(vec![
@@ -136,10 +136,10 @@ fn beside_build(
 }
 
 fn beside_bare_reads() -> Vec<Comparison> {
-    let (filled, memory) = (table::filled(TABLE_MEBIBYTES), table::bare_memory(TABLE_MEBIBYTES, true));
+    let filled = table::filled(TABLE_MEBIBYTES);
     // To take at most 1.25 times as long is to have 0.8 of the speed.
     let compare = |measure, ours, pace| {
-        Comparison::new(measure, 0.8, ours, vec![table::bare_read(memory.clone(), pace)])
+        Comparison::new(measure, 0.8, ours, vec![table::bare_read(filled.clone(), pace)])
     };
     let probe = |measure, pace| compare(measure, table::probe(filled.clone(), pace), pace);
     vec![
@@ -162,7 +162,7 @@ fn beside_safe_code() -> io::Result<Vec<Comparison>> {
     let mut comparisons = beside_build(Build::PORTABLE, None, &dispatch)?;
     comparisons.extend(beside_build(Build::CHECKED, None, &unchecked)?);
 
-    let read = |is_huge| table::bare_read(table::bare_memory(TABLE_MEBIBYTES, is_huge), Pace::OneAtATime);
+    let read = |is_huge| table::paged_read(TABLE_MEBIBYTES, is_huge);
     let filled = table::filled(TABLE_MEBIBYTES);
     let probes = [table::prefetched_probe(filled.clone()), table::probe(filled, Pace::Overlapped)];
     comparisons.extend([

@@ -65,6 +65,13 @@ impl Table {
         self.bucket(key).probe(key)
     }
 
+    /// For the benchmark: one word of the cache line that a probe reads, which is the least that it can cost.
+    #[doc(hidden)]
+    #[inline]
+    pub fn bare_read(&self, key: u64) -> u64 {
+        self.bucket(key).first_word()
+    }
+
     /// Stores a record under `key`.
     ///
     /// Where the key is already there, a record with no move keeps the old move. An entry of the current
