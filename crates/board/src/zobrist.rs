@@ -30,6 +30,13 @@ pub(crate) fn piece(piece: Piece, square: Square) -> u64 {
     KEYS[64 * piece.index() + square.index()]
 }
 
+/// Zero for an empty square, with no branch.
+#[inline(always)]
+pub(crate) fn occupant(piece: Option<Piece>, square: Square) -> u64 {
+    let key = KEYS[64 * piece.map_or(Piece::COUNT, Piece::index) + square.index()];
+    core::hint::select_unpredictable(piece.is_some(), key, 0)
+}
+
 /// Keyed by the rook's square, since in Chess960 a right says more than a wing.
 #[inline(always)]
 pub(crate) fn castling(rooks: Bitboard) -> u64 {

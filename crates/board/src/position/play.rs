@@ -46,11 +46,11 @@ impl Board {
         }
     }
 
-    /// A quick guess at the key after a legal move, to prefetch a table entry with while the move is still being
-    /// weighed. It is right unless the move is special, or changes the castling or en passant rights.
+    /// A quick guess at the key after a legal move, to prefetch a table entry with before the move is
+    /// made. It is right unless the move is special, or changes the castling or en passant rights.
     #[inline(always)]
     pub fn likely_key_after(&self, mv: Move) -> u64 {
-        let key = |piece: Option<Piece>, square| piece.map_or(0, |piece| zobrist::piece(piece, square));
+        let key = zobrist::occupant;
         let (mover, victim) = (self.piece_on(mv.from()), self.piece_on(mv.to()));
         self.key ^ zobrist::BLACK_TO_MOVE ^ key(mover, mv.from()) ^ key(mover, mv.to()) ^ key(victim, mv.to())
     }

@@ -149,7 +149,6 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         child: &Board,
         search: impl FnOnce(&mut Self) -> Score,
     ) -> Score {
-        self.table.prefetch(child.key() ^ self.salt);
         if self.nodes >= self.next_poll && self.poll() {
             return Score::DRAW;
         }

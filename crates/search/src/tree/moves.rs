@@ -16,6 +16,7 @@ pub(super) struct Candidate {
     /// How many moves came before it, searched or skipped.
     pub(super) index: i32,
     pub(super) is_quiet: bool,
+    /// Not looked up for the first move, which is neither skipped nor reduced.
     pub(super) history: i32,
 }
 
@@ -54,7 +55,7 @@ impl<E: Evaluator> Tree<'_, E> {
             if !K::ROOT && self.skips(node, &candidate, progress, &mut picker) {
                 continue;
             }
-            self.prefetch(board, mv);
+            self.prefetch(board.likely_key_after(mv));
             let child = &board.play_unchecked(mv);
             let depth = node.depth - 1 + self.extension::<K>(node, &candidate, child, progress)?;
             let score = self.search_child::<K>(node, &candidate, child, progress, depth)?;
@@ -73,10 +74,10 @@ impl<E: Evaluator> Tree<'_, E> {
     #[inline(always)]
     fn candidate(&self, node: &Node<'_>, mv: Move, index: i32) -> Candidate {
         let is_quiet = !node.board.is_noisy(mv);
-        let history = if is_quiet {
-            self.history.quiet(node.board, &node.context)(mv)
-        } else {
-            self.history.noisy(node.board, mv)
+        let history = match (index, is_quiet) {
+            (0, _) => 0,
+            (_, true) => self.history.quiet(node.board, &node.context)(mv),
+            (_, false) => self.history.noisy(node.board, mv),
         };
         Candidate { mv, index, is_quiet, history }
     }

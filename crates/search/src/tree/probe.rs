@@ -88,10 +88,11 @@ impl<E: Evaluator> Tree<'_, E> {
         Continue(())
     }
 
-    /// Starts loading the entry for the position after a move. Memory is slow, so the sooner the better.
+    /// Starts loading a child's entry, as soon as the child is sure to be searched. Any sooner, and the processor
+    /// would wait to look up pages for moves that are skipped.
     #[inline(always)]
-    pub(super) fn prefetch(&self, board: &Board, mv: Move) {
-        self.table.prefetch(board.likely_key_after(mv) ^ self.salt);
+    pub(super) fn prefetch(&self, key: u64) {
+        self.table.prefetch(key ^ self.salt);
     }
 
     /// Settles a node that a tablebase knows. Its result holds only for a fresh fifty-move count.

@@ -87,6 +87,7 @@ impl<E: Evaluator> Tree<'_, E> {
             && self.ply >= self.null_move_ply
             && has_pieces(board);
         let Some(child) = allowed.then(|| board.play_null()).flatten() else { return Continue(()) };
+        self.prefetch(child.key());
         let depth = node.depth
             - self.tunables.null_move_reduction
             - node.depth / self.tunables.null_move_depth_divisor
@@ -130,6 +131,7 @@ impl<E: Evaluator> Tree<'_, E> {
             if !board.see_at_least(mv, window.beta - node.static_score) {
                 continue;
             }
+            self.prefetch(board.likely_key_after(mv));
             let child = board.play_unchecked(mv);
             let score =
                 self.descend(board, Some(mv), &child, |tree| match -tree.quiesce::<Scout>(&child, -window) {

@@ -63,7 +63,7 @@ impl<E: Evaluator> Tree<'_, E> {
             if prunes && self.gains_too_little(node, mv, progress) {
                 continue;
             }
-            self.prefetch(board, mv);
+            self.prefetch(board.likely_key_after(mv));
             let child = board.play_unchecked(mv);
             let window = Window { alpha: progress.alpha, beta: node.window.beta };
             let score =
