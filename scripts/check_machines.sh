@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
-arm=aarch64-unknown-linux-gnu wasm=wasm32-unknown-unknown windows=x86_64-pc-windows-msvc
+arm=aarch64-unknown-linux-gnu wasm=wasm32-unknown-unknown windows=x86_64-pc-windows-msvc apple=aarch64-apple-darwin
 version=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
 
 echo "== This machine"
@@ -12,7 +12,7 @@ cargo build --quiet --locked --release -p tabia-cli
 
 toolchain=${TABIA_TOOLCHAIN:-$root/target/rust-$version}
 [ -d "$toolchain" ] ||
-    micromamba create -qy -p "$toolchain" -c conda-forge rust{,-std-$arm,-std-$wasm,-std-$windows}="$version"
+    micromamba create -qy -p "$toolchain" -c conda-forge rust{,-std-$arm,-std-$wasm,-std-$windows,-std-$apple}="$version"
 export PATH="$toolchain/bin:$PATH" CARGO_TARGET_DIR="$root/target/machines" CARGO_INCREMENTAL=0
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 rustc --version | grep -F "$version"
@@ -31,8 +31,8 @@ echo "== aarch64 passes the tests of what differs there"
 CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" \
     cargo test --quiet --locked --release --tests -p tabia-nnue -p tabia-syzygy --features embedded --target $arm
 
-echo "== Windows type-checks"
-cargo check --quiet --locked -p tabia -p tabia-cli --all-features --target $windows
+echo "== Windows and macOS type-check"
+cargo check --quiet --locked -p tabia -p tabia-cli --all-features --target $windows --target $apple
 
 echo "== Each feature builds alone"
 for manifest in crates/*/Cargo.toml; do

@@ -1,11 +1,8 @@
 use std::fs;
 use std::path::Path;
 
-use tabia_search::Tablebase;
 use tabia_syzygy::{OpenError, Syzygy};
 use tempfile::{TempDir, tempdir};
-
-use crate::{board, turn};
 
 /// Files that begin and end as tables do. They can be opened, but not probed.
 fn mock_tables(folder: &Path, names: &[&str]) {
@@ -62,7 +59,10 @@ fn a_machine_with_no_prober_says_so() {
 
 #[cfg(any(target_arch = "x86_64", target_vendor = "apple"))]
 mod with_a_prober {
+    use tabia_search::Tablebase;
+
     use super::*;
+    use crate::{board, turn};
 
     #[test]
     fn a_colon_in_a_folders_name_is_refused() {
