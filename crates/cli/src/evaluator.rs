@@ -73,7 +73,7 @@ impl EvaluatorArguments {
                 },
             ),
             EngineOption::path("EvalFile", move |searcher, path| {
-                let network = path.map(load_network).transpose()?;
+                let network = path.map(Network::load).transpose()?;
                 let remark = network.as_ref().map(|network| {
                     format!("loaded a network of width {}, for when Evaluator is nnue", network.width())
                 });
@@ -96,7 +96,7 @@ impl EvaluatorArguments {
     fn recipe(&self) -> Result<Recipe> {
         let (weights, remark) = self.weights.as_deref().map(load_weights).transpose()?.unwrap_or_default();
         remark.into_iter().for_each(console::warn);
-        let network = self.eval_file.as_deref().map(load_network).transpose()?;
+        let network = self.eval_file.as_deref().map(Network::load).transpose()?;
         let uses_network = self.wants_network().unwrap_or(cfg!(tabia_evalfile));
         Ok(Recipe { uses_network, network, weights, zero_defaults: self.zero_defaults, frozen: self.frozen })
     }
@@ -153,7 +153,7 @@ fn amend(
 
 /// Reads and checks a file, with a remark if it has names that no weight has.
 fn load_weights(path: &Path) -> Result<(Weights, Option<String>)> {
-    let weights = Weights::load(path).at(path.display())?;
+    let weights = Weights::load(path)?;
     let unknown = weights.apply(&mut StandardOracle::default()).at(path.display())?.unknown;
     let remark =
         (!unknown.is_empty()).then(|| format!("{}: unknown weights: {}", path.display(), unknown.join(", ")));
@@ -162,10 +162,6 @@ fn load_weights(path: &Path) -> Result<(Weights, Option<String>)> {
 
 fn is_network(kind: &str) -> bool {
     kind.eq_ignore_ascii_case(KINDS[1])
-}
-
-fn load_network(path: &Path) -> Result<Network> {
-    Network::load(path).at(path.display())
 }
 
 /// Ours, unless OpenBench's Makefile was given another.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crate::{Name, Part, Weight};
@@ -53,6 +53,9 @@ pub struct Applied {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WeightsError {
+    /// Every error of [`Weights::load`] is this: the file, and one of the others.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -89,6 +92,11 @@ impl Weights {
     /// # Errors
     /// If it cannot be read, is too large, or has a line that is wrong.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
+        Self::read(path.as_ref())
+            .map_err(|cause| WeightsError::File(path.as_ref().to_owned(), Box::new(cause)))
+    }
+
+    fn read(path: &Path) -> Result<Self, WeightsError> {
         let mut bytes = Vec::new();
         if File::open(path)?.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > Self::MAX_BYTES {
             return Err(WeightsError::TooLarge);

@@ -28,6 +28,8 @@ pub enum Rule {
     Estimate,
     /// No move gives a score above its ceiling.
     Ceiling,
+    /// A score does not depend on the halfmove clock or the move number, which a key leaves out.
+    Counters,
 }
 
 /// A position in which an evaluator broke a [`Rule`].
@@ -58,6 +60,7 @@ impl fmt::Display for Rule {
             Self::Incremental => "a score depends on what came before (a wrong update, a stale cache, or a plug-in that reads more than it declares)",
             Self::Estimate => "an estimate is wrong",
             Self::Ceiling => "a ceiling is too low",
+            Self::Counters => "a score depends on the move counters",
         })
     }
 }
@@ -217,6 +220,7 @@ fn walk<E: Evaluator>(
     for (ply, Visit { board, .. }) in line.iter().enumerate().rev() {
         scores[ply] = evaluator.evaluate(board);
         expect(Rule::Incremental, board, scores[ply], on_the_way_down[ply].unwrap_or(scores[ply]))?;
+        expect(Rule::Counters, board, evaluator.evaluate(&board.without_counters()), scores[ply])?;
         check_estimate(evaluator, board, scores[ply], random)?;
         check_ceiling(evaluator, board, random)?;
         if ply > 0 {

@@ -9,8 +9,8 @@ use tabia_search::{Limits, Report, Searcher};
 use crate::{JobError, Monitor, job};
 
 /// Searches each position from a cleared searcher, with a thread for each of `searchers`, and calls
-/// `on_report` on this thread with its index and its report, in order. A stopped job ends with the searches
-/// that are running; to cut those short, put a stop handle in the limits.
+/// `on_report` on this thread with its index and its report, in order. Stopping the monitor ends the job
+/// with the searches that are running; to cut those short, also stop a handle that is in the limits.
 ///
 /// # Errors
 /// If there is no searcher, or a thread cannot be started.

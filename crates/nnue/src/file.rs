@@ -4,6 +4,7 @@
 //! weights with the mover's first, the output bias, and padding to a multiple of 64 bytes.
 
 use std::io;
+use std::path::PathBuf;
 
 use tabia_board::{Board, Square};
 use tabia_eval::Stamp;
@@ -20,6 +21,9 @@ pub(crate) const MAX_SIZE: usize = padded_size(Network::MAX_WIDTH);
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
+    /// Every error of [`Network::load`] is this: the file, and one of the others.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -31,6 +31,10 @@ impl Network {
     /// # Errors
     /// If the file cannot be read, or as [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::read(path.as_ref()).map_err(|cause| LoadError::File(path.as_ref().to_owned(), Box::new(cause)))
+    }
+
+    fn read(path: &Path) -> Result<Self, LoadError> {
         let mut bytes = Vec::new();
         File::open(path)?.take(file::MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)

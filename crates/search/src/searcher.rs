@@ -28,7 +28,8 @@ pub struct Searcher<E> {
 }
 
 impl<E: Evaluator> Searcher<E> {
-    /// A searcher with one thread and a table of 16 MiB.
+    /// A searcher with one thread and a table of 16 MiB. The system supplies the table's pages as they are first
+    /// used, which can take tens of milliseconds: [`clear`](Self::clear) it before a search that is short of time.
     ///
     /// # Panics
     /// If the system has not even that much memory to give.

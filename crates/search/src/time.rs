@@ -55,7 +55,8 @@ impl TimeManager {
         self.stopwatch.elapsed()
     }
 
-    /// Whether the search must end at once. It reads the clock, so ask every few hundred nodes.
+    /// Whether the search must end at once. It reads the clock, so ask every few hundred nodes. That may be
+    /// before the first iteration has ended, so have some move ready.
     pub fn must_stop(&mut self, nodes: u64) -> bool {
         self.stopwatch.nodes = nodes;
         if self.handle_is(StopHandle::is_stopped) || self.limits.nodes.is_some_and(|limit| nodes >= limit) {

@@ -51,8 +51,7 @@ impl Settings {
             ),
             EngineOption::check("OwnBook", false, store(|this, on| this.own_book = on)),
             EngineOption::path("BookFile", |this: &mut Self, path| {
-                let open = |path| Book::load(path).map_err(|cause| format!("{path:?}: {cause}"));
-                this.book = path.map(open).transpose()?.unwrap_or_default();
+                this.book = path.map(Book::load).transpose()?.unwrap_or_default();
                 Ok(None)
             }),
         ]

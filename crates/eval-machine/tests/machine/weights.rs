@@ -110,9 +110,13 @@ fn tables_that_a_file_leaves_out_are_kept_and_unknown_ones_are_returned() {
 #[test]
 fn a_missing_file_and_one_past_the_limit_are_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    assert!(matches!(Weights::load(file.path().with_extension("missing")), Err(WeightsError::Io(_))));
+    let cause = |path: &std::path::Path| match Weights::load(path) {
+        Err(WeightsError::File(named, cause)) if named == path => *cause,
+        other => panic!("{other:?}"),
+    };
+    assert!(matches!(cause(&file.path().with_extension("missing")), WeightsError::Io(_)));
     file.as_file().set_len(Weights::MAX_BYTES + 1).unwrap();
-    assert!(matches!(Weights::load(&file), Err(WeightsError::TooLarge)));
+    assert!(matches!(cause(file.path()), WeightsError::TooLarge));
 }
 
 /// A table that changes its size needs a new name, or users' files would be refused. When one is retired, its

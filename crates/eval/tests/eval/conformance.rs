@@ -148,6 +148,12 @@ fn a_ceiling_one_centipawn_too_low_is_caught() {
 }
 
 #[test]
+fn a_score_that_follows_the_clock_is_caught() {
+    let by_clock = || tabia_eval::from_fn(|board: &Board| Score::new(board.halfmove_clock().into()));
+    assert_eq!(Conformance::new().check(by_clock).unwrap_err().rule(), Rule::Counters);
+}
+
+#[test]
 fn a_violation_names_its_position_and_follows_from_the_seed() {
     let violation =
         |seed| Conformance::new().seed(seed).check(|| Summing::new(Some(Fault::LowCeiling))).unwrap_err();

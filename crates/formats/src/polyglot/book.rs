@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tabia_board::{Board, Move, PieceKind, Square};
 
@@ -19,6 +19,9 @@ type Record = [u8; 16];
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BookError {
+    /// Every error of [`Book::load`] is this: the file, and one of the others.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -75,7 +78,11 @@ impl Book {
     /// # Errors
     /// If the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, BookError> {
-        let metadata = path.as_ref().metadata()?;
+        Self::read(path.as_ref()).map_err(|cause| BookError::File(path.as_ref().to_owned(), Box::new(cause)))
+    }
+
+    fn read(path: &Path) -> Result<Self, BookError> {
+        let metadata = path.metadata()?;
         if !metadata.is_file() {
             return Err(BookError::NotAFile);
         }

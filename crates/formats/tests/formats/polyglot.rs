@@ -61,6 +61,7 @@ fn moves_are_chosen_in_proportion_to_their_weights() {
 fn a_file_that_is_no_book_is_refused() {
     assert!(matches!(Book::from_bytes([0; 17]), Err(BookError::Length(17))));
     assert!(matches!(Book::from_bytes([[2; 16], [1; 16]].concat()), Err(BookError::Unsorted(2))));
-    assert!(matches!(Book::load(env!("CARGO_MANIFEST_DIR")), Err(BookError::NotAFile)));
-    assert!(matches!(Book::load("no such book.bin"), Err(BookError::Io(_))));
+    let folder = Book::load(env!("CARGO_MANIFEST_DIR"));
+    assert!(matches!(folder, Err(BookError::File(_, cause)) if matches!(*cause, BookError::NotAFile)));
+    assert!(Book::load("no such book.bin").unwrap_err().to_string().starts_with("no such book.bin: "));
 }

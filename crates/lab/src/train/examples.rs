@@ -90,7 +90,9 @@ impl Examples {
             usable
                 if usable < MIN_POSITIONS || examples.held_out.is_empty() || examples.training.is_empty() =>
             {
-                Err(refusal(format!("{usable} usable positions are too few to train on and hold some out")))
+                Err(refusal(format!(
+                    "{usable} usable positions are too few: at least {MIN_POSITIONS} are needed"
+                )))
             }
             _ => Ok(Some(examples)),
         }

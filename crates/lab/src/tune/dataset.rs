@@ -80,7 +80,8 @@ impl Dataset {
         let held_out = shards.split_off(training.len().div_ceil(shard_size));
         shards.retain(|shard| !shard.positions.is_empty());
         if tuning.positions < MIN_POSITIONS || shards.is_empty() || count(&held_out) == 0 {
-            return Err(TuneError::TooLittleData { records: total, usable: tuning.positions });
+            let (usable, skipped) = (tuning.positions, tuning.skipped.clone());
+            return Err(TuneError::TooLittleData { records: total, usable, skipped });
         }
         Ok(Some(Self { training: shards, held_out, catalogue, scale: tuner.target.scale, crew }))
     }

@@ -89,8 +89,9 @@ pub enum TuneError {
     Read(#[from] ReadError),
     /// There are not enough usable records.
     #[error(
-        "only {usable} of {records} records can be tuned on, and at least {} are needed",
-        dataset::MIN_POSITIONS
+        "{usable} of {records} records can be tuned on, and at least {} are needed{}",
+        dataset::MIN_POSITIONS,
+        if *.skipped == Skipped::default() { String::new() } else { format!(": {}", .skipped) }
     )]
     #[non_exhaustive]
     TooLittleData {
@@ -98,6 +99,8 @@ pub enum TuneError {
         records: u64,
         /// How many of them were sound, and neither mates nor recognised endings.
         usable: u64,
+        /// What was wrong with the others, unless a recogniser decides them.
+        skipped: Skipped,
     },
     /// No weight's name begins with this.
     #[error("no weight's name begins with {0:?}")]

@@ -133,6 +133,7 @@ fn data_that_is_empty_cut_short_or_all_damaged_is_refused_and_changes_nothing() 
     assert!(matches!(tune(&Tuner::new(), &mut oracle, &sound[1..]), Err(TuneError::Read(_))));
     let rubbish = tune(&Tuner::new(), &mut oracle, &[0xff; 200 * Record::SIZE]);
     assert!(matches!(rubbish, Err(TuneError::TooLittleData { records: 200, usable: 0, .. })));
+    assert!(rubbish.unwrap_err().to_string().contains("record 0 is damaged"));
     assert!(matches!(
         tune(&Tuner::new().only("bishop"), &mut oracle, &sound),
         Err(TuneError::NoSuchWeight(_))

@@ -35,9 +35,13 @@ fn a_file_is_read_unless_it_is_missing_or_too_large() {
     fs::write(&path, Reference::random(16, 1).bytes()).unwrap();
     assert_eq!(Network::load(&path).unwrap().width(), 16);
     fs::File::create(&path).unwrap().set_len(20 << 20).unwrap();
-    assert!(matches!(Network::load(&path), Err(LoadError::TooLarge)));
+    let cause = || match Network::load(&path) {
+        Err(LoadError::File(named, cause)) if named == path => *cause,
+        other => panic!("{other:?}"),
+    };
+    assert!(matches!(cause(), LoadError::TooLarge));
     fs::remove_file(&path).unwrap();
-    assert!(matches!(Network::load(&path), Err(LoadError::Io(_))));
+    assert!(matches!(cause(), LoadError::Io(_)));
 }
 
 #[test]
