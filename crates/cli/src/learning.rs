@@ -4,9 +4,30 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
-use tabia_lab::{Epoch, write_atomically};
+use tabia_lab::{Epoch, Target, write_atomically};
 
 use crate::console::{At, say};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct TargetArguments {
+    /// How much of the target is a record's score, from 0 to 1, and not its result [default: 0.7]
+    #[arg(long, value_name = "SHARE")]
+    score_share: Option<f32>,
+    /// The centipawns that multiply the odds by e [default: 170]
+    #[arg(long, value_name = "CP")]
+    scale: Option<f32>,
+    /// The same for the records' scores, if their engine has another unit
+    #[arg(long, value_name = "CP")]
+    label_scale: Option<f32>,
+}
+
+impl TargetArguments {
+    pub(crate) fn target(&self) -> Target {
+        let target = given(Target::new(), self.score_share, Target::score_share);
+        let target = given(target, self.scale, Target::scale);
+        given(target, self.label_scale, Target::label_scale)
+    }
+}
 
 /// Sets a builder's value if the user gave one, so that the defaults stay the library's.
 pub(crate) fn given<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B {

@@ -36,4 +36,4 @@ pub use analysis::analyse_all;
 #[doc(hidden)] // For the command, which is of the same version.
 pub use job::write_atomically;
 pub use job::{JobError, Monitor, Progress};
-pub use learn::Epoch;
+pub use learn::{Epoch, Target};

@@ -9,11 +9,11 @@ use crate::feature::{Change, Feature};
 use crate::simd::{Block, LANES, Simd};
 
 /// What stands for 1 in the hidden layer, and so where its activation is clipped.
-pub(crate) const HIDDEN_ONE: i16 = 255;
+pub const HIDDEN_ONE: i16 = 255;
 /// What stands for 1 in an output weight.
-const OUTPUT_ONE: i64 = 64;
+pub const OUTPUT_ONE: i64 = 64;
 /// The centipawns in an output of 1.
-const CENTIPAWNS: i64 = 400;
+pub const CENTIPAWNS: i64 = 400;
 
 /// The largest weight whose product with an activation fits 16 bits.
 pub(crate) const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;

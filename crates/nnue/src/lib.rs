@@ -26,4 +26,6 @@ mod simd;
 
 pub use evaluator::NetworkEvaluator;
 pub use file::LoadError;
+#[doc(hidden)] // For the trainer, which is of the same version.
+pub use layers::{CENTIPAWNS, HIDDEN_ONE, OUTPUT_ONE};
 pub use network::Network;

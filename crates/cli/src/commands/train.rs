@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tabia_lab::train::{Trainer, Training};
 
 use crate::console::{self, say};
-use crate::learning::{check_outputs, given, print_epoch, write};
+use crate::learning::{TargetArguments, check_outputs, given, print_epoch, write};
 
 /// Train a small network on training records
 ///
@@ -39,15 +39,8 @@ pub(crate) struct Arguments {
     /// How firmly weights are pulled towards zero [default: 0.05]
     #[arg(long, value_name = "SHARE")]
     weight_decay: Option<f32>,
-    /// How much of the target is a record's score, from 0 to 1, and not its result [default: 0.7]
-    #[arg(long, value_name = "SHARE")]
-    score_share: Option<f32>,
-    /// The centipawns that multiply the odds by e [default: 170]
-    #[arg(long, value_name = "CP")]
-    scale: Option<f32>,
-    /// The same for the records' scores, if their engine has another unit
-    #[arg(long, value_name = "CP")]
-    label_scale: Option<f32>,
+    #[command(flatten)]
+    target: TargetArguments,
     /// Exchange each position's left and right in every other pass, to stretch small data
     #[arg(long)]
     flip_files: bool,
@@ -61,15 +54,15 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     fn trainer(&self) -> Trainer {
-        let trainer =
-            given(Trainer::new().flip_files(self.flip_files), self.checkpoint.as_ref(), Trainer::checkpoint);
+        let trainer = given(
+            Trainer::new().target(self.target.target()).flip_files(self.flip_files),
+            self.checkpoint.as_ref(),
+            Trainer::checkpoint,
+        );
         let trainer = given(trainer, self.width, Trainer::width);
         let trainer = given(trainer, self.epochs, Trainer::epochs);
         let trainer = given(trainer, self.learning_rate, Trainer::learning_rate);
         let trainer = given(trainer, self.weight_decay, Trainer::weight_decay);
-        let trainer = given(trainer, self.score_share, Trainer::score_share);
-        let trainer = given(trainer, self.scale, Trainer::scale);
-        let trainer = given(trainer, self.label_scale, Trainer::label_scale);
         let trainer = given(trainer, self.seed, Trainer::seed);
         given(trainer, self.threads, Trainer::threads)
     }

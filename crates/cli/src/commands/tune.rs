@@ -12,7 +12,7 @@ use tabia_lab::tune::{TuneError, Tuner, Tuning};
 
 use crate::console::{self, At, say};
 use crate::evaluator::EvaluatorArguments;
-use crate::learning::{check_outputs, given, print_epoch, write};
+use crate::learning::{TargetArguments, check_outputs, given, print_epoch, write};
 
 /// Tune the evaluation's weights on training records
 #[derive(Debug, clap::Args)]
@@ -35,15 +35,8 @@ pub(crate) struct Arguments {
     /// The size of the first steps, in centipawns [default: 2]
     #[arg(long, value_name = "CP")]
     learning_rate: Option<f32>,
-    /// How much of the target is a record's score, from 0 to 1, and not its result [default: 0.7]
-    #[arg(long, value_name = "SHARE")]
-    score_share: Option<f32>,
-    /// The centipawns that multiply the odds by e [default: 170]
-    #[arg(long, value_name = "CP")]
-    scale: Option<f32>,
-    /// The same for the records' scores, if their engine has another unit
-    #[arg(long, value_name = "CP")]
-    label_scale: Option<f32>,
+    #[command(flatten)]
+    target: TargetArguments,
     /// How firmly weights are pulled back to where they started [default: 1]
     #[arg(long, value_name = "FACTOR")]
     regularization: Option<f32>,
@@ -56,12 +49,9 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     fn tuner(&self) -> Tuner {
-        let tuner = self.only.iter().fold(Tuner::new(), Tuner::only);
+        let tuner = self.only.iter().fold(Tuner::new().target(self.target.target()), Tuner::only);
         let tuner = given(tuner, self.epochs, Tuner::epochs);
         let tuner = given(tuner, self.learning_rate, Tuner::learning_rate);
-        let tuner = given(tuner, self.score_share, Tuner::score_share);
-        let tuner = given(tuner, self.scale, Tuner::scale);
-        let tuner = given(tuner, self.label_scale, Tuner::label_scale);
         let tuner = given(tuner, self.regularization, Tuner::regularization);
         given(tuner, self.threads, Tuner::threads)
     }

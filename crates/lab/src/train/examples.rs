@@ -8,13 +8,11 @@ use tabia_board::{Bitboard, Color};
 
 use crate::data::{Reader, Record, Sample, Skipped};
 use crate::job::{At, stable_hash};
-use crate::learn::Target;
+use crate::learn::{HELD_OUT_ONE_IN, MIN_POSITIONS, Target};
 use crate::{JobError, Monitor};
 
-const MIN_POSITIONS: usize = 100;
 /// Positions are shuffled by 32-bit indices.
 const MAX_RECORDS: u64 = u32::MAX as u64;
-const HELD_OUT_ONE_IN: usize = 20;
 /// Whole runs of records are held out, so that in unshuffled data few games lie on both sides.
 const MAX_RUN: u64 = 4096;
 

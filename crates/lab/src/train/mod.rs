@@ -29,8 +29,7 @@ use run::Run;
 
 /// The settings of a training run.
 ///
-/// A score `s` predicts `1 / (1 + exp(-s / scale))` points. The loss is the mean squared difference from a
-/// blend of the game's result and what the record's own score predicts. One record in twenty is held out.
+/// It learns towards a [`Target`]. One record in twenty is held out.
 /// The data is kept in memory, at 36 bytes a position, and shuffled there for each pass.
 #[derive(Clone, Debug)]
 pub struct Trainer {
@@ -117,22 +116,10 @@ impl Trainer {
         Self { weight_decay, ..self }
     }
 
-    /// How much of the target is the record's score, from 0 to 1, and not its result: 0.7.
+    /// What the scores should predict.
     #[must_use]
-    pub fn score_share(self, score_share: f32) -> Self {
-        Self { target: Target { score_share, ..self.target }, ..self }
-    }
-
-    /// The centipawns that multiply the odds by e: 170. It sets the unit of the network's scores.
-    #[must_use]
-    pub fn scale(self, scale: f32) -> Self {
-        Self { target: Target { scale, ..self.target }, ..self }
-    }
-
-    /// The same for the records' scores, if they come from an engine with another unit.
-    #[must_use]
-    pub fn label_scale(self, label_scale: f32) -> Self {
-        Self { target: Target { label_scale: Some(label_scale), ..self.target }, ..self }
+    pub fn target(self, target: Target) -> Self {
+        Self { target, ..self }
     }
 
     /// Whether each position has left and right exchanged in every other pass, to stretch small data: no.

@@ -9,11 +9,9 @@ const FEATURES: usize = 768;
 const HIDDEN_ROWS: usize = FEATURES + 1;
 pub(super) const BIAS_ROW: u16 = FEATURES as u16;
 
-/// What stands for 1 in the file's hidden layer, and in its output weights.
-const HIDDEN_ONE: f32 = 255.0;
-const OUTPUT_ONE: f32 = 64.0;
-/// The centipawns in an output of 1.
-pub(super) const CENTIPAWNS: f32 = 400.0;
+const HIDDEN_ONE: f32 = tabia_nnue::HIDDEN_ONE as f32;
+const OUTPUT_ONE: f32 = tabia_nnue::OUTPUT_ONE as f32;
+pub(super) const CENTIPAWNS: f32 = tabia_nnue::CENTIPAWNS as f32;
 /// No weight may be larger, so that the quantised network cannot overflow.
 pub(super) const MAX_WEIGHT: f32 = 1.98;
 

@@ -11,10 +11,8 @@ use super::shard::Shard;
 use super::{TuneError, Tuner, Tuning};
 use crate::Monitor;
 use crate::data::{Reader, Record};
-use crate::learn::Crew;
+use crate::learn::{Crew, HELD_OUT_ONE_IN, MIN_POSITIONS};
 
-pub(super) const MIN_POSITIONS: u64 = 100;
-const HELD_OUT_ONE_IN: usize = 20;
 const MAX_SHARD: usize = 512;
 const MIN_SHARDS_PER_BATCH: usize = 32;
 /// The smallest batch has no work for more.
@@ -79,7 +77,7 @@ impl Dataset {
         tuning.memory_bytes = shards.iter().map(Shard::memory).sum();
         let held_out = shards.split_off(training.len().div_ceil(shard_size));
         shards.retain(|shard| !shard.positions.is_empty());
-        if tuning.positions < MIN_POSITIONS || shards.is_empty() || count(&held_out) == 0 {
+        if tuning.positions < MIN_POSITIONS as u64 || shards.is_empty() || count(&held_out) == 0 {
             let (usable, skipped) = (tuning.positions, tuning.skipped.clone());
             return Err(TuneError::TooLittleData { records: total, usable, skipped });
         }

@@ -33,15 +33,14 @@ use tabia_eval_machine::{Oracle, Weight};
 use crate::Monitor;
 use crate::data::{ReadError, Skipped};
 use crate::job::check_threads;
-use crate::learn::{Epoch, Target};
+use crate::learn::{Epoch, MIN_POSITIONS, Target};
 use adam::Adam;
 use dataset::Dataset;
 use model::Pair;
 
 /// The settings of a tuning run.
 ///
-/// A score `s` predicts `1 / (1 + exp(-s / scale))` points. The loss is the mean squared difference from a
-/// blend of the game's result and what the record's own score predicts. One record in twenty is held out.
+/// It learns towards a [`Target`]. One record in twenty is held out.
 #[derive(Clone, Debug)]
 pub struct Tuner {
     epochs: usize,
@@ -89,8 +88,7 @@ pub enum TuneError {
     Read(#[from] ReadError),
     /// There are not enough usable records.
     #[error(
-        "{usable} of {records} records can be tuned on, and at least {} are needed{}",
-        dataset::MIN_POSITIONS,
+        "{usable} of {records} records can be tuned on, and at least {MIN_POSITIONS} are needed{}",
         if *.skipped == Skipped::default() { String::new() } else { format!(": {}", .skipped) }
     )]
     #[non_exhaustive]
@@ -153,22 +151,10 @@ impl Tuner {
         Self { learning_rate, ..self }
     }
 
-    /// How much of the target is the record's score, from 0 to 1, and not its result: 0.7.
+    /// What the scores should predict.
     #[must_use]
-    pub fn score_share(self, score_share: f32) -> Self {
-        Self { target: Target { score_share, ..self.target }, ..self }
-    }
-
-    /// The centipawns that multiply the odds by e: 170. It sets the unit of the tuned weights.
-    #[must_use]
-    pub fn scale(self, scale: f32) -> Self {
-        Self { target: Target { scale, ..self.target }, ..self }
-    }
-
-    /// The same for the records' scores, if they come from an engine with another unit.
-    #[must_use]
-    pub fn label_scale(self, label_scale: f32) -> Self {
-        Self { target: Target { label_scale: Some(label_scale), ..self.target }, ..self }
+    pub fn target(self, target: Target) -> Self {
+        Self { target, ..self }
     }
 
     /// How firmly each weight is pulled back to its starting value: 1. It matters for the weights that few

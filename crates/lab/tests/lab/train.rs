@@ -7,7 +7,7 @@ use tabia_board::Board;
 use tabia_eval::Evaluator;
 use tabia_lab::data::{Record, Sample, SideResult};
 use tabia_lab::train::{Trainer, Training};
-use tabia_lab::{JobError, Monitor};
+use tabia_lab::{JobError, Monitor, Target};
 use tabia_nnue::{Network, NetworkEvaluator};
 
 use crate::support::{material, read_samples};
@@ -27,7 +27,7 @@ fn write_data(folder: &Path, count: usize) -> PathBuf {
 }
 
 fn trainer() -> Trainer {
-    Trainer::new().width(16).epochs(3).score_share(1.0).flip_files(true).threads(2)
+    Trainer::new().width(16).epochs(3).target(Target::new().score_share(1.0)).flip_files(true).threads(2)
 }
 
 fn run(trainer: &Trainer, data: &Path) -> Result<Training, JobError> {
@@ -38,8 +38,14 @@ fn run(trainer: &Trainer, data: &Path) -> Result<Training, JobError> {
 fn the_network_that_is_written_predicts_the_labels_in_the_unit_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let data = write_data(folder.path(), 8000);
-    let training =
-        run(&trainer().epochs(8).learning_rate(0.02).scale(200.0).label_scale(400.0), &data).unwrap();
+    let training = run(
+        &trainer()
+            .epochs(8)
+            .learning_rate(0.02)
+            .target(Target::new().score_share(1.0).scale(200.0).label_scale(400.0)),
+        &data,
+    )
+    .unwrap();
     let mut network = NetworkEvaluator::new(Network::from_bytes(&training.network).unwrap());
     let (mut error, mut size) = (0, 0);
     for sample in read_samples(&data).iter().filter(|sample| sample.score.unwrap().abs() < 800) {

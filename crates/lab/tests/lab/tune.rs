@@ -2,9 +2,9 @@ use tabia_board::{Board, Color, PerSide, PieceKind, Square};
 use tabia_eval_machine::{
     EvalMachine, Oracle, PawnFacts, StandardOracle, Tally, Terms, Weight, Weights, part,
 };
-use tabia_lab::Monitor;
 use tabia_lab::data::{Record, Sample, SideResult, Writer};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
+use tabia_lab::{Monitor, Target};
 
 part! {
     /// A stranger's plug-in, with a linear term and a curved one.
@@ -67,7 +67,7 @@ fn taught_by(teacher: &impl Oracle, games: usize) -> Vec<u8> {
 }
 
 fn by_scores_alone() -> Tuner {
-    Tuner::new().scale(600.0).regularization(0.0).epochs(12).threads(1)
+    Tuner::new().target(Target::new().scale(600.0)).regularization(0.0).epochs(12).threads(1)
 }
 
 fn tune(tuner: &Tuner, oracle: &mut impl Oracle, data: &[u8]) -> Result<Tuning, TuneError> {
@@ -139,7 +139,7 @@ fn data_that_is_empty_cut_short_or_all_damaged_is_refused_and_changes_nothing() 
         Err(TuneError::NoSuchWeight(_))
     ));
     assert!(matches!(
-        tune(&Tuner::new().score_share(f32::NAN), &mut oracle, &sound),
+        tune(&Tuner::new().target(Target::new().score_share(f32::NAN)), &mut oracle, &sound),
         Err(TuneError::Settings(_))
     ));
     assert_eq!((oracle.knight, oracle.per_step_from_king), Default::default());

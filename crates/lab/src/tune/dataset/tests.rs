@@ -3,7 +3,7 @@ use tabia_eval_machine::{Name, Part, StandardOracle, Weight};
 
 use super::*;
 use crate::data::{Sample, Writer};
-use crate::learn::sigmoid;
+use crate::learn::{Target, sigmoid};
 use crate::tune::parameters;
 
 /// Positions of random games that favour captures, so that endings and lopsided scores come up too.
@@ -57,7 +57,7 @@ fn the_model_gives_the_scores_of_the_machine() {
     };
     for tuner in [Tuner::new(), Tuner::new().only("class."), Tuner::new().only("base.posn.king_attack.safe")]
     {
-        let tuner = tuner.scale(2000.0);
+        let tuner = tuner.target(Target::new().scale(2000.0));
         let (dataset, start, _) = load(&tuner, evaluate);
         let (loss, _) = dataset.gradient(&Vec::from_iter(&dataset.training), &start);
         // The machine rounds to whole centipawns at each stage.
@@ -68,7 +68,8 @@ fn the_model_gives_the_scores_of_the_machine() {
 
 #[test]
 fn gradients_agree_with_finite_differences() {
-    let (dataset, start, names) = load(&Tuner::new().scale(600.0), |board| (board.key() % 400) as i32 - 200);
+    let (dataset, start, names) =
+        load(&Tuner::new().target(Target::new().scale(600.0)), |board| (board.key() % 400) as i32 - 200);
     let batch = Vec::from_iter(&dataset.training);
     let (_, gradient) = dataset.gradient(&batch, &start);
     let loss_with = |parameter: usize, phase: usize, change: f32| {
