@@ -79,9 +79,7 @@ impl QuietSlot {
 
 pub(crate) struct History(Box<Tables>);
 
-/// Aligned, so that a piece's squares fill two cache lines and not three.
 #[derive(Zeroable)]
-#[repr(C, align(128))]
 struct Tables {
     quiet: [Statistic; QuietSlot::COUNT],
     /// By an earlier move, then by this one.
