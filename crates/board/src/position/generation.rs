@@ -182,8 +182,11 @@ impl Board {
         if (steps | rooks).is_empty() {
             return;
         }
+        let mut attacked = self.attacked_through(path, !us, self.occupied());
         // The king cannot hide from a slider behind itself.
-        let attacked = self.attacked_through(path, !us, self.occupied() ^ king.bitboard());
+        for checker in self.checkers & (self.diagonal_sliders() | self.straight_sliders()) {
+            attacked |= attacks::line(king, checker) ^ checker.bitboard();
+        }
         sink.piece(king, steps & !attacked);
         for rook in rooks {
             if self.castling_is_safe(king, rook, attacked) {
