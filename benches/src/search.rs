@@ -1,6 +1,7 @@
 //! Evaluation and search, with the standard evaluation machine and with the network.
 
 use std::hint::black_box;
+use std::thread;
 
 use tabia_board::{Board, Game};
 use tabia_eval::{Evaluator, Step};
@@ -35,6 +36,23 @@ pub fn search(name: &'static str, threads: usize) -> Contestant {
     let mut searcher = Searcher::default();
     searcher.set_threads(threads).expect("a few threads are allowed");
     search_with(name, searcher, Limits::new().nodes(NODES * threads as u64))
+}
+
+/// The same by two searchers at once that share nothing: all that two cores can give.
+pub fn search_apart() -> Contestant {
+    let (positions, limits) = (positions(), Limits::new().nodes(NODES));
+    let mut searchers = [Searcher::default(), Searcher::default()];
+    Contestant::self_timed("two searchers that share nothing", positions.len(), move |lap| {
+        searchers.iter_mut().for_each(Searcher::clear);
+        let search = |searcher: &mut Searcher<_>| searcher.search(positions[lap], &limits).nodes;
+        let [first, second] = &mut searchers;
+        Lap::of(|| {
+            thread::scope(|scope| {
+                let other = scope.spawn(|| search(second));
+                search(first) + other.join().expect("a search does not panic")
+            })
+        })
+    })
 }
 
 /// The same with the frozen machine and to a depth, so that the nodes show whether two builds search alike.

@@ -26,7 +26,7 @@ pub(crate) enum Row {
     Plugins,
     /// Probes of a 1 GiB table beside bare reads of memory
     Table,
-    /// Two threads beside one
+    /// Two threads beside one, and beside two searchers that share nothing
     Threads,
     /// Reading PGN beside other libraries
     Pgn,
@@ -57,8 +57,15 @@ impl Row {
             }
             Self::Table => Ok(beside_bare_reads()),
             Self::Threads => {
-                let (two, one) = (search::search("Tabia", 2), search::search("one thread", 1));
-                Ok(vec![Comparison::new("Search, two threads", 1.8, two, vec![one]).slow().parallel()])
+                let compare = |measure, target, rival| {
+                    Comparison::new(measure, target, search::search("Tabia", 2), vec![rival])
+                        .slow()
+                        .parallel()
+                };
+                Ok(vec![
+                    compare("Search, two threads", Some(1.8), search::search("one thread", 1)),
+                    compare("Search, two threads on one table", None, search::search_apart()),
+                ])
             }
             Self::Perft | Self::Pgn | Self::Notation => self.beside_peers(),
             Self::Vectors => Ok(vec![
