@@ -19,7 +19,8 @@ from pathlib import Path
 
 from scipy.optimize import minimize  # type: ignore
 
-RECORD = struct.Struct("<Q16shB5x")
+NO_RESULT = b"n/a"
+RECORD = struct.Struct("<Q16shB2x3s")
 PHASE_OF_PIECE = [0, 1, 1, 2, 4, 0, 0, 0]
 FULL_PHASE = 24
 MAX_SCORE = 600  # beyond it, games were adjudicated and say nothing of the curve
@@ -29,9 +30,9 @@ Tally = Counter[tuple[int, int, int]]  # by phase, score and result
 
 def tally(path: Path) -> Tally:
     counts: Tally = Counter()
-    for _, pieces, score, result in RECORD.iter_unpack(path.read_bytes()):
+    for _, pieces, score, result, mark in RECORD.iter_unpack(path.read_bytes()):
         phase = sum(PHASE_OF_PIECE[pair & 7] + PHASE_OF_PIECE[pair >> 4 & 7] for pair in pieces)
-        if abs(score) <= MAX_SCORE:
+        if mark != NO_RESULT and abs(score) <= MAX_SCORE:
             counts[min(phase, FULL_PHASE), round(score, -1), result] += 1
     return counts
 

@@ -1,4 +1,4 @@
-//! Probes and stores at random keys, and the bare reads of memory that a probe cannot beat.
+//! Probes and stores at random keys, and the bare reads of memory that only a prefetched probe can beat.
 
 use std::cell::Cell;
 use std::hint::black_box;

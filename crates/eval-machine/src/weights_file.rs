@@ -90,7 +90,7 @@ impl Weights {
     /// Reads a weights file.
     ///
     /// # Errors
-    /// If it cannot be read, is too large, or has a line that is wrong.
+    /// A [`WeightsError::File`], if it cannot be read, is too large, or has a line that is wrong.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
         Self::read(path.as_ref())
             .map_err(|cause| WeightsError::File(path.as_ref().to_owned(), Box::new(cause)))

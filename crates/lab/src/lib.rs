@@ -21,6 +21,8 @@
 //! ```
 //!
 //! Every long job takes a [`Monitor`], through which it shows its progress and is told to stop.
+//!
+//! The feature `plot`, on by default, draws the losses as SVG. Through `tabia` it is `lab-plot`, and off.
 
 mod analysis;
 pub mod data;

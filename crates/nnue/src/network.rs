@@ -29,7 +29,7 @@ impl Network {
     /// The network in a file.
     ///
     /// # Errors
-    /// If the file cannot be read, or as [`from_bytes`](Self::from_bytes).
+    /// A [`LoadError::File`], if the file cannot be read, or as [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::read(path.as_ref()).map_err(|cause| LoadError::File(path.as_ref().to_owned(), Box::new(cause)))
     }

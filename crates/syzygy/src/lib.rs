@@ -53,7 +53,8 @@ impl Syzygy {
     ///
     /// # Errors
     /// If a folder cannot be read, a table is damaged, or there is none. Only when the folders are in order
-    /// does it report [`OpenError::AlreadyOpen`], so a caller can keep its old set until then.
+    /// does it report [`OpenError::AlreadyOpen`], so a caller can keep its old set until then; and likewise
+    /// [`OpenError::Unsupported`], on a machine that the prober is not built for.
     pub fn open(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, OpenError> {
         let folders: Vec<_> = folders.into_iter().map(|folder| folder.as_ref().to_owned()).collect();
         let inventory = Inventory::of(&folders)?;

@@ -76,7 +76,7 @@ impl Book {
     /// Reads a whole book from a file.
     ///
     /// # Errors
-    /// If the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).
+    /// A [`BookError::File`], if the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, BookError> {
         Self::read(path.as_ref()).map_err(|cause| BookError::File(path.as_ref().to_owned(), Box::new(cause)))
     }

@@ -63,7 +63,7 @@ pub struct Tuning {
     pub parameters: usize,
     /// How many records were used, the held-out ones included.
     pub positions: u64,
-    /// The records that were left out as damaged, or for their mate scores.
+    /// The records that were left out as damaged, as having no label, or for their mate scores.
     pub skipped: Skipped,
     /// How many more were left out because a recogniser decides them.
     pub recognized: u64,
