@@ -2,13 +2,13 @@
 # Uses the last commit as a stranger would: by its git URL, from its packages, and with `cargo install`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-root=$PWD url="file://$PWD" outside=$(mktemp -d)
+url="file://$PWD" outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_OPT_LEVEL=0
-export CARGO_TARGET_DIR="$root/target/packages"
+# A new folder each time: Cargo takes a packaged version never to change, and would check against old packages.
+export CARGO_TARGET_DIR="$outside/target"
 
 echo "== Every published crate is packaged, with its README and its licence"
-rm -rf "$CARGO_TARGET_DIR/package"
 cargo package --quiet --locked --workspace --exclude tabia-benches --exclude tabia-examples --exclude tabia-fuzz
 patches="[patch.crates-io]"
 for package in "$CARGO_TARGET_DIR"/package/*.crate; do
