@@ -182,7 +182,7 @@ impl Board {
         if (steps | rooks).is_empty() {
             return;
         }
-        let mut attacked = self.attacked_through(path, !us, self.occupied());
+        let mut attacked = self.attacked_on(path, !us);
         // The king cannot hide from a slider behind itself.
         for checker in self.checkers & (self.diagonal_sliders() | self.straight_sliders()) {
             attacked |= attacks::line(king, checker) ^ checker.bitboard();

@@ -35,7 +35,7 @@ impl Board {
     /// Every square that `side` attacks.
     #[inline(always)]
     pub fn attacked_by(&self, side: Color) -> Bitboard {
-        self.attacked_through(Path::best(), side, self.occupied())
+        self.attacked_on(Path::best(), side)
     }
 
     /// Whether a legal move gives check.
@@ -65,15 +65,15 @@ impl Board {
             | attacks::rook(square, occupied) & self.straight_sliders()
     }
 
-    /// Every square that `side` attacks, if sliders are blocked by `occupied`.
+    /// [`attacked_by`](Self::attacked_by), for a caller that knows its path.
     #[inline(always)]
-    pub(super) fn attacked_through(&self, path: Path, side: Color, occupied: Bitboard) -> Bitboard {
+    pub(super) fn attacked_on(&self, path: Path, side: Color) -> Bitboard {
         let mut attacked =
             attacks::pawns(side, self.pieces(side, PieceKind::Pawn)) | attacks::king(self.king(side));
         for square in self.pieces(side, PieceKind::Knight) {
             attacked |= attacks::knight(square);
         }
-        let pieces = self.by_side(side);
+        let (pieces, occupied) = (self.by_side(side), self.occupied());
         attacked
             | rays::union(path, self.straight_sliders() & pieces, self.diagonal_sliders() & pieces, occupied)
     }

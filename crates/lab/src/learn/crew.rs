@@ -1,4 +1,4 @@
-//! Threads that last from one step to the next: to start one takes about as long as a step.
+//! Threads that last from one step to the next, so that no step waits for one to start.
 
 use std::io;
 

@@ -49,7 +49,6 @@ fn a_folder_with_nothing_to_probe_is_refused() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 #[cfg(not(any(target_arch = "x86_64", target_vendor = "apple")))]
 fn a_machine_with_no_prober_says_so() {
@@ -64,6 +63,7 @@ mod with_a_prober {
     use super::*;
     use crate::{board, turn};
 
+    #[cfg(unix)]
     #[test]
     fn a_colon_in_a_folders_name_is_refused() {
         let folder = tempfile::Builder::new().prefix("3:4").tempdir().unwrap();
