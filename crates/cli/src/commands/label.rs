@@ -1,6 +1,6 @@
 //! `tabia label`.
 
-use std::num::NonZeroU8;
+use std::num::{NonZeroU8, NonZeroU32};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -29,6 +29,9 @@ pub(crate) struct Arguments {
     /// Leave out positions in check, and those where the teacher would capture or promote
     #[arg(long)]
     quiet_only: bool,
+    /// Take only the first of every N positions
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: NonZeroU32,
     /// The engine that scores each position: COMMAND[,Option=value...]
     #[arg(long, value_name = "ENGINE", help_heading = "Teacher")]
     teacher: Option<EngineCommand>,
@@ -64,14 +67,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { input, output, quiet_only, teacher, depth, nodes, variations, threads, timeout } =
+    let Arguments { input, output, quiet_only, every, teacher, depth, nodes, variations, threads, timeout } =
         arguments;
     let teacher_files = teacher.iter().flat_map(EngineCommand::files);
     Files::new().reads([&input]).reads(teacher_files).resumes([&output]).check()?;
     super::datagen::warn_if_named_viriformat(&output);
     let pace = nodes.map_or(Pace::Depth(depth), Pace::Nodes);
     let job = teacher.map_or_else(Label::import, |teacher| Label::with_teacher(teacher, pace));
-    let job = job.threads(threads).quiet_only(quiet_only).move_timeout(Duration::from_secs(timeout));
+    let job =
+        job.threads(threads).quiet_only(quiet_only).every(every).move_timeout(Duration::from_secs(timeout));
     let job = variations.into_iter().fold(job, Label::variations);
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;

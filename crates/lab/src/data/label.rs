@@ -4,7 +4,7 @@ mod note;
 mod resume;
 
 use std::io;
-use std::num::NonZeroU8;
+use std::num::{NonZeroU8, NonZeroU32};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
@@ -39,6 +39,7 @@ pub struct Label {
     threads: usize,
     quiet_only: bool,
     variations: Option<NonZeroU8>,
+    every: NonZeroU32,
     move_timeout: Duration,
 }
 
@@ -68,6 +69,7 @@ impl Label {
             threads: 1,
             quiet_only: false,
             variations: None,
+            every: NonZeroU32::MIN,
             move_timeout: Duration::from_secs(60),
         }
     }
@@ -97,6 +99,13 @@ impl Label {
     #[must_use]
     pub fn variations(self, variations: NonZeroU8) -> Self {
         Self { variations: Some(variations), ..self }
+    }
+
+    /// Takes only the first of every so many positions. Those of one game are much alike, so a teacher's time is
+    /// better spent on more games.
+    #[must_use]
+    pub fn every(self, every: NonZeroU32) -> Self {
+        Self { every, ..self }
     }
 
     /// Sets how long the teacher may take over a position, which is otherwise 60 s.
@@ -182,8 +191,11 @@ impl Label {
     }
 
     fn read_step(&self, source: &mut Source) -> io::Result<Option<Step>> {
-        let samples = std::iter::from_fn(|| source.next().transpose()).take(self.step_length());
-        let samples: Vec<_> = samples.collect::<Result<_, _>>()?;
+        let (mut samples, every) = (Vec::new(), u64::from(self.every.get()));
+        for index in 0..self.step_length() as u64 * every {
+            let Some(sample) = source.next()? else { break };
+            samples.extend(index.is_multiple_of(every).then_some(sample));
+        }
         Ok((!samples.is_empty()).then(|| Step { samples, input_offset: source.bytes_read() }))
     }
 

@@ -44,6 +44,18 @@ fn the_sound_records_of_a_damaged_file_are_saved() {
 }
 
 #[test]
+fn every_third_position_is_taken_across_steps_and_runs() {
+    let (samples, folder) = (random_samples(13_000), tempfile::tempdir().unwrap());
+    let [from, to] = ["input", "output"].map(|name| folder.path().join(name));
+    for count in [12_500, 13_000] {
+        fs::write(&from, bytes_of(&samples[..count])).unwrap();
+        Label::import().every(3.try_into().unwrap()).run(&from, &to, &Monitor::new()).unwrap();
+        let expected = Vec::from_iter(samples[..count].iter().copied().step_by(3));
+        assert!(fs::read(&to).unwrap() == bytes_of(&expected), "{count}");
+    }
+}
+
+#[test]
 fn an_input_with_no_position_is_refused_with_the_reason() {
     assert!(matches!(import(""), Err(JobError::NoPositions(..))));
     assert!(import("4k3/8/8/8/8/8/8/R3K3 b - -").unwrap_err().to_string().contains("line 1: no result"));
