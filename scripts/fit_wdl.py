@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fits the model behind UCI_ShowWDL to training records, and prints its constants.
 
-    tabia datagen games.bin --positions 40000 --nodes 5000
+    tabia datagen games.bin --positions 30000 --nodes 5000
     fit_wdl.py games.bin
 
 The chance of a win is 1 / (1 + exp((threshold - score) / spread)), and that of a loss is the same for minus the

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::Arc;
 
 use tabia_board::{Board, Color, Piece, PieceKind, Square};
-use tabia_eval_machine::{EvalMachine, MachineEvaluator, Oracle, StandardOracle, Weight, part};
+use tabia_eval_machine::{EvalMachine, MachineEvaluator, Oracle, Stamp, StandardOracle, Weight, part};
 use tabia_search::{Limits, Searcher};
 
 part! {
@@ -28,6 +28,8 @@ impl Oracle for KingHunter {
             }
             machine.reasons.push(format!("{side}'s knights and queen head for {target}.").into());
         }
+        // A king's step changes the scores by little, so the search may keep what it has found.
+        machine.join_family(Stamp::default().with_name("king hunter"));
         machine
     }
 }

@@ -10,20 +10,22 @@ use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step};
 use crate::cache::Cache;
 use crate::formula::{Formula, UNBOUNDED};
 use crate::piece_square::SquareValues;
-use crate::scaling::Layout;
+use crate::scaling::{Layout, Scale};
 #[cfg(tabia_static)]
 use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
-use crate::{EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
+use crate::{Bounds, EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
 
 /// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Outside a search,
 /// call [`prepare`](Evaluator::prepare) to choose the root: until then it is the start position.
 ///
-/// It does all the caching, so plug-ins need none, and it drops what it has cached whenever the machine changes.
+/// It does all the caching, so plug-ins need none, and it drops what it has cached whenever that may have changed.
 pub struct MachineEvaluator {
     oracle: Arc<dyn Oracle>,
     program: Arc<Program>,
     /// Counts the changes of parts that have no stamp.
     revision: u64,
+    /// What the last search's stamp was in the family of, unless a new game has begun since.
+    family: Option<Stamp>,
     caches: Caches,
     /// The key and the piece-square sum of each position on the current line.
     sums: Vec<(u64, Tapered)>,
@@ -33,6 +35,9 @@ pub struct MachineEvaluator {
 struct Program {
     machine: EvalMachine,
     stamp: Stamp,
+    /// Of the parts whose results are cached.
+    cached_stamp: Stamp,
+    bounds: Bounds,
     squares: SquareValues,
     material_reads: Reads,
     pawn_reads: Reads,
@@ -46,6 +51,8 @@ struct Caches {
     material: Cache<Tapered, { 1 << 11 }>,
     pawns: Cache<Pawns, { 1 << 13 }>,
     kings: Cache<Tapered, { 1 << 14 }>,
+    /// What the pawns add to the draw scaling, by the leader.
+    winnable: Cache<PerSide<Tapered>, { 1 << 11 }>,
 }
 
 /// White's lead by the pawn plug-in, and its facts.
@@ -65,7 +72,7 @@ struct Ending {
     phase: Phase,
     has_recognizer: bool,
     /// By layout, then by the leader.
-    scale: [PerSide<i16>; Layout::COUNT],
+    scale: [PerSide<Scale>; Layout::COUNT],
 }
 
 impl MachineEvaluator {
@@ -75,6 +82,7 @@ impl MachineEvaluator {
             program: Arc::new(Program::new(oracle.program(&Board::start()))),
             oracle: Arc::new(oracle),
             revision: 0,
+            family: None,
             caches: Caches::new(),
             sums: Vec::with_capacity(256),
         }
@@ -96,7 +104,7 @@ impl MachineEvaluator {
         &mut self,
         board: &Board,
         squares: Tapered,
-        settles: impl Fn(Bounds) -> Option<Estimate>,
+        settles: impl Fn(Range) -> Option<Estimate>,
     ) -> Estimate {
         let (Program { machine, .. }, caches, us) = (&*self.program, &mut self.caches, board.side_to_move());
         #[cfg(not(tabia_static))]
@@ -114,10 +122,12 @@ impl MachineEvaluator {
         let material = caches.material.get(self.program.material_reads.key(board), || {
             net(PerSide::from_fn(|side| plugins.material_balance.material_balance(side, board)))
         });
-        let scale = ending.scale[Layout::of(board).0];
-        let formula = Formula::new(machine, us, for_mover(*material), scale);
+        let by_pawns = caches.winnable.get(Some(board.pawn_key()), || machine.draw_scaling.by_pawns(board));
+        let by_material = ending.scale[Layout::of(board).0];
+        let scale = PerSide::from_fn(|leader| by_material[leader].factor(by_pawns[leader]));
+        let formula = Formula::new(&self.program.bounds, us, for_mover(*material), scale);
         let (lowest, highest) = (formula.score(-UNBOUNDED, 0), formula.score(UNBOUNDED, 0));
-        if let Some(estimate) = settles(Bounds { lowest, highest, is_last: false }) {
+        if let Some(estimate) = settles(Range { lowest, highest, is_last: false }) {
             return estimate;
         }
 
@@ -131,7 +141,7 @@ impl MachineEvaluator {
         let races = net(PerSide::from_fn(|side| plugins.analyze_race.analyze_race(side, board, facts)));
         let structure = for_mover(squares + *pawns + *kings + races).into();
         let (lowest, highest) = (formula.score(structure, -UNBOUNDED), formula.score(structure, UNBOUNDED));
-        if let Some(estimate) = settles(Bounds { lowest, highest, is_last: true }) {
+        if let Some(estimate) = settles(Range { lowest, highest, is_last: true }) {
             return estimate;
         }
 
@@ -146,6 +156,7 @@ impl MachineEvaluator {
         let Pawns(score, facts) = self.caches.pawns.slot(board.pawn_key());
         prefetch(score);
         prefetch(&facts.half_open_files);
+        prefetch(self.caches.winnable.slot(board.pawn_key()));
         prefetch(self.caches.kings.slot(Reads::PAWNS_AND_KINGS.mix(board)));
     }
 
@@ -165,7 +176,7 @@ impl MachineEvaluator {
 }
 
 /// What the stages so far show of a score.
-struct Bounds {
+struct Range {
     lowest: Score,
     highest: Score,
     /// Whether only the positional plug-ins are left.
@@ -192,14 +203,22 @@ impl Evaluator for MachineEvaluator {
     fn prepare(&mut self, root: &Board) -> Stamp {
         let program = Program::new(self.oracle.program(root));
         let has_new_part = !program.machine.shares_unstamped_parts_with(self.machine());
-        if has_new_part || program.stamp != self.program.stamp {
+        if has_new_part || program.cached_stamp != self.program.cached_stamp {
             self.caches.clear();
         }
         self.revision += u64::from(has_new_part);
+        let stamp = program.stamp.with_number(self.revision);
+        let is_close = !has_new_part && program.stamp == self.program.stamp
+            || program.machine.is_close_to(self.machine());
+        let family = *self.family.insert(self.family.filter(|_| is_close).unwrap_or(stamp));
         self.program = Arc::new(program);
         self.sums.clear();
         self.sums.push((root.key(), self.squares(root)));
-        self.program.stamp.with_number(self.revision)
+        stamp.in_family(family)
+    }
+
+    fn new_game(&mut self) {
+        self.family = None;
     }
 
     #[inline(always)]
@@ -214,7 +233,7 @@ impl Evaluator for MachineEvaluator {
     }
 
     fn estimate(&mut self, board: &Board, alpha: Score, beta: Score) -> Estimate {
-        self.run(board, self.squares(board), |Bounds { lowest, highest, .. }| {
+        self.run(board, self.squares(board), |Range { lowest, highest, .. }| {
             if lowest >= beta {
                 Some(Estimate::AtLeast(lowest))
             } else {
@@ -227,7 +246,7 @@ impl Evaluator for MachineEvaluator {
         let after = board.play_unchecked(mv);
         let squares = self.squares_after(&Step::new(board, Some(mv), &after));
         let (Estimate::Exact(floor) | Estimate::AtMost(floor) | Estimate::AtLeast(floor)) =
-            self.run(&after, squares, |bounds| bounds.is_last.then_some(Estimate::AtLeast(bounds.lowest)));
+            self.run(&after, squares, |range| range.is_last.then_some(Estimate::AtLeast(range.lowest)));
         -floor
     }
 }
@@ -235,8 +254,11 @@ impl Evaluator for MachineEvaluator {
 impl Program {
     fn new(machine: EvalMachine) -> Self {
         let pawn_reads = machine.analyze_pawns.reads();
+        let (cached_stamp, stamp) = machine.partial_stamps();
         Self {
-            stamp: machine.partial_stamp(),
+            stamp,
+            cached_stamp,
+            bounds: machine.bounds(),
             squares: SquareValues::new(&machine.piece_on_square_table),
             material_reads: machine.material_balance.reads(),
             pawn_reads,
@@ -251,7 +273,13 @@ impl Program {
 
 impl Caches {
     fn new() -> Self {
-        Self { endings: Cache::new(), material: Cache::new(), pawns: Cache::new(), kings: Cache::new() }
+        Self {
+            endings: Cache::new(),
+            material: Cache::new(),
+            pawns: Cache::new(),
+            kings: Cache::new(),
+            winnable: Cache::new(),
+        }
     }
 
     fn clear(&mut self) {
@@ -259,6 +287,7 @@ impl Caches {
         self.material.clear();
         self.pawns.clear();
         self.kings.clear();
+        self.winnable.clear();
     }
 }
 
@@ -271,7 +300,7 @@ impl Ending {
             phase: Phase::of(material),
             has_recognizer: Color::ALL.into_iter().any(covers),
             scale: std::array::from_fn(|layout| {
-                PerSide::from_fn(|leader| machine.draw_scaling.factor(leader, material, Layout(layout)))
+                PerSide::from_fn(|leader| machine.draw_scaling.by_material(leader, material, Layout(layout)))
             }),
         }
     }
@@ -287,18 +316,25 @@ impl Default for MachineEvaluator {
 impl Clone for MachineEvaluator {
     fn clone(&self) -> Self {
         let (oracle, program) = (Arc::clone(&self.oracle), Arc::clone(&self.program));
-        Self { oracle, program, revision: self.revision, caches: Caches::new(), sums: self.sums.clone() }
+        Self {
+            oracle,
+            program,
+            revision: self.revision,
+            family: self.family,
+            caches: Caches::new(),
+            sums: self.sums.clone(),
+        }
     }
 
     /// A helper thread follows the first one this way before each search, and keeps its own caches if it can.
     fn clone_from(&mut self, source: &Self) {
-        if self.program.stamp != source.program.stamp
+        if self.program.cached_stamp != source.program.cached_stamp
             || !source.machine().shares_unstamped_parts_with(self.machine())
         {
             self.caches.clear();
         }
         (self.oracle, self.program) = (Arc::clone(&source.oracle), Arc::clone(&source.program));
-        self.revision = source.revision;
+        (self.revision, self.family) = (source.revision, source.family);
         self.sums.clone_from(&source.sums);
     }
 }

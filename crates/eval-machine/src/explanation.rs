@@ -1,11 +1,11 @@
 //! A score, term by term.
 
-use tabia_board::{Board, Color, PerSide};
+use tabia_board::{Board, Color, PerSide, Piece, Square};
 
 use crate::formula::Formula;
 use crate::scaling::Layout;
-use crate::trace::{Stage, Term};
-use crate::{EvalMachine, Phase, Tapered};
+use crate::trace::Term;
+use crate::{Bounds, EvalMachine, Phase, Tapered};
 
 /// Why a position has its score. The terms sum to it exactly.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,18 @@ pub struct Explanation {
     pub terms: Vec<ExplainedTerm>,
     /// The score in centipawns, from White's view.
     pub total: i32,
+    /// The names of the plug-ins: for material, pawns, the king and races, and then the positional ones.
+    pub plugins: Vec<String>,
+    /// The bounds that were in force.
+    pub bounds: Bounds,
+    squares: Box<[[i32; Square::COUNT]; Piece::COUNT]>,
+}
+
+impl Explanation {
+    /// What the piece-square table gives a piece's owner on each square, from a1 to h8, at this phase.
+    pub fn piece_squares(&self, piece: Piece) -> [i32; Square::COUNT] {
+        self.squares[piece.index()]
+    }
 }
 
 /// One line of an [`Explanation`].
@@ -55,21 +67,26 @@ impl EvalMachine {
             ),
             None => self.explain_plugins(board, phase),
         };
-        Explanation { reasons: self.reasons.iter().map(ToString::to_string).collect(), phase, terms, total }
+        let entry = |piece, square| self.piece_on_square_table[(piece, square)].value().at(phase);
+        Explanation {
+            reasons: self.reasons.iter().map(ToString::to_string).collect(),
+            phase,
+            terms,
+            total,
+            plugins: self.plugins().map(|plugin| plugin.name().to_owned()).collect(),
+            bounds: self.bounds(),
+            squares: Box::new(Piece::ALL.map(|piece| Square::ALL.map(|square| entry(piece, square)))),
+        }
     }
 
     fn explain_plugins(&self, board: &Board, phase: Phase) -> (Vec<ExplainedTerm>, i32) {
         let trace = self.trace(board);
-        let [material, structure, position] =
-            [Stage::Material, Stage::Structure, Stage::Position].map(|stage| {
-                let terms = trace.terms().iter().filter(|term| term.stage == stage);
-                terms.map(|term| term.weight.value() * term.side.sign()).sum::<Tapered>().at(phase)
-            });
-
+        let [material, structure, position] = trace.sums(phase);
+        let (scaling, layout) = (&self.draw_scaling, Layout::of(board));
         let scale = PerSide::from_fn(|leader| {
-            self.draw_scaling.factor(leader, board.material_key(), Layout::of(board))
+            scaling.by_material(leader, board.material_key(), layout).factor(scaling.by_pawns(board)[leader])
         });
-        let formula = Formula::new(self, Color::White, material, scale);
+        let formula = Formula::new(&self.bounds(), Color::White, material, scale);
         let (structure, position) = (structure.into(), position.into());
         let total = formula.score(structure, position).centipawns();
 

@@ -3,7 +3,8 @@
 use tabia_board::{Color, PerSide};
 use tabia_eval::Score;
 
-use crate::{DrawScaling, EvalMachine};
+use crate::Bounds;
+use crate::scaling::Scale;
 
 /// The bounds and the scaling of one position, from one side's view. The score never falls when a sum rises,
 /// so putting in the extremes for the sums that are not yet known gives true bounds on it.
@@ -20,13 +21,13 @@ pub(crate) const UNBOUNDED: i64 = 1 << 40;
 
 impl Formula {
     #[inline(always)]
-    pub(crate) fn new(machine: &EvalMachine, viewer: Color, material: i32, scale: PerSide<i16>) -> Self {
+    pub(crate) fn new(bounds: &Bounds, viewer: Color, material: i32, scale: PerSide<i64>) -> Self {
         let seen = |values: PerSide<i32>| [values[viewer].max(0).into(), values[!viewer].max(0).into()];
         Self {
             material: material.into(),
-            max_eval: seen(machine.max_eval_score),
-            max_posn: seen(machine.max_posn_score),
-            scale: [scale[viewer].into(), scale[!viewer].into()],
+            max_eval: seen(bounds.max_eval_score),
+            max_posn: seen(bounds.max_posn_score),
+            scale: [scale[viewer], scale[!viewer]],
         }
     }
 
@@ -40,8 +41,7 @@ impl Formula {
     #[inline(always)]
     pub(crate) fn score(&self, structure: i64, position: i64) -> Score {
         let sum = self.bounded(structure, position);
-        let scaled =
-            sum * if sum > 0 { self.scale[0] } else { self.scale[1] } / i64::from(DrawScaling::NEUTRAL);
+        let scaled = sum * if sum > 0 { self.scale[0] } else { self.scale[1] } / Scale::NEUTRAL;
         let limit = i64::from(Score::MAX_STATIC.centipawns());
         Score::new(scaled.clamp(-limit, limit) as i32)
     }

@@ -27,10 +27,12 @@
 //!
 //! To have a term tuned and explained as well, declare its [`Weight`]s with [`part!`] and implement [`Terms`].
 
+mod bounds;
 mod cache;
 mod evaluator;
 mod explanation;
 mod facts;
+mod family;
 mod formula;
 mod machine;
 mod oracle;
@@ -42,11 +44,15 @@ mod recognizer;
 mod scaling;
 mod standard;
 mod tally;
+#[doc(hidden)]
+pub mod tape;
 mod tapered;
 pub mod trace;
 mod weight;
 mod weights_file;
+mod winnable;
 
+pub use bounds::Bounds;
 pub use evaluator::MachineEvaluator;
 pub use explanation::{ExplainedTerm, Explanation};
 pub use facts::PawnFacts;

@@ -7,6 +7,9 @@ use std::{fmt, iter};
 use tabia_board::{Board, Color, PerSide};
 use tabia_eval::{Score, Stamp};
 
+use crate::bounds::Fitted;
+use crate::family::Family;
+use crate::standard::StandardPlugins;
 use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
 use crate::{DrawScaling, Oracle, Part, PieceSquareTable, Recognizer, StandardOracle};
 
@@ -21,8 +24,8 @@ use crate::{DrawScaling, Oracle, Part, PieceSquareTable, Recognizer, StandardOra
 /// score = (material_balance + rest) x the leader's draw scaling
 /// ```
 ///
-/// unless a recogniser knows better. The sums are clamped to the bounds, which is what makes the bounds
-/// true: raise them if a plug-in of yours gives larger scores.
+/// unless a recogniser knows better. The sums are clamped to the [bounds](Self::bounds), which is what makes
+/// the bounds true: raise them if a plug-in of yours gives larger scores.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct EvalMachine {
@@ -50,6 +53,10 @@ pub struct EvalMachine {
     pub recognizers: Vec<Arc<dyn Recognizer>>,
     /// What the oracle chose and why, for people to read.
     pub reasons: Vec<Cow<'static, str>>,
+    /// What a wrapped standard plug-in inherits.
+    pub(crate) standard: Arc<StandardPlugins>,
+    pub(crate) fitted: Option<Arc<Fitted>>,
+    pub(crate) family: Option<Arc<Family>>,
 }
 
 impl EvalMachine {
@@ -69,39 +76,53 @@ impl EvalMachine {
         iter::once(&self.analyze_posn).chain(&self.extra_posn)
     }
 
-    /// The stamp of all that has one, in its place.
-    pub(crate) fn partial_stamp(&self) -> Stamp {
+    /// The stamps of all that has one, in its place: first of the parts whose results are cached, then of the whole.
+    pub(crate) fn partial_stamps(&self) -> (Stamp, Stamp) {
         // Not zero, which is the empty stamp: a part with no settings may well give that.
-        let parts = self.parts().map(|part| part.stamp().map_or(u64::MAX, Stamp::bits));
-        let bounds = self.max_eval_score.0.into_iter().chain(self.max_posn_score.0).map(|bound| bound as u64);
-        parts.chain(bounds).chain([self.extra_posn.len() as u64]).fold(Stamp::default(), Stamp::with_number)
+        let bits = |part: &dyn Part| part.stamp().map_or(u64::MAX, Stamp::bits);
+        let cached = self.cached_parts().map(bits).fold(Stamp::default(), Stamp::with_number);
+        let numbers = self.bounds().values().map(|bound| bound as u64).chain([self.extra_posn.len() as u64]);
+        (cached, self.uncached_parts().map(bits).chain(numbers).fold(cached, Stamp::with_number))
     }
 
     /// Whether each part that has no stamp is the very same instance in `other`. Both machines are alive, so
     /// an address cannot have been used again.
     pub(crate) fn shares_unstamped_parts_with(&self, other: &Self) -> bool {
-        let mut others = other.parts();
-        self.parts().all(|part| {
+        let mut others = other.shared_parts();
+        self.shared_parts().all(|part| {
             others.next().is_some_and(|other| std::ptr::addr_eq(part, other)) || part.stamp().is_some()
         })
     }
 
-    fn parts(&self) -> impl Iterator<Item = &dyn Part> {
-        let fixed: [&dyn Part; 6] = [
-            &*self.material_balance,
-            &*self.analyze_pawns,
-            &*self.analyze_king,
-            &*self.analyze_race,
-            &*self.piece_on_square_table,
-            &self.draw_scaling,
-        ];
-        let posn = self.posn_plugins().map(|plugin| &**plugin as &dyn Part);
-        fixed
-            .into_iter()
-            .chain(posn)
-            .chain(self.recognizers.iter().map(|recognizer| &**recognizer as &dyn Part))
+    pub(crate) fn plugins(&self) -> impl Iterator<Item = &dyn Part> {
+        let fixed: [&dyn Part; 4] =
+            [&*self.material_balance, &*self.analyze_pawns, &*self.analyze_king, &*self.analyze_race];
+        fixed.into_iter().chain(self.posn_plugins().map(|plugin| &**plugin as &dyn Part))
+    }
+
+    /// The parts that are trait objects.
+    pub(crate) fn shared_parts(&self) -> impl Iterator<Item = &dyn Part> {
+        self.plugins().chain(self.recognizer_parts())
+    }
+
+    fn recognizer_parts(&self) -> impl Iterator<Item = &dyn Part> {
+        self.recognizers.iter().map(|recognizer| &**recognizer as &dyn Part)
+    }
+
+    fn cached_parts(&self) -> impl Iterator<Item = &dyn Part> {
+        self.plugins()
+            .take(CACHED_PLUGINS)
+            .chain([&self.draw_scaling as &dyn Part])
+            .chain(self.recognizer_parts())
+    }
+
+    fn uncached_parts(&self) -> impl Iterator<Item = &dyn Part> {
+        self.plugins().skip(CACHED_PLUGINS).chain([&*self.piece_on_square_table as &dyn Part])
     }
 }
+
+/// Those for material, pawns and the king.
+const CACHED_PLUGINS: usize = 3;
 
 /// The standard machine that serves for any root: that of [`StandardOracle::frozen`].
 impl Default for EvalMachine {
@@ -123,9 +144,8 @@ impl fmt::Debug for EvalMachine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("EvalMachine")
-            .field("parts", &self.parts().map(Part::name).collect::<Vec<_>>())
-            .field("max_eval_score", &self.max_eval_score)
-            .field("max_posn_score", &self.max_posn_score)
+            .field("parts", &self.shared_parts().map(Part::name).collect::<Vec<_>>())
+            .field("bounds", &self.bounds())
             .field("reasons", &self.reasons)
             .finish_non_exhaustive()
     }

@@ -16,15 +16,15 @@ macro_rules! amendments {
         where
             Self: Sized,
         {
-            Amended { prefix: free_prefix(&self, part.name()), oracle: self, part: Arc::new(part), install: |$machine, $part| $install }
+            Amended::new(self, part, |$machine, $part| $install)
         }
     )*};
 }
 
 /// Analyses the root of a search, and programs the machine for it.
 ///
-/// Its judgement grows stale deep in the tree, and each change of machine costs the search what it had
-/// cached. So choose among a few coarse classes of position, and most moves of a game will keep their machine.
+/// Its judgement grows stale deep in the tree, so it should go by what changes slowly. A change of machine costs
+/// the search its table, unless both machines are of one [family](EvalMachine::join_family).
 ///
 /// The [`Weight`]s that it lists as a [`Part`] can be tuned, wherever in the machine they end up.
 pub trait Oracle: Part {
@@ -105,6 +105,16 @@ pub struct Amended<O, P> {
     part: Arc<P>,
     prefix: String,
     install: fn(&mut EvalMachine, Arc<P>),
+    /// Whether each machine gets a copy of the part, with the oracle's weights for its root.
+    inherits: bool,
+}
+
+impl<O: Oracle, P: Part + Clone> Amended<O, P> {
+    fn new(oracle: O, part: P, install: fn(&mut EvalMachine, Arc<P>)) -> Self {
+        // With no stamp, each copy would count as a change of machine.
+        let inherits = part.stamp().is_some() && part.clone().inherit(&EvalMachine::default());
+        Self { prefix: free_prefix(&oracle, part.name()), oracle, part: Arc::new(part), install, inherits }
+    }
 }
 
 fn free_prefix(oracle: &impl Oracle, name: &str) -> String {
@@ -122,8 +132,11 @@ fn free_prefix(oracle: &impl Oracle, name: &str) -> String {
 
 impl<O: Oracle, P: Part + Clone> Oracle for Amended<O, P> {
     fn program(&self, root: &Board) -> EvalMachine {
-        let mut machine = self.oracle.program(root);
-        (self.install)(&mut machine, Arc::clone(&self.part));
+        let (mut machine, mut part) = (self.oracle.program(root), Arc::clone(&self.part));
+        if self.inherits {
+            Arc::make_mut(&mut part).inherit(&machine);
+        }
+        (self.install)(&mut machine, part);
         machine
     }
 }

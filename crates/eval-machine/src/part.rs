@@ -6,7 +6,7 @@ use std::{any, fmt, slice};
 use tabia_board::{Color, PerSide};
 use tabia_eval::Stamp;
 
-use crate::Weight;
+use crate::{EvalMachine, Weight};
 
 /// A part of a machine: a plug-in, an oracle, or a table in one. It must not change once it is in a machine.
 ///
@@ -35,6 +35,14 @@ pub trait Part: Send + Sync + 'static {
     /// Like [`visit`](Self::visit), to change them.
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
         let _ = (name, visitor);
+    }
+
+    /// Lets the standard plug-ins inside it take the weights that the oracle gave `machine`, and says whether there
+    /// are any. The methods of [`Oracle`](crate::Oracle) call it on a copy of the part that they install, if that has
+    /// a stamp. A part that is written by hand passes the call on to those that it wraps.
+    fn inherit(&mut self, machine: &EvalMachine) -> bool {
+        let _ = machine;
+        false
     }
 
     /// The name and the size of each of its tables.
@@ -132,6 +140,10 @@ macro_rules! part {
             ) {
                 $($crate::Part::visit_mut(&mut self.$field, &name.field(stringify!($field)), visitor);)*
             }
+
+            fn inherit(&mut self, _machine: &$crate::EvalMachine) -> bool {
+                false $(| $crate::Part::inherit(&mut self.$field, _machine))*
+            }
         }
     };
 }
@@ -200,6 +212,10 @@ impl<T: Part> Part for PerSide<T> {
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
         Color::ALL.into_iter().for_each(|side| self[side].visit_mut(&name.field(SIDE_NAMES[side]), visitor));
     }
+
+    fn inherit(&mut self, machine: &EvalMachine) -> bool {
+        self[Color::White].inherit(machine) | self[Color::Black].inherit(machine)
+    }
 }
 
 /// A part taken from a machine, to be wrapped. It is shared, so its weights are not the wrapper's to list or tune.
@@ -213,7 +229,7 @@ impl<T: Part + ?Sized> Part for Arc<T> {
     }
 }
 
-fn combined_stamp(mut stamps: impl Iterator<Item = Option<Stamp>>) -> Option<Stamp> {
+pub(crate) fn combined_stamp(mut stamps: impl Iterator<Item = Option<Stamp>>) -> Option<Stamp> {
     stamps.try_fold(Stamp::default(), |all, stamp| Some(all.with_number(stamp?.bits())))
 }
 
@@ -232,5 +248,9 @@ impl<T: Part + ?Sized> Part for Box<T> {
 
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
         (**self).visit_mut(name, visitor);
+    }
+
+    fn inherit(&mut self, machine: &EvalMachine) -> bool {
+        (**self).inherit(machine)
     }
 }

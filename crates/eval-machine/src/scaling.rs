@@ -1,14 +1,17 @@
 //! Scaling down a lead in the endings where it seldom wins.
 
-use tabia_board::{Bitboard, Board, Color, MaterialKey, PieceKind};
+use tabia_board::{Bitboard, Board, Color, MaterialKey, PerSide, PieceKind};
 
-use crate::{Phase, Weight, part};
+use crate::winnable::Winnable;
+use crate::{PawnFacts, Phase, Tapered, Weight, part};
+
+const MINOR: i32 = PieceKind::Bishop.exchange_value();
 
 /// By the leader's pawns: none to five or more.
 type ByPawns = [Weight; 6];
 
 part! {
-    /// How much of a lead counts in each kind of ending. The default counts all of it everywhere.
+    /// How much of a lead counts, by the kind of ending and by the pawns. The default counts all of it everywhere.
     ///
     /// Each weight is added to [`NEUTRAL`](Self::NEUTRAL), and the score is multiplied by that over `NEUTRAL`.
     #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +24,8 @@ part! {
         /// both wings, and on one.
         both_wings: [ByPawns; 4],
         one_wing: [ByPawns; 4],
+        /// Added to whichever of those applies, when the leader is at most a rook ahead.
+        winnable: Winnable,
     }
 }
 
@@ -28,19 +33,31 @@ impl DrawScaling {
     /// The factor that leaves a score as it is. Factors are kept from 0 to twice this.
     pub const NEUTRAL: i32 = 128;
 
-    /// The weight that applies when `leader` is ahead in a position.
+    /// The weights that are summed when `leader` is ahead in a position.
     #[doc(hidden)]
-    pub fn weight(&self, leader: Color, board: &Board) -> Weight {
-        self.weight_for(leader, board.material_key(), Layout::of(board))
+    pub fn weights(&self, leader: Color, board: &Board) -> impl Iterator<Item = Weight> {
+        let (material, by_pawns) =
+            (board.material_key(), self.winnable.weights(leader, board, &PawnFacts::new(board)));
+        let by_pawns = by_pawns.into_iter().filter(move |_| needs_pawns(leader, material));
+        by_pawns.chain([self.weight_for(leader, material, Layout::of(board))])
     }
 
-    pub(crate) fn factor(&self, leader: Color, material: MaterialKey, layout: Layout) -> i16 {
-        let change = self.weight_for(leader, material, layout).value().at(Phase::of(material));
-        (Self::NEUTRAL + change.clamp(-Self::NEUTRAL, Self::NEUTRAL)) as i16
+    /// What the pawns' squares add to each leader's scale.
+    pub(crate) fn by_pawns(&self, board: &Board) -> PerSide<Tapered> {
+        let facts = PawnFacts::new(board);
+        PerSide::from_fn(|leader| {
+            self.winnable.weights(leader, board, &facts).iter().map(|weight| weight.value()).sum()
+        })
+    }
+
+    pub(crate) fn by_material(&self, leader: Color, material: MaterialKey, layout: Layout) -> Scale {
+        let phase = Phase::of(material);
+        let change = self.weight_for(leader, material, layout).value().at(phase).clamp(-1000, 1000) as i16;
+        let counted = |share: u8| share * u8::from(needs_pawns(leader, material));
+        Scale { change, shares: [phase.get(), Phase::MIDDLEGAME.get() - phase.get()].map(counted) }
     }
 
     fn weight_for(&self, leader: Color, material: MaterialKey, layout: Layout) -> Weight {
-        const MINOR: i32 = PieceKind::Bishop.exchange_value();
         let (ours, theirs) = (piece_material(leader, material), piece_material(!leader, material));
         let pawns = material.count(leader, PieceKind::Pawn).min(5);
         let one_bishop_each = Color::ALL.iter().all(|&side| material.count(side, PieceKind::Bishop) == 1);
@@ -56,9 +73,34 @@ impl DrawScaling {
                 if layout.has(Layout::PAWNS_ON_BOTH_WINGS) { &self.both_wings } else { &self.one_wing };
             table[best.map_or(0, |best| best + 1)][pawns]
         } else {
-            // Most positions are left alone, which keeps the tuner from trading the scale against every other weight.
             Weight::default()
         }
+    }
+}
+
+/// With more than a rook in hand, the pieces can win by themselves.
+fn needs_pawns(leader: Color, material: MaterialKey) -> bool {
+    piece_material(leader, material) - piece_material(!leader, material) <= PieceKind::Rook.exchange_value()
+}
+
+/// What the material makes of one leader's scaling.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scale {
+    change: i16,
+    /// How much the two values that the pawns add count, in 24ths.
+    shares: [u8; 2],
+}
+
+impl Scale {
+    /// The factor that leaves a score as it is. It is so fine that tapering rounds nothing off.
+    pub(crate) const NEUTRAL: i64 = DrawScaling::NEUTRAL as i64 * Phase::MIDDLEGAME.get() as i64;
+
+    #[inline(always)]
+    pub(crate) fn factor(self, by_pawns: Tapered) -> i64 {
+        let change = i64::from(self.change) * i64::from(Phase::MIDDLEGAME.get())
+            + i64::from(by_pawns.middlegame()) * i64::from(self.shares[0])
+            + i64::from(by_pawns.endgame()) * i64::from(self.shares[1]);
+        Self::NEUTRAL + change.clamp(-Self::NEUTRAL, Self::NEUTRAL)
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use tabia_board::{Board, Color, PerSide};
 
-use crate::{EvalMachine, Part, Tally, Tapered, Weight};
+use crate::{EvalMachine, Part, Phase, Tally, Tapered, Weight};
 
 /// The terms of one evaluation, from [`EvalMachine::trace`].
 #[derive(Clone, Debug)]
@@ -58,6 +58,15 @@ impl Trace {
         &self.terms
     }
 
+    /// White's lead in each stage, before any bound.
+    pub(crate) fn sums(&self, phase: Phase) -> [i32; 3] {
+        let mut sums = [Tapered::ZERO; 3];
+        self.terms
+            .iter()
+            .for_each(|term| sums[term.stage as usize] += term.weight.value() * term.side.sign());
+        sums.map(|sum| sum.at(phase))
+    }
+
     /// Records one part's terms for both sides, and as one more term whatever they leave out of its scores.
     fn record(
         &mut self,
@@ -107,7 +116,7 @@ impl EvalMachine {
     /// Every term that the plug-ins and the piece-square tables give for a position, with no cache and no
     /// recogniser.
     pub fn trace(&self, board: &Board) -> Trace {
-        let mut trace = Trace { terms: Vec::with_capacity(256), stage: Stage::Material, side: Color::White };
+        let mut trace = Trace { terms: Vec::with_capacity(512), stage: Stage::Material, side: Color::White };
 
         let material = &self.material_balance;
         let scores = PerSide::from_fn(|side| material.material_balance(side, board));

@@ -1,39 +1,24 @@
 //! A tunable score.
 
 use std::fmt;
+use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use crate::Tapered;
+use crate::tape::{Origin, Source, Sources};
 
 /// A [`Tapered`] value that can be tuned.
 ///
 /// While tuning, a weight remembers which parameters it was made from, through copies, sums and
 /// multiples. That is how a term in a plug-in, or an entry that an oracle computed for a table, is traced
 /// back without a second copy of its logic. In play only the value is ever read.
-///
-/// One weight can be made from up to four parameters.
 #[derive(Clone, Copy, Default)]
 pub struct Weight {
     value: Tapered,
-    /// The used ones come first.
-    sources: [Source; Self::MAX_SOURCES],
+    sources: Sources,
 }
-
-/// So many times one parameter. A factor of zero marks an unused place.
-#[derive(Clone, Copy, Default)]
-struct Source {
-    parameter: u16,
-    factor: i16,
-}
-
-/// Stands for sources that did not fit.
-const LOST: Source = Source { parameter: u16::MAX, factor: 1 };
 
 impl Weight {
-    /// How many parameters one weight can be traced back to.
-    #[doc(hidden)]
-    pub const MAX_SOURCES: usize = 4;
-
     /// A weight with these two values.
     #[inline(always)]
     pub const fn new(middlegame: i32, endgame: i32) -> Self {
@@ -46,37 +31,27 @@ impl Weight {
         self.value
     }
 
-    /// For tuners: the same value, as the parameter with this number, which is below 65,535.
+    /// For tuners: the same value, as the parameter with this number.
     #[doc(hidden)]
     #[must_use]
-    pub const fn as_parameter(self, number: u16) -> Self {
-        let mut weight = Self::constant(self.value);
-        weight.sources[0] = Source { parameter: number, factor: 1 };
-        weight
+    pub const fn as_parameter(self, number: u32) -> Self {
+        Self { sources: Sources::parameter(number), ..self }
     }
 
-    /// For tuners: the parameters that it was made from, each with its factor. None if there were too
-    /// many, or a factor outgrew 16 bits.
+    /// For tuners: the parameters that it was made from.
     #[doc(hidden)]
-    #[inline]
-    pub fn sources(self) -> Option<impl Iterator<Item = (u16, i16)> + Clone> {
-        let sources = self.sources.into_iter().take_while(|source| source.factor != 0);
-        let is_whole = sources.clone().all(|source| source.parameter != LOST.parameter);
-        is_whole.then(|| sources.map(|source| (source.parameter, source.factor)))
+    #[inline(always)]
+    pub fn origin(self) -> Origin {
+        self.sources.origin()
+    }
+
+    pub(crate) fn is_being_tuned(&self) -> bool {
+        !self.sources.is_none()
     }
 
     #[inline(always)]
     const fn constant(value: Tapered) -> Self {
-        Self { value, sources: [Source { parameter: 0, factor: 0 }; Self::MAX_SOURCES] }
-    }
-
-    #[inline(always)]
-    fn times(mut self, factor: i64) -> Self {
-        for source in &mut self.sources {
-            let product = i16::try_from(i64::from(source.factor).saturating_mul(factor));
-            *source = product.map_or(LOST, |factor| Source { factor, ..*source });
-        }
-        self
+        Self { value, sources: Sources::NONE }
     }
 }
 
@@ -88,14 +63,11 @@ impl From<Tapered> for Weight {
 }
 
 impl AddAssign for Weight {
-    #[inline]
+    #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         self.value += other.value;
-        for source in other.sources.into_iter().take_while(|source| source.factor != 0) {
-            match self.sources.iter_mut().find(|place| place.factor == 0) {
-                Some(place) => *place = source,
-                None => self.sources[0] = LOST,
-            }
+        if !other.sources.is_none() {
+            self.sources = self.sources.plus(other.sources);
         }
     }
 }
@@ -107,6 +79,25 @@ impl Add for Weight {
     fn add(mut self, other: Self) -> Self {
         self += other;
         self
+    }
+}
+
+/// While tuning, this is much faster than adding many weights one by one.
+impl Sum for Weight {
+    #[inline]
+    fn sum<I: Iterator<Item = Self>>(weights: I) -> Self {
+        let (mut sum, mut parameters, mut count) = (Self::default(), [Source::default(); 48], 0);
+        for weight in weights {
+            if let (Some(source), Some(place)) = (weight.sources.single(), parameters.get_mut(count)) {
+                (sum.value, *place, count) = (sum.value + weight.value, source, count + 1);
+            } else {
+                sum += weight;
+            }
+        }
+        if count > 0 {
+            sum.sources = sum.sources.plus_each(&parameters[..count]);
+        }
+        sum
     }
 }
 
@@ -142,7 +133,7 @@ macro_rules! multiply_by {
 
             #[inline(always)]
             fn mul(self, factor: $factor) -> Self {
-                Self { value: self.value * factor, ..self.times(factor as i64) }
+                Self { value: self.value * factor, sources: self.sources.times(factor as i64) }
             }
         }
     )*};

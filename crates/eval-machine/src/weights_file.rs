@@ -7,6 +7,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use crate::standard::groups_given_whole;
 use crate::{Name, Part, Weight};
 
 const HEADER: &str = "tabia-weights";
@@ -106,6 +107,9 @@ impl Weights {
 
     /// Puts these weights into a plug-in or an oracle. Its tables that are not named here stay as they are.
     ///
+    /// But a file with all the tables that the standard oracle had in an earlier release is a whole evaluation,
+    /// and scores as it did: the tables that have been added since become zero.
+    ///
     /// # Errors
     /// If a table has another size here. The part is then unchanged.
     pub fn apply(&self, part: &mut (impl Part + ?Sized)) -> Result<Applied, WeightsError> {
@@ -124,9 +128,14 @@ impl Weights {
                 None => unknown.push(name.clone()),
             }
         }
+        let whole = groups_given_whole(&Vec::from_iter(known.keys().map(|name| name.as_str())));
         part.visit_mut(&Name::ROOT, &mut |name, weights| {
-            let values = known.get(&name.to_string().to_lowercase()).copied().into_iter().flatten();
-            weights.iter_mut().zip(values).for_each(|(weight, value)| *weight = *value);
+            let name = name.to_string().to_lowercase();
+            match known.get(&name) {
+                Some(values) => weights.iter_mut().zip(*values).for_each(|(weight, value)| *weight = *value),
+                None if whole.iter().any(|group| name.starts_with(group)) => weights.fill(Weight::default()),
+                None => {}
+            }
         });
         Ok(Applied { unknown })
     }

@@ -22,7 +22,8 @@ pub trait Evaluator {
     ///
     /// It is called once a search, on the first thread's evaluator; the other threads then get clones of
     /// that, unless it [keeps its copies](Self::keeps_copies). The stamp must change whenever the score of any
-    /// position does. The default suits an evaluation that never changes.
+    /// position does, but may stay [in its family](Stamp::in_family). The default suits an evaluation that never
+    /// changes.
     #[inline]
     fn prepare(&mut self, root: &Board) -> Stamp {
         let _ = root;

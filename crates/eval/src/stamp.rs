@@ -12,17 +12,18 @@
 /// assert_ne!(stamp(30), stamp(31));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Stamp(u64);
+pub struct Stamp {
+    bits: u64,
+    /// The same, unless it has been put in a family.
+    family: u64,
+}
 
 impl Stamp {
     /// This stamp, followed by a number.
     #[inline]
     #[must_use]
     pub const fn with_number(self, number: u64) -> Self {
-        // The two halves of a wide product depend on every bit of its factors.
-        let product =
-            ((self.0.rotate_left(23) ^ number ^ 0x243f_6a88_85a3_08d3) as u128) * 0x9e37_79b9_7f4a_7c15;
-        Self(product as u64 ^ (product >> 64) as u64)
+        Self { bits: mix(self.bits, number), family: mix(self.family, number) }
     }
 
     /// This stamp, followed by a name.
@@ -32,9 +33,37 @@ impl Stamp {
         name.as_bytes().chunks(8).map(word).fold(self.with_number(name.len() as u64), Self::with_number)
     }
 
+    /// This stamp, for an evaluation whose scores are close to those of all others in `family`. When one of
+    /// them follows another, a search forgets only its static scores, and keeps its moves, results and corrections.
+    ///
+    /// ```
+    /// use tabia_eval::Stamp;
+    ///
+    /// let stamp = |bonus| Stamp::default().with_number(bonus).in_family(Stamp::default().with_name("mine"));
+    /// assert_ne!(stamp(30), stamp(31));
+    /// assert_eq!(stamp(30).family(), stamp(31).family());
+    /// ```
+    #[must_use]
+    pub const fn in_family(self, family: Self) -> Self {
+        Self { family: family.bits, ..self }
+    }
+
+    /// What it shares with the others of its [family](Self::in_family). With none, that is the stamp itself.
+    #[must_use]
+    pub const fn family(self) -> Self {
+        Self { bits: self.family, ..self }
+    }
+
     /// The fingerprint, well mixed: fit to salt hash keys with.
     #[inline(always)]
     pub const fn bits(self) -> u64 {
-        self.0
+        self.bits
     }
+}
+
+/// The two halves of a wide product depend on every bit of its factors.
+#[inline]
+const fn mix(bits: u64, number: u64) -> u64 {
+    let product = ((bits.rotate_left(23) ^ number ^ 0x243f_6a88_85a3_08d3) as u128) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }

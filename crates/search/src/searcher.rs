@@ -35,6 +35,8 @@ pub struct Searcher<E, P = Standard> {
     tablebase_depth: i32,
     /// Counts the changes that the evaluator's stamp may not show.
     revision: u64,
+    /// The last search's evaluation, and a bit for each age of the table at which it was in use.
+    last_stamp: (Stamp, u32),
 }
 
 impl<E: Evaluator> Searcher<E> {
@@ -53,6 +55,7 @@ impl<E: Evaluator> Searcher<E> {
             tablebase: None,
             tablebase_depth: 1,
             revision: 0,
+            last_stamp: Default::default(),
         }
     }
 
@@ -70,6 +73,7 @@ impl<E: Evaluator> Searcher<E> {
             tablebase,
             tablebase_depth,
             revision: revision + 1,
+            last_stamp: Default::default(),
         }
     }
 }
@@ -110,9 +114,12 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         let time = TimeManager::start(limits);
         let stamp: Stamp = self.main.evaluator.prepare(game.board()).with_number(self.revision);
         self.table.next_age();
+        let earlier_ages = if self.last_stamp.0 == stamp { self.last_stamp.1 } else { 0 };
+        self.last_stamp = (stamp, earlier_ages | 1 << self.table.age());
         let shared = Shared {
             table: &self.table,
-            stamp,
+            family: stamp.family(),
+            static_ages: self.last_stamp.1,
             root: &Root::new(game, limits, self.tablebase.as_deref()),
             heuristics: self.heuristics,
             tunables: &self.tunables,

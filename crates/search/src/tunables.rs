@@ -57,9 +57,11 @@ tunables! {
     history_pruning_margin = 3500 in 500..=12000;
     see_quiet_margin = 22 in 5..=100;
     see_noisy_margin = 95 in 30..=250;
+    ceiling_margin = 100 in 0..=400;
     extended_futility_margin = 200 in 0..=800;
     limited_razoring_margin = 600 in 200..=1500;
     quiescence_margin = 140 in 30..=400;
+    lazy_margin = 200 in 0..=1000;
     quiescence_moves = 6 in 2..=8;
 
     check_extension_plies = 2 in -20..=20;

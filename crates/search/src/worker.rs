@@ -13,7 +13,11 @@ use crate::{Heuristics, Policy, Tunables};
 /// What all the threads of one search see.
 pub(crate) struct Shared<'a> {
     pub(crate) table: &'a Table,
-    pub(crate) stamp: Stamp,
+    /// Evaluations of one family share their entries in the table, and their corrections.
+    pub(crate) family: Stamp,
+    /// A bit for each age of entry whose static score is this very evaluation's. A stale one would be stored again
+    /// and again, whereas a stale result gives way to a deeper search.
+    pub(crate) static_ages: u32,
     pub(crate) root: &'a Root<'a>,
     pub(crate) heuristics: Heuristics,
     pub(crate) tunables: &'a Tunables,

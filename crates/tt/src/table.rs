@@ -123,8 +123,10 @@ impl Table {
         sample.map(|bucket| bucket.count_of_age(self.age()) as u32).sum()
     }
 
+    /// The age that entries are stored with now.
+    #[doc(hidden)]
     #[inline]
-    fn age(&self) -> u8 {
+    pub fn age(&self) -> u8 {
         self.age.load(Relaxed)
     }
 

@@ -3,13 +3,13 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use tabia::engine::StockEvaluator;
 use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
 use tabia_eval::{Evaluator, Score, piece_worth};
-use tabia_eval_machine::{ExplainedTerm, Explanation};
-use tabia_formats::svg::{Diagram, Tone};
+use tabia_eval_machine::{Bounds, ExplainedTerm, Explanation};
+use tabia_formats::svg::{Diagram, HeatMaps, Tone};
 
 use crate::console::{At, say};
 use crate::evaluator::EvaluatorArguments;
@@ -31,6 +31,12 @@ pub(crate) struct Arguments {
     /// Also draw the board, with what each piece is worth there
     #[arg(long, value_name = "FILE", value_parser = files::output())]
     svg: Option<PathBuf>,
+    /// Also print the oracle's piece-square tables
+    #[arg(long)]
+    tables: bool,
+    /// Also draw those tables, as heat maps in an SVG file
+    #[arg(long, value_name = "FILE", value_parser = files::output())]
+    heat_maps: Option<PathBuf>,
     #[command(flatten)]
     evaluator: EvaluatorArguments,
 }
@@ -40,9 +46,14 @@ const NOTABLE: i32 = 20;
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let files = Files::new().reads(arguments.source.file()).reads(arguments.evaluator.files());
-    files.replaces(&arguments.svg).check()?;
+    files.replaces(&arguments.svg).replaces(&arguments.heat_maps).check()?;
     let board = arguments.source.board()?;
     let mut evaluator = arguments.evaluator.build()?;
+    ensure!(
+        matches!(evaluator, StockEvaluator::Machine(_))
+            || !(arguments.tables || arguments.heat_maps.is_some()),
+        "--tables and --heat-maps are for the machine: a network has no piece-square tables"
+    );
     evaluator.prepare(&board);
     let total = evaluator.evaluate(&board).centipawns() * board.side_to_move().sign();
     if let Some(path) = &arguments.svg {
@@ -53,12 +64,47 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         return Ok(print_worths(&mut evaluator, &board, total, arguments.json)?);
     };
     let explanation = machine.explain(&board);
-    Ok(if arguments.json { say!("{}", to_json(&explanation)) } else { print_table(&board, &explanation) }?)
+    if let Some(path) = &arguments.heat_maps {
+        let maps = heat_maps(&board, &explanation);
+        tabia_lab::write_atomically(path, |file| write!(file, "{maps}")).at(path.display())?;
+    }
+    if arguments.json {
+        return Ok(say!("{}", to_json(&explanation))?);
+    }
+    print_table(&board, &explanation)?;
+    Ok(if arguments.tables { print_squares(&explanation) } else { Ok(()) }?)
+}
+
+fn heat_maps(board: &Board, explanation: &Explanation) -> HeatMaps {
+    let add = |maps: HeatMaps, piece| maps.map(piece, explanation.piece_squares(piece));
+    Piece::ALL.into_iter().fold(HeatMaps::new(*board), add)
+}
+
+fn print_squares(explanation: &Explanation) -> io::Result<()> {
+    for kind in PieceKind::ALL {
+        say!("\n   {:<43}Black {kind}", format!("White {kind}"))?;
+        let tables = Color::ALL.map(|side| explanation.piece_squares(Piece::new(side, kind)));
+        for rank in (0..8).rev() {
+            let row = |table: [i32; 64]| {
+                String::from_iter(table[8 * rank..][..8].iter().map(|value| format!("{value:>5}")))
+            };
+            say!("{}{}   {}", rank + 1, row(tables[0]), row(tables[1]))?;
+        }
+    }
+    Ok(())
 }
 
 fn print_table(board: &Board, explanation: &Explanation) -> io::Result<()> {
     say!("{}\n{board}\n", board.diagram())?;
     explanation.reasons.iter().try_for_each(|reason| say!("Oracle: {reason}"))?;
+    say!("Plug-ins: {}", explanation.plugins.join(", "))?;
+    let Bounds { max_eval_score: PerSide(eval), max_posn_score: PerSide(posn), .. } = explanation.bounds;
+    say!(
+        "Bounds: White can lead by {} beyond material, and by {} from the positional plug-ins;",
+        eval[0],
+        posn[0]
+    )?;
+    say!("        Black by {} and {}", eval[1], posn[1])?;
     let width = explanation.terms.iter().map(|term| term.name.len()).max().unwrap_or(0).max("total".len());
     say!("\n{:width$} {:>7} {:>7} {:>7}", "term", "White", "Black", "net")?;
     for term in explanation.terms.iter().filter(|term| term.scores != PerSide([0, 0])) {
@@ -73,10 +119,16 @@ fn to_json(explanation: &Explanation) -> serde_json::Value {
         let (white, black) = (term.scores[Color::White], term.scores[Color::Black]);
         json!({ "name": term.name, "cp": term.net(), "white": white, "black": black })
     };
+    let sides = |PerSide([white, black]): PerSide<i32>| json!({ "white": white, "black": black });
+    let squares = |piece: Piece| (piece.to_char().to_string(), json!(explanation.piece_squares(piece)[..]));
     json!({
         "terms": explanation.terms.iter().map(term_to_json).collect::<Vec<_>>(),
         "total": explanation.total,
         "oracle": explanation.reasons,
+        "plugins": explanation.plugins,
+        "max_eval_score": sides(explanation.bounds.max_eval_score),
+        "max_posn_score": sides(explanation.bounds.max_posn_score),
+        "piece_squares": serde_json::Map::from_iter(Piece::ALL.map(squares)),
     })
 }
 

@@ -27,7 +27,8 @@ pub(crate) struct Arguments {
     /// Draw the losses into this SVG file
     #[arg(long, value_name = "FILE", value_parser = files::output())]
     plot: Option<PathBuf>,
-    /// Tune only the weights whose names begin with this; may be given several times
+    /// Tune only the weights whose names begin with this; may be given several times [default: all, but
+    /// `root.` only with --reach]
     #[arg(long, value_name = "PREFIX")]
     only: Vec<String>,
     /// Passes over the data [default: 30]
@@ -41,6 +42,16 @@ pub(crate) struct Arguments {
     /// How firmly weights are pulled back to where they started [default: 1]
     #[arg(long, value_name = "FACTOR")]
     regularization: Option<f32>,
+    /// Judge each record by the machine of an earlier one, at most so many moves away; the data must be in game order
+    #[arg(long, value_name = "PLIES", default_value_t = 0)]
+    reach: usize,
+    /// How much is forgiven of an error that all the positions under one root share, from 0 to 1 [default: 0]
+    #[arg(long, value_name = "SHARE")]
+    shared_error: Option<f32>,
+    /// Keep at most this much of the traced positions in memory, and the rest in a temporary file [default: half of
+    /// what is free]
+    #[arg(long, value_name = "MIB")]
+    memory: Option<u32>,
     /// Threads to use [default: all]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -50,12 +61,20 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     fn tuner(&self) -> Tuner {
-        let tuner = self.only.iter().fold(Tuner::new().target(self.target.target()), Tuner::only);
+        let mut only = Vec::from_iter(self.only.iter().map(String::as_str));
+        if only.is_empty() && self.reach == 0 {
+            // Fitted to the roots themselves, the root's tables would be trusted far too much below them.
+            only = vec!["base.", "scaling.", "class.", "specialist."];
+        }
+        let tuner = only.into_iter().fold(Tuner::new().target(self.target.target()), Tuner::only);
         let size = self.data.metadata().ok().filter(|_| self.data != *"-").map(|metadata| metadata.len());
         let tuner = given(tuner, size, Tuner::data_bytes);
         let tuner = given(tuner, self.epochs, Tuner::epochs);
         let tuner = given(tuner, self.learning_rate, Tuner::learning_rate);
         let tuner = given(tuner, self.regularization, Tuner::regularization);
+        let tuner = given(tuner.reach(self.reach), self.shared_error, Tuner::shared_error);
+        let tuner =
+            given(tuner, self.memory.map(|mebibytes| u64::from(mebibytes) << 20), Tuner::memory_bytes);
         given(tuner, self.threads, Tuner::threads)
     }
 }
@@ -100,8 +119,13 @@ fn summarise(tuning: &Tuning) -> Result<()> {
     }
     say!("kept the weights of epoch {best_epoch}")?;
     let seconds: f64 = epochs.iter().map(|epoch| epoch.time.as_secs_f64()).sum();
-    let (bytes, millions) =
-        (*memory_bytes as u64 / positions, *positions as f64 * epochs.len() as f64 / seconds / 1e6);
+    let (bytes, millions) = (
+        (*memory_bytes as u64 + tuning.disk_bytes) / positions,
+        *positions as f64 * epochs.len() as f64 / seconds / 1e6,
+    );
+    if tuning.disk_bytes > 0 {
+        say!("{} MiB went through a temporary file", tuning.disk_bytes.div_ceil(1 << 20))?;
+    }
     say!("{parameters} weights, {positions} positions ({recognized} recognised endings left out)")?;
     Ok(say!("{bytes} bytes a position, {millions:.1} million positions a second")?)
 }

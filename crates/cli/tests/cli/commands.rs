@@ -106,6 +106,27 @@ fn the_svg_draws_every_piece_and_labels_all_but_the_kings() {
 }
 
 #[test]
+fn explain_shows_the_plugins_the_bounds_and_the_square_tables_that_the_oracle_chose() {
+    let (fen, folder) = ("8/5pk1/6p1/1P6/8/6P1/r4PK1/1R6 w - -", tempfile::tempdir().unwrap());
+    let path = folder.path().join("maps.svg");
+    let text = tabia(&["explain", fen, "--tables", "--heat-maps", path.to_str().unwrap()], "").output;
+    let explanation = json(&["explain", fen, "--json"]);
+    assert!(explanation["plugins"][3] == "RookEnding" && text.contains(", RookEnding, "), "{text}");
+    assert!(text.contains(&format!("by {} from the positional", explanation["max_posn_score"]["white"])));
+
+    let entry = |piece: &str, square: usize| explanation["piece_squares"][piece][square].as_i64().unwrap();
+    let squares =
+        explanation["terms"].as_array().unwrap().iter().find(|term| term["name"] == "piece squares");
+    let blacks = entry("p", 53) + entry("p", 46) + entry("k", 54) + entry("r", 8);
+    assert!((squares.unwrap()["black"].as_i64().unwrap() - blacks).abs() <= 4);
+    assert!(text.ends_with(&format!("{:>5}{:>5}\n", entry("k", 6), entry("k", 7))), "{text}");
+
+    let svg = fs::read_to_string(path).unwrap();
+    assert_eq!((svg.matches(" opacity=").count(), svg.matches(r#"rx="4""#).count()), (12 * 64 - 32, 9));
+    assert!(tabia(&["explain", "--tables", "--evaluator", "nnue"], "").errors.contains("no piece-square"));
+}
+
+#[test]
 fn suite_lists_the_misses_in_order_whatever_the_jobs() {
     let position = "7k/8/6K1/8/8/8/8/R7 w - -";
     let asks = ["bm Ra8#", "bm Ra2; id \"wrong\"", "am Ra8#", "am Ra2", "dm 1", "dm 2", "bm #-1"];

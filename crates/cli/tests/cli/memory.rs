@@ -23,9 +23,6 @@ fn mebibytes_needed(shell: &Shell, limit: u32, job: &str) -> u32 {
 fn too_much_data_is_an_error_that_grows_with_the_data() {
     let shell = with_data();
     let jobs = [
-        ("tabia tune many.bin --threads 1 -o out", 150..400),
-        ("cat many.bin | tabia tune - --threads 1 -o out", 150..400),
-        ("tabia tune vast.bin --threads 1 -o out", 750_000..2_000_000),
         ("tabia train vast.bin --threads 1 -o out", 120_000..160_000),
         ("tabia train games.bin --threads 8 --width 2048 -o out", 100..200),
         ("tabia shuffle vast.bin -o out", 512..520),
@@ -34,6 +31,17 @@ fn too_much_data_is_an_error_that_grows_with_the_data() {
         let needed = mebibytes_needed(&shell, 100, job);
         assert!(expected.contains(&needed), "{job}: {needed}");
     }
+}
+
+#[test]
+fn tuning_data_that_does_not_fit_goes_through_a_temporary_file() {
+    let shell = Shell::with("games.bin");
+    fs::write(shell.path("many.bin"), shell.read("games.bin").repeat(330)).unwrap();
+    let job = "tabia tune - --frozen --only base. --epochs 1 --threads 1 <many.bin -o";
+    let limit = "ulimit -v 100000; export MALLOC_ARENA_MAX=1";
+    assert!(shell.succeed(&format!("{limit}; {job} limited")).output.contains("through a temporary file"));
+    assert!(!shell.succeed(&format!("{job} free; cmp free limited")).output.contains("temporary file"));
+    shell.refuse(&format!("TMPDIR=missing {job} out --memory 0"), "temporary file in missing");
 }
 
 #[test]

@@ -28,6 +28,7 @@ fn released_weights_have_no_unknown_name_and_score_as_they_did() {
     assert!(weights.apply(&mut StandardOracle::default()).unwrap().unknown.is_empty());
     assert_scores(&shell, "--weights tuned.weights --zero-defaults", 1);
     assert_scores(&shell, "--weights tuned.weights --zero-defaults --frozen", 2);
+    assert_scores(&shell, "--weights tuned.weights", 1);
 }
 
 #[test]

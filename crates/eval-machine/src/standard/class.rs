@@ -1,9 +1,9 @@
-//! The classes of root position that the standard oracle tells apart. They are coarse, so that most moves
-//! of a game stay in the same one.
+//! The classes of root position that the standard oracle tells apart.
 
 use tabia_board::{Bitboard, Board, Color, File, PieceKind};
 
 use crate::Phase;
+use crate::scaling::has_bishops_on_both_colours;
 
 /// At this phase or below, the kings come out: it is a rook and two minor pieces a side.
 const ENDING_PHASE: u8 = 8;
@@ -13,7 +13,7 @@ const CENTRE_FILES: Bitboard = Bitboard(0x3c3c_3c3c_3c3c_3c3c);
 const MIDDLE_FILES: Bitboard = Bitboard(0x1818_1818_1818_1818);
 
 /// A class of root, from one side's view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Class {
     ShortAgainstShort,
     ShortAgainstLong,
@@ -22,13 +22,17 @@ pub(super) enum Class {
     ClosedCentre,
     Ending,
     PawnEnding,
+    Queenless,
+    RookEnding,
+    MinorEnding,
+    QueenEnding,
+    OppositeBishops,
 }
 
 impl Class {
-    pub(super) const COUNT: usize = Self::PawnEnding as usize + 1;
-
-    /// The classes of a root for one side: its stage or the kings' wings, and perhaps a closed centre.
-    pub(super) fn of(root: &Board, side: Color) -> impl Iterator<Item = Self> {
+    /// The classes of a root for one side: its stage or the kings' wings, then perhaps a closed centre, and perhaps
+    /// its material.
+    pub(super) fn of(root: &Board, side: Color) -> Vec<Self> {
         let phase = Phase::of(root.material_key());
         let is_long = |side| root.king(side).file() <= File::C;
         let main = match (is_long(side), is_long(!side)) {
@@ -39,9 +43,27 @@ impl Class {
             (true, false) => Self::LongAgainstShort,
             (true, true) => Self::LongAgainstLong,
         };
-        [Some(main), (phase.get() > ENDING_PHASE && has_closed_centre(root)).then_some(Self::ClosedCentre)]
-            .into_iter()
-            .flatten()
+        let centre = (phase.get() > ENDING_PHASE && has_closed_centre(root)).then_some(Self::ClosedCentre);
+        let material = match main {
+            Self::PawnEnding => None,
+            Self::Ending => Self::of_ending(root),
+            _ => root.by_kind(PieceKind::Queen).is_empty().then_some(Self::Queenless),
+        };
+        [Some(main), centre, material].into_iter().flatten().collect()
+    }
+
+    fn of_ending(root: &Board) -> Option<Self> {
+        let [knights, bishops, rooks, queens] =
+            [PieceKind::Knight, PieceKind::Bishop, PieceKind::Rook, PieceKind::Queen]
+                .map(|kind| root.by_kind(kind));
+        let pieces = knights | bishops | rooks | queens;
+        let has_one_bishop = |side| root.pieces(side, PieceKind::Bishop).len() == 1;
+        if Color::ALL.into_iter().all(has_one_bishop) && has_bishops_on_both_colours(root) {
+            return Some(Self::OppositeBishops);
+        }
+        let kinds =
+            [(rooks, Self::RookEnding), (knights | bishops, Self::MinorEnding), (queens, Self::QueenEnding)];
+        kinds.into_iter().find_map(|(kind, class)| (kind == pieces).then_some(class))
     }
 
     /// Why White is in this class, and what follows.
@@ -58,8 +80,13 @@ impl Class {
             Self::ClosedCentre => "Pawns are locked in the centre: weights for a closed position are added.",
             Self::Ending => "Few pieces are left: weights for an ending.",
             Self::PawnEnding => {
-                "Only kings and pawns are left: weights for a pawn ending, and wider bounds for its races."
+                "Only kings and pawns are left: a specialist for a pawn ending, and wider bounds for its races."
             }
+            Self::Queenless => "The queens are off: weights for a middlegame without them are added.",
+            Self::RookEnding => "The only pieces are rooks: a specialist for a rook ending.",
+            Self::MinorEnding => "The only pieces are minor ones: weights for such an ending are added.",
+            Self::QueenEnding => "The only pieces are queens: weights for a queen ending are added.",
+            Self::OppositeBishops => "The bishops are on opposite colours: a specialist for such an ending.",
         }
     }
 }

@@ -1,17 +1,18 @@
 //! The king among the pawns: its shelter, the enemy's storm, and its distance from the action.
 
-use tabia_board::{Bitboard, Board, Color, File, PieceKind, Rank, Square};
+use tabia_board::{Bitboard, Board, Color, File, PieceKind, Square};
 
-use super::{advance, standard_plugin};
+use super::{OFFSETS, advance, offset, standard_plugin};
 use crate::{PawnFacts, Reads, Tally, Terms, Weight, part};
 
 standard_plugin! {
-    /// The standard king plug-in: pawn shelter and storm, and the distance to the nearest pawns.
+    /// The standard king plug-in: pawn shelter and storm, and where the pawns stand from the kings.
     StandardKing(KingTable) from king
 }
 
 /// By the file's distance from the edge, then by the pawn's rank from the king's side, with 0 for no pawn.
-type ByPawn = [[Weight; 7]; 4];
+pub(super) type ByPawn = [[Weight; 7]; 4];
+type ByOffset = [[Weight; 8]; OFFSETS / 8];
 
 part! {
     #[derive(Clone, Debug, Default)]
@@ -23,6 +24,12 @@ part! {
         /// By distance, to the side's own pawns and to the enemy's that no pawn defends.
         nearest_own_pawn: [Weight; 8],
         nearest_weak_pawn: [Weight; 8],
+        king_by_wings: ByWings,
+        pawn_by_wings: ByWings,
+        /// For each of the side's pawns, by its offset from its king.
+        pawn_from_own_king: ByOffset,
+        /// The same from the enemy's, by whether a pawn defends it.
+        pawn_from_enemy_king: [ByOffset; 2],
     }
 }
 
@@ -32,32 +39,86 @@ impl Terms for StandardKing {
         let (table, king) = (&self.tables[side], board.king(side));
         let (ours, theirs) = (board.pieces(side, PieceKind::Pawn), board.pieces(!side, PieceKind::Pawn));
 
-        // Seen from the king's side, the nearest pawn of a file is its first.
-        let not_behind = Bitboard(!0 << (8 * advance(side, king)));
-        let nearest = |pawns: Bitboard, file: File| {
-            let pawn = (pawns.relative_to(side) & not_behind & file.bitboard()).first();
-            pawn.map_or(Rank::First, |pawn| pawn.rank()).index() % 7
-        };
-        let middle = king.file().index().clamp(1, 6);
-        for &file in &File::ALL[middle - 1..=middle + 1] {
-            let (shield, stormer, from_edge) =
-                (nearest(ours, file), nearest(theirs, file), file.index().min(7 - file.index()));
-            tally.term("king shelter", table.shelter[usize::from(file == king.file())][from_edge][shield]);
-            tally.term(
-                "pawn storm",
-                table.storm[usize::from(shield > 0 && stormer == shield + 1)][from_edge][stormer],
-            );
+        for Cover { from_edge, is_kings_file, shield, stormer } in Cover::of(side, board) {
+            let is_blocked = shield > 0 && stormer == shield + 1;
+            tally.term("king shelter", table.shelter[usize::from(is_kings_file)][from_edge][shield]);
+            tally.term("pawn storm", table.storm[usize::from(is_blocked)][from_edge][stormer]);
         }
 
         tally.term("king to pawns", table.nearest_own_pawn[distance_to_nearest(king, ours)]);
         let weak = theirs & !facts.attacks[!side];
         tally.term("king to pawns", table.nearest_weak_pawn[distance_to_nearest(king, weak)]);
+
+        let wings = Wings::of(side, board);
+        tally.term("squares by wing", wings.get(&table.king_by_wings, king));
+        for pawn in ours {
+            let from_enemy = &table.pawn_from_enemy_king[usize::from(facts.attacks[side].contains(pawn))];
+            tally.term("squares by wing", wings.get(&table.pawn_by_wings, pawn));
+            tally.term("king to pawns", table.pawn_from_own_king.as_flattened()[offset(side, king, pawn)]);
+            tally.term("king to pawns", from_enemy.as_flattened()[offset(side, board.king(!side), pawn)]);
+        }
     }
 
     fn king_reads(&self) -> Reads {
         Reads::PAWNS | Reads::KINGS
     }
 }
+
+/// One of the three files in front of a king. A rank is 0 if there is no such pawn.
+#[derive(Clone, Copy)]
+pub(super) struct Cover {
+    pub(super) from_edge: usize,
+    is_kings_file: bool,
+    /// The ranks of the nearest pawns that are not behind the king: its own, and the enemy's.
+    pub(super) shield: usize,
+    stormer: usize,
+}
+
+impl Cover {
+    #[inline(always)]
+    pub(super) fn of(side: Color, board: &Board) -> [Self; 3] {
+        let king = board.king(side);
+        let not_behind = Bitboard(!0 << (8 * advance(side, king)));
+        // Seen from the king's side, the nearest pawn of a file is its first.
+        let nearest = |owner: Color, file: usize| {
+            let pawns = board.pieces(owner, PieceKind::Pawn).relative_to(side) & not_behind;
+            (pawns.0 & File::A.bitboard().0 << file).trailing_zeros() as usize / 8 % 8
+        };
+        let cover = |file: usize| Self {
+            from_edge: file.min(7 - file),
+            is_kings_file: file == king.file().index(),
+            shield: nearest(side, file).min(6),
+            stormer: nearest(!side, file).min(6),
+        };
+        let middle = king.file().index().clamp(1, 6);
+        [cover(middle - 1), cover(middle), cover(middle + 1)]
+    }
+}
+
+/// A side's view of the board, turned so that its king is on the e- to h-files.
+#[derive(Clone, Copy)]
+struct Wings {
+    flip: usize,
+    /// 1 if the kings are on opposite halves.
+    are_opposite: usize,
+}
+
+impl Wings {
+    #[inline(always)]
+    fn of(side: Color, board: &Board) -> Self {
+        let [ours, theirs] = [side, !side].map(|side| board.king(side).file().index() / 4);
+        Self { flip: Square::A1.relative_to(side).index() ^ (7 * (1 - ours)), are_opposite: ours ^ theirs }
+    }
+
+    #[inline(always)]
+    fn get(self, table: &ByWings, square: Square) -> Weight {
+        let index = (square.index() ^ self.flip) % 64;
+        table[self.are_opposite % 2][index / 8][index % 8]
+    }
+}
+
+/// By whether the kings are on opposite halves, then by rank, then by file towards the side's own king.
+type ByWings = [[[Weight; 8]; 8]; 2];
 
 /// The king's moves to the nearest of `targets`, or 0 if there is none. No loop depends on their number.
 #[inline(always)]

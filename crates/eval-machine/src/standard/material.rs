@@ -33,6 +33,12 @@ part! {
         lone_queen: [Weight; 7],
         /// For pieces worth a queen or more, against nothing but pawns.
         overwhelming: Weight,
+        /// By the side's lead in queens from -1, in rooks from -2, and in minor pieces from -3.
+        exchanges: [[[Weight; 7]; 5]; 3],
+        /// By the side's minor pieces and then the opponent's, each as three times its knights plus its bishops.
+        minors: [[Weight; 9]; 9],
+        /// By whether its pieces are worth less than the opponent's, the same or more, then by its lead in pawns.
+        extra_pawns: [[Weight; 6]; 3],
     }
 }
 
@@ -62,6 +68,17 @@ impl StandardMaterial {
             "imbalance",
             table.overwhelming * (pieces(!side) == 0 && pieces(side) >= PieceKind::Queen.exchange_value()),
         );
+        let lead = |kind| count(kind) as i32 - material.count(!side, kind) as i32;
+        let within = |lead: i32, most: i32| (lead.clamp(-most, most) + most) as usize;
+        let by_minors = table.exchanges[within(lead(PieceKind::Queen), 1)][within(lead(PieceKind::Rook), 2)];
+        tally.term("imbalance", by_minors[within(lead(PieceKind::Knight) + lead(PieceKind::Bishop), 3)]);
+        let mix = |side| {
+            3 * material.count(side, PieceKind::Knight).min(2)
+                + material.count(side, PieceKind::Bishop).min(2)
+        };
+        tally.term("imbalance", table.minors[mix(side)][mix(!side)]);
+        let by_pawns = &table.extra_pawns[within(pieces(side) - pieces(!side), 1)];
+        tally.term("imbalance", capped(by_pawns, lead(PieceKind::Pawn).max(0) as usize));
         if count(PieceKind::Queen) > material.count(!side, PieceKind::Queen) {
             tally.term(
                 "imbalance",

@@ -1,14 +1,21 @@
 //! The standard plug-ins and their oracle. Their weights are in `weights/standard.weights`.
 
 mod chances;
+mod choice;
 mod class;
 mod endings;
 mod king;
 mod material;
+mod narrowing;
 mod oracle;
 mod pawns;
+mod plugin;
 mod posn;
 mod race;
+mod released;
+mod root_squares;
+mod rows;
+mod specialists;
 #[cfg(tabia_static)]
 mod static_plugins;
 mod tables;
@@ -18,12 +25,15 @@ pub use king::StandardKing;
 pub use material::StandardMaterial;
 pub use oracle::StandardOracle;
 pub use pawns::StandardPawns;
+pub(crate) use plugin::StandardPlugins;
 pub use posn::StandardPosn;
 pub use race::StandardRace;
+pub(crate) use released::groups_given_whole;
 #[cfg(tabia_static)]
 pub(crate) use static_plugins::StaticPlugins;
 
-use tabia_board::{Color, Square};
+use plugin::standard_plugin;
+use tabia_board::{Bitboard, Color, Square};
 
 /// How far a square is from `side`'s back rank: 0 to 7.
 #[inline(always)]
@@ -57,25 +67,19 @@ fn capped<T: Copy, const LENGTH: usize>(table: &[T; LENGTH], index: usize) -> T 
     table[index.min(LENGTH - 1)]
 }
 
-/// Declares a standard plug-in: a table for each side, which by default is the frozen machine's.
-macro_rules! standard_plugin {
-    ($(#[$doc:meta])* $name:ident($table:ty) from $field:ident) => {
-        $crate::part! {
-            $(#[$doc])*
-            #[derive(Clone, Debug)]
-            pub struct $name {
-                pub(super) tables: tabia_board::PerSide<$table>,
-            }
-        }
+/// How many values [`offset`] has.
+const OFFSETS: usize = 15 * 8;
 
-        /// The plug-in with the weights that serve for any root.
-        impl Default for $name {
-            fn default() -> Self {
-                let table = &$crate::standard::tables::Parameters::built_in().base.$field;
-                Self { tables: tabia_board::PerSide::from_fn(|_| table.clone()) }
-            }
-        }
-    };
+/// Where `square` lies from `centre`: by the ranks that it is ahead for `side`, from -7, then by the files between.
+#[inline(always)]
+fn offset(side: Color, centre: Square, square: Square) -> usize {
+    8 * (7 + advance(side, square) - advance(side, centre))
+        + square.file().index().abs_diff(centre.file().index())
 }
 
-use standard_plugin;
+/// How many files some squares are spread over: 0 to 8.
+#[inline(always)]
+pub(crate) fn file_span(squares: Bitboard) -> usize {
+    let files = (squares | squares.ahead(Color::Black)).0 as u8;
+    8_u32.saturating_sub(files.leading_zeros() + files.trailing_zeros()) as usize
+}

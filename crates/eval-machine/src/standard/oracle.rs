@@ -1,12 +1,16 @@
 //! The standard oracle.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
+use tabia_eval::Stamp;
 
+use super::choice::Chosen;
 use super::class::Class;
-use super::tables::{Parameters, Tables};
-use super::{StandardKing, StandardMaterial, StandardPawns, StandardPosn, StandardRace, centrality, endings};
+use super::race::NoRace;
+use super::tables::Parameters;
+use super::{StandardPlugins, centrality, endings};
 use crate::{EvalMachine, Name, Oracle, Part, PieceSquareTable, Weight};
 
 const MAX_EVAL_SCORE: i32 = 1000;
@@ -19,21 +23,28 @@ const BARE_KING_CENTRALITY: Weight = Weight::new(15, 15);
 
 /// The oracle that programs the standard plug-ins.
 ///
-/// It sorts the root, for each side, by the wings that the kings are on, by a closed centre, and by
-/// whether it is an ending or a pawn ending. Each class adds tuned weights of its own (`class.*`) to
-/// every table of a base (`base.*`). A bare king is driven to the edge.
+/// It starts from weights that serve for any root (`base.*`), and then
+///
+/// - adds those of the root's classes, such as kings on opposite wings or a rook ending (`class.*`);
+/// - computes the piece-square tables from where the kings and the pawns stand (`root.*`);
+/// - leaves out terms that the material makes idle (`choice.*`), and takes a specialist for some endings
+///   (`specialist.*`);
+/// - fits the [bounds](EvalMachine::bounds) (`narrowing.*`).
+///
+/// All its machines are of one [family](EvalMachine::join_family).
 #[derive(Clone, Debug)]
 pub struct StandardOracle {
     parameters: Arc<Parameters>,
     is_frozen: bool,
-    /// The machine for each set of classes, made when it is first needed.
-    machines: Arc<Machines>,
+    memory: Arc<Memory>,
 }
 
-type Machines = [OnceLock<Box<EvalMachine>>; 1 << Class::COUNT];
-
-fn no_machines() -> Arc<Machines> {
-    Arc::new([const { OnceLock::new() }; _])
+/// What is worked out from the parameters when it is first needed.
+#[derive(Debug, Default)]
+struct Memory {
+    family: OnceLock<Stamp>,
+    /// By White's classes, from which Black's follow.
+    machines: Mutex<HashMap<(Vec<Class>, Chosen), EvalMachine>>,
 }
 
 impl StandardOracle {
@@ -42,62 +53,80 @@ impl StandardOracle {
         Self { is_frozen: true, ..Self::default() }
     }
 
-    fn machine(&self, tables: &PerSide<Tables>) -> EvalMachine {
+    /// The machine for all roots of these classes.
+    fn machine(&self, classes: &PerSide<Vec<Class>>, chosen: Chosen) -> EvalMachine {
+        let mut machines = self.memory.machines.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (classes[Color::White].clone(), chosen);
+        machines.entry(key).or_insert_with(|| self.build(classes, chosen)).clone()
+    }
+
+    fn build(&self, classes: &PerSide<Vec<Class>>, chosen: Chosen) -> EvalMachine {
+        let tables = PerSide::from_fn(|side| self.parameters.combined(&classes[side], chosen));
         let entry = |piece: Piece, square: Square| {
             tables[piece.color()].squares.get(piece.kind(), square.relative_to(piece.color()))
         };
+        let (plugins, classes) = (StandardPlugins::new(&tables), &classes[Color::White]);
+        let (max_eval_score, max_posn_score) = match classes.contains(&Class::PawnEnding) {
+            true => (PAWN_ENDING_MAX_EVAL_SCORE, PAWN_ENDING_MAX_POSN_SCORE),
+            false => (MAX_EVAL_SCORE, MAX_POSN_SCORE),
+        };
         EvalMachine {
-            material_balance: Arc::new(StandardMaterial {
-                tables: PerSide::from_fn(|side| tables[side].material.clone()),
-            }),
-            analyze_pawns: Arc::new(StandardPawns {
-                tables: PerSide::from_fn(|side| tables[side].pawns.clone()),
-            }),
-            analyze_king: Arc::new(StandardKing {
-                tables: PerSide::from_fn(|side| tables[side].king.clone()),
-            }),
-            analyze_race: Arc::new(StandardRace {
-                tables: PerSide::from_fn(|side| tables[side].race.clone()),
-            }),
-            analyze_posn: Arc::new(StandardPosn {
-                tables: PerSide::from_fn(|side| tables[side].posn.clone()),
-            }),
+            material_balance: plugins.material.clone(),
+            analyze_pawns: plugins.pawns.clone(),
+            analyze_king: plugins.king.clone(),
+            analyze_race: if chosen.races { plugins.race.clone() } else { Arc::new(NoRace) },
+            analyze_posn: plugins.posn.clone(),
             extra_posn: Vec::new(),
             piece_on_square_table: Arc::new(PieceSquareTable::from_fn(entry)),
-            max_eval_score: PerSide([MAX_EVAL_SCORE; 2]),
-            max_posn_score: PerSide([MAX_POSN_SCORE; 2]),
+            max_eval_score: PerSide([max_eval_score; 2]),
+            max_posn_score: PerSide([max_posn_score; 2]),
             draw_scaling: self.parameters.scaling.clone(),
             recognizers: endings::recognizers(),
-            reasons: Vec::new(),
+            reasons: classes
+                .iter()
+                .map(|class| class.reason())
+                .chain(chosen.reasons())
+                .map(Into::into)
+                .collect(),
+            standard: Arc::new(plugins),
+            fitted: None,
+            family: None,
         }
+    }
+
+    fn program_frozen(&self) -> EvalMachine {
+        let mut machine = self.machine(&PerSide::default(), Chosen::ALL);
+        machine.reasons.push("The oracle is frozen: the same weights serve every root.".into());
+        machine
     }
 }
 
 impl Oracle for StandardOracle {
     fn program(&self, root: &Board) -> EvalMachine {
-        let classes = |side| Class::of(root, side).filter(|_| !self.is_frozen);
-        // Black's classes follow from White's.
-        let slot = &self.machines[classes(Color::White).map(|class| 1 << class as usize).sum::<usize>()];
-        let mut machine = EvalMachine::clone(slot.get_or_init(|| {
-            Box::new(self.machine(&PerSide::from_fn(|side| self.parameters.combined(classes(side)))))
-        }));
         if self.is_frozen {
-            machine.reasons.push("The oracle is frozen: the same weights serve every root.".into());
-            return machine;
+            return self.program_frozen();
         }
-        machine.reasons.extend(classes(Color::White).map(|class| class.reason().into()));
-        if classes(Color::White).any(|class| class == Class::PawnEnding) {
-            machine.max_eval_score = PerSide([PAWN_ENDING_MAX_EVAL_SCORE; 2]);
-            machine.max_posn_score = PerSide([PAWN_ENDING_MAX_POSN_SCORE; 2]);
-        }
+        let parameters = &*self.parameters;
+        let mut machine =
+            self.machine(&PerSide::from_fn(|side| Class::of(root, side)), parameters.choice.of(root));
+        let table = Arc::make_mut(&mut machine.piece_on_square_table);
+        parameters.root.add_to(table, root);
+        machine.reasons.push(squares_reason(root).into());
         for side in Color::ALL.into_iter().filter(|&side| !root.by_side(side).several()) {
-            drive_to_edge(Arc::make_mut(&mut machine.piece_on_square_table), side);
-            machine
-                .reasons
-                .push(format!("{side} has a bare king: its square table drives it to the edge.").into());
+            drive_to_edge(table, side);
+            let reason = format!("{side} has a bare king: its square table drives it to the edge.");
+            machine.reasons.push(reason.into());
         }
+        machine.fit_bounds(parameters.narrowing.fitted(&machine, root));
+        machine.join_family(*self.memory.family.get_or_init(|| parameters.stamp().unwrap_or_default()));
         machine
     }
+}
+
+fn squares_reason(root: &Board) -> String {
+    let [white, black] = Color::ALL.map(|side| root.king(side));
+    let pawns = root.by_kind(PieceKind::Pawn).len();
+    format!("The square tables are computed for kings on {white} and {black}, and where {pawns} pawns stand.")
 }
 
 fn drive_to_edge(table: &mut PieceSquareTable, side: Color) {
@@ -114,13 +143,13 @@ impl Part for StandardOracle {
     }
 
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
-        self.machines = no_machines();
+        self.memory = Arc::default();
         Arc::make_mut(&mut self.parameters).visit_mut(name, visitor);
     }
 }
 
 impl Default for StandardOracle {
     fn default() -> Self {
-        Self { parameters: Arc::clone(Parameters::built_in()), is_frozen: false, machines: no_machines() }
+        Self { parameters: Arc::clone(Parameters::built_in()), is_frozen: false, memory: Arc::default() }
     }
 }

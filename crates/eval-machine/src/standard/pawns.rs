@@ -2,14 +2,17 @@
 
 use tabia_board::{Bitboard, Board, Color, PerSide, PieceKind, attacks, tuned};
 
-use super::{advance, centrality, standard_plugin};
+use super::{advance, capped, centrality, file_span, standard_plugin};
 use crate::trace::Trace;
 use crate::{AnalyzePawns, PawnFacts, Reads, Tally, Tapered, Weight, part};
 
 standard_plugin! {
-    /// The standard pawn plug-in: passed, candidate, connected, isolated, backward, doubled and blocked pawns.
+    /// The standard pawn plug-in: passed, candidate, connected, isolated, backward, doubled and blocked pawns,
+    /// levers, islands and holes.
     StandardPawns(PawnTable) from pawns
 }
+
+const THIRD_AND_FOURTH_RANKS: Bitboard = Bitboard(0xffff_0000);
 
 type ByRank = [Weight; 8];
 /// From the edge to the centre.
@@ -32,6 +35,14 @@ part! {
         /// By whether it is also isolated.
         doubled: [ByFile; 2],
         blocked: ByRank,
+        /// It attacks an enemy pawn, by whether it is defended.
+        lever: [ByRank; 2],
+        /// By how many groups of neighbouring files have pawns.
+        islands: [Weight; 5],
+        /// By the files that the passed pawns are spread over.
+        passed_spread: [Weight; 9],
+        /// For each square of the third and fourth ranks that no pawn can come to guard.
+        hole: Weight,
     }
 }
 
@@ -90,6 +101,14 @@ impl StandardPawns {
         for pawn in ours & theirs.forward(!side) {
             tally.term("blocked pawns", table.blocked[advance(side, pawn)]);
         }
+        for pawn in ours & facts.attacks[!side] {
+            tally.term("pawn levers", table.lever[usize::from(defended.contains(pawn))][advance(side, pawn)]);
+        }
+        let files = !facts.half_open_files[side].0 as u8;
+        tally.term("pawn islands", capped(&table.islands, (files & !(files << 1)).count_ones() as usize));
+        tally.term("passed pawns", table.passed_spread[file_span(facts.passed[side])]);
+        let holes = THIRD_AND_FOURTH_RANKS.relative_to(side) & !facts.attack_span[side];
+        tally.term("holes", table.hole * holes.len());
     }
 }
 

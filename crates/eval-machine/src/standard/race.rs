@@ -2,12 +2,13 @@
 
 use tabia_board::{Board, Color, PieceKind, Rank, Square};
 
+use super::specialists::Specialist;
 use super::{advance, distance, standard_plugin};
-use crate::{PawnFacts, Tally, Terms, Weight, part};
+use crate::{AnalyzeRace, Part, PawnFacts, Stamp, Tally, Tapered, Terms, Weight, part};
 
 standard_plugin! {
     /// The standard race plug-in: unstoppable passed pawns, the kings' distances from them, and free paths.
-    StandardRace(RaceTable) from race
+    StandardRace(RaceTable) from race, named RaceTable::variant
 }
 
 type ByRank = [Weight; 8];
@@ -22,6 +23,30 @@ part! {
         free_path: ByRank,
         /// The enemy king is outside the pawn's square, by whether that side has pieces to stop it with.
         outruns_king: [ByRank; 2],
+        /// By the rank, then by the enemy piece that stands in its way: knight to king.
+        blockader: [[Weight; 5]; 8],
+        pub(super) specialist: Specialist,
+    }
+}
+
+impl RaceTable {
+    fn variant(&self) -> Option<&str> {
+        self.specialist.part().map(Part::name)
+    }
+}
+
+/// The plug-in for roots that are far from any race.
+pub(super) struct NoRace;
+
+impl Part for NoRace {
+    fn stamp(&self) -> Option<Stamp> {
+        Some(Stamp::default().with_name(self.name()))
+    }
+}
+
+impl AnalyzeRace for NoRace {
+    fn analyze_race(&self, _: Color, _: &Board, _: &PawnFacts) -> Tapered {
+        Tapered::ZERO
     }
 }
 
@@ -35,20 +60,29 @@ impl Terms for StandardRace {
             let is_free = (path & board.occupied()).is_empty();
             tally.term("kings to passed pawns", table.own_king[rank][distance(stop, board.king(side))]);
             tally.term("kings to passed pawns", table.enemy_king[rank][distance(stop, board.king(!side))]);
-            tally.term("free paths", table.blockaded[rank] * board.by_side(!side).contains(stop));
+            let is_blockaded = board.by_side(!side).contains(stop);
+            let blockader = board.kind_on(stop).map_or(0, |kind| kind.index().saturating_sub(1));
+            tally.term("free paths", table.blockaded[rank] * is_blockaded);
+            tally.term("free paths", table.blockader[rank][blockader] * is_blockaded);
             tally.term("free paths", table.free_path[rank] * is_free);
 
             let has_pieces = (board.by_side(!side) & !board.by_kind(PieceKind::Pawn)).several();
             let weight = table.outruns_king[usize::from(has_pieces)][rank];
             tally.term("unstoppable pawns", weight * (is_free & outruns_king(side, board, pawn)));
         }
+        table.specialist.terms(side, board, facts, tally);
     }
 }
 
 /// The rule of the square.
 #[inline(always)]
-fn outruns_king(side: Color, board: &Board, pawn: Square) -> bool {
+pub(super) fn outruns_king(side: Color, board: &Board, pawn: Square) -> bool {
     let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(side));
-    let pawn_moves = (7 - advance(side, pawn)).min(5);
-    distance(promotion, board.king(!side)) > pawn_moves + usize::from(board.side_to_move() != side)
+    distance(promotion, board.king(!side))
+        > moves_to_promote(side, pawn) + usize::from(board.side_to_move() != side)
+}
+
+#[inline(always)]
+pub(super) fn moves_to_promote(side: Color, pawn: Square) -> usize {
+    (7 - advance(side, pawn)).min(5)
 }

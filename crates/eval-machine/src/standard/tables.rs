@@ -4,21 +4,29 @@ use std::sync::{Arc, LazyLock};
 
 use tabia_board::{PieceKind, Square};
 
+use super::choice::{Choice, Chosen};
 use super::class::Class;
 use super::king::KingTable;
 use super::material::MaterialTable;
+use super::narrowing::Narrowing;
 use super::pawns::PawnTable;
 use super::posn::PosnTable;
 use super::race::RaceTable;
+use super::root_squares::RootSquares;
+use super::specialists::{Specialist, Specialists};
 use crate::{DrawScaling, Name, Part, Weight, part};
 
 part! {
-    /// A base that is a whole evaluation by itself, and what each class of root adds to it.
+    /// A base that is a whole evaluation by itself, and what the root adds to it or takes away.
     #[derive(Clone, Debug, Default)]
     pub(super) struct Parameters {
         pub(super) base: Tables,
         pub(super) scaling: DrawScaling,
         class: Classes,
+        pub(super) root: RootSquares,
+        pub(super) choice: Choice,
+        specialist: Specialists,
+        pub(super) narrowing: Narrowing,
     }
 }
 
@@ -32,6 +40,11 @@ part! {
         closed_centre: Box<Tables>,
         ending: Box<Tables>,
         pawn_ending: Box<Tables>,
+        queenless: Box<Tables>,
+        rook_ending: Box<Tables>,
+        minor_ending: Box<Tables>,
+        queen_ending: Box<Tables>,
+        opposite_bishops: Box<Tables>,
     }
 }
 
@@ -77,8 +90,8 @@ impl Parameters {
         &BUILT_IN
     }
 
-    /// The base with the additions of these classes.
-    pub(super) fn combined(&self, classes: impl Iterator<Item = Class>) -> Tables {
+    /// The base with the additions of these classes, and with only the chosen terms.
+    pub(super) fn combined(&self, classes: &[Class], chosen: Chosen) -> Tables {
         let mut tables = self.base.clone();
         for class in classes {
             tables.add(match class {
@@ -89,7 +102,24 @@ impl Parameters {
                 Class::ClosedCentre => &self.class.closed_centre,
                 Class::Ending => &self.class.ending,
                 Class::PawnEnding => &self.class.pawn_ending,
+                Class::Queenless => &self.class.queenless,
+                Class::RookEnding => &self.class.rook_ending,
+                Class::MinorEnding => &self.class.minor_ending,
+                Class::QueenEnding => &self.class.queen_ending,
+                Class::OppositeBishops => &self.class.opposite_bishops,
             });
+        }
+        tables.race.specialist = match classes.last() {
+            Some(Class::PawnEnding) => Specialist::PawnEnding(self.specialist.pawn_ending.clone().into()),
+            Some(Class::RookEnding) => Specialist::RookEnding(self.specialist.rook_ending.clone().into()),
+            Some(Class::OppositeBishops) => {
+                Specialist::OppositeBishops(self.specialist.opposite_bishops.clone().into())
+            }
+            _ => Specialist::None,
+        };
+        tables.posn.king_attack.is_left_out.0 = !chosen.king_attack;
+        if !chosen.races {
+            tables.race = RaceTable::default();
         }
         tables
     }

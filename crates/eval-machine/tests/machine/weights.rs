@@ -137,6 +137,22 @@ fn a_file_with_the_tables_of_the_first_release_loads_whole() {
     assert_eq!(text.lines().count(), 1380);
     let applied = text.parse::<Weights>().unwrap().apply(&mut StandardOracle::default()).unwrap();
     assert_eq!(applied.unknown, [""; 0]);
+
+    // It is a whole evaluation, to which no later term adds; also inside another oracle. A part of it is not.
+    part! {
+        struct Outer {
+            standard: StandardOracle,
+            own: Weight,
+        }
+    }
+    let has_later_terms = |text: &str| {
+        let mut outer = Outer { standard: StandardOracle::default(), own: Weight::new(1, 1) };
+        text.trim_end().replace('\n', "\nSTANDARD.").parse::<Weights>().unwrap().apply(&mut outer).unwrap();
+        assert_eq!(outer.own, Weight::new(1, 1));
+        Weights::of(&outer).to_string().replace("(1, 1)", "").replace("(0, 0)", "").contains('(')
+    };
+    assert!(!has_later_terms(&text));
+    assert!(has_later_terms(&text.replace("base.posn.tempo = (1, 1)\n", "")));
 }
 
 #[test]

@@ -8,9 +8,13 @@
 //! assert!(diagram.to_string().contains("&lt;Start&gt;"));
 //! ```
 
+mod heat_maps;
+
 use std::fmt::{self, Formatter, Write};
 
 use tabia_board::{Board, Color, File, Rank, Square};
+
+pub use heat_maps::HeatMaps;
 
 /// Each piece in a box of 100 by 100, with its letter as its `id`.
 const PIECES: &str = include_str!("pieces.svg");

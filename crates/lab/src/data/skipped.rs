@@ -27,6 +27,13 @@ impl Skipped {
         self.first_bad.get_or_insert_with(|| fault.to_string());
     }
 
+    /// Adds what was left out of later records.
+    pub(crate) fn add_records(&mut self, later: Self) {
+        self.bad += later.bad;
+        self.first_bad = self.first_bad.take().or(later.first_bad);
+        self.mate_scores += later.mate_scores;
+    }
+
     pub(crate) fn note_warnings(&mut self, warnings: &[Warning]) {
         warnings.iter().for_each(|warning| self.note_warning(warning.topic(), || warning.clone()));
     }

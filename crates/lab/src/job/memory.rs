@@ -33,12 +33,8 @@ pub struct MemoryError {
 impl MemoryError {
     /// The error for a job that needs `needed` bytes, of which it already has `held`.
     pub(crate) fn new(what: String, needed: u64, held: u64) -> Self {
-        let (needed, mut more) = (needed.saturating_add(SPARE), 0);
-        // The allocator tells only whether it would grant a size, so the largest is found a bit at a time.
-        for bit in (MEBIBYTE.ilog2()..=needed.ilog2()).rev() {
-            more |= if is_granted(more | 1 << bit) { 1 << bit } else { 0 };
-        }
-        let available = held + more.min(unused(Path::new("/")).unwrap_or(u64::MAX));
+        let needed = needed.saturating_add(SPARE);
+        let available = held + available(needed);
         Self { needed: needed.max(available + MEBIBYTE), available, what, is_lower_bound: false }
     }
 
@@ -54,6 +50,14 @@ impl MemoryError {
 /// If there are not.
 pub fn check(needed: u64, what: impl FnOnce() -> String) -> Result<(), MemoryError> {
     if has_room(needed) { Ok(()) } else { Err(MemoryError::new(what(), needed, 0)) }
+}
+
+/// How many more bytes can be allocated and used, if that is not far above `wanted`.
+pub(crate) fn available(wanted: u64) -> u64 {
+    // The allocator tells only whether it would grant a size, so the largest is found a bit at a time.
+    let bits = (MEBIBYTE.ilog2()..=wanted.max(1).ilog2()).rev();
+    let granted = bits.fold(0, |more, bit| if is_granted(more | 1 << bit) { more | 1 << bit } else { more });
+    granted.min(unused(Path::new("/")).unwrap_or(u64::MAX))
 }
 
 /// Whether so many more bytes can be allocated and used.

@@ -1,7 +1,7 @@
 //! Tuning the weights of an oracle and its plug-ins by gradient descent.
 //!
-//! Each record is traced once, as its own root, through the oracle's real code. What is kept is how the
-//! score depends on the parameters, so nothing of the evaluation is written a second time.
+//! Each record is traced once, through the machine that the oracle's real code makes for its root. What is kept is
+//! how the score depends on the parameters, so nothing of the evaluation is written a second time.
 //!
 //! ```no_run
 //! use tabia_eval_machine::{StandardOracle, Weights};
@@ -17,19 +17,21 @@
 //! ```
 
 mod adam;
-mod budget;
 mod dataset;
-mod glossary;
+mod load;
 mod model;
 mod parameters;
+mod roots;
 mod shard;
+mod store;
 mod tokens;
+mod tracer;
 
 use std::io::{self, Read};
 use std::thread;
 use std::time::Instant;
 
-use tabia_eval_machine::{Oracle, Weight};
+use tabia_eval_machine::Oracle;
 
 use crate::data::{ReadError, Skipped};
 use crate::job::check_threads;
@@ -51,6 +53,9 @@ pub struct Tuner {
     only: Vec<String>,
     threads: usize,
     data_bytes: u64,
+    reach: usize,
+    shared_error: f32,
+    memory_bytes: Option<u64>,
 }
 
 /// What a tuning run did.
@@ -71,6 +76,8 @@ pub struct Tuning {
     pub recognized: u64,
     /// The memory that the positions took.
     pub memory_bytes: usize,
+    /// What more they took in a temporary file.
+    pub disk_bytes: u64,
 }
 
 impl Tuning {
@@ -109,7 +116,10 @@ pub enum TuneError {
     #[error("{0} weights are above the limit of {limit} for one run", limit = parameters::MAX_COUNT)]
     TooManyWeights(usize),
     /// The term with this name cannot be followed back to its parameters.
-    #[error("the term {0:?} is made of more than {limit} parameters, or is too large a multiple of one", limit = Weight::MAX_SOURCES)]
+    #[error(
+        "the term {0:?} is over 8,191 times a parameter, or is a sum of more than four that the oracle kept from \
+         an earlier root"
+    )]
     Untraceable(String),
     /// There are hundreds of curved terms.
     #[error("the evaluation is above the limit of 250 curved terms")]
@@ -120,9 +130,12 @@ pub enum TuneError {
     /// The system would not start another thread.
     #[error("cannot start a thread: {0}")]
     Thread(#[source] io::Error),
-    /// The positions do not fit in memory.
+    /// There is not even the memory to trace positions in.
     #[error(transparent)]
     Memory(#[from] MemoryError),
+    /// The temporary file failed, which holds the positions that do not fit in memory.
+    #[error("cannot keep positions in a temporary file in {}: {}", std::env::temp_dir().display(), .0)]
+    TemporaryFile(#[source] io::Error),
 }
 
 impl Default for Tuner {
@@ -142,6 +155,9 @@ impl Tuner {
             only: Vec::new(),
             threads: thread::available_parallelism().map_or(1, usize::from),
             data_bytes: 0,
+            reach: 0,
+            shared_error: 0.0,
+            memory_bytes: None,
         }
     }
 
@@ -183,8 +199,31 @@ impl Tuner {
         Self { threads, ..self }
     }
 
-    /// The size of the data, if that is known. Too much for the memory is then refused at once, and not after
-    /// it has been read.
+    /// Judges each record by the machine of an earlier one, as a search judges a leaf by that of its root: 0.
+    ///
+    /// A record is a root, and those after it are its leaves until one is more than so many plies away, by the men
+    /// that have moved. So the data has to be in game order. At 0 each record is its own root, which makes
+    /// whatever an oracle reads from the root seem more lasting than it is.
+    #[must_use]
+    pub fn reach(self, reach: usize) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// How much is forgiven of an error that all the leaves of a root share, from 0 to 1: 0. A search only compares
+    /// them with each other. It also keeps an oracle's many weights from learning each game's error by heart.
+    #[must_use]
+    pub fn shared_error(self, shared_error: f32) -> Self {
+        Self { shared_error, ..self }
+    }
+
+    /// The most memory for traced positions: half of what is free. The rest go to a temporary file, and are read
+    /// back in each pass, with the same result.
+    #[must_use]
+    pub fn memory_bytes(self, memory_bytes: u64) -> Self {
+        Self { memory_bytes: Some(memory_bytes), ..self }
+    }
+
+    /// The size of the data, if that is known, for the monitor to show progress by.
     #[must_use]
     pub fn data_bytes(self, data_bytes: u64) -> Self {
         Self { data_bytes, ..self }
@@ -194,7 +233,7 @@ impl Tuner {
     /// weights of the best pass, even if the run is stopped. If that is before the first report, there is no result.
     ///
     /// # Errors
-    /// If the data cannot be read or is too little or too much for the memory, or the settings or the oracle's
+    /// If the data cannot be read or is too little, the temporary file fails, or the settings or the oracle's
     /// weights are out of range.
     pub fn run(
         &self,
@@ -206,7 +245,7 @@ impl Tuner {
         self.check()?;
         let mut tuning = Tuning::default();
         let start = parameters::tag(oracle, &self.only)?;
-        let Some(dataset) = Dataset::load(self, oracle, &start, data, monitor, &mut tuning)? else {
+        let Some(dataset) = load::dataset(self, oracle, &start, data, monitor, &mut tuning)? else {
             return Ok(None);
         };
         let mut best = start.clone();
@@ -216,7 +255,7 @@ impl Tuner {
             if epoch.held_out_loss <= tuning.epochs[tuning.best_epoch].held_out_loss {
                 (tuning.best_epoch, best) = (epoch.number, values.to_vec());
             }
-        });
+        })?;
         parameters::store(oracle, &self.only, &best);
         Ok(Some(tuning).filter(|tuning| !tuning.epochs.is_empty()))
     }
@@ -227,7 +266,7 @@ impl Tuner {
         start: Vec<Pair>,
         monitor: &Monitor,
         report: &mut dyn FnMut(Epoch, &[Pair]),
-    ) {
+    ) -> Result<(), TuneError> {
         /// The pull on a weight, against the summed loss of all positions.
         const PULL: f32 = 1e-4;
         let mut adam = Adam::new(start, self.regularization * PULL / dataset.training_positions() as f32);
@@ -238,9 +277,9 @@ impl Tuner {
             let (clock, mut loss) = (Instant::now(), 0.0);
             for batch in dataset.batches(&mut random) {
                 if monitor.is_stopped() {
-                    return;
+                    return Ok(());
                 }
-                let (batch_loss, gradient) = dataset.gradient(&batch, adam.values());
+                let (batch_loss, gradient) = dataset.gradient(&batch, adam.values())?;
                 loss += batch_loss;
                 if number > 0 {
                     adam.step(&gradient, self.learning_rate, steps);
@@ -248,9 +287,10 @@ impl Tuner {
                 }
             }
             let (training_loss, held_out_loss) =
-                (loss / dataset.training_positions() as f64, dataset.held_out_loss(adam.values()));
+                (loss / dataset.training_positions() as f64, dataset.held_out_loss(adam.values())?);
             report(Epoch { number, training_loss, held_out_loss, time: clock.elapsed() }, adam.values());
         }
+        Ok(())
     }
 
     fn check(&self) -> Result<(), TuneError> {
@@ -259,6 +299,7 @@ impl Tuner {
         self.target.check().map_err(broken)?;
         let rules = [
             ((0.0..=1000.0).contains(&self.learning_rate), "the learning rate must be from 0 to 1,000"),
+            ((0.0..=1.0).contains(&self.shared_error), "the shared error must be from 0 to 1"),
             ((0.0..=1e9).contains(&self.regularization), "the regularization must be from 0 to 1e9"),
         ];
         rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(broken(rule)))

@@ -1,11 +1,11 @@
 //! An oracle's weights as a vector of numbers, and back.
 
-use tabia_eval_machine::{Name, Oracle, Tapered, Weight};
+use tabia_eval_machine::{Name, Oracle, Tapered, Weight, tape};
 
 use super::TuneError;
 use super::model::Pair;
 
-pub(super) const MAX_COUNT: usize = u16::MAX as usize;
+pub(super) const MAX_COUNT: usize = tape::MAX_PARAMETERS;
 /// What a weights file can hold.
 const MAX_VALUE: f32 = 30_000.0;
 
@@ -19,7 +19,7 @@ pub(super) fn tag(oracle: &mut dyn Oracle, only: &[String]) -> Result<Vec<Pair>,
     }
     let mut values = Vec::new();
     visit(oracle, only, |weight| {
-        *weight = weight.as_parameter(values.len() as u16);
+        *weight = weight.as_parameter(values.len().min(MAX_COUNT - 1) as u32);
         values.push(pair(weight.value()));
     });
     if values.len() > MAX_COUNT { Err(TuneError::TooManyWeights(values.len())) } else { Ok(values) }

@@ -1,166 +1,112 @@
-//! A run of positions, each as the way its score depends on the weights.
+//! A few hundred positions, each as the way its score depends on the weights. All is from White's view.
+//!
+//! The weights are numbered: first two units, of which any constant is a sum; then the oracle's parameters; then
+//! the shard's own long sums of parameters, such as the piece-square entries that an oracle computed for a root.
 
-use tabia_board::{Board, PerSide};
+use std::io::{self, Read};
+
+use bytemuck::{Pod, Zeroable};
 use tabia_eval_machine::trace::Stage;
-use tabia_eval_machine::{EvalMachine, Phase, Weight};
 
-use super::TuneError;
-use super::glossary::Glossary;
-use super::tokens::{self, Term};
+use super::model::Pair;
 
-/// Everything is from the view of the side to move.
-#[derive(Default)]
+pub(super) const UNITS: [Pair; 2] = [[1.0, 0.0], [0.0, 1.0]];
+
+#[derive(Clone, Default)]
 pub(super) struct Shard {
+    pub(super) roots: Vec<Root>,
+    /// Those under the first root, then those under the next; and so on for the sums and their terms.
     pub(super) positions: Vec<Position>,
-    /// Those of the first position, then those of the next; the bytes likewise.
     pub(super) sums: Vec<Sum>,
-    pub(super) bytes: Vec<u8>,
-    /// The different bounds that the positions have, which are few.
-    pub(super) bounds: Vec<Bounds>,
+    pub(super) tokens: Vec<u8>,
+    /// Where each long sum ends among the sources.
+    pub(super) long_sums: Vec<u32>,
+    pub(super) sources: Vec<u32>,
 }
 
-/// Each for the mover, then for the opponent.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Bounds {
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Root {
+    pub(super) positions: u16,
+    /// Each for White, then for Black.
     pub(super) max_eval: [i16; 2],
     pub(super) max_posn: [i16; 2],
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Position {
     pub(super) target: f32,
-    pub(super) bounds: u16,
-    pub(super) phase: Phase,
     pub(super) sums: u8,
+    pub(super) phase: u8,
+    /// How far back the sums are that its own are added to, or 0. Neighbours share most of their terms, so the
+    /// differences are far shorter than the sums.
+    pub(super) back: u16,
 }
 
 /// A sum of weights, and what it is for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Sum {
-    pub(super) slot: Slot,
+    /// A [`Slot`].
+    pub(super) slot: u8,
     /// The curve that it goes through first, if it is not [`LINEAR`].
     pub(super) curve: u8,
 }
 
 pub(super) const LINEAR: u8 = u8::MAX;
 
-/// Where a sum goes in the machine's formula. A stage's linear terms are all in the mover's slot, with
-/// their signs; a curve has to be applied first, so the opponent's are in a slot that is subtracted.
+/// Where a sum goes in the machine's formula. A stage's linear terms are all in White's slot, with
+/// their signs; a curve has to be applied first, so Black's are in a slot that is subtracted.
 #[derive(Clone, Copy)]
 pub(super) enum Slot {
     Material,
     Structure,
     Position,
-    TheirMaterial,
-    TheirStructure,
-    TheirPosition,
+    BlackMaterial,
+    BlackStructure,
+    BlackPosition,
     Scale,
-    TheirScale,
+    BlackScale,
 }
 
 impl Slot {
     pub(super) const COUNT: usize = 8;
 
-    fn of(stage: Stage, is_ours: bool) -> Self {
-        let (ours, theirs) = match stage {
-            Stage::Material => (Self::Material, Self::TheirMaterial),
-            Stage::Structure => (Self::Structure, Self::TheirStructure),
-            Stage::Position => (Self::Position, Self::TheirPosition),
+    pub(super) fn of(stage: Stage, is_whites: bool) -> Self {
+        let (white, black) = match stage {
+            Stage::Material => (Self::Material, Self::BlackMaterial),
+            Stage::Structure => (Self::Structure, Self::BlackStructure),
+            Stage::Position => (Self::Position, Self::BlackPosition),
         };
-        if is_ours { ours } else { theirs }
+        if is_whites { white } else { black }
     }
 }
 
+/// The bytes in each part of a shard.
+pub(super) type Sizes = [usize; 6];
+
 impl Shard {
-    pub(super) fn push(
-        &mut self,
-        machine: &EvalMachine,
-        board: &Board,
-        target: f32,
-        glossary: &mut Glossary<'_>,
-    ) -> Result<(), TuneError> {
-        let (us, first_sum) = (board.side_to_move(), self.sums.len());
-        let mut linear = [Stage::Material, Stage::Structure, Stage::Position]
-            .map(|stage| (stage, Vec::with_capacity(128)));
-        for term in machine.trace(board).terms() {
-            let untraceable = || TuneError::Untraceable(term.name.to_string());
-            if let Some(curve) = &term.curve {
-                let number = glossary.curve(curve.function).ok_or(TuneError::TooManyCurves)?;
-                self.push_weights(Slot::of(term.stage, term.side == us), number, &curve.inputs, glossary)
-                    .ok_or_else(untraceable)?;
-            } else {
-                let sign = term.side.sign() * us.sign();
-                glossary
-                    .expand(term.weight, sign, &mut linear[term.stage as usize].1)
-                    .ok_or_else(untraceable)?;
-            }
+    pub(super) fn parts(&self) -> [&[u8]; 6] {
+        use bytemuck::cast_slice as bytes;
+        let Self { roots, positions, sums, tokens, long_sums, sources } = self;
+        [bytes(roots), bytes(positions), bytes(sums), tokens, bytes(long_sums), bytes(sources)]
+    }
+
+    /// Reads parts that were written one after another.
+    pub(super) fn read(input: &mut impl Read, sizes: Sizes) -> io::Result<Self> {
+        fn part<T: Pod>(input: &mut impl Read, size: usize) -> io::Result<Vec<T>> {
+            let mut items = vec![T::zeroed(); size / size_of::<T>()];
+            input.read_exact(bytemuck::cast_slice_mut(&mut items))?;
+            Ok(items)
         }
-
-        for (stage, terms) in &mut linear {
-            self.push_sum(Slot::of(*stage, true), LINEAR, terms);
-        }
-        for (slot, leader) in [(Slot::Scale, us), (Slot::TheirScale, !us)] {
-            self.push_weights(slot, LINEAR, &[machine.draw_scaling.weight(leader, board)], glossary)
-                .ok_or_else(|| TuneError::Untraceable("draw scaling".to_owned()))?;
-        }
-        let bounds =
-            |bounds: PerSide<i32>| [us, !us].map(|side| bounds[side].clamp(0, i16::MAX.into()) as i16);
-        let bounds =
-            Bounds { max_eval: bounds(machine.max_eval_score), max_posn: bounds(machine.max_posn_score) };
-        let place = self.bounds.iter().position(|&known| known == bounds).unwrap_or(self.bounds.len());
-        self.bounds.extend((place == self.bounds.len()).then_some(bounds));
-        self.positions.push(Position {
-            target,
-            bounds: place as u16,
-            phase: Phase::of(board.material_key()),
-            sums: (self.sums.len() - first_sum).try_into().map_err(|_| TuneError::TooManyCurves)?,
-        });
-        Ok(())
-    }
-
-    /// Rewrites every sum for weights that have been given new indices, and gives back spare memory.
-    pub(super) fn renumber(&mut self, new_indices: &[u32]) {
-        let mut terms = Vec::new();
-        tokens::read(&std::mem::take(&mut self.bytes), |group| {
-            terms.extend(group.terms.map(|(index, multiple)| (new_indices[index], multiple[0] as i32)));
-            if group.is_last {
-                tokens::write(&mut terms, &mut self.bytes);
-                terms.clear();
-            }
-        });
-        self.shrink_to_fit();
-    }
-
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.positions.shrink_to_fit();
-        self.sums.shrink_to_fit();
-        self.bytes.shrink_to_fit();
-    }
-
-    pub(super) fn memory(&self) -> usize {
-        size_of::<Self>()
-            + size_of_val(&*self.positions)
-            + size_of_val(&*self.sums)
-            + size_of_val(&*self.bounds)
-            + self.bytes.len()
-    }
-
-    fn push_weights(
-        &mut self,
-        slot: Slot,
-        curve: u8,
-        weights: &[Weight],
-        glossary: &mut Glossary<'_>,
-    ) -> Option<()> {
-        let mut terms = Vec::with_capacity(weights.len());
-        weights.iter().try_for_each(|&weight| glossary.expand(weight, 1, &mut terms))?;
-        self.push_sum(slot, curve, &mut terms);
-        Some(())
-    }
-
-    fn push_sum(&mut self, slot: Slot, curve: u8, terms: &mut [Term]) {
-        if !terms.is_empty() || curve != LINEAR {
-            tokens::write(terms, &mut self.bytes);
-            self.sums.push(Sum { slot, curve });
-        }
+        Ok(Self {
+            roots: part(input, sizes[0])?,
+            positions: part(input, sizes[1])?,
+            sums: part(input, sizes[2])?,
+            tokens: part(input, sizes[3])?,
+            long_sums: part(input, sizes[4])?,
+            sources: part(input, sizes[5])?,
+        })
     }
 }

@@ -48,17 +48,14 @@ static TOKENS: Tokens = {
     tokens
 };
 
-/// Appends the sum of `terms`, which it sorts. Multiples of one weight are added up, and kept within 16 bits.
+/// Appends the sum of `terms`, which it sorts. No weight may come twice, and no multiple be zero. Multiples are kept
+/// within 16 bits.
 pub(super) fn write(terms: &mut [Term], bytes: &mut Vec<u8>) {
     terms.sort_unstable_by_key(|&(index, _)| index);
     let mut position = 0;
-    for same in terms.chunk_by(|one, other| one.0 == other.0) {
-        let multiple = same.iter().fold(0_i32, |sum, term| sum.saturating_add(term.1));
-        if multiple == 0 {
-            continue;
-        }
-        let (step, sign) = (same[0].0 - position, u32::from(multiple < 0));
-        position = same[0].0;
+    for &mut (index, multiple) in terms {
+        let (step, sign) = (index - position, u32::from(multiple < 0));
+        position = index;
         bytes.extend(digits(step / SHORT_STEPS).map(|digit| (LONG_STEPS + digit) as u8));
         bytes.push((2 * (step % SHORT_STEPS) + sign) as u8);
         let rest = multiple.unsigned_abs().min(1 << (3 * MULTIPLE_DIGITS)) - 1;

@@ -1,6 +1,6 @@
 use tabia_board::{Board, Color, PerSide, PieceKind, Square};
 use tabia_eval_machine::{
-    EvalMachine, Oracle, PawnFacts, StandardOracle, Tally, Terms, Weight, Weights, part,
+    EvalMachine, Name, Oracle, Part, PawnFacts, StandardOracle, Tally, Terms, Weight, Weights, part,
 };
 use tabia_lab::data::{Record, Sample, SideResult, Writer};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
@@ -106,6 +106,107 @@ fn known_parameters_of_a_strangers_oracle_are_recovered_through_its_tables() {
     let mut pupil = Hunter::default();
     tune(&by_scores_alone().epochs(30), &mut pupil, &taught_by(&teacher, 60)).unwrap();
     assert_close(&pupil, &teacher);
+}
+
+part! {
+    /// Each of a side's pawns draws its knights on: a sum of far more than four weights.
+    #[derive(Clone, Debug, Default)]
+    struct Escort {
+        by_file: [Weight; 8],
+    }
+}
+
+impl Oracle for Escort {
+    fn program(&self, root: &Board) -> EvalMachine {
+        let mut machine = EvalMachine::default();
+        let table = std::sync::Arc::make_mut(&mut machine.piece_on_square_table);
+        for (side, square) in Color::ALL.into_iter().flat_map(|side| Square::ALL.map(|square| (side, square)))
+        {
+            for pawn in root.pieces(side, PieceKind::Pawn) {
+                table[(tabia_board::Piece::new(side, PieceKind::Knight), square)] +=
+                    self.by_file[pawn.file().index()] * (4 - square.distance(pawn) as i32);
+            }
+        }
+        machine
+    }
+}
+
+fn escort() -> Escort {
+    Escort { by_file: [9, -4, 6, 0, -7, 3, 12, -2].map(|value| Weight::new(value, value)) }
+}
+
+/// Short walks in game order, from roots that are far apart. All are scored by the machine of the walk's root.
+fn walks_taught_by(teacher: &impl Oracle) -> Vec<u8> {
+    let (mut writer, mut random) = (Writer::new(Vec::new()), fastrand::Rng::with_seed(4));
+    let mut next =
+        |board: &Board| random.choice(&board.legal_moves()[..]).map(|&mv| board.play_unchecked(mv));
+    for plies in (40..120).cycle().take(800) {
+        let walk = Vec::from_iter(std::iter::successors(Some(Board::start()), &mut next).skip(plies).take(5));
+        let Some(machine) = walk.first().map(|root| teacher.program(root)) else { continue };
+        for board in walk {
+            let score = machine.explain(&board).total * board.side_to_move().sign();
+            writer.write(&Sample::new(board, Some(score as i16), None)).unwrap();
+        }
+    }
+    writer.finish().unwrap()
+}
+
+#[test]
+fn long_sums_are_recovered_from_leaves_that_were_scored_by_their_roots_machine() {
+    let data = walks_taught_by(&escort());
+    let loss = |tuner: Tuner| tune(&tuner.epochs(0), &mut escort(), &data).unwrap().epochs[0].training_loss;
+    assert!(loss(by_scores_alone().reach(7)) < loss(by_scores_alone()) / 10.0);
+    let mut pupil = Escort::default();
+    tune(&by_scores_alone().reach(7).epochs(30), &mut pupil, &data).unwrap();
+    assert_close(&pupil, &escort());
+}
+
+#[test]
+fn positions_that_go_through_a_temporary_file_give_the_same_result() {
+    let data = taught_by(&escort(), 20);
+    let [whole, part, none] = [u64::MAX, 10_000, 0].map(|bytes| {
+        let mut pupil = Escort::default();
+        let tuner = by_scores_alone().epochs(2).reach(12).memory_bytes(bytes);
+        let tuning = tune(&tuner, &mut pupil, &data).unwrap();
+        assert!(tuning.memory_bytes as u64 <= bytes && (tuning.disk_bytes == 0) == (bytes == u64::MAX));
+        (Vec::from_iter(tuning.epochs.iter().map(|epoch| epoch.held_out_loss)), pupil.by_file)
+    });
+    assert!(whole == part && whole == none && whole.0[2] != whole.0[0], "{whole:?} {part:?} {none:?}");
+}
+
+#[test]
+fn an_error_that_all_leaves_share_is_forgiven_by_the_share_that_is_set() {
+    let mut writer = Writer::new(Vec::new());
+    let board: Board = "r3k3/ppp5/8/8/8/8/5PPP/4K2R w - - 0 1".parse().unwrap();
+    (0..20_000).for_each(|_| writer.write(&Sample::new(board, Some(300), None)).unwrap());
+    let data = writer.finish().unwrap();
+    let [none, half, all] = [0.0, 0.5, 1.0].map(|share| {
+        let tuner = by_scores_alone().epochs(0).reach(1).shared_error(share);
+        tune(&tuner, &mut Escort::default(), &data).unwrap().epochs[0].training_loss
+    });
+    assert!((half / none - 0.5).abs() < 1e-3 && all.abs() < none / 1e3, "{none} {half} {all}");
+}
+
+#[test]
+fn a_long_sum_that_is_kept_from_another_root_is_refused_by_name() {
+    #[derive(Default)]
+    struct Keeper(Escort, std::sync::OnceLock<EvalMachine>);
+    impl Part for Keeper {
+        fn visit(&self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &[Weight])) {
+            self.0.visit(name, visitor);
+        }
+
+        fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
+            self.0.visit_mut(name, visitor);
+        }
+    }
+    impl Oracle for Keeper {
+        fn program(&self, _: &Board) -> EvalMachine {
+            self.1.get_or_init(|| self.0.program(&Board::start())).clone()
+        }
+    }
+    let refusal = tune(&by_scores_alone(), &mut Keeper::default(), &taught_by(&escort(), 5));
+    assert!(matches!(refusal, Err(TuneError::Untraceable(name)) if name == "piece squares"));
 }
 
 #[test]

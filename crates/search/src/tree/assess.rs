@@ -63,9 +63,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let (alpha, beta) = (node.window.alpha, node.window.beta);
         let estimate = match node.raw_score {
             Some(raw) => Estimate::Exact(raw),
+            // A bound just below alpha would let through captures that the score itself shows to be hopeless.
             None if self.uses(Heuristics::LAZY_EVALUATION) => self.evaluator.estimate(
                 node.board,
-                alpha - adjustment.correction,
+                alpha - (adjustment.correction + self.tunables.lazy_margin),
                 beta - adjustment.correction,
             ),
             None => Estimate::Exact(self.evaluator.evaluate(node.board)),

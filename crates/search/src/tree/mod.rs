@@ -123,7 +123,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             since_null: u16::MAX,
             features: Features::of(root.game.board(), [PieceTo::NONE; 2]),
         };
-        corrections.adopt(shared.stamp);
+        corrections.adopt(shared.family);
         Self {
             shared,
             tunables: shared.tunables.clone(),
@@ -137,7 +137,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             history,
             corrections,
             table: shared.table,
-            salt: shared.stamp.bits(),
+            salt: shared.family.bits(),
             heuristics: shared.heuristics,
             tablebase_pieces: root.tablebase.map_or(0, |tablebase| tablebase.max_pieces()),
             ply: 0,

@@ -59,8 +59,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                     return Break(entry.score);
                 }
             }
-            node.raw_score =
-                (record.static_eval() != NO_STATIC_SCORE).then(|| Score::new(record.static_eval().into()));
+            let is_fresh = self.shared.static_ages >> record.age() & 1 == 1;
+            node.raw_score = (is_fresh & (record.static_eval() != NO_STATIC_SCORE))
+                .then(|| Score::new(record.static_eval().into()));
             node.tt_move = Move::from_bits(record.best_move()).filter(|&mv| node.board.is_legal(mv));
         }
         if N::IS_ROOT && self.root_depth > 1 {

@@ -124,8 +124,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         threshold: Score,
     ) -> Option<Score> {
         let (board, mv) = (node.board, candidate.mv);
-        // A ceiling costs something to find, and is seldom below the present score plus the gain.
-        let gain = board.captured(mv).map_or(0, PieceKind::exchange_value);
+        // A ceiling costs something to find, and is seldom below the present score, the gain and a margin.
+        let gain = board.captured(mv).map_or(0, PieceKind::exchange_value) + self.tunables.ceiling_margin;
         if board.in_check() || threshold - node.static_score < gain || board.gives_check(mv) {
             return None;
         }

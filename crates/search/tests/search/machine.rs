@@ -210,3 +210,36 @@ fn helper_threads_run_the_machine_of_the_present_search() {
         assert!(watcher.handle.is_stopped());
     }
 }
+
+#[test]
+fn a_machine_of_the_same_family_keeps_the_results_in_the_table_but_no_static_score() {
+    let searcher = |joins: bool, heuristics| {
+        let centipawns = Arc::new(AtomicI32::new(20));
+        let setting = Arc::clone(&centipawns);
+        let mut searcher = Searcher::new(MachineEvaluator::new(FnOracle(move |root: &Board| {
+            let mut machine =
+                EvalMachine::default().plus_posn(Bonus::new(setting.load(Relaxed))).program(root);
+            if joins {
+                machine.join_family(Stamp::default());
+            }
+            machine
+        })));
+        searcher.set_heuristics(heuristics);
+        move |bonus, depth| {
+            centipawns.store(bonus, Relaxed);
+            searcher.search(board(START), &Limits::new().depth(depth))
+        }
+    };
+    let [apart, together] = [false, true].map(|joins| {
+        let mut search = searcher(joins, Heuristics::all());
+        search(20, 11);
+        search(21, 8).nodes
+    });
+    assert!(2 * together < apart, "{together} and {apart}");
+
+    // With no cutoffs from the table, a score can come only from static ones.
+    let (mut search, mut fresh) =
+        (searcher(true, Heuristics::QUIESCENCE), searcher(true, Heuristics::QUIESCENCE));
+    search(20, 3);
+    assert_eq!(search(90, 2).score(), fresh(90, 2).score());
+}

@@ -5,8 +5,9 @@ use tabia_board::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use tabia_board::{Bitboard, attacks};
 
 use super::View;
-use crate::standard::capped;
-use crate::{Tally, Weight, part};
+use crate::standard::king::{ByPawn, Cover};
+use crate::standard::{advance, capped, centrality};
+use crate::{Part, Stamp, Tally, Weight, part};
 
 /// By the king's file: the four files of its wing, or of the centre.
 const FLANKS: [u8; 8] = [0x07, 0x0f, 0x0f, 0x3c, 0x3c, 0xf0, 0xf0, 0xe0];
@@ -15,7 +16,7 @@ const CAMP: u64 = 0x0000_0001_0101_0101;
 
 part! {
     #[derive(Clone, Debug, Default)]
-    pub(super) struct AttackTable {
+    pub(in crate::standard) struct AttackTable {
         /// By whether the attacker has a queen.
         base: [Weight; 2],
         /// These and the next: for knight to queen.
@@ -35,6 +36,28 @@ part! {
         /// The squares from which a queen would see the king, if only pawns were in the way.
         exposure: Weight,
         to_move: Weight,
+        /// The defender's pawns before its king, file by file, as the king plug-in sees them.
+        shelter: ByPawn,
+        /// By the king's rank, up to the fourth, then by its distance from the edge.
+        king_square: [[Weight; 4]; 4],
+        /// By how many pieces attack the zone.
+        attackers: [Weight; 5],
+        /// A safe check by the queen from beside the king.
+        contact_check: Weight,
+        /// For each square of the zone that is attacked twice, and that is defended twice.
+        double_attack: Weight,
+        double_defence: Weight,
+        pub(in crate::standard) is_left_out: Switch,
+    }
+}
+
+/// A choice of the oracle's, which is no weight.
+#[derive(Clone, Debug, Default)]
+pub(in crate::standard) struct Switch(pub(in crate::standard) bool);
+
+impl Part for Switch {
+    fn stamp(&self) -> Option<Stamp> {
+        Some(Stamp::default().with_number(self.0.into()))
     }
 }
 
@@ -46,6 +69,9 @@ fn squared(danger: f32) -> f32 {
 impl AttackTable {
     #[inline(always)]
     pub(super) fn terms(&self, &View { side, board, ours, theirs, .. }: &View<'_>, tally: &mut impl Tally) {
+        if self.is_left_out.0 {
+            return;
+        }
         let (king, zone) = (board.king(!side), ours.king_zone);
         let weak = ours.any & !theirs.twice & (!theirs.any | theirs.by(King) | theirs.by(Queen));
         let safe = !board.by_side(side) & (!theirs.any | weak & ours.twice);
@@ -61,6 +87,7 @@ impl AttackTable {
         let flights = theirs.by(King) & !board.by_side(!side) & !ours.any;
         let pawns = board.pieces(!side, Pawn);
         let minors = board.pieces(!side, Knight) | board.pieces(!side, Bishop);
+        let [left, middle, right] = Cover::of(!side, board);
         let inputs = [
             self.base[usize::from(board.pieces(side, Queen).any())],
             self.attacker[0] * ours.zone_attackers[Knight.index()],
@@ -81,6 +108,14 @@ impl AttackTable {
             capped(&self.flights, flights.len()),
             self.exposure * attacks::queen(king, pawns).len(),
             self.to_move * (side == board.side_to_move()),
+            self.shelter[left.from_edge % 4][left.shield],
+            self.shelter[middle.from_edge % 4][middle.shield],
+            self.shelter[right.from_edge % 4][right.shield],
+            self.king_square[advance(!side, king).min(3)][centrality(king)],
+            capped(&self.attackers, ours.zone_attackers.iter().sum()),
+            self.contact_check * (by_queen & safe & theirs.by(King)).any(),
+            self.double_attack * (ours.twice & zone).len(),
+            self.double_defence * (theirs.twice & zone).len(),
         ];
         tally.curve("king attack", squared, &inputs);
     }

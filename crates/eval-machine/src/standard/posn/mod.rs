@@ -1,5 +1,6 @@
 //! Everything that needs to know what the pieces attack.
 
+mod activity;
 mod control;
 mod king_attack;
 mod pieces;
@@ -16,7 +17,7 @@ use control::Control;
 standard_plugin! {
     /// The standard positional plug-in: mobility, outposts, files, bad bishops, threats, space, the
     /// support of passed pawns, tempo, and a non-linear king attack.
-    StandardPosn(PosnTable) from posn
+    StandardPosn(PosnTable) from posn, named PosnTable::variant
 }
 
 part! {
@@ -24,9 +25,16 @@ part! {
     pub(super) struct PosnTable {
         pieces: pieces::PieceTable,
         threats: threats::ThreatTable,
-        king_attack: king_attack::AttackTable,
+        pub(super) king_attack: king_attack::AttackTable,
         space: space::SpaceTable,
         tempo: Weight,
+        activity: activity::ActivityTable,
+    }
+}
+
+impl PosnTable {
+    fn variant(&self) -> Option<&str> {
+        self.king_attack.is_left_out.0.then_some("StandardPosnWithoutKingAttack")
     }
 }
 
@@ -52,6 +60,7 @@ impl StandardPosn {
         table.threats.terms(view, tally);
         table.king_attack.terms(view, tally);
         table.space.terms(view, tally);
+        table.activity.terms(view, tally);
         tally.term("tempo", table.tempo * (view.side == view.board.side_to_move()));
     }
 }

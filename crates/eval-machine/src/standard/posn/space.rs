@@ -24,6 +24,9 @@ part! {
         supported_step: ByRank,
         /// The side's own rook behind a passed pawn, and the enemy's.
         rook_behind: [Weight; 2],
+        /// For a passed pawn: it is defended; and it is attacked more often than defended.
+        defended_passed: ByRank,
+        weak_passed: ByRank,
     }
 }
 
@@ -53,6 +56,9 @@ impl SpaceTable {
                 "passed pawn support",
                 self.supported_step[rank] * (step & ours.any & !board.occupied()).any(),
             );
+            let outnumbered = theirs.any & !ours.any | theirs.twice & !ours.twice & !ours.by(Pawn);
+            tally.term("passed pawn support", self.defended_passed[rank] * ours.any.contains(pawn));
+            tally.term("passed pawn support", self.weak_passed[rank] * outnumbered.contains(pawn));
         }
         let behind = facts.passed[side].ahead(!side);
         tally.term("passed pawn support", self.rook_behind[0] * (behind & board.pieces(side, Rook)).len());

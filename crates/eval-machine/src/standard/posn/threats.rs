@@ -4,6 +4,7 @@ use tabia_board::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use tabia_board::{Bitboard, Rank, attacks};
 
 use super::View;
+use crate::standard::capped;
 use crate::{Tally, Weight, part};
 
 part! {
@@ -34,6 +35,13 @@ part! {
         by_pawn_push: Weight,
         /// Safe squares from which a knight, a bishop or a rook would attack the queen.
         against_queen: [Weight; 3],
+        /// By the victim, from pawn to queen; then by its least attacker, from pawn to king; then by whether it is
+        /// undefended, attacked more often than defended, held by pieces, or defended by a pawn.
+        by_victim: [[[Weight; 4]; 6]; 5],
+        /// By how many pieces are undefended or attacked by a lesser one: two cannot both be saved.
+        pieces_at_risk: [Weight; 4],
+        /// For each pawn that can safely advance.
+        free_pawn: Weight,
     }
 }
 
@@ -44,6 +52,7 @@ impl ThreatTable {
         let held = theirs.by(Pawn) | theirs.twice & !ours.twice;
         let threats = if side == board.side_to_move() { &self.to_move } else { &self.waiting };
         threats.present(view, held, tally);
+        threats.each_victim(view, held, tally);
         threats.coming(view, held, tally);
         tally.term("threats", self.contested_square * (ours.any & theirs.any & !held).len());
         let pinned = board.pinned(!side);
@@ -74,6 +83,34 @@ impl Threats {
         tally_victims(&self.by_rook, ours.by(Rook), [pawns & !held, minors & !held, queens], tally);
         tally_victims(&self.by_king, ours.by(King) & !held, [pawns, pieces], tally);
         tally_victims(&self.hanging, undefended, [pawns, pieces], tally);
+
+        let by_minors = ours.by(Pawn) | ours.by(Knight) | ours.by(Bishop);
+        let by_lesser = minors & ours.by(Pawn) | rooks & by_minors | queens & (by_minors | ours.by(Rook));
+        tally.term("threats", capped(&self.pieces_at_risk, (by_lesser | pieces & undefended).len()));
+    }
+
+    #[inline(always)]
+    fn each_victim(
+        &self,
+        &View { side, board, ours, theirs, .. }: &View<'_>,
+        held: Bitboard,
+        tally: &mut impl Tally,
+    ) {
+        // Each set lies within the one before, so an index is the number of them that hold the victim.
+        let beyond_pawns = !ours.by(Pawn);
+        let beyond_knights = beyond_pawns & !ours.by(Knight);
+        let beyond_bishops = beyond_knights & !ours.by(Bishop);
+        let beyond_rooks = beyond_bishops & !ours.by(Rook);
+        let attackers =
+            [beyond_pawns, beyond_knights, beyond_bishops, beyond_rooks, beyond_rooks & !ours.by(Queen)];
+        let defences =
+            [theirs.any, theirs.any & (theirs.twice | !ours.twice) | theirs.by(Pawn), theirs.by(Pawn)];
+        // Pawns that are held would be half of all victims, and are in no danger.
+        for victim in ours.any & board.by_side(!side) & !(board.by_kind(King) | board.by_kind(Pawn) & held) {
+            let count = |sets: &[Bitboard]| sets.iter().filter(|set| set.contains(victim)).count();
+            let kind = board.kind_on(victim).map_or(0, |kind| kind.index().min(4));
+            tally.term("threats", self.by_victim[kind][count(&attackers)][count(&defences)]);
+        }
     }
 
     #[inline(always)]
@@ -89,6 +126,7 @@ impl Threats {
         let safe_pushes = pushes & !theirs.by(Pawn) & (ours.any | !theirs.any);
         let victims = attacks::pawns(side, safe_pushes) & board.by_side(!side) & !board.by_kind(Pawn);
         tally.term("threats", self.by_pawn_push * victims.len());
+        tally.term("free pawns", self.free_pawn * (safe_pushes & single).len());
 
         // With several queens, which one came first would depend on the colour.
         let queens = board.pieces(!side, Queen);

@@ -1,10 +1,11 @@
 use tabia_board::Board;
-use tabia_eval_machine::{Name, Part, StandardOracle, Weight};
+use tabia_eval_machine::{Name, Oracle, Part, StandardOracle, Weight};
 
 use super::*;
+use crate::Monitor;
 use crate::data::{Sample, Writer};
 use crate::learn::{Target, sigmoid};
-use crate::tune::parameters;
+use crate::tune::{Tuning, load, parameters};
 
 /// Positions of random games that favour captures, so that endings and lopsided scores come up too.
 fn boards(games: usize) -> Vec<Board> {
@@ -29,7 +30,11 @@ fn oracle() -> StandardOracle {
     oracle.visit_mut(&Name::ROOT, &mut |name, weights| {
         // Some tuned scales are at their limit, where they have no slope to compare.
         if name.to_string().starts_with("scaling") {
-            weights.fill(Weight::new(-40, -40));
+            weights.fill(Weight::new(-10, -10));
+        }
+        // A bound that moves with the weights has a slope that the tuner does not follow.
+        if name.to_string().starts_with("narrowing") {
+            return weights.fill(Weight::default());
         }
         weights.iter_mut().for_each(|weight| *weight += Weight::new(random.i32(-3..=3), random.i32(-3..=3)));
     });
@@ -44,7 +49,7 @@ fn load(tuner: &Tuner, label: impl Fn(&Board) -> i32) -> (Dataset, Vec<Pair>, Ve
     let (data, mut oracle) = (writer.finish().unwrap(), oracle());
     let start = parameters::tag(&mut oracle, &tuner.only).unwrap();
     let names = oracle.tables().into_iter().flat_map(|(name, size)| vec![name; size]).collect();
-    let dataset = Dataset::load(tuner, &oracle, &start, &data[..], &Monitor::new(), &mut Tuning::default());
+    let dataset = load::dataset(tuner, &oracle, &start, &data[..], &Monitor::new(), &mut Tuning::default());
     (dataset.unwrap().unwrap(), start, names)
 }
 
@@ -55,11 +60,10 @@ fn the_model_gives_the_scores_of_the_machine() {
         // A record keeps neither castling nor en passant, and the standard terms read neither.
         oracle.program(board).explain(board).total * board.side_to_move().sign()
     };
-    for tuner in [Tuner::new(), Tuner::new().only("class."), Tuner::new().only("base.posn.king_attack.safe")]
-    {
-        let tuner = tuner.target(Target::new().scale(2000.0));
+    for only in ["", "class.", "root.", "base.posn.king_attack.safe"] {
+        let tuner = Tuner::new().only(only).target(Target::new().scale(2000.0));
         let (dataset, start, _) = load(&tuner, evaluate);
-        let (loss, _) = dataset.gradient(&Vec::from_iter(&dataset.training), &start);
+        let (loss, _) = dataset.gradient(&Vec::from_iter(&dataset.training), &start).unwrap();
         // The machine rounds to whole centipawns at each stage.
         let tolerance = f64::from(sigmoid(2.0 / 2000.0) - 0.5);
         assert!((loss / dataset.training_positions() as f64).sqrt() < tolerance, "{loss}");
@@ -68,14 +72,14 @@ fn the_model_gives_the_scores_of_the_machine() {
 
 #[test]
 fn gradients_agree_with_finite_differences() {
-    let (dataset, start, names) =
-        load(&Tuner::new().target(Target::new().scale(600.0)), |board| (board.key() % 400) as i32 - 200);
+    let tuner = Tuner::new().target(Target::new().scale(600.0)).reach(9).shared_error(0.5);
+    let (dataset, start, names) = load(&tuner, |board| (board.key() % 400) as i32 - 200);
     let batch = Vec::from_iter(&dataset.training);
-    let (_, gradient) = dataset.gradient(&batch, &start);
+    let (_, gradient) = dataset.gradient(&batch, &start).unwrap();
     let loss_with = |parameter: usize, phase: usize, change: f32| {
         let mut moved = start.clone();
         moved[parameter][phase] += change;
-        dataset.gradient(&batch, &moved).0 / dataset.training_positions() as f64
+        dataset.gradient(&batch, &moved).unwrap().0 / dataset.training_positions() as f64
     };
     for group in [
         "base.material.value",
@@ -88,6 +92,9 @@ fn gradients_agree_with_finite_differences() {
         "base.posn.king_attack.safe_check",
         "scaling.no_pawns",
         "scaling.both_wings",
+        "scaling.winnable",
+        "root.pawns",
+        "root.holes",
         "class.ending.squares",
         "class.short_against_short.posn.king_attack",
     ] {

@@ -1,0 +1,279 @@
+//! For tuners: which parameters a [`Weight`] was made from.
+//!
+//! A weight has room to name four. A longer sum, such as a piece-square entry that an oracle adds up from thirty
+//! tables, is written on its thread's [`Tape`], and the weight says where. There is a tape only while a tuner
+//! traces, so play never touches one.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+#[cfg(doc)]
+use crate::Weight;
+
+const FACTOR_BITS: u32 = 14;
+/// Two numbers that no parameter has.
+const LOST: u32 = u32::MAX >> FACTOR_BITS;
+const TAPED: u32 = LOST - 1;
+/// Doubling a sum again and again would fill any memory.
+const MAX_TAPE: usize = 1 << 24;
+
+/// How many parameters can be told apart.
+pub const MAX_PARAMETERS: usize = TAPED as usize;
+
+/// So many times one parameter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Source(pub u32);
+
+impl Source {
+    /// The parameter's number.
+    #[inline(always)]
+    pub const fn parameter(self) -> u32 {
+        self.0 >> FACTOR_BITS
+    }
+
+    /// Zero in a place that is not used.
+    #[inline(always)]
+    pub const fn factor(self) -> i32 {
+        (self.0 << (32 - FACTOR_BITS)) as i32 >> (32 - FACTOR_BITS)
+    }
+
+    #[inline(always)]
+    const fn new(parameter: u32, factor: i32) -> Self {
+        Self(parameter << FACTOR_BITS | factor as u32 & ((1 << FACTOR_BITS) - 1))
+    }
+
+    #[inline(always)]
+    fn times(self, factor: i64) -> Option<Self> {
+        let product = i64::from(self.factor()).saturating_mul(factor);
+        (product.unsigned_abs() < 1 << (FACTOR_BITS - 1)).then(|| Self::new(self.parameter(), product as i32))
+    }
+}
+
+/// What a weight was made from.
+#[derive(Clone, Copy, Debug)]
+pub enum Origin {
+    /// These, up to the first with a factor of zero.
+    Few([Source; 4]),
+    /// So many times a sum on the tape.
+    Many(Sum, i32),
+    /// A factor was too large, or a long sum was made with no tape.
+    Lost,
+}
+
+/// Where a sum is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sum {
+    start: u32,
+    length: u32,
+    tape: u32,
+}
+
+/// An [`Origin`] in 16 bytes. The first source tells the kinds apart.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sources([Source; 4]);
+
+impl Sources {
+    pub(crate) const NONE: Self = Self([Source(0); 4]);
+    const LOST: Self = Self::parameter(LOST);
+
+    pub(crate) const fn parameter(number: u32) -> Self {
+        Self([Source::new(number, 1), Source(0), Source(0), Source(0)])
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_none(&self) -> bool {
+        self.0[0].0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn origin(self) -> Origin {
+        let [first, Source(start), Source(length), Source(tape)] = self.0;
+        match first.parameter() {
+            LOST => Origin::Lost,
+            TAPED => Origin::Many(Sum { start, length, tape }, first.factor()),
+            _ => Origin::Few(self.0),
+        }
+    }
+
+    /// It has no side effect, so a plug-in that reads only the value pays nothing for it.
+    #[inline(always)]
+    pub(crate) fn times(self, factor: i64) -> Self {
+        if factor == 0 || self.is_none() {
+            return Self::NONE;
+        }
+        let [first, second, third, fourth] = self.0;
+        let rest =
+            |source: Source| if first.parameter() == TAPED { Some(source) } else { source.times(factor) };
+        match (first.times(factor), rest(second), rest(third), rest(fourth)) {
+            (Some(first), Some(second), Some(third), Some(fourth)) => Self([first, second, third, fourth]),
+            _ => Self::LOST,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn single(&self) -> Option<Source> {
+        let [first, second, ..] = self.0;
+        (first.0 != 0 && second.0 == 0 && first.parameter() < TAPED).then_some(first)
+    }
+
+    #[inline(never)]
+    pub(crate) fn plus(self, other: Self) -> Self {
+        match other.origin() {
+            Origin::Few(sources) => self.plus_each(used(&sources)),
+            origin => self.on_tape(|recording| recording.write(origin)),
+        }
+    }
+
+    pub(crate) fn plus_each(mut self, sources: &[Source]) -> Self {
+        if let Origin::Few(ours) = self.origin()
+            && let Some(places) = self.0[used(&ours).len()..].get_mut(..sources.len())
+        {
+            places.copy_from_slice(sources);
+            return self;
+        }
+        self.on_tape(|recording| recording.write_each(sources))
+    }
+
+    /// A sum on the tape: of these sources, and of what `more` writes.
+    fn on_tape(self, more: impl FnOnce(&mut Recording) -> Option<()>) -> Self {
+        let record = |recording: &mut Recording| {
+            let mut start = recording.sources.len();
+            match self.origin() {
+                // The latest sum can grow where it is.
+                Origin::Many(sum, 1) if recording.range(sum)?.end == start => start = sum.start as usize,
+                origin => recording.write(origin)?,
+            }
+            more(recording)?;
+            let length = (recording.sources.len() - start) as u32;
+            Some(Self([
+                Source::new(TAPED, 1),
+                Source(start as u32),
+                Source(length),
+                Source(recording.number),
+            ]))
+        };
+        RECORDING.with_borrow_mut(|recording| record(recording.as_mut()?)).unwrap_or(Self::LOST)
+    }
+}
+
+#[inline(always)]
+fn used(sources: &[Source; 4]) -> &[Source] {
+    &sources[..sources.iter().take_while(|source| source.factor() != 0).count()]
+}
+
+thread_local! {
+    static RECORDING: RefCell<Option<Recording>> = const { RefCell::new(None) };
+}
+
+struct Recording {
+    number: u32,
+    sources: Vec<Source>,
+}
+
+impl Recording {
+    fn write(&mut self, origin: Origin) -> Option<()> {
+        match origin {
+            Origin::Few(sources) => self.write_each(used(&sources)),
+            Origin::Many(sum, factor) => self
+                .range(sum)?
+                .try_for_each(|index| self.write_each(&[self.sources[index].times(factor.into())?])),
+            Origin::Lost => None,
+        }
+    }
+
+    fn write_each(&mut self, sources: &[Source]) -> Option<()> {
+        (self.sources.len() < MAX_TAPE).then(|| self.sources.extend_from_slice(sources))
+    }
+
+    fn range(&self, sum: Sum) -> Option<std::ops::Range<usize>> {
+        (sum.tape == self.number).then_some(sum.start as usize..(sum.start + sum.length) as usize)
+    }
+}
+
+/// While it lives, this thread's long sums of weights are written down.
+#[derive(Debug)]
+pub struct Tape(PhantomData<*const ()>);
+
+impl Tape {
+    /// An empty tape, in place of any that the thread has.
+    pub fn start() -> Self {
+        // It only lets a sum from another tape be noticed.
+        static NUMBER: AtomicU32 = AtomicU32::new(0);
+        RECORDING.set(Some(Recording { number: NUMBER.fetch_add(1, Relaxed), sources: Vec::new() }));
+        Self(PhantomData)
+    }
+
+    /// Shows the sources of a sum, unless it is on another tape.
+    pub fn read<T>(&self, sum: Sum, visit: impl FnOnce(&[Source]) -> T) -> Option<T> {
+        RECORDING.with_borrow(|recording| {
+            let recording = recording.as_ref()?;
+            Some(visit(recording.sources.get(recording.range(sum)?)?))
+        })
+    }
+}
+
+impl Drop for Tape {
+    fn drop(&mut self) {
+        RECORDING.set(None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Weight;
+
+    fn parameter(number: u32) -> Weight {
+        Weight::new(1, 1).as_parameter(number)
+    }
+
+    /// The factor of each of the first eight parameters.
+    fn factors(tape: &Tape, weight: Weight) -> Option<[i32; 8]> {
+        let mut factors = [0; 8];
+        let mut add = |sources: &[Source], times: i32| {
+            sources.iter().for_each(|source| factors[source.parameter() as usize] += times * source.factor());
+        };
+        match weight.origin() {
+            Origin::Few(sources) => add(&sources, 1),
+            Origin::Many(sum, times) => tape.read(sum, |sources| add(sources, times))?,
+            Origin::Lost => return None,
+        }
+        Some(factors)
+    }
+
+    #[test]
+    fn any_sums_and_multiples_lead_back_to_their_parameters() {
+        let (tape, mut random) = (Tape::start(), fastrand::Rng::with_seed(1));
+        for _ in 0..200 {
+            let unit = |number: u32| std::array::from_fn(|place| i32::from(place as u32 == number));
+            let mut made: Vec<(Weight, [i32; 8])> =
+                (0..8).map(|number| (parameter(number), unit(number))).collect();
+            for _ in 0..12 {
+                let (one, ours) = made[random.usize(made.len() - 3..made.len())];
+                let ((other, theirs), times) = (made[random.usize(..made.len())], random.i32(-2..=2));
+                let sum =
+                    if random.bool() { one + other * times } else { [one, other * times].into_iter().sum() };
+                made.push((sum, std::array::from_fn(|at| ours[at] + times * theirs[at])));
+            }
+            made.into_iter()
+                .for_each(|(weight, expected)| assert_eq!(factors(&tape, weight), Some(expected)));
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_followed_is_lost_and_never_wrong() {
+        let long = || (0..5).map(parameter).fold(Weight::default(), |sum, weight| sum + weight);
+        let (without_tape, first) = (long(), Tape::start());
+        let on_another_tape = long();
+        drop(first);
+        let tape = Tape::start();
+        assert_eq!(factors(&tape, long() * 8191), Some([8191, 8191, 8191, 8191, 8191, 0, 0, 0]));
+        let endless = (0..40).fold(long(), |sum, _| sum + sum);
+        for weight in [without_tape, on_another_tape, on_another_tape + long(), parameter(0) * 8192, endless]
+        {
+            assert_eq!(factors(&tape, weight), None);
+        }
+    }
+}
