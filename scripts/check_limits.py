@@ -29,7 +29,7 @@ class Case:
     arguments: list[str]
     # A number is so many zero bytes.
     contents: str | int
-    # What the refusal must say, or None if the input must be taken.
+    # What the refusal or warning must say, or None if the input must be taken.
     refusal: str | None
 
 
@@ -58,7 +58,13 @@ def cases() -> Iterator[Case]:
     weights = ["explain", "--weights", "FILE"]
     yield from edges("weights", weights, WEIGHTS.ljust(16 * MIB), WEIGHTS.ljust(16 * MIB + 1), "16 MiB")
     widest = (771 * 8192 + 1) * 2
-    yield from edges("network", ["explain", "--eval-file", "FILE"], widest, 4096 * MIB, "8192")
+    network = ["explain", "--eval-file", "FILE"]
+    # Zeros load, with a warning that they do not follow the material.
+    yield Case("network, at the limit", network, widest, "misread as \"width=8192")
+    yield Case("network, past the limit", network, 4096 * MIB, "8192")
+    buckets = [*network, "--eval-layout", "king-buckets=20..."]
+    yield Case("network with a layout, at the limit", buckets, ((21 * 768 + 3) * 8192 + 1) * 2, "misread")
+    yield Case("network with a layout, past the limit", buckets, 256 * MIB + 1, "256 MiB")
     yield Case("book, past the limit", ["setoption name BookFile value FILE"], 2048 * MIB + 16, "2 GiB")
     sample = f"{EPD} [1.0]"
     lines = [f"{sample.ljust(length)}\n{sample}\n" for length in (16 * 1024, 16 * 1024 + 1)]

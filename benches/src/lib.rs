@@ -16,6 +16,7 @@ mod sample;
 pub mod search;
 pub mod table;
 pub mod tablebase;
+pub mod training;
 
 pub use affinity::on_one_core;
 pub use race::{Contestant, Lap, race};

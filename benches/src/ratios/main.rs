@@ -35,6 +35,9 @@ struct Arguments {
     /// Stockfish 15.1 [default: `stockfish` on the PATH, or in /usr/games]
     #[arg(long, value_name = "PATH")]
     stockfish: Option<PathBuf>,
+    /// The `tabia` of commit 77813e5, to compare the trainer with
+    #[arg(long, value_name = "PATH")]
+    released: Option<PathBuf>,
     /// Draw the ratios that have a target, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -68,7 +71,7 @@ fn print_table(arguments: &Arguments) -> io::Result<()> {
     let (mut outcomes, mut missing) = (Vec::new(), Vec::new());
     writeln!(io::stdout(), "{HEADING}")?;
     for row in rows {
-        match row.comparisons(arguments.stockfish.as_deref()) {
+        match row.comparisons(arguments.stockfish.as_deref(), arguments.released.as_deref()) {
             Ok(comparisons) => {
                 for comparison in comparisons {
                     let outcome = comparison.run(Duration::from_secs(arguments.seconds.into()));

@@ -6,7 +6,8 @@ use std::process::Command;
 
 use clap::ValueEnum;
 use tabia_benches::table::{self, Pace};
-use tabia_benches::{Contestant, program, search};
+use tabia_benches::{Contestant, program, search, training};
+use tabia_nnue::{Layout, Network};
 
 use crate::builds::{Build, Workload};
 use crate::comparison::Comparison;
@@ -34,6 +35,8 @@ pub(crate) enum Row {
     Notation,
     /// Syzygy probes beside other probers
     Syzygy,
+    /// Training the built-in network's shape beside the starter's, and that beside a release's trainer
+    Training,
     /// The network's vector path beside its portable one
     Vectors,
     /// What each other use of `unsafe` buys
@@ -41,7 +44,11 @@ pub(crate) enum Row {
 }
 
 impl Row {
-    pub(crate) fn comparisons(self, stockfish: Option<&Path>) -> io::Result<Vec<Comparison>> {
+    pub(crate) fn comparisons(
+        self,
+        stockfish: Option<&Path>,
+        released: Option<&Path>,
+    ) -> io::Result<Vec<Comparison>> {
         match self {
             Self::Search => beside_stockfish(stockfish),
             Self::Native => beside_build(
@@ -71,6 +78,7 @@ impl Row {
             }
             Self::Perft | Self::Pgn | Self::Notation => self.beside_peers(),
             Self::Syzygy => beside_probers(),
+            Self::Training => beside_trainers(released),
             Self::Vectors => Ok(vec![
                 beside_safe("Vector path, network evaluation", search::evaluate_network(), "portable path"),
                 beside_safe("Vector path, network search", search::search_network(), "portable path").slow(),
@@ -132,7 +140,7 @@ fn beside_stockfish(path: Option<&Path>) -> io::Result<Vec<Comparison>> {
     Ok(vec![
         Comparison::new("Search, machine", 1.5, search::search("Tabia", 1), vec![stockfish(path, false)?])
             .slow(),
-        Comparison::new("Search, network", 3.0, network, vec![stockfish(path, true)?]).slow(),
+        Comparison::new("Search, network", 2.0, network, vec![stockfish(path, true)?]).slow(),
     ])
 }
 
@@ -148,6 +156,23 @@ fn stockfish(path: Option<&Path>, uses_network: bool) -> io::Result<Contestant> 
             start("stockfish".as_ref()).or_else(|error| start("/usr/games/stockfish".as_ref()).or(Err(error)))
         }
     }
+}
+
+fn beside_trainers(released: Option<&Path>) -> io::Result<Vec<Comparison>> {
+    let data = training::Data::new()?;
+    let starter = |name, width| data.trainer(name, Layout::default().with_width(width));
+    let compare =
+        |measure, target, ours, rival| Comparison::new(measure, target, ours, vec![rival]).slow().parallel();
+    let built_in = data.trainer("Tabia", Network::embedded().layout().clone());
+    let mut comparisons =
+        vec![compare("Training, the built-in shape", None, built_in, starter("starter, width 256", 256))];
+    if let Some(program) = released {
+        for (measure, width) in [("Training, width 128", 128), ("Training, width 256", 256)] {
+            let rival = data.command("the release", program.to_owned(), width)?;
+            comparisons.push(compare(measure, Some(2.0), starter("Tabia", width), rival));
+        }
+    }
+    Ok(comparisons)
 }
 
 fn beside_build(

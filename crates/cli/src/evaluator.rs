@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use tabia::engine::{Evaluation, StockEvaluator};
 use tabia_eval_machine::{Oracle, Weights};
-use tabia_nnue::Network;
+use tabia_nnue::{Layout, Network};
 
 use crate::console::{self, At};
 
@@ -20,6 +20,12 @@ pub(crate) struct EvaluatorArguments {
     /// Use the network in this file, and not the built-in one; it implies --evaluator nnue
     #[arg(long, value_name = "FILE", help_heading = "Evaluation")]
     eval_file: Option<PathBuf>,
+    /// How that file differs from bullet's starter network, if it has no header, such as "crelu output-buckets=8"
+    #[arg(long, value_name = "TEXT", requires = "eval_file", help_heading = "Evaluation")]
+    eval_layout: Option<Layout>,
+    /// Take so many percent of a network's scores; `tabia network` suggests a value [default: 100]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u16).range(1..=1000), help_heading = "Evaluation")]
+    eval_scale: Option<u16>,
     /// Take the evaluation's weights from this file; those that it lacks keep their defaults
     #[arg(long, value_name = "FILE", help_heading = "Evaluation")]
     weights: Option<PathBuf>,
@@ -42,7 +48,10 @@ impl EvaluatorArguments {
             ),
             _ => ensure!(self.eval_file.is_none(), "--eval-file is for a network, not the machine"),
         }
-        Ok(self.evaluation()?.build()?)
+        let evaluator = self.evaluation()?.build()?;
+        let is_machine = matches!(evaluator, StockEvaluator::Machine(_));
+        ensure!(!is_machine || self.eval_scale.is_none(), "--eval-scale is for a network, not the machine");
+        Ok(evaluator)
     }
 
     /// The files that it is made from.
@@ -52,7 +61,10 @@ impl EvaluatorArguments {
 
     /// The oracle alone, for commands that work on the machine itself.
     pub(crate) fn oracle(&self) -> Result<Box<dyn Oracle>> {
-        ensure!(self.wants_network() != Some(true), "this command works on the machine, not on a network");
+        ensure!(
+            self.wants_network() != Some(true) && self.eval_scale.is_none(),
+            "this command works on the machine, not on a network"
+        );
         Ok(self.evaluation()?.build_oracle()?.0)
     }
 
@@ -68,8 +80,14 @@ impl EvaluatorArguments {
             }
         }
         if let Some(path) = &self.eval_file {
-            evaluation = evaluation.network(Network::load(path)?);
+            let (network, _) = Network::open(path, self.eval_layout.as_ref())?;
+            network
+                .doubt()
+                .into_iter()
+                .for_each(|doubt| console::warn(format_args!("{}: {doubt}", path.display())));
+            evaluation = evaluation.network(network);
         }
+        evaluation = self.eval_scale.into_iter().fold(evaluation, Evaluation::eval_scale);
         Ok(self.wants_network().into_iter().fold(evaluation, Evaluation::use_network))
     }
 

@@ -1,52 +1,85 @@
 //! Following a search with a stack of accumulators.
 
 use std::fmt;
+use std::sync::Arc;
 
-use tabia_board::Board;
+use fearless_simd::{Level, Simd, dispatch};
+use tabia_board::{Board, Color};
 use tabia_eval::{Evaluator, Score, Stamp, Step};
 
 use crate::Network;
-use crate::feature::Change;
-use crate::simd::{Block, Native, Portable, Simd};
+use crate::feature::{Change, View};
+use crate::refresh::RefreshCache;
+use crate::simd::{self, Block};
 
 /// Evaluates with a [`Network`].
 ///
 /// A move is only noted when it is pushed, and the work is done if a score is asked for. Any board may be
-/// asked about: one that the pushed moves did not lead to is computed from nothing.
+/// asked about, whether or not the pushed moves led to it.
 pub struct NetworkEvaluator {
     network: Network,
-    native: Option<Native>,
+    level: Level,
+    percent: u16,
     /// The line from the root to the current position; never empty.
     plies: Vec<Ply>,
-    /// One for each ply, end to end. It grows when needed and is kept.
+    /// White's and Black's for each ply, end to end. It grows when needed and is kept.
     accumulators: Vec<Block>,
+    cache: RefreshCache,
 }
 
 #[derive(Clone, Copy)]
 struct Ply {
     key: u64,
-    accumulator: Accumulator,
+    /// From the ply before.
+    change: Change,
+    views: [View; 2],
+    accumulators: [Accumulator; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Accumulator {
     Ready,
-    /// It will be that of the ply before, with this change.
-    Pending(Change),
-    /// Nothing says how to reach it.
+    /// It will be that of the ply before, with this ply's change.
+    Pending,
+    /// It must be refreshed: the king has changed the view, or no move led here.
     Unknown,
+}
+
+impl Ply {
+    fn unknown(key: u64, views: [View; 2]) -> Self {
+        Self { key, change: Change::Null, views, accumulators: [Accumulator::Unknown; 2] }
+    }
 }
 
 impl NetworkEvaluator {
     /// An evaluator that uses this processor's vector instructions.
     pub fn new(network: Network) -> Self {
-        Self { native: Native::detect().filter(|_| !cfg!(tabia_portable)), ..Self::portable(network) }
+        Self::on(simd::best(), network)
     }
 
     /// An evaluator that uses plain Rust, to test or measure the other against.
     pub fn portable(network: Network) -> Self {
-        let plies = vec![Ply { key: 0, accumulator: Accumulator::Unknown }];
-        Self { network, native: None, plies, accumulators: Vec::new() }
+        Self::on(Level::fallback(), network)
+    }
+
+    /// One for each instruction set that this processor has, for tests.
+    #[doc(hidden)]
+    pub fn on_every_path(network: &Network) -> Vec<Self> {
+        simd::all(Level::new()).map(|(_, level)| Self::on(level, network.clone())).collect()
+    }
+
+    fn on(level: Level, network: Network) -> Self {
+        let start = Board::start();
+        let plies = vec![Ply::unknown(start.key(), network.weights.transformer.views(&start))];
+        let cache = RefreshCache::new(&network.weights);
+        Self { network, level, percent: 100, plies, accumulators: Vec::new(), cache }
+    }
+
+    /// Gives so many percent of the network's scores, to fit them to the search's margins. This is the UCI option
+    /// `EvalScale`, and [`Network::suggested_scale`] has a value for it.
+    #[must_use]
+    pub fn scaled(self, percent: u16) -> Self {
+        Self { percent, ..self }
     }
 
     /// The network in use.
@@ -54,69 +87,74 @@ impl NetworkEvaluator {
         &self.network
     }
 
-    /// The name of the instructions in use, such as `AVX2`, `NEON` or `portable`.
+    /// The name of the instructions in use, such as `AVX-512`, `AVX2`, `NEON` or `portable`.
     pub fn instructions(&self) -> &'static str {
-        if self.native.is_some() { Native::NAME } else { Portable::NAME }
+        simd::name(self.level)
     }
 
     #[inline(always)]
     fn evaluate_with(&mut self, simd: impl Simd, board: &Board) -> Score {
-        let (layers, top) = (&*self.network.0, self.plies.len() - 1);
-        let len = layers.accumulator_len();
-        if self.accumulators.len() < (top + 1) * len {
-            self.accumulators.resize((top + 1) * len, Block::default());
+        let (top, len) = (self.plies.len() - 1, self.network.weights.transformer.len());
+        if self.accumulators.len() < 2 * (top + 1) * len {
+            self.accumulators.resize(2 * (top + 1) * len, Block::default());
         }
-        if let Some(ready) = self.last_ready(board) {
-            for (index, ply) in self.plies.iter_mut().enumerate().skip(ready + 1) {
-                if let Accumulator::Pending(change) = ply.accumulator {
-                    let (before, after) = self.accumulators[(index - 1) * len..].split_at_mut(len);
-                    layers.update(simd, change, before, &mut after[..len]);
-                    ply.accumulator = Accumulator::Ready;
-                }
+        if self.plies[top].key != board.key() {
+            self.plies[top] = Ply::unknown(board.key(), self.network.weights.transformer.views(board));
+        }
+        for side in Color::ALL {
+            self.catch_up(simd, side, board);
+        }
+        let mover = board.side_to_move();
+        let accumulators =
+            [mover, !mover].map(|side| &self.accumulators[(2 * top + side.index()) * len..][..len]);
+        let centipawns = self.network.weights.head.centipawns(simd, accumulators, board.occupied().len());
+        let scaled = centipawns.saturating_mul(self.percent.into()) / 100;
+        Score::new(scaled.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    }
+
+    /// Makes a side's accumulator ready for the last ply, which is of `board`.
+    #[inline(always)]
+    fn catch_up(&mut self, simd: impl Simd, side: Color, board: &Board) {
+        let (transformer, top, index) =
+            (&self.network.weights.transformer, self.plies.len() - 1, side.index());
+        let (len, view) = (transformer.len(), (side, self.plies[top].views[index]));
+        let last = self.plies.iter().rposition(|ply| ply.accumulators[index] != Accumulator::Pending);
+        if let Some(ready) = last.filter(|&last| self.plies[last].accumulators[index] == Accumulator::Ready) {
+            for number in ready + 1..=top {
+                let (before, after) =
+                    self.accumulators[(2 * (number - 1) + index) * len..].split_at_mut(2 * len);
+                transformer.update(simd, view, self.plies[number].change, &before[..len], &mut after[..len]);
+                self.plies[number].accumulators[index] = Accumulator::Ready;
             }
         } else {
-            layers.refresh(simd, board, &mut self.accumulators[top * len..][..len]);
-            self.plies[top] = Ply { key: board.key(), accumulator: Accumulator::Ready };
+            let sums = self.cache.refresh(simd, transformer, view, board);
+            self.accumulators[(2 * top + index) * len..][..len].copy_from_slice(sums);
+            self.plies[top].accumulators[index] = Accumulator::Ready;
         }
-        layers.output(simd, &self.accumulators[top * len..][..len], board.side_to_move())
-    }
-
-    /// The ply with a ready accumulator from which the pending changes lead to `board`, if they do.
-    #[inline(always)]
-    fn last_ready(&self, board: &Board) -> Option<usize> {
-        let index = self.plies.iter().rposition(|ply| !matches!(ply.accumulator, Accumulator::Pending(_)))?;
-        (self.is_at(board) && matches!(self.plies[index].accumulator, Accumulator::Ready)).then_some(index)
-    }
-
-    #[inline(always)]
-    fn is_at(&self, board: &Board) -> bool {
-        self.plies.last().is_some_and(|ply| ply.key == board.key())
     }
 }
 
 impl Evaluator for NetworkEvaluator {
     fn evaluate(&mut self, board: &Board) -> Score {
-        match self.native {
-            Some(native) => native.run(
-                #[inline(always)]
-                || self.evaluate_with(native, board),
-            ),
-            None => self.evaluate_with(Portable, board),
-        }
+        dispatch!(self.level, simd => self.evaluate_with(simd, board))
     }
 
     fn prepare(&mut self, root: &Board) -> Stamp {
         self.plies.truncate(1);
         // Every other accumulator will come from the root's.
         self.evaluate(root);
-        self.network.0.stamp
+        self.network.weights.stamp.with_number(self.percent.into())
     }
 
     #[inline]
     fn push(&mut self, step: &Step<'_>) {
-        let follows = self.is_at(step.before());
-        let accumulator = if follows { Accumulator::Pending(Change::of(step)) } else { Accumulator::Unknown };
-        self.plies.push(Ply { key: step.after().key(), accumulator });
+        let views = self.network.weights.transformer.views(step.after());
+        let last = self.plies.last().filter(|last| last.key == step.before().key());
+        let accumulators = [0, 1].map(|side| {
+            let follows = last.is_some_and(|last| last.views[side] == views[side]);
+            if follows { Accumulator::Pending } else { Accumulator::Unknown }
+        });
+        self.plies.push(Ply { key: step.after().key(), change: Change::of(step), views, accumulators });
     }
 
     #[inline]
@@ -136,10 +174,13 @@ impl Clone for NetworkEvaluator {
 
     /// Copies the accumulators of the current line alone, into the memory that is already there.
     fn clone_from(&mut self, source: &Self) {
-        let Self { network, native, plies, accumulators } = source;
-        (self.network, self.native) = (network.clone(), *native);
+        let Self { network, level, percent, plies, accumulators, cache: _ } = source;
+        if !Arc::ptr_eq(&self.network.weights, &network.weights) {
+            self.cache = RefreshCache::new(&network.weights);
+        }
+        (self.network, self.level, self.percent) = (network.clone(), *level, *percent);
         self.plies.clone_from(plies);
-        let in_use = accumulators.len().min(plies.len() * network.0.accumulator_len());
+        let in_use = accumulators.len().min(2 * plies.len() * network.weights.transformer.len());
         accumulators[..in_use].clone_into(&mut self.accumulators);
     }
 }

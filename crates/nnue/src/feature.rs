@@ -3,7 +3,16 @@
 use tabia_board::{Color, Piece, Square};
 use tabia_eval::Step;
 
-/// A piece on a square, as the index of its row of weights from White's view and from Black's.
+/// What its king's square makes of a side's view of the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    /// The king bucket, which has a row of weights of its own for each feature.
+    pub bucket: u8,
+    /// 7 if left and right are exchanged, and otherwise 0.
+    pub flip: u8,
+}
+
+/// A piece on a square, as its index for White and for Black.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Feature([u16; 2]);
 
@@ -13,16 +22,17 @@ impl Feature {
     #[inline(always)]
     pub(crate) fn new((piece, square): (Piece, Square)) -> Self {
         // Each side sees its own pieces first, and its own first rank at the bottom.
-        let index = |view: Color| {
-            let owner = usize::from(piece.color() != view);
-            (384 * owner + 64 * piece.kind().index() + square.relative_to(view).index()) as u16
+        let index = |side: Color| {
+            let owner = usize::from(piece.color() != side);
+            (384 * owner + 64 * piece.kind().index() + square.relative_to(side).index()) as u16
         };
         Self([index(Color::White), index(Color::Black)])
     }
 
+    /// Its row of weights for a side.
     #[inline(always)]
-    pub(crate) fn index(self, view: Color) -> usize {
-        self.0[view.index()].into()
+    pub(crate) fn row(self, side: Color, view: View) -> usize {
+        usize::from(view.bucket) * Self::COUNT + usize::from(self.0[side.index()] ^ u16::from(view.flip))
     }
 }
 

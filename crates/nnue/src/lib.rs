@@ -1,8 +1,7 @@
 //! An efficiently updated neural network (NNUE) as an [`Evaluator`](tabia_eval::Evaluator).
 //!
-//! The [`Network`] is (768 → N) × 2 → 1 with a squared clipped ReLU, read from the `quantised.bin` that
-//! the trainer bullet writes. Its first layer is a sum of one row of weights for each piece, so a move
-//! changes it by a few rows; the [`NetworkEvaluator`] keeps those sums as the search walks its tree.
+//! A [`Network`]'s first layer is a sum of one row of weights for each piece, so a move changes it by a few rows;
+//! the [`NetworkEvaluator`] keeps those sums as the search walks its tree.
 //!
 //! ```no_run
 //! use tabia_board::Board;
@@ -14,18 +13,34 @@
 //! # Ok::<(), tabia_nnue::LoadError>(())
 //! ```
 //!
-//! It uses AVX2 where the processor has it, NEON on 64-bit Arm, and plain Rust elsewhere. All three give the
-//! same scores. The `embedded` feature adds `Network::embedded`, a small network that needs no file.
+//! It reads what the trainer bullet writes. The starter network, (768 → N) × 2 → 1 with a squared clipped ReLU,
+//! needs nothing more. For king buckets, output buckets, more layers, or another activation or quantisation, give
+//! [`Network::load_as`] a [`Layout`], or put that into the file's header once with [`Network::wrap`].
+//!
+//! It uses the processor's widest vectors, from AVX-512 down to SSE2, NEON or WebAssembly's, and all give the same
+//! scores. The `embedded` feature adds `Network::embedded`, a network that needs no file.
 
+#![forbid(unsafe_code)]
+
+mod error;
 mod evaluator;
 mod feature;
 mod file;
-mod layers;
+mod head;
+mod header;
+mod layout;
 mod network;
+mod odds;
+mod quantised;
+mod refresh;
 mod simd;
+mod transformer;
 
+pub use error::{HeaderError, LoadError};
 pub use evaluator::NetworkEvaluator;
-pub use file::LoadError;
 #[doc(hidden)] // For the trainer, which is of the same version.
-pub use layers::{CENTIPAWNS, HIDDEN_ONE, OUTPUT_ONE};
+pub use feature::View;
+#[doc(hidden)]
+pub use layout::{CENTIPAWNS, HIDDEN_ONE, OUTPUT_ONE};
+pub use layout::{Layout, LayoutError};
 pub use network::Network;

@@ -27,7 +27,7 @@
 //! | `uci` | the protocol, over that search or your own | yes |
 //! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
 //! | `syzygy` | Syzygy endgame tablebases for that search | yes |
-//! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds a small network to it | no |
+//! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds Tabia's own to it | no |
 //! | `lab` | matches, training data, tuning and network training; `lab-plot` adds charts of the losses | no |
 
 #![cfg_attr(not(feature = "uci"), no_std)]

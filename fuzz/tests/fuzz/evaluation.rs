@@ -1,7 +1,7 @@
 //! Weights files and networks.
 
 use tabia::eval_machine::{MachineEvaluator, StandardOracle, Weights};
-use tabia::nnue::{Network, NetworkEvaluator};
+use tabia::nnue::{Layout, Network, NetworkEvaluator};
 use tabia::{Board, Evaluator, Searcher};
 
 use crate::campaign::mutate;
@@ -62,4 +62,57 @@ fn any_network_that_is_read_scores_alike_on_both_paths_and_can_be_searched_with(
         }
         true
     });
+}
+
+/// Every path gives one score, and judging the network does not panic.
+fn assert_usable(network: &Network) {
+    let board: Board = POSITION.parse().unwrap();
+    let scores =
+        Vec::from_iter(NetworkEvaluator::on_every_path(network).iter_mut().map(|each| each.evaluate(&board)));
+    assert!(scores.iter().all(|&score| score == scores[0]), "{network:?}: {scores:?}");
+}
+
+const LAYOUTS: [&str; 3] = [
+    "width=2 pairwise layers=3 2 output-buckets=2 mirrored king-buckets=0 0 1...",
+    "width=3 relu qa=32767 qb=1 scale=32767 l1w=i16:untransposed l1b=i32*7",
+    "width=1 crelu l0w=f32:transposed l0b=i8*2 layers=2 layer-activation=relu l2w=i8*64",
+];
+
+/// The file of a layout, from some bytes. An error gives its size.
+fn fill(layout: &Layout, mut byte: impl FnMut() -> u8) -> Option<Vec<u8>> {
+    let message = Network::from_bytes_as(&[], layout).err()?.to_string();
+    let size: usize = message.split("which takes ").nth(1)?.split(' ').next()?.parse().ok()?;
+    (size < 100_000).then(|| (0..size).map(|_| byte()).collect())
+}
+
+#[test]
+fn any_layout_that_is_read_is_written_back_and_can_be_evaluated_with() {
+    let (mut random, mut is_judged) = (fastrand::Rng::with_seed(1), seldom());
+    mutate("layouts", &LAYOUTS.map(str::as_bytes), |bytes| {
+        let Ok(layout) = String::from_utf8_lossy(bytes).parse::<Layout>() else { return false };
+        assert_eq!(layout.to_string().parse().as_ref(), Ok(&layout));
+        let file = fill(&layout, || [0, 1, 2, 255][random.usize(..4)]);
+        if let Some(Ok(network)) = file.map(|file| Network::from_bytes_as(&file, &layout)) {
+            assert_usable(&network);
+            _ = is_judged().then(|| network.doubt());
+        }
+        true
+    });
+}
+
+#[test]
+fn any_file_of_a_layout_is_refused_or_usable_and_no_change_gets_past_a_header() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for layout in LAYOUTS.map(|text| text.parse::<Layout>().unwrap()) {
+        let bare = fill(&layout, || random.u8(..3)).unwrap();
+        mutate("bare networks", &[&bare], |bytes| {
+            Network::from_bytes_as(bytes, &layout).inspect(assert_usable).is_ok()
+        });
+        let whole = Network::wrap(&bare, &layout).unwrap();
+        let header = &whole[..whole.len() - bare.len()];
+        mutate("headers", &[header], |changed| {
+            assert_eq!(Network::from_bytes(&[changed, &bare].concat()).is_ok(), changed == header);
+            true
+        });
+    }
 }

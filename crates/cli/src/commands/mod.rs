@@ -6,6 +6,7 @@ pub(crate) mod contest;
 pub(crate) mod datagen;
 pub(crate) mod explain;
 pub(crate) mod label;
+pub(crate) mod network;
 pub(crate) mod perft;
 pub(crate) mod positions;
 pub(crate) mod set_defaults;
@@ -50,4 +51,5 @@ commands! {
     TuneSearch => tune_search,
     SetDefaults => set_defaults,
     Train => train,
+    Network => network,
 }

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tabia_lab::train::{Trainer, Training};
+use tabia_nnue::Layout;
 
 use crate::console::{self, say};
 use crate::files::{self, Files};
 use crate::learning::{TargetArguments, given, print_epoch, write};
 
-/// Train a small network on training records
+/// Train a network on training records
 ///
 /// Ctrl-C writes the network so far.
 #[derive(Debug, clap::Args)]
@@ -20,7 +21,7 @@ pub(crate) struct Arguments {
     /// Records from `datagen` or `label`, in any order, or - for standard input
     #[arg(value_parser = files::input())]
     data: PathBuf,
-    /// Write the network to this file, in the format of bullet's quantised.bin
+    /// Write the network to this file: as bullet's quantised.bin, with a header if it is not of the starter shape
     #[arg(long, short, value_name = "FILE", value_parser = files::output())]
     output: PathBuf,
     /// Save the run here after each pass and on Ctrl-C, and go on from here if the file exists
@@ -32,6 +33,12 @@ pub(crate) struct Arguments {
     /// Hidden neurons for each side, a multiple of 16 [default: 128]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
+    /// The shape, such as "width=512 output-buckets=8 mirrored king-buckets=0 0 1 1 2..."
+    #[arg(long, value_name = "TEXT")]
+    layout: Option<Layout>,
+    /// Begin with the shape and the weights of this network
+    #[arg(long, value_name = "FILE")]
+    start_from: Option<PathBuf>,
     /// Passes over the data [default: 20]
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
@@ -62,6 +69,8 @@ impl Arguments {
             Trainer::checkpoint,
         );
         let trainer = given(trainer, self.width, Trainer::width);
+        let trainer = given(trainer, self.layout.clone(), Trainer::layout);
+        let trainer = given(trainer, self.start_from.as_ref(), Trainer::start_from);
         let trainer = given(trainer, self.epochs, Trainer::epochs);
         let trainer = given(trainer, self.learning_rate, Trainer::learning_rate);
         let trainer = given(trainer, self.weight_decay, Trainer::weight_decay);
@@ -72,7 +81,10 @@ impl Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let outputs = [&arguments.output].into_iter().chain(&arguments.plot).chain(&arguments.checkpoint);
-    Files::new().reads([&arguments.data]).replaces(outputs).check()?;
+    Files::new()
+        .reads([&arguments.data].into_iter().chain(&arguments.start_from))
+        .replaces(outputs)
+        .check()?;
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
     let training = arguments.trainer().run(&arguments.data, &monitor, |epoch| print_epoch(&bar, epoch))?;

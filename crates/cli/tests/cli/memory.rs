@@ -20,10 +20,9 @@ fn mebibytes_needed(shell: &Shell, limit: u32, job: &str) -> u32 {
 }
 
 #[test]
-fn too_much_data_is_an_error_that_grows_with_the_data() {
+fn a_job_too_large_is_an_error_that_gives_its_size() {
     let shell = with_data();
     let jobs = [
-        ("tabia train vast.bin --threads 1 -o out", 120_000..160_000),
         ("tabia train games.bin --threads 8 --width 2048 -o out", 100..200),
         ("tabia shuffle vast.bin -o out", 512..520),
     ];
@@ -31,6 +30,19 @@ fn too_much_data_is_an_error_that_grows_with_the_data() {
         let needed = mebibytes_needed(&shell, 100, job);
         assert!(expected.contains(&needed), "{job}: {needed}");
     }
+}
+
+#[test]
+fn training_on_ten_times_the_data_fits_the_same_memory() {
+    let shell = with_data();
+    // Kept in memory, the larger would take 290 MB.
+    for data in ["cat many.bin", "for _ in 1 2 3 4 5 6 7 8 9 10; do cat many.bin; done"] {
+        shell.succeed(&format!(
+            "ulimit -v 100000; export MALLOC_ARENA_MAX=1
+             {data} | tabia train - --width 16 --epochs 1 --threads 2 -o network"
+        ));
+    }
+    shell.refuse("TMPDIR=missing tabia train games.bin -o other", "missing");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::client::{Client, field};
+use crate::shell::Shell;
 use crate::tabia;
 
 /// A file of a network that gives the mover 100 centipawns in any position.
@@ -64,4 +65,83 @@ fn a_trained_network_can_be_searched_with() {
     let run = tabia(&["uci", "--eval-file", &network], "setoption name Threads value 2\ngo depth 3\n");
     assert!(run.last_line().starts_with("bestmove"), "{run:?}");
     assert!(tabia(&["bench", "--eval-file", &data], "").errors.contains("6400 bytes is not the size"));
+}
+
+/// With `bare.bin`, a network of two output buckets that gives the mover 200 centipawns at the start.
+fn with_bare_file() -> Shell {
+    let shell = Shell::with("games.bin net.bin");
+    let biases = [0, 8160_i16].map(i16::to_le_bytes).concat();
+    fs::write(shell.path("bare.bin"), [vec![0; 1546 * 16], biases].concat()).unwrap();
+    shell
+}
+
+#[test]
+fn a_bare_file_is_read_by_its_layout_scaled_and_wrapped() {
+    let shell = with_bare_file();
+    let total = |flags: &str| {
+        let run = shell.succeed(&format!("tabia explain --json {flags}"));
+        (
+            serde_json::from_str::<serde_json::Value>(&run.output).unwrap()["total"].as_i64().unwrap(),
+            run.errors,
+        )
+    };
+    shell.refuse("tabia explain --eval-file bare.bin", "\"width=16 output-buckets=2\"");
+    shell.refuse("tabia network bare.bin --layout output-buckets=8 -o bare.bin", "do not fit the layout");
+    shell.refuse("tabia explain --eval-scale 50", "for a network");
+    let (score, warning) = total("--eval-file bare.bin --eval-layout 'Output-Buckets 2' --eval-scale 25");
+    assert!(score == 50 && warning.starts_with("warning: bare.bin: the network may be misread"), "{warning}");
+    let run = shell.succeed("tabia network bare.bin --layout output-buckets=2 -o whole.nnue");
+    assert!(run.output.starts_with("layout: width=16 screlu output-buckets=2\n"), "{run:?}");
+    assert_eq!(total("--eval-file whole.nnue"), (200, String::new()));
+}
+
+#[test]
+fn the_file_and_its_layout_may_come_in_either_order_and_no_fault_changes_the_evaluator() {
+    let shell = with_bare_file();
+    shell.succeed(
+        "tabia network bare.bin --layout output-buckets=2 -o whole.nnue
+         head -c 20000 whole.nnue > cut.nnue; { printf T; tail -c +2 whole.nnue; } > damaged.nnue",
+    );
+    let mut client = Client::start();
+    let mut set = |name: &str, value: &str| {
+        let value =
+            if name == "EvalFile" { shell.path(value).display().to_string() } else { value.to_owned() };
+        let lines = client
+            .send(format!("setoption name {name} value {value}\nucinewgame\ngo depth 1"))
+            .until("bestmove");
+        let info = lines.iter().rfind(|line| line.contains(" cp ")).unwrap();
+        (field(info, "cp").parse::<i32>().unwrap(), lines.join("\n"))
+    };
+    let built_in = set("Evaluator", "nnue").0;
+    assert_eq!(set("EvalFile", "bare.bin").0, built_in);
+    let (loaded, replies) = set("EvalLayout", "output-buckets=2");
+    assert!(
+        loaded < -180 && replies.contains("info string warning: the network may be misread"),
+        "{replies}"
+    );
+    for (name, value, cause) in [
+        ("EvalLayout", "buckets=2", "no word"),
+        ("EvalLayout", "output-buckets=4", "do not fit the layout"),
+        ("EvalLayout", "<empty>", "needs its layout"),
+        ("EvalFile", "cut.nnue", "cut short"),
+        ("EvalFile", "damaged.nnue", "header is damaged"),
+    ] {
+        let (score, replies) = set(name, value);
+        assert!(score == loaded && replies.contains("error") && replies.contains(cause), "{replies}");
+    }
+    assert!((set("EvalScale", "50").0 - loaded / 2).abs() < 5);
+}
+
+#[test]
+fn training_takes_a_layout_and_a_network_to_start_from() {
+    let shell = with_bare_file();
+    let run = shell.succeed(
+        "tabia train games.bin --layout 'mirrored output-buckets=8' --width 16 --epochs 1 -o first.nnue
+         tabia train games.bin --start-from first.nnue --learning-rate 0 --epochs 1 -o same.nnue
+         cmp first.nnue same.nnue
+         tabia network same.nnue",
+    );
+    assert!(run.output.contains("layout: width=16 screlu mirrored output-buckets=8\n"), "{run:?}");
+    shell.refuse("tabia train games.bin --layout 'pairwise layers=16 32' -o out", "left to bullet");
+    shell.refuse("tabia train games.bin --start-from net.bin --width 32 -o out", "width is given as 32");
 }

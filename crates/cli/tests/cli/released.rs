@@ -11,13 +11,21 @@ fn samples(bytes: &[u8]) -> Vec<Sample> {
 
 /// Compares what `explain` gives with a column of the release's scores.
 fn assert_scores(shell: &Shell, flags: &str, column: usize) {
+    assert_scores_and_warning(shell, flags, column, "");
+}
+
+fn assert_scores_and_warning(shell: &Shell, flags: &str, column: usize, warning: &str) {
     let scores = shell.text("scores.txt");
     assert_eq!(scores.lines().count(), 44);
     for line in scores.lines() {
         let fields: Vec<_> = line.split(" | ").collect();
         let run = shell.succeed(&format!("tabia explain {} --json {flags}", fields[0]));
         let json: serde_json::Value = serde_json::from_str(&run.output).unwrap();
-        assert_eq!((&*json["total"].to_string(), &*run.errors), (fields[column], ""), "{line} with {flags}");
+        assert_eq!(json["total"].to_string(), fields[column], "{line} with {flags}");
+        assert!(
+            run.errors.contains(warning) && run.errors.lines().count() == warning.lines().count(),
+            "{run:?}"
+        );
     }
 }
 
@@ -33,7 +41,30 @@ fn released_weights_have_no_unknown_name_and_score_as_they_did() {
 
 #[test]
 fn a_released_network_scores_as_it_did() {
-    assert_scores(&Shell::with("net.bin scores.txt"), "--eval-file net.bin", 3);
+    // Six games did not teach it what a piece is worth.
+    let shell = Shell::with("net.bin scores.txt");
+    assert_scores_and_warning(&shell, "--eval-file net.bin", 3, "little training");
+    shell.succeed("tabia network net.bin --output net.bin");
+    assert_scores(&shell, "--eval-file net.bin", 3);
+}
+
+#[test]
+fn a_network_with_version_1_of_the_header_scores_as_it_did() {
+    assert_scores(
+        &Shell::with("../network-1/buckets.nnue ../network-1/scores.txt"),
+        "--eval-file buckets.nnue",
+        1,
+    );
+}
+
+#[test]
+fn a_checkpoint_with_buckets_gives_the_network_of_its_run() {
+    let shell = Shell::with("games.bin ../network-1/buckets.*");
+    let run = shell.succeed(
+        "tabia train games.bin --layout 'width=16 mirrored king-buckets=0 0 0 0 1... output-buckets=2' --epochs 200 \
+         --checkpoint buckets.checkpoint -o again.nnue; cmp again.nnue buckets.nnue",
+    );
+    assert!(!run.output.contains("epoch"), "{run:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::io;
 
 use rayon::ThreadPoolBuilder;
-use rayon::prelude::{ParallelIterator, ParallelSliceMut};
+use rayon::prelude::{IntoParallelRefMutIterator, ParallelIterator, ParallelSliceMut};
 
 pub(crate) struct ThreadPool(rayon::ThreadPool);
 
@@ -25,5 +25,19 @@ impl ThreadPool {
     ) -> Vec<R> {
         let run = items.len().div_ceil(self.0.current_num_threads()).max(1);
         self.0.install(|| items.par_chunks_mut(run).map(&work).collect())
+    }
+
+    /// Runs `work` on one of the threads, from where it shares work out with no thread to wake for the result.
+    pub(crate) fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        self.0.install(work)
+    }
+
+    /// Gives each item to whichever thread is free, and returns their results in order.
+    pub(crate) fn each<T: Send, R: Send>(
+        &self,
+        items: &mut [T],
+        work: impl Fn(&mut T) -> R + Sync,
+    ) -> Vec<R> {
+        self.0.install(|| items.par_iter_mut().map(&work).collect())
     }
 }

@@ -1,25 +1,28 @@
 //! All that changes during a run, and the file that keeps it.
 //!
 //! The file is a title, a checksum, and then little-endian 64-bit words: the run's identity, the steps, the
-//! loss of the pass in hand, three for each whole pass; and last the optimiser's `f32`s.
+//! loss of the pass in hand, three for each whole pass; and last, as `f32`s, all the weights, then
+//! all their mean slopes, then all their mean squared slopes.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use super::optimiser::Optimiser;
+use super::model::Model;
+use super::optimiser::STATES;
 use crate::job::{At, stable_hash};
 use crate::{Destination, Epoch, JobError, write_atomically};
 
 const TITLE: &[u8] = b"Tabia checkpoint 1\n";
-/// Above that of the widest network after the most passes.
-const MAX_SIZE: u64 = 32 << 20;
+/// Above the size of all but the optimiser's numbers, after the most passes.
+const MAX_HEAD: usize = 4 << 20;
 
 pub(super) struct Progress {
     /// A hash of the data and the settings.
     pub(super) identity: u64,
-    pub(super) optimiser: Optimiser,
+    pub(super) model: Model,
+    pub(super) steps: u64,
     /// The summed loss of the pass in hand.
     pub(super) loss: f64,
     pub(super) epochs: Vec<Epoch>,
@@ -27,17 +30,20 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn save(&self, path: &Path) -> Result<(), JobError> {
-        let Optimiser { weights, means, variances, steps } = &self.optimiser;
-        let head = [self.identity, *steps, self.loss.to_bits(), self.epochs.len() as u64];
+        let head = [self.identity, self.steps, self.loss.to_bits(), self.epochs.len() as u64];
         let epochs = self.epochs.iter().flat_map(|epoch| {
             [epoch.training_loss.to_bits(), epoch.held_out_loss.to_bits(), epoch.time.as_nanos() as u64]
         });
         let mut body: Vec<u8> = head.into_iter().chain(epochs).flat_map(u64::to_le_bytes).collect();
-        for numbers in [weights, means, variances] {
-            body.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        body.reserve_exact(STATES * self.model.len() * size_of::<f32>());
+        for state in 0..STATES {
+            body.extend(self.model.numbers(state).into_iter().flat_map(f32::to_le_bytes));
         }
         let checksum = stable_hash(0, &body).to_le_bytes();
-        write_atomically(path, |file| file.write_all(&[TITLE, &checksum, &body].concat())).at(path)
+        write_atomically(path, |file| {
+            [TITLE, &checksum, &body].into_iter().try_for_each(|part| file.write_all(part))
+        })
+        .at(path)
     }
 
     /// Goes on from the file, or starts it, so that a path that cannot be written is known at once.
@@ -45,10 +51,10 @@ impl Progress {
         if let Destination::Stream(_) = Destination::of(path).at(path)? {
             return Err(JobError::Settings(format!("{}: a checkpoint must be a plain file", path.display())));
         }
-        let mut bytes = Vec::new();
+        let (mut bytes, most) = (Vec::new(), MAX_HEAD + STATES * self.model.len() * size_of::<f32>());
         match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return self.save(path),
-            file => file.and_then(|file| file.take(MAX_SIZE).read_to_end(&mut bytes)).at(path)?,
+            file => file.and_then(|file| file.take(most as u64).read_to_end(&mut bytes)).at(path)?,
         };
         self.read(&bytes).map_err(|cause| JobError::Occupied(path.to_owned(), cause.to_owned()))
     }
@@ -56,15 +62,15 @@ impl Progress {
     fn read(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
         const DAMAGED: &str = "the checkpoint is damaged";
         let mut rest = bytes.strip_prefix(TITLE).ok_or("it is not a checkpoint")?;
-        if u64::from_le_bytes(take(&mut rest).ok_or(DAMAGED)?) != stable_hash(0, rest) {
-            return Err(DAMAGED);
-        }
+        let is_whole = u64::from_le_bytes(take(&mut rest).ok_or(DAMAGED)?) == stable_hash(0, rest);
         let mut word = || take(&mut rest).map(u64::from_le_bytes).ok_or(DAMAGED);
+        // The file of a larger network has not been read to its end.
         if word()? != self.identity {
             return Err("it is the checkpoint of a run with other data or settings");
+        } else if !is_whole {
+            return Err(DAMAGED);
         }
-        let Optimiser { weights, means, variances, steps } = &mut self.optimiser;
-        (*steps, self.loss) = (word()?, f64::from_bits(word()?));
+        (self.steps, self.loss) = (word()?, f64::from_bits(word()?));
         for number in 1..=word()? as usize {
             let (training_loss, held_out_loss) = (f64::from_bits(word()?), f64::from_bits(word()?));
             self.epochs.push(Epoch {
@@ -74,8 +80,10 @@ impl Progress {
                 time: Duration::from_nanos(word()?),
             });
         }
-        for number in [weights, means, variances].into_iter().flat_map(|numbers| numbers.iter_mut()) {
-            *number = f32::from_le_bytes(take(&mut rest).ok_or(DAMAGED)?);
+        for state in 0..STATES {
+            let numbers =
+                (0..self.model.len()).map(|_| take(&mut rest).map(f32::from_le_bytes).ok_or(DAMAGED));
+            self.model.set_numbers(state, &numbers.collect::<Result<Vec<_>, _>>()?);
         }
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! Training a small (768 → N) × 2 → 1 network on the processor, for `tabia-nnue` to play with.
+//! Training a network on the processor, for `tabia-nnue` to play with: (768 → N) × 2 → 1, with king buckets and output
+//! buckets if its [layout](Trainer::layout) has them.
 //!
 //! ```no_run
 //! use tabia_lab::Monitor;
@@ -10,33 +11,40 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod checkpoint;
-mod examples;
+mod example;
+mod model;
 mod optimiser;
-mod parameters;
-mod pass;
+mod plan;
+mod rows;
 mod run;
+mod store;
+mod tile;
+mod weights;
 
 use std::path::{Path, PathBuf};
 use std::thread;
 
+use tabia_nnue::Layout;
+
 use crate::data::Skipped;
-use crate::job::check_threads;
+use crate::job::{check_threads, memory};
 use crate::learn::{Epoch, Target, ThreadPool};
 use crate::{JobError, Monitor};
-use examples::Examples;
+use plan::Plan;
 use run::Run;
-
-/// A batch has no work for more.
-const MAX_THREADS: usize = 16;
+use store::Examples;
 
 /// The settings of a training run.
 ///
 /// It learns towards a [`Target`]. One record in twenty is held out.
-/// The data is kept in memory, at 36 bytes a position, and shuffled there for each pass.
+/// The data goes through temporary files, at 32 bytes a position, so the memory does not grow with it.
 #[derive(Clone, Debug)]
 pub struct Trainer {
-    width: usize,
+    width: Option<usize>,
+    layout: Option<Layout>,
+    start_from: Option<PathBuf>,
     epochs: usize,
     learning_rate: f32,
     weight_decay: f32,
@@ -51,7 +59,7 @@ pub struct Trainer {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Training {
-    /// The network, as the bytes of a `quantised.bin`.
+    /// The bytes of the network's file: a bare `quantised.bin` for the starter shape, and with a header for any other.
     pub network: Vec<u8>,
     /// The losses of each whole pass from the first on, with those from before a checkpoint.
     pub epochs: Vec<Epoch>,
@@ -83,7 +91,9 @@ impl Trainer {
     /// The default settings, with as many threads as the machine has.
     pub fn new() -> Self {
         Self {
-            width: 128,
+            width: None,
+            layout: None,
+            start_from: None,
             epochs: 20,
             learning_rate: 0.004,
             weight_decay: 0.05,
@@ -98,7 +108,20 @@ impl Trainer {
     /// The hidden neurons for each side, a multiple of 16 up to 2,048: 128.
     #[must_use]
     pub fn width(self, width: usize) -> Self {
-        Self { width, ..self }
+        Self { width: Some(width), ..self }
+    }
+
+    /// The shape: its width, king buckets, mirroring and output buckets. Those are all that may differ from the starter
+    /// network, which is the default.
+    #[must_use]
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout: Some(layout), ..self }
+    }
+
+    /// Begins with the shape and the weights of the network in this file, and not with random ones.
+    #[must_use]
+    pub fn start_from(self, path: impl Into<PathBuf>) -> Self {
+        Self { start_from: Some(path.into()), ..self }
     }
 
     /// The passes over the data: 20.
@@ -137,7 +160,7 @@ impl Trainer {
         Self { seed, ..self }
     }
 
-    /// The threads to use, of which 16 at most get work. Their number changes how sums are rounded.
+    /// The threads to use, of which one for each 64 neurons gets work. Their number does not change the network.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -154,8 +177,8 @@ impl Trainer {
     /// network so far, or none before the first step.
     ///
     /// # Errors
-    /// If a setting is out of range, a file cannot be read or written, the data is too little or too much for
-    /// the memory, or the checkpoint is damaged or is of other data or settings.
+    /// If a setting is out of range, a file cannot be read or written, the data is too little, the network is too
+    /// large for the memory, or the checkpoint is damaged or is of other data or settings.
     pub fn run(
         &self,
         data: impl AsRef<Path>,
@@ -164,22 +187,18 @@ impl Trainer {
     ) -> Result<Option<Training>, JobError> {
         check_threads(self.threads).map_err(JobError::Settings)?;
         self.check().map_err(|rule| JobError::Settings(rule.to_owned()))?;
-        let pool = ThreadPool::new(self.working_threads()).map_err(JobError::Thread)?;
-        match Examples::load(data.as_ref(), self, monitor)? {
-            Some(examples) => Run::new(self, &examples, pool)?.finish(monitor, &mut report),
+        let plan = Plan::new(self).map_err(JobError::Settings)?;
+        let pool = ThreadPool::new(plan.threads).map_err(JobError::Thread)?;
+        memory::check(run::working_bytes(&plan), || format!("training \"{}\"", plan.layout))?;
+        match Examples::load(data.as_ref(), self, &pool, monitor)? {
+            Some(examples) => Run::new(self, &plan, &examples, pool)?.finish(monitor, &mut report),
             None => Ok(None),
         }
     }
 
-    fn working_threads(&self) -> usize {
-        self.threads.min(MAX_THREADS)
-    }
-
     fn check(&self) -> Result<(), &'static str> {
         self.target.check()?;
-        let is_width = (16..=2048).contains(&self.width) && self.width.is_multiple_of(16);
         let rules = [
-            (is_width, "the width must be a multiple of 16, from 16 to 2,048"),
             ((1..=100_000).contains(&self.epochs), "the epochs must be from 1 to 100,000"),
             ((0.0..=1.0).contains(&self.learning_rate), "the learning rate must be from 0 to 1"),
             ((0.0..=1.0).contains(&self.weight_decay), "the weight decay must be from 0 to 1"),

@@ -2,11 +2,13 @@
 
 use std::f64::consts::PI;
 
-use tabia_board::tuned;
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 
 use super::Trainer;
-use super::parameters::{MAX_WEIGHT, Parameters};
-use crate::job::random_for;
+
+/// No weight may be larger, so that the quantised network cannot overflow.
+pub(super) const MAX_WEIGHT: f32 = 1.98;
 
 const MEAN_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
@@ -14,40 +16,43 @@ const EPSILON: f32 = 1e-8;
 /// Keeps the averages of rare features from fading into subnormal numbers, which are slow.
 const TRACE: f32 = 1e-16;
 
-pub(super) struct Optimiser {
-    pub(super) weights: Parameters,
-    pub(super) means: Parameters,
-    pub(super) variances: Parameters,
-    pub(super) steps: u64,
+/// What is kept for a weight: itself, and the running means of its slope and of that slope's square.
+pub(super) const STATES: usize = 3;
+
+/// One step down the gradient.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    rate: f32,
+    /// The share of a weight that its decay leaves.
+    kept: f32,
+    /// Turns a sum over the batch into a mean.
+    share: f32,
 }
 
-impl Optimiser {
-    pub(super) fn new(&Trainer { width, seed, .. }: &Trainer) -> Self {
-        let weights = Parameters::initial(width, &mut random_for(seed, 0));
-        Self { weights, means: Parameters::zeroed(width), variances: Parameters::zeroed(width), steps: 0 }
+impl Step {
+    /// The step after `taken` of `planned`, which shrink along a cosine, for a batch of so many positions.
+    pub(super) fn new(trainer: &Trainer, taken: u64, planned: u64, positions: usize) -> Self {
+        let size = trainer.learning_rate * (0.5 + 0.5 * (PI * taken as f64 / planned as f64).cos()) as f32;
+        let filled = |decay: f32| 1.0 - decay.powf((taken + 1) as f32);
+        let rate = size * filled(VARIANCE_DECAY).sqrt() / filled(MEAN_DECAY);
+        Self { rate, kept: 1.0 - size * trainer.weight_decay, share: 1.0 / positions as f32 }
     }
 
-    /// Takes one of `planned` steps, which shrink along a cosine, down the summed gradient of some positions.
-    pub(super) fn step(&mut self, trainer: &Trainer, planned: u64, gradient: &[f32], positions: usize) {
-        let size =
-            trainer.learning_rate * (0.5 + 0.5 * (PI * self.steps as f64 / planned as f64).cos()) as f32;
-        self.steps += 1;
-        let filled = |decay: f32| 1.0 - decay.powf(self.steps as f32);
-        let rate = size * filled(VARIANCE_DECAY).sqrt() / filled(MEAN_DECAY);
-        let (kept, share) = (1.0 - size * trainer.weight_decay, 1.0 / positions as f32);
-        let averages = self.means.iter_mut().zip(self.variances.iter_mut());
-        let all = self.weights.iter_mut().zip(averages).zip(gradient);
-        tuned(
-            #[inline(always)]
-            move || {
-                for ((weight, (mean, variance)), sum) in all {
-                    let slope = sum * share + TRACE;
-                    *mean += (1.0 - MEAN_DECAY) * (slope - *mean);
-                    *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
-                    let moved = *weight * kept - rate * *mean / (variance.sqrt() + EPSILON);
-                    *weight = moved.clamp(-MAX_WEIGHT, MAX_WEIGHT);
-                }
-            },
-        );
+    /// Moves some weights by their slopes, each summed over the batch.
+    #[inline(always)]
+    pub(super) fn take<S: Simd>(
+        self,
+        simd: S,
+        [weights, means, variances]: [&mut [f32; 16]; STATES],
+        sums: f32x16<S>,
+    ) {
+        let slope = sums * self.share + TRACE;
+        let mean = f32x16::load_array_ref(simd, means) * MEAN_DECAY + slope * (1.0 - MEAN_DECAY);
+        let variance =
+            f32x16::load_array_ref(simd, variances) * VARIANCE_DECAY + slope * slope * (1.0 - VARIANCE_DECAY);
+        let moved = f32x16::load_array_ref(simd, weights) * self.kept
+            - mean * self.rate / (variance.sqrt() + EPSILON);
+        *weights = moved.max(-MAX_WEIGHT).min(MAX_WEIGHT).to_array();
+        (*means, *variances) = (mean.to_array(), variance.to_array());
     }
 }

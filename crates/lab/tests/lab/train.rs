@@ -34,12 +34,25 @@ fn run(trainer: &Trainer, data: &Path) -> Result<Training, JobError> {
     trainer.run(data, &Monitor::new(), |_| {}).map(Option::unwrap)
 }
 
+const BUCKETS: &str = "mirrored king-buckets=0 0 1 1 2... output-buckets=4";
+
 #[test]
-fn the_network_that_is_written_predicts_the_labels_in_the_unit_asked_for() {
+fn the_starter_network_that_is_written_is_bare_and_predicts_the_labels_in_the_unit_asked_for() {
+    assert_eq!(assert_predicts_the_labels(trainer()).len(), 24_704);
+}
+
+#[test]
+fn a_network_with_buckets_has_a_header_and_predicts_the_labels() {
+    let file = assert_predicts_the_labels(trainer().layout(BUCKETS.parse().unwrap()));
+    let layout = Network::from_bytes(&file).unwrap().layout().clone();
+    assert_eq!(layout, format!("width=16 {BUCKETS}").parse().unwrap());
+}
+
+fn assert_predicts_the_labels(trainer: Trainer) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let data = write_data(folder.path(), 8000);
     let training = run(
-        &trainer()
+        &trainer
             .epochs(8)
             .learning_rate(0.02)
             .target(Target::new().score_share(1.0).scale(200.0).label_scale(400.0)),
@@ -56,18 +69,31 @@ fn the_network_that_is_written_predicts_the_labels_in_the_unit_asked_for() {
     assert!(error < size / 4, "{error} of {size}");
     assert!(training.epochs[7].held_out_loss < training.epochs[0].held_out_loss);
     assert!(training.plot().contains("held out"));
+    training.network
 }
 
 #[test]
 fn a_run_that_is_stopped_within_a_pass_and_resumed_gives_the_same_network() {
+    assert_resumes(trainer(), 1, 45);
+}
+
+#[test]
+fn so_does_one_with_buckets_that_is_stopped_in_the_second_window_of_its_data() {
+    // A window has 16 steps, and a pass 21.
+    assert_resumes(trainer().width(80).layout(BUCKETS.parse().unwrap()), 350, 21 + 18);
+}
+
+/// It goes on with another number of threads.
+fn assert_resumes(trainer: Trainer, copies: usize, stop: u64) {
     let folder = tempfile::tempdir().unwrap();
     let (data, resumable) =
-        (write_data(folder.path(), 1000), trainer().checkpoint(folder.path().join("run")));
+        (write_data(folder.path(), 1000), trainer.clone().checkpoint(folder.path().join("run")));
+    fs::write(&data, fs::read(&data).unwrap().repeat(copies)).unwrap();
     let handle = Arc::new(OnceLock::<Monitor>::new());
     let stopper = Arc::downgrade(&handle);
     let monitor = handle.get_or_init(|| {
         Monitor::observed(move |progress| {
-            if (progress.done, progress.unit) == (45, "steps") {
+            if (progress.done, progress.unit) == (stop, "steps") {
                 stopper.upgrade().unwrap().get().unwrap().stop();
             }
         })
@@ -77,9 +103,12 @@ fn a_run_that_is_stopped_within_a_pass_and_resumed_gives_the_same_network() {
     Network::from_bytes(&stopped.network).unwrap();
 
     let mut reported = Vec::new();
-    let resumed =
-        resumable.run(&data, &Monitor::new(), |epoch| reported.push(epoch.number)).unwrap().unwrap();
-    let whole = run(&trainer(), &data).unwrap();
+    let resumed = resumable
+        .threads(1)
+        .run(&data, &Monitor::new(), |epoch| reported.push(epoch.number))
+        .unwrap()
+        .unwrap();
+    let whole = run(&trainer, &data).unwrap();
     let losses =
         |training: &Training| Vec::from_iter(training.epochs.iter().map(|epoch| epoch.training_loss));
     assert_eq!((reported, losses(&resumed)), (vec![2, 3], losses(&whole)));

@@ -1,8 +1,10 @@
 use fastrand::Rng;
 use tabia_board::{Board, Move};
 use tabia_eval::{Conformance, Evaluator, Step};
+use tabia_nnue::NetworkEvaluator;
 
 use crate::reference::Reference;
+use crate::shapes::TUTORIAL_3;
 
 /// Castling, Chess960 castling, en passant and promotion are all a move away.
 const ROOTS: [&str; 3] = [
@@ -11,11 +13,11 @@ const ROOTS: [&str; 3] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
 ];
 
-fn roots() -> [Board; 3] {
+pub(crate) fn roots() -> [Board; 3] {
     ROOTS.map(|fen| fen.parse().unwrap())
 }
 
-fn any_step(board: &Board, random: &mut Rng) -> Option<(Option<Move>, Board)> {
+pub(crate) fn any_step(board: &Board, random: &mut Rng) -> Option<(Option<Move>, Board)> {
     let null = board.play_null().filter(|_| random.u8(..8) == 0).map(|after| (None, after));
     null.or_else(|| random.choice(&board.legal_moves()[..]).map(|&mv| (Some(mv), board.play_unchecked(mv))))
 }
@@ -24,7 +26,8 @@ fn any_step(board: &Board, random: &mut Rng) -> Option<(Option<Move>, Board)> {
 fn every_path_equals_the_formula_after_every_kind_of_move() {
     for width in [16, 48, 128, 272] {
         let reference = Reference::random(width, 1);
-        for (mut evaluator, root) in roots().iter().flat_map(|root| reference.evaluators().map(|e| (e, root)))
+        for (mut evaluator, root) in
+            roots().iter().flat_map(|root| reference.evaluators().into_iter().map(move |e| (e, root)))
         {
             evaluator.prepare(root);
             for &mv in &root.legal_moves()[..] {
@@ -46,9 +49,9 @@ fn every_path_conforms() {
 
 #[test]
 fn scores_are_right_whatever_order_the_hooks_are_called_in() {
-    let (reference, mut random, roots) = (Reference::random(32, 3), Rng::with_seed(3), roots());
+    let (reference, mut random, roots) = (Reference::of(TUTORIAL_3, 32, 3), Rng::with_seed(3), roots());
     for mut evaluator in reference.evaluators() {
-        let [mut follower, _] = Reference::random(16, 4).evaluators();
+        let mut follower = Reference::random(16, 4).evaluators().remove(0);
         let mut line = vec![roots[0]];
         for _ in 0..20_000 {
             let (board, stranger) = (line[line.len() - 1], roots[random.usize(..3)]);
@@ -93,27 +96,35 @@ fn a_wide_network_is_exact_where_a_sum_in_32_bits_would_overflow() {
 #[test]
 fn the_stamp_follows_the_weights_and_not_the_path() {
     let mut reference = Reference::random(16, 6);
-    let stamps = |reference: &Reference| reference.evaluators().map(|mut e| e.prepare(&Board::start()));
-    let [native, portable] = stamps(&reference);
-    assert_eq!(native, portable);
+    let stamp = |mut evaluator: NetworkEvaluator| evaluator.prepare(&Board::start());
+    let first = stamp(reference.evaluators().remove(0));
+    assert!(reference.evaluators().into_iter().all(|evaluator| stamp(evaluator) == first));
+    assert_ne!(stamp(reference.evaluators().remove(0).scaled(99)), first);
     reference.features[400][7] += 1;
-    assert_ne!(stamps(&reference)[0], native);
+    assert_ne!(stamp(reference.evaluators().remove(0)), first);
 }
 
 #[test]
-fn the_vector_path_is_taken_where_there_is_one() {
+fn the_widest_vectors_are_taken() {
     #[cfg(target_arch = "x86_64")]
-    let best = if is_x86_feature_detected!("avx2") { "AVX2" } else { "portable" };
+    let best: &[_] = match (is_x86_feature_detected!("avx512vbmi2"), is_x86_feature_detected!("avx2")) {
+        (true, _) => &["AVX-512"],
+        (_, true) => &["AVX2"],
+        _ => &["SSE4.2", "SSE2"],
+    };
     #[cfg(not(target_arch = "x86_64"))]
-    let best = if cfg!(target_arch = "aarch64") { "NEON" } else { "portable" };
-    let names = Reference::random(16, 7).evaluators().map(|evaluator| evaluator.instructions());
-    assert_eq!(names, [if cfg!(tabia_portable) { "portable" } else { best }, "portable"]);
+    let best = if cfg!(target_arch = "aarch64") { ["NEON"] } else { ["portable"] };
+    let network = Reference::random(16, 7).load().unwrap();
+    let [new, portable] =
+        [NetworkEvaluator::new, NetworkEvaluator::portable].map(|make| make(network.clone()).instructions());
+    assert!(if cfg!(tabia_portable) { new == "portable" } else { best.contains(&new) }, "{new}");
+    assert_eq!(portable, "portable");
 }
 
 #[cfg(feature = "embedded")]
 #[test]
 fn the_embedded_network_conforms_and_knows_what_pieces_are_worth() {
-    let mut evaluator = tabia_nnue::NetworkEvaluator::new(tabia_nnue::Network::embedded());
+    let mut evaluator = NetworkEvaluator::new(tabia_nnue::Network::embedded());
     Conformance::new().check(|| evaluator.clone()).unwrap();
     assert!(evaluator.evaluate(&Board::start()).centipawns().abs() < 80);
     let worth =

@@ -6,6 +6,7 @@ use tabia_eval::Evaluator;
 use tabia_nnue::{LoadError, Network};
 
 use crate::reference::Reference;
+use crate::shapes::{TUTORIAL_3, TUTORIAL_4};
 
 #[test]
 fn the_size_gives_the_width_with_or_without_padding() {
@@ -27,6 +28,35 @@ fn a_wrong_size_is_refused_with_the_nearest_right_one() {
         message.starts_with("197000 bytes") && message.ends_with("197440 bytes, for N = 128"),
         "{message}"
     );
+}
+
+#[test]
+fn a_missing_or_wrong_layout_and_a_cut_file_are_refused_with_the_shapes_that_fit() {
+    let bytes = Reference::of(TUTORIAL_3, 1024, 1).bytes();
+    let shape = "\"width=1024 output-buckets=8\" with a map of 10 king buckets";
+    let refusal =
+        |bytes, text: &str| Network::from_bytes_as(bytes, &text.parse().unwrap()).unwrap_err().to_string();
+    for message in [Network::from_bytes(&bytes).unwrap_err().to_string(), refusal(&bytes, "output-buckets=8")]
+    {
+        assert!(message.contains(shape) && message.contains("layout"), "{message}");
+    }
+    let cut = refusal(&bytes[..bytes.len() - 1000], TUTORIAL_3.text.unwrap());
+    assert!(
+        cut.contains("cut short") && cut.contains(&format!("takes {} at a width of 1024", bytes.len())),
+        "{cut}"
+    );
+}
+
+#[test]
+fn a_float_that_is_no_weight_is_refused_with_its_place() {
+    let (mut bytes, layout) =
+        (Reference::of(TUTORIAL_4, 16, 1).bytes(), TUTORIAL_4.text.unwrap().parse().unwrap());
+    let biases = (768 * 10 + 1) * 16 * 2 + 16 * 16 * 8;
+    for value in [f32::NAN, f32::INFINITY, -1e20] {
+        bytes[biases + 12..][..4].copy_from_slice(&value.to_le_bytes());
+        let message = Network::from_bytes_as(&bytes, &layout).unwrap_err().to_string();
+        assert!(message.starts_with("number 3 of l1b is out of range"), "{message}");
+    }
 }
 
 #[test]

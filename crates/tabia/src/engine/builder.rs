@@ -47,7 +47,7 @@ type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 /// | A search, with an evaluator from here | [`search`](Self::search) | all but the searcher's: `Threads`, `Hash`, `Clear Hash`, `SyzygyProbeDepth` |
 /// | A whole engine | [`engine`](Self::engine) | all but the searcher's and the evaluator's |
 ///
-/// The `Syzygy` options need the feature `syzygy`, and `Evaluator` and `EvalFile` the feature `nnue`. Whatever
+/// The `Syzygy` options need the feature `syzygy`, and those of a network the feature `nnue`. Whatever
 /// [tunables](tabia_eval::tunables) your parts declare are options too, and lines of `spsa`.
 pub struct EngineBuilder<E = StockEvaluator, S = Searcher<E>> {
     basics: Basics,

@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::sync::Arc;
+#[cfg(feature = "nnue")]
+use std::sync::OnceLock;
 
 use tabia_eval_machine::{
     MachineEvaluator, Name, Oracle, Part, StandardOracle, Weight, Weights, WeightsError,
@@ -12,7 +14,7 @@ use tabia_nnue::{Network, NetworkEvaluator};
 use super::{BuildError, StockEvaluator};
 
 /// The choice between the evaluation machine and a network, with what each is made from. The UCI options
-/// `Evaluator`, `EvalFile`, `WeightsFile` and `Oracle` start from it.
+/// `Evaluator`, `EvalFile`, `EvalScale`, `WeightsFile` and `Oracle` start from it.
 ///
 /// ```
 /// use tabia::engine::Evaluation;
@@ -36,7 +38,12 @@ pub struct Evaluation {
     #[cfg(feature = "nnue")]
     pub(super) network: Option<Network>,
     #[cfg(feature = "nnue")]
+    pub(super) eval_scale: u16,
+    #[cfg(feature = "nnue")]
     evalfile: Option<&'static [u8]>,
+    /// Once it has been read, so that changing an option does not read it again.
+    #[cfg(feature = "nnue")]
+    built_in: Arc<OnceLock<Network>>,
 }
 
 impl Evaluation {
@@ -53,7 +60,11 @@ impl Evaluation {
             #[cfg(feature = "nnue")]
             network: None,
             #[cfg(feature = "nnue")]
+            eval_scale: 100,
+            #[cfg(feature = "nnue")]
             evalfile: None,
+            #[cfg(feature = "nnue")]
+            built_in: Arc::default(),
         }
     }
 
@@ -101,12 +112,24 @@ impl Evaluation {
         Self { uses_network, ..self }
     }
 
+    /// Takes so many percent of a network's scores, from 1 to 1,000: 100. See [`Network::suggested_scale`].
+    #[cfg(feature = "nnue")]
+    #[must_use]
+    pub fn eval_scale(self, percent: u16) -> Self {
+        Self { eval_scale: percent.clamp(1, 1000), ..self }
+    }
+
     /// If there are bytes, as [`evalfile!`](crate::evalfile) gives them, they are the built-in network, and are
     /// evaluated with.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn evalfile(self, bytes: Option<&'static [u8]>) -> Self {
-        Self { evalfile: bytes, uses_network: self.uses_network || bytes.is_some(), ..self }
+        Self {
+            evalfile: bytes,
+            built_in: Arc::default(),
+            uses_network: self.uses_network || bytes.is_some(),
+            ..self
+        }
     }
 
     /// The evaluator.
@@ -117,7 +140,7 @@ impl Evaluation {
         #[cfg(feature = "nnue")]
         if self.uses_network {
             let network = self.network.clone().map_or_else(|| self.built_in_network(), Ok)?;
-            return Ok(StockEvaluator::Network(NetworkEvaluator::new(network)));
+            return Ok(StockEvaluator::Network(NetworkEvaluator::new(network).scaled(self.eval_scale)));
         }
         Ok(StockEvaluator::Machine(MachineEvaluator::new(self.build_oracle()?.0)))
     }
@@ -141,6 +164,12 @@ impl Evaluation {
 
     #[cfg(feature = "nnue")]
     fn built_in_network(&self) -> Result<Network, BuildError> {
+        let network = self.built_in.get().cloned().map_or_else(|| self.read_built_in_network(), Ok)?;
+        Ok(self.built_in.get_or_init(|| network).clone())
+    }
+
+    #[cfg(feature = "nnue")]
+    fn read_built_in_network(&self) -> Result<Network, BuildError> {
         match self.evalfile {
             Some(bytes) => Ok(Network::from_bytes(bytes)?),
             #[cfg(feature = "nnue-embedded")]

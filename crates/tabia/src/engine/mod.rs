@@ -20,6 +20,8 @@
 
 mod builder;
 mod evaluation;
+#[cfg(feature = "nnue")]
+mod network_options;
 mod options;
 mod stock;
 #[cfg(feature = "syzygy")]

@@ -9,11 +9,11 @@ use super::{Evaluation, StockEvaluator};
 
 /// The evaluation as the options have left it.
 #[derive(Clone)]
-struct Current(Arc<Mutex<Evaluation>>);
+pub(super) struct Current(Arc<Mutex<Evaluation>>);
 
 impl Current {
     /// Changes the evaluation and the evaluator together, or neither.
-    fn amend(
+    pub(super) fn amend(
         &self,
         evaluator: &mut StockEvaluator,
         change: impl FnOnce(&mut Evaluation),
@@ -57,29 +57,5 @@ impl Evaluation {
             current.amend(evaluator, |evaluation| evaluation.weights = weights)?;
             Ok(remark)
         })
-    }
-
-    #[cfg(feature = "nnue")]
-    fn network_options(&self, current: &Current) -> [EngineOption<StockEvaluator>; 2] {
-        const KINDS: [&str; 2] = ["machine", "nnue"];
-        let (for_kind, for_file, first) = (current.clone(), current.clone(), self.network.clone());
-        [
-            EngineOption::combo(
-                "Evaluator",
-                KINDS[usize::from(self.uses_network)],
-                &KINDS,
-                move |evaluator, kind| {
-                    for_kind.amend(evaluator, |evaluation| evaluation.uses_network = kind == KINDS[1])
-                },
-            ),
-            EngineOption::path("EvalFile", move |evaluator, path| {
-                let network = path.map(tabia_nnue::Network::load).transpose()?;
-                let remark = network.as_ref().map(|network| {
-                    format!("loaded a network of width {}, for when Evaluator is nnue", network.width())
-                });
-                for_file.amend(evaluator, |evaluation| evaluation.network = network.or(first.clone()))?;
-                Ok(remark)
-            }),
-        ]
     }
 }

@@ -1,0 +1,40 @@
+//! `tabia network`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tabia_nnue::{Layout, Network};
+
+use crate::console::{self, say};
+use crate::files::{self, Files};
+use crate::learning::write;
+
+/// Check a network, suggest its EvalScale, and give it a header so that it needs no layout
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  tabia network quantised.bin --layout \"crelu output-buckets=8\" --output my.nnue"
+)]
+pub(crate) struct Arguments {
+    /// A network with a header, or a bare one from bullet
+    file: PathBuf,
+    /// How a bare file differs from bullet's starter network, such as "crelu output-buckets=8"
+    #[arg(long, alias = "eval-layout", value_name = "TEXT")]
+    layout: Option<Layout>,
+    /// Write the network with a header to this file, which may be the same one
+    #[arg(long, short, value_name = "FILE", value_parser = files::output())]
+    output: Option<PathBuf>,
+}
+
+pub(crate) fn run(Arguments { file, layout, output }: Arguments) -> Result<()> {
+    output.iter().try_for_each(|output| Files::new().updates([&file], output).check())?;
+    let (network, bare) = Network::open(&file, layout.as_ref())?;
+    network.doubt().into_iter().for_each(|doubt| console::warn(format_args!("{}: {doubt}", file.display())));
+    if let Some(output) = &output {
+        write(output, Network::wrap(&bare, network.layout())?)?;
+    }
+    say!("layout: {}", network.layout())?;
+    match network.suggested_scale() {
+        Some(percent) => Ok(say!("suggested EvalScale: {percent}")?),
+        None => Ok(say!("no EvalScale can be suggested, as its scores do not follow the material")?),
+    }
+}

@@ -1,0 +1,112 @@
+//! Why a file is no network.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::file::{MAX_OUTPUT_WEIGHT, MAX_SIZE};
+use crate::{Layout, Network};
+
+/// Why there is no network. Neurons and weights are counted from 0.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// Every error of [`Network::load`] is this: the file, and one of the others.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, #[source] Box<Self>),
+    /// The file could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// There is no header and no layout, and no starter network has this many bytes.
+    #[error(
+        "{0} bytes is not the size of a (768 -> N) x 2 -> 1 network with N a multiple of 16: \
+         the nearest is {size} bytes, for N = {width}{shapes}",
+        width = Layout::default().nearest_width(*.0, 16),
+        size = Layout::default().padded_size(Layout::default().nearest_width(*.0, 16)),
+        shapes = advice("; another shape needs its layout", *.0)
+    )]
+    Size(usize),
+    /// There are more bytes than any network may have.
+    #[error(
+        "the size is above the limit: a width of {} for the starter network, and {} MiB with a layout",
+        Network::MAX_WIDTH,
+        MAX_SIZE >> 20
+    )]
+    TooLarge,
+    /// A hidden neuron's sum might not fit 16 bits.
+    #[error("hidden neuron {neuron} could overflow 16 bits: its weights can sum to {sum}")]
+    #[non_exhaustive]
+    HiddenOverflow {
+        /// Which neuron.
+        neuron: usize,
+        /// Its bias and the weights of the worst 32 pieces.
+        sum: i32,
+    },
+    /// There is no header and no layout, and an output weight is larger than the starter network's can be.
+    #[error(
+        "output weight {index} could overflow 16 bits: it is {weight}, beyond ±{MAX_OUTPUT_WEIGHT}; \
+         a network with another quantisation needs its layout"
+    )]
+    #[non_exhaustive]
+    OutputOverflow {
+        /// Which weight.
+        index: usize,
+        /// Its value.
+        weight: i16,
+    },
+    /// The weights do not have the size that the layout gives them.
+    #[error(
+        "{bytes} bytes do not fit the layout \"{layout}\", which takes {size} at a width of {width}: \
+         the layout is wrong or the file is cut short{shapes}",
+        width = .layout.nearest_width(*.bytes, 16),
+        size = .layout.padded_size(.layout.nearest_width(*.bytes, 16)),
+        shapes = advice("", *.bytes)
+    )]
+    #[non_exhaustive]
+    WrongLayout {
+        /// The layout that was stated.
+        layout: Box<Layout>,
+        /// The size of the file.
+        bytes: usize,
+    },
+    /// A weight is not a number, or is too large for the arithmetic of its layer.
+    #[error(
+        "number {index} of {tensor} is out of range, at {value:e}: the layout may give it the wrong type"
+    )]
+    #[non_exhaustive]
+    OutOfRange {
+        /// bullet's name for the weights or biases, such as `l1w`.
+        tensor: String,
+        /// Which of them.
+        index: usize,
+        /// Its value in the file.
+        value: f64,
+    },
+    /// The file's header is damaged, or disagrees with the weights or with a layout that was stated.
+    #[error(transparent)]
+    Header(#[from] HeaderError),
+}
+
+fn advice(lead: &str, bytes: usize) -> String {
+    Layout::shapes_of_size(bytes).map(|shapes| format!("{lead}. The size fits {shapes}")).unwrap_or_default()
+}
+
+/// What is wrong with a file that has a header.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum HeaderError {
+    /// The header itself has been changed or cut.
+    #[error("the header is damaged or cut short")]
+    Damaged,
+    /// It is of this later version.
+    #[error("the header is of version {0}, which needs a newer Tabia")]
+    Version(u32),
+    /// The weights have the first number of bytes, and the header gives the second.
+    #[error("the file is {fault}: it has {0} bytes of weights, and its header says {1}", fault = if .0 < .1 { "cut short" } else { "too long" })]
+    Length(usize, usize),
+    /// The weights are not those that the header was written for.
+    #[error("the weights are damaged: they do not have the header's checksum")]
+    Checksum,
+    /// A layout was stated, and the header has this other one.
+    #[error("the file has a header, and needs no layout; its own is another: \"{0}\"")]
+    OtherLayout(Box<Layout>),
+}
