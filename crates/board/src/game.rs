@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 use crate::{Board, Color, Ending, IllegalMoveError, Move, Outcome};
 
 /// A start position with the moves played from it, which is what repetition needs.
+///
+/// With the feature `serde` it is stored as its start, its moves as UCI text, and any declared end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     /// Never empty: the start, then the position after each move.
@@ -132,5 +134,47 @@ impl From<&Board> for Game {
 impl From<&Game> for Game {
     fn from(game: &Game) -> Self {
         game.clone()
+    }
+}
+
+#[cfg(feature = "serde")]
+mod serialization {
+    use alloc::string::{String, ToString};
+    use alloc::vec::Vec;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::Game;
+    use crate::{Board, CastlingNotation, Outcome};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Game")]
+    struct Stored {
+        start: Board,
+        moves: Vec<String>,
+        declared: Option<Outcome>,
+    }
+
+    impl Serialize for Game {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let start = *self.start();
+            let notation =
+                if start.needs_chess960() { CastlingNotation::Chess960 } else { CastlingNotation::Standard };
+            let moves = self.moves.iter().map(|mv| mv.uci(notation).to_string()).collect();
+            Stored { start, moves, declared: self.declared }.serialize(serializer)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Game {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Stored { start, moves, declared } = Stored::deserialize(deserializer)?;
+            let mut game = Self::new(start);
+            for (ply, text) in (1_u64..).zip(&moves) {
+                let mv = game.board().parse_uci(text);
+                let mv = mv.map_err(|error| de::Error::custom(format_args!("ply {ply}: {error}")))?;
+                game.play(mv).map_err(de::Error::custom)?;
+            }
+            Ok(Self { declared, ..game })
+        }
     }
 }

@@ -25,12 +25,12 @@ pub(crate) fn say_on_standard_error() {
     IS_OUTPUT_TAKEN.store(true, Relaxed);
 }
 
+pub(crate) fn is_output_taken() -> bool {
+    IS_OUTPUT_TAKEN.load(Relaxed)
+}
+
 pub(crate) fn say_line(line: fmt::Arguments<'_>) -> io::Result<()> {
-    if IS_OUTPUT_TAKEN.load(Relaxed) {
-        writeln!(io::stderr(), "{line}")
-    } else {
-        writeln!(io::stdout(), "{line}")
-    }
+    if is_output_taken() { writeln!(io::stderr(), "{line}") } else { writeln!(io::stdout(), "{line}") }
 }
 
 /// Tells how a job is going.
@@ -56,7 +56,7 @@ pub(crate) fn exit(result: Result<()>) -> ExitCode {
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = match error.downcast_ref() {
-        Some(JobError::File(_, cause)) if IS_OUTPUT_TAKEN.load(Relaxed) => Some(cause),
+        Some(JobError::File(_, cause)) if is_output_taken() => Some(cause),
         _ => error.downcast_ref::<io::Error>(),
     };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
@@ -76,7 +76,15 @@ impl<T, E: Display> At<T> for Result<T, E> {
 
 /// A bar with the time left, which shows only on a terminal. Print inside [`ProgressBar::suspend`].
 pub(crate) fn progress_bar() -> ProgressBar {
-    let template = "{bar:30} {human_pos}/{human_len} {prefix}, {eta} left {msg}";
+    bar_of("{bar:30} {human_pos}/{human_len} {prefix}, {eta} left {msg}")
+}
+
+/// The same for a job whose length is not known.
+pub(crate) fn progress_counter() -> ProgressBar {
+    bar_of("{human_pos} {prefix} in {elapsed}")
+}
+
+fn bar_of(template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }

@@ -1,10 +1,12 @@
 //! Files, standard input and positions, as commands take them.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
+use indicatif::ProgressBar;
 use tabia_board::Board;
 use tabia_formats::{AnyReader, AnyRecord, ReadError};
 
@@ -30,34 +32,69 @@ pub(crate) fn read_records(
     path: &Path,
     mut visit: impl FnMut(AnyRecord, u64) -> Result<()>,
 ) -> Result<Skipped> {
-    fn drain(
-        path: &Path,
-        reader: Result<AnyReader<impl BufRead>, ReadError>,
-        visit: &mut dyn FnMut(AnyRecord, u64) -> Result<()>,
-    ) -> Result<Skipped> {
-        let (mut reader, mut skipped) = (reader.at(name(path))?, 0);
-        while let Some(record) = reader.next() {
-            match record {
-                Ok(record) => {
-                    for warning in reader.warnings() {
-                        console::warn(format_args!("{}: {warning}", name(path)));
-                    }
-                    visit(record, reader.line())?;
+    let mut records = Records::open(path, &ProgressBar::hidden())?;
+    records.try_for_each(|(record, line)| visit(record, line))?;
+    records.finish()
+}
+
+/// A file's good records, each with its line. Bad ones get a warning, and a failed read ends them.
+pub(crate) struct Records {
+    name: String,
+    read: Box<dyn FnMut() -> Option<Reading>>,
+    bar: ProgressBar,
+    skipped: u64,
+    failure: Option<ReadError>,
+}
+
+/// A record, with its line and its warnings.
+type Reading = Result<(AnyRecord, u64, Vec<String>), ReadError>;
+
+impl Records {
+    /// Its warnings keep clear of `bar`.
+    pub(crate) fn open(path: &Path, bar: &ProgressBar) -> Result<Self> {
+        fn boxed(mut reader: AnyReader<impl BufRead + 'static>) -> Box<dyn FnMut() -> Option<Reading>> {
+            Box::new(move || {
+                let record = reader.next()?;
+                let warnings = reader.warnings().iter().map(ToString::to_string).collect();
+                Some(record.map(|record| (record, reader.line(), warnings)))
+            })
+        }
+        Files::new().reads([path]).check()?;
+        let read = if path == "-" {
+            AnyReader::new(open(path)?).map(boxed)
+        } else {
+            AnyReader::open(path).map(boxed)
+        };
+        Ok(Self { name: name(path), read: read.at(name(path))?, bar: bar.clone(), skipped: 0, failure: None })
+    }
+
+    pub(crate) fn finish(self) -> Result<Skipped> {
+        self.failure.map_or(Ok(Skipped(self.skipped)), Err).at(self.name)
+    }
+
+    fn warn(&self, warning: impl Display) {
+        self.bar.suspend(|| console::warn(format_args!("{}: {warning}", self.name)));
+    }
+}
+
+impl Iterator for Records {
+    type Item = (AnyRecord, u64);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.failure.is_none() {
+            match (self.read)()? {
+                Ok((record, line, warnings)) => {
+                    warnings.iter().for_each(|warning| self.warn(warning));
+                    return Some((record, line));
                 }
-                Err(error) if error.is_fatal() => return Err(error).at(name(path)),
+                Err(error) if error.is_fatal() => self.failure = Some(error),
                 Err(error) => {
-                    console::warn(format_args!("{}: {error}", name(path)));
-                    skipped += 1;
+                    self.warn(error);
+                    self.skipped += 1;
                 }
             }
         }
-        Ok(Skipped(skipped))
-    }
-    Files::new().reads([path]).check()?;
-    if path == "-" {
-        drain(path, AnyReader::new(open(path)?), &mut visit)
-    } else {
-        drain(path, AnyReader::open(path), &mut visit)
+        None
     }
 }
 

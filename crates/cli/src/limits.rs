@@ -52,11 +52,22 @@ impl TunablesArgument {
 
 impl SearchArguments {
     pub(crate) fn limits(&self) -> Limits {
+        self.limits_or(Limits::new().time(Duration::from_secs(1)))
+    }
+
+    /// The limits that were given, or these if none was.
+    pub(crate) fn limits_or(&self, usual: Limits) -> Limits {
+        if (self.depth, self.nodes, self.movetime) == (None, None, None) {
+            return usual;
+        }
         let mut limits = Limits::new();
         (limits.depth, limits.nodes) = (self.depth, self.nodes);
-        let usual = (self.depth.is_none() && self.nodes.is_none()).then_some(1000);
-        limits.time = self.movetime.or(usual).map(Duration::from_millis);
+        limits.time = self.movetime.map(Duration::from_millis);
         limits
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
     }
 
     /// Several, if they fit in memory together.

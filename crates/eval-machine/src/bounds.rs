@@ -8,6 +8,7 @@ use crate::EvalMachine;
 
 /// The most centipawns that each side can be ahead by: see [`EvalMachine::bounds`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Bounds {
     /// Beyond material.

@@ -1,5 +1,7 @@
 //! A score, term by term.
 
+use std::array;
+
 use tabia_board::{Board, Color, PerSide, Piece, Square};
 
 use crate::formula::Formula;
@@ -9,6 +11,7 @@ use crate::{Bounds, EvalMachine, Phase, Tapered};
 
 /// Why a position has its score. The terms sum to it exactly.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Explanation {
     /// What the oracle chose and why.
@@ -23,18 +26,20 @@ pub struct Explanation {
     pub plugins: Vec<String>,
     /// The bounds that were in force.
     pub bounds: Bounds,
-    squares: Box<[[i32; Square::COUNT]; Piece::COUNT]>,
+    /// By rank and then by file, as `serde` knows no array of 64.
+    piece_squares: Box<[[[i32; 8]; 8]; Piece::COUNT]>,
 }
 
 impl Explanation {
     /// What the piece-square table gives a piece's owner on each square, from a1 to h8, at this phase.
     pub fn piece_squares(&self, piece: Piece) -> [i32; Square::COUNT] {
-        self.squares[piece.index()]
+        array::from_fn(|square| self.piece_squares[piece.index()][square / 8][square % 8])
     }
 }
 
 /// One line of an [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ExplainedTerm {
     /// What its plug-in calls it.
@@ -75,7 +80,9 @@ impl EvalMachine {
             total,
             plugins: self.plugins().map(|plugin| plugin.name().to_owned()).collect(),
             bounds: self.bounds(),
-            squares: Box::new(Piece::ALL.map(|piece| Square::ALL.map(|square| entry(piece, square)))),
+            piece_squares: Box::new(Piece::ALL.map(|piece| {
+                array::from_fn(|rank| array::from_fn(|file| entry(piece, Square::ALL[8 * rank + file])))
+            })),
         }
     }
 

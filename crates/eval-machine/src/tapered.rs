@@ -55,7 +55,20 @@ impl Tapered {
 
 /// How much of the pieces' material is left: a minor piece counts 1, a rook 2 and a queen 4, up to 24.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Phase(u8);
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Phase {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let phase = Self(u8::deserialize(deserializer)?);
+        if phase > Self::MIDDLEGAME {
+            Err(serde::de::Error::custom("a phase is at most 24"))
+        } else {
+            Ok(phase)
+        }
+    }
+}
 
 impl Phase {
     /// The phase of the start position.

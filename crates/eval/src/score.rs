@@ -236,3 +236,64 @@ impl fmt::Display for Score {
         })
     }
 }
+
+/// A score is stored as its meaning, such as `{"centipawns": 31}` or `{"mate_in_plies": 3}`, so that no reader needs our ranges.
+#[cfg(feature = "serde")]
+mod serialization {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::{MAX_DISTANCE, Score, TABLEBASE_WIN};
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(rename = "Score", rename_all = "snake_case")]
+    enum Stored {
+        Centipawns(i32),
+        MateInPlies(u16),
+        MatedInPlies(u16),
+        TablebaseWinInPlies(u16),
+        TablebaseLossInPlies(u16),
+        Infinity,
+        MinusInfinity,
+    }
+
+    impl Stored {
+        fn of(score: Score) -> Self {
+            match (score.mate_plies(), TABLEBASE_WIN - score.0.abs(), score.is_win()) {
+                _ if !score.is_decisive() => Self::Centipawns(score.0),
+                (Some(plies), _, true) => Self::MateInPlies(plies as u16),
+                (Some(plies), _, false) => Self::MatedInPlies(plies as u16),
+                (None, plies @ 0..=MAX_DISTANCE, true) => Self::TablebaseWinInPlies(plies as u16),
+                (None, plies @ 0..=MAX_DISTANCE, false) => Self::TablebaseLossInPlies(plies as u16),
+                (None, _, true) => Self::Infinity,
+                (None, _, false) => Self::MinusInfinity,
+            }
+        }
+    }
+
+    impl Serialize for Score {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            Stored::of(*self).serialize(serializer)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Score {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let stored = Stored::deserialize(deserializer)?;
+            let score = match stored {
+                Stored::Centipawns(centipawns) => Self::new(centipawns),
+                Stored::MateInPlies(plies) => Self::mate_in(plies.into()),
+                Stored::MatedInPlies(plies) => Self::mated_in(plies.into()),
+                Stored::TablebaseWinInPlies(plies) => Self::tablebase_win_in(plies.into()),
+                Stored::TablebaseLossInPlies(plies) => -Self::tablebase_win_in(plies.into()),
+                Stored::Infinity => Self::INFINITY,
+                Stored::MinusInfinity => -Self::INFINITY,
+            };
+            if Stored::of(score) != stored {
+                return Err(de::Error::custom(
+                    "a score is at most 30,000 centipawns, or 999 plies from the end",
+                ));
+            }
+            Ok(score)
+        }
+    }
+}

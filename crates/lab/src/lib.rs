@@ -1,5 +1,5 @@
 //! The engine author's loop: make training [`data`], tune or [`train`] on it, and [`play`] a match whose [`stats`] say
-//! whether the result is better. A search's own numbers are tuned by [`spsa`].
+//! whether the result is better. A search's own numbers are tuned by [`spsa`], and people's games get a [`review`].
 //!
 //! ```
 //! use tabia_board::Board;
@@ -22,7 +22,7 @@
 //!
 //! Every long job takes a [`Monitor`], through which it shows its progress and is told to stop.
 //!
-//! The feature `plot`, on by default, draws the losses and SPSA's paths as SVG. Through `tabia` it is `lab-plot`, and off.
+//! The feature `plot`, on by default, draws the losses, SPSA's paths and reviews as SVG. Through `tabia` it is `lab-plot`, and off.
 
 mod analysis;
 pub mod data;
@@ -30,6 +30,7 @@ mod job;
 mod learn;
 mod lines;
 pub mod play;
+pub mod review;
 pub mod spsa;
 pub mod stats;
 pub mod train;

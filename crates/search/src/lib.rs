@@ -28,6 +28,7 @@ mod report;
 mod root;
 mod root_moves;
 mod searcher;
+mod skill;
 mod stop;
 mod stopwatch;
 mod tablebase;
@@ -45,6 +46,7 @@ pub use limits::{Clock, Limits};
 pub use policy::{Policy, Standard};
 pub use report::{Line, Report, ScoreBound, StopReason};
 pub use searcher::Searcher;
+pub use skill::Skill;
 pub use stop::StopHandle;
 #[doc(no_inline)]
 pub use tabia_eval::{TunableMut, tunables};

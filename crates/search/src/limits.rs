@@ -17,6 +17,9 @@ use crate::StopHandle;
 /// assert_eq!(limits.depth, Some(20));
 /// ```
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+// A limit that was misspelt, and passed over, would be a search without end.
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Limits {
     /// The last iteration, in plies.
@@ -37,7 +40,8 @@ pub struct Limits {
     /// The only moves to consider. Illegal ones are ignored; if that leaves none, all are considered, as
     /// UCI clients expect. [`moves`](Self::moves) gives the result.
     pub root_moves: Vec<Move>,
-    /// Ends the search from another thread.
+    /// Ends the search from another thread. It is not serialized.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub stop_handle: Option<StopHandle>,
 }
 
@@ -79,6 +83,7 @@ impl Limits {
 
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Clock {
     /// The time that is left.

@@ -7,6 +7,7 @@ use tabia_eval::Score;
 
 /// What a search has found so far, or in the end.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Report {
     /// The lines, best first, all from one depth. There is always at least one in a searcher's report; in
@@ -32,6 +33,7 @@ pub struct Report {
 
 /// Why a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum StopReason {
     /// It reached the limit on depth, or the deepest iteration that there is.
@@ -80,6 +82,7 @@ impl Report {
 
 /// A line of play from the root, with its score.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Line {
     /// Its value for the side to move at the root.
@@ -92,6 +95,7 @@ pub struct Line {
 
 /// How a line's score stands to its true value. A search that ends early may know only a bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum ScoreBound {
     /// It is the value.
     #[default]

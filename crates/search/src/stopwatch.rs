@@ -1,9 +1,14 @@
 //! The time since a search began.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(feature = "web"))]
+use std::time::Instant;
+
+#[cfg(feature = "web")]
+use web_time::Instant;
 
 /// Bare WebAssembly has no clock, and `Instant::now` panics there.
-const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+const HAS_CLOCK: bool = cfg!(feature = "web") || !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stopwatch {

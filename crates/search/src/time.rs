@@ -14,7 +14,8 @@ use crate::{Clock, Limits, MAX_DEPTH, Report, StopHandle, StopReason};
 /// iteration begins. The soft limit grows while the best move keeps changing or its score falls. A mate ends
 /// the search once the depth is twice its distance and six plies more.
 ///
-/// `wasm32-unknown-unknown` has no clock, so there each node counts as a microsecond.
+/// `wasm32-unknown-unknown` has no clock, so there each node counts as a microsecond, unless the feature `web` takes
+/// the browser's.
 #[derive(Clone, Debug)]
 pub struct TimeManager {
     limits: Limits,

@@ -19,7 +19,8 @@
 //! |---|---|---|
 //! | | legal moves, keys, FEN and SAN, with no `std` | always |
 //! | `alloc` | games, with their history | yes |
-//! | `serde` | serialization of the board's value types | no |
+//! | `serde` | serialization of the board's value types, games, scores, limits, reports, explanations and reviews | no |
+//! | `web` | the browser's clock, for a search in WebAssembly | no |
 //! | `eval` | scores, and the contract between a search and an evaluation | yes |
 //! | `eval-machine` | an evaluation made of plug-ins, which an oracle programs | yes |
 //! | `tt` | the lockless transposition table | yes |
@@ -28,7 +29,7 @@
 //! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
 //! | `syzygy` | Syzygy endgame tablebases for that search | yes |
 //! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds Tabia's own to it | no |
-//! | `lab` | matches, training data, tuning and network training; `lab-plot` adds charts of the losses | no |
+//! | `lab` | matches, training data, tuning, network training and game review; `lab-plot` adds charts | no |
 
 #![cfg_attr(not(feature = "uci"), no_std)]
 

@@ -46,3 +46,16 @@ impl fmt::Debug for Reporter<'_> {
         formatter.debug_struct("Reporter").finish_non_exhaustive()
     }
 }
+
+/// Passes on a search's remarks, and nothing else.
+pub(crate) struct Remarks<'a, 'b>(pub(crate) &'a mut Reporter<'b>);
+
+impl Audience for Remarks<'_, '_> {
+    fn report(&mut self, _: &Report) {}
+
+    fn current_move(&mut self, _: u32, _: Move, _: u32) {}
+
+    fn remark(&mut self, text: &dyn fmt::Display) {
+        self.0.remark(text);
+    }
+}

@@ -35,8 +35,10 @@ pub enum RunError {
 /// Speaks UCI for an [`Engine`].
 ///
 /// To the engine's own options it adds `MultiPV`, `Ponder`, `Move Overhead`, `UCI_Chess960`, `OwnBook` and
-/// `BookFile`, and `TunablesFile` if it has tunables. The engine stays on the caller's thread. Commands that
-/// come during a search take effect after it,
+/// `BookFile`; `UCI_LimitStrength`, `UCI_Elo`, `Skill Level` and `Skill Seed`, which choose a
+/// [`Skill`](tabia_search::Skill); and `TunablesFile` if it has tunables.
+///
+/// The engine stays on the caller's thread. Commands that come during a search take effect after it,
 /// but `isready` is answered at once, and `stop` ends every search that was asked for before it.
 pub struct Server<E> {
     name: String,

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use tabia_board::CastlingNotation;
 use tabia_formats::polyglot::Book;
-use tabia_search::{Clock, TunableValues};
+use tabia_search::{Clock, Skill, TunableValues};
 
 use crate::{EngineOption, Refusal};
 
 pub(crate) const TUNABLES_FILE: &str = "TunablesFile";
+const USUAL_ELO: u32 = 1500;
 
 #[derive(Debug)]
 pub(crate) struct Settings {
@@ -18,6 +19,11 @@ pub(crate) struct Settings {
     pub(crate) own_book: bool,
     pub(crate) book: Book,
     pub(crate) show_wdl: bool,
+    limits_strength: bool,
+    elo: u32,
+    skill_level: u32,
+    /// Zero is none: the server then draws one for each move.
+    skill_seed: u64,
     /// What `TunablesFile` has just loaded, for the server to hand to the engine.
     pub(crate) new_tunables: Option<TunableValues>,
 }
@@ -31,6 +37,10 @@ impl Settings {
             own_book: false,
             book: Book::default(),
             show_wdl: false,
+            limits_strength: false,
+            elo: USUAL_ELO,
+            skill_level: Skill::MAX_LEVEL,
+            skill_seed: 0,
             new_tunables: None,
         }
     }
@@ -59,11 +69,35 @@ impl Settings {
                 this.book = path.map(Book::load).transpose()?.unwrap_or_default();
                 Ok(None)
             }),
+            EngineOption::check("UCI_LimitStrength", false, store(|this, on| this.limits_strength = on)),
+            EngineOption::spin(
+                "UCI_Elo",
+                USUAL_ELO as i32,
+                Skill::MIN_ELO as i32..=Skill::MAX_ELO as i32,
+                store(|this, elo| this.elo = elo as u32),
+            ),
+            EngineOption::spin(
+                "Skill Level",
+                Skill::MAX_LEVEL as i32,
+                0..=Skill::MAX_LEVEL as i32,
+                store(|this, level| this.skill_level = level as u32),
+            ),
+            EngineOption::spin(
+                "Skill Seed",
+                0,
+                0..=i32::MAX,
+                store(|this, seed| this.skill_seed = seed as u64),
+            ),
             EngineOption::path(TUNABLES_FILE, |this: &mut Self, path| {
                 this.new_tunables = Some(path.map(TunableValues::load).transpose()?.unwrap_or_default());
                 Ok(None)
             }),
         ]
+    }
+
+    pub(crate) fn skill(&self, random: &mut fastrand::Rng) -> Skill {
+        let skill = if self.limits_strength { Skill::elo(self.elo) } else { Skill::level(self.skill_level) };
+        skill.seed(if self.skill_seed == 0 { random.u64(..) } else { self.skill_seed })
     }
 
     pub(crate) fn wdl_option() -> EngineOption<Self> {

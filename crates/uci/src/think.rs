@@ -13,7 +13,7 @@ use crate::command::quoted;
 use crate::go::Go;
 use crate::info::{NO_MOVE, Narrator};
 use crate::link::Link;
-use crate::reporter::Audience;
+use crate::reporter::{Audience, Remarks};
 use crate::{Engine, Refusal, Reporter, Server, perft};
 
 /// In a game, the first iterations go out together: each write wakes the client, at a cost to a short search.
@@ -65,9 +65,18 @@ impl<E: Engine> Server<E> {
             link.remark("book move");
             commentary.tell(&unsearched(mv));
         } else {
-            commentary.follow(&limits, |reporter| match &mut self.search {
-                Some(search) => search(&mut self.engine, game, &limits, reporter),
-                None => self.engine.search(game, &limits, reporter),
+            let skill = settings.skill(&mut self.random);
+            let mut search = |limits: &Limits, reporter: &mut Reporter<'_>| match &mut self.search {
+                Some(search) => search(&mut self.engine, game, limits, reporter),
+                None => self.engine.search(game, limits, reporter),
+            };
+            commentary.follow(&limits, |reporter| {
+                if skill.is_full_strength() {
+                    return search(&limits, reporter);
+                }
+                // The client is told only of the line that is played, not of better ones that it never asked for.
+                let mut remarks = Remarks(reporter);
+                skill.play(board, &limits, |limits| search(limits, &mut Reporter(Some(&mut remarks))))
             });
         }
         if go.ponder {

@@ -9,6 +9,7 @@ pub(crate) mod label;
 pub(crate) mod network;
 pub(crate) mod perft;
 pub(crate) mod positions;
+pub(crate) mod review;
 pub(crate) mod set_defaults;
 pub(crate) mod shuffle;
 pub(crate) mod suite;
@@ -39,6 +40,7 @@ commands! {
     #[command(alias = "analyze")]
     Analyse => analyse,
     Explain => explain,
+    Review => review,
     Suite => suite,
     Positions => positions,
     Perft => perft,

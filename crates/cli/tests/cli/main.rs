@@ -20,6 +20,8 @@ mod reading;
 mod released;
 #[cfg(unix)]
 mod resuming;
+mod review;
+mod serialization;
 #[cfg(unix)]
 mod shell;
 #[cfg(feature = "syzygy")]

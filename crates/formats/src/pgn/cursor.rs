@@ -3,6 +3,7 @@
 use tabia_board::{Board, IllegalMoveError, Move};
 
 use super::MAX_VARIATION_DEPTH;
+use super::game::Token;
 
 /// Why an element cannot come next in a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -106,6 +107,18 @@ impl Cursor {
 
     pub(super) fn end_variation(&mut self) -> Result<(), PushError> {
         self.line = self.interrupted.pop().ok_or(PushError::NoOpenVariation)?;
+        Ok(())
+    }
+
+    /// Goes past a token whose move, if it has one, is legal.
+    pub(super) fn follow(&mut self, token: &Token) -> Result<(), PushError> {
+        match *token {
+            Token::Move(mv) => self.play(mv),
+            Token::NullMove => self.pass()?,
+            Token::StartVariation => self.start_variation()?,
+            Token::EndVariation => self.end_variation()?,
+            Token::Glyph(_) | Token::Comment(_) => {}
+        }
         Ok(())
     }
 }

@@ -39,6 +39,13 @@ pub(super) enum Token {
     EndVariation,
 }
 
+impl Token {
+    /// What it adds to the depth of variations.
+    pub(super) fn nesting(&self) -> isize {
+        isize::from(matches!(self, Self::StartVariation)) - isize::from(matches!(self, Self::EndVariation))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Tag {
     pub(super) name: Range<usize>,
@@ -122,6 +129,19 @@ impl Game {
     /// The moves of the main line, up to a null move if it has one.
     pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
         self.main_line().map_while(|mv| mv)
+    }
+
+    /// The whole main line, in which `None` is a null move.
+    pub fn main_line(&self) -> impl Iterator<Item = Option<Move>> + '_ {
+        let mut depth = 0;
+        self.tokens.iter().filter_map(move |token| {
+            depth += token.nesting();
+            match *token {
+                Token::Move(mv) if depth == 0 => Some(Some(mv)),
+                Token::NullMove if depth == 0 => Some(None),
+                _ => None,
+            }
+        })
     }
 
     /// The start, and the position after each move of the main line, null moves included.
@@ -252,21 +272,6 @@ impl Game {
     pub(super) fn append(&mut self, text: &[u8]) -> Range<usize> {
         self.text.extend_from_slice(text);
         self.text.len() - text.len()..self.text.len()
-    }
-
-    /// The moves outside any variation. `None` is a null move.
-    pub(super) fn main_line(&self) -> impl Iterator<Item = Option<Move>> + '_ {
-        let mut depth = 0_usize;
-        self.tokens.iter().filter_map(move |token| {
-            match *token {
-                Token::Move(mv) if depth == 0 => return Some(Some(mv)),
-                Token::NullMove if depth == 0 => return Some(None),
-                Token::StartVariation => depth += 1,
-                Token::EndVariation => depth -= 1,
-                _ => {}
-            }
-            None
-        })
     }
 
     fn string(&self, range: &Range<usize>) -> Cow<'_, str> {

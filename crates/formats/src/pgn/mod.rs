@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod annotation;
 mod comment;
 mod cursor;
 mod draft;
@@ -36,6 +37,8 @@ mod tag;
 mod words;
 mod writer;
 
+#[doc(hidden)] // For the review in `tabia-lab`, which is of the same version.
+pub use annotation::Annotation;
 pub use cursor::PushError;
 pub use game::{Element, Game};
 pub use reader::Reader;

@@ -66,25 +66,19 @@ impl Game {
         // Black's move has a number only where something parts it from White's.
         let mut follows_move = false;
         for token in &self.tokens {
-            let board = *cursor.board();
-            let replayed = match *token {
-                Token::Move(mv) => {
-                    page.numbered_move(&board, &board.san(mv), follows_move);
-                    cursor.play(mv);
-                    Ok(())
-                }
-                Token::NullMove => cursor.pass().map(|()| page.numbered_move(&board, "--", follows_move)),
+            let board = cursor.board();
+            match *token {
+                Token::Move(mv) => page.numbered_move(board, &board.san(mv), follows_move),
+                Token::NullMove => page.numbered_move(board, "--", follows_move),
                 Token::Glyph(glyph) => {
                     page.word(format!("${glyph}").as_bytes());
                     continue;
                 }
-                Token::Comment(ref text) => {
-                    page.comment(self.bytes(text));
-                    Ok(())
-                }
-                Token::StartVariation => cursor.start_variation().map(|()| page.word(b"(")),
-                Token::EndVariation => cursor.end_variation().map(|()| page.word(b")")),
-            };
+                Token::Comment(ref text) => page.comment(self.bytes(text)),
+                Token::StartVariation => page.word(b"("),
+                Token::EndVariation => page.word(b")"),
+            }
+            let replayed = cursor.follow(token);
             debug_assert!(replayed.is_ok(), "each token was checked when it was added");
             follows_move = matches!(token, Token::Move(_) | Token::NullMove);
         }

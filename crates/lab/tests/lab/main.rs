@@ -10,6 +10,7 @@ mod label_games;
 mod label_lines;
 mod matches;
 mod paces;
+mod review;
 mod shuffle;
 mod spsa;
 mod stats;

@@ -12,5 +12,6 @@ mod minimax;
 mod policies;
 mod rules;
 mod settings;
+mod skill;
 mod suites;
 mod tunable_values;

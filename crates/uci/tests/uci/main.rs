@@ -2,6 +2,7 @@
 
 mod engines;
 mod options;
+mod strength;
 
 use std::io::Cursor;
 

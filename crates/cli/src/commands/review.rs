@@ -1,0 +1,139 @@
+//! `tabia review`.
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::{Result, ensure};
+use serde_json::{Map, Value};
+use tabia::engine::StockEvaluator;
+use tabia_board::Color;
+use tabia_formats::AnyRecord;
+use tabia_formats::pgn::Game;
+use tabia_lab::review::{self, Mark, Review, Reviewer};
+use tabia_search::Limits;
+
+use crate::console::{self, At};
+use crate::evaluator::EvaluatorArguments;
+use crate::files::{self, Files};
+use crate::input::{self, Records};
+use crate::limits::SearchArguments;
+
+const USUAL_NODES: u64 = 100_000;
+/// A picture of more games would be too long to look through.
+const MOST_PLOTTED: usize = 100;
+
+/// Score every move of a PGN file's games, mark the mistakes, and say what each one lost
+///
+/// The games are written to standard output with all that they had. Scores are from White's view. With no limit,
+/// each position gets 100,000 nodes.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  tabia review games.pgn --plot games.svg > reviewed.pgn")]
+#[command(mut_arg("movetime", |argument| argument.help("Search each position for at most this long")))]
+pub(crate) struct Arguments {
+    /// A PGN file, or - for standard input
+    file: PathBuf,
+    /// Print one JSON object for each game, and no PGN
+    #[arg(long)]
+    json: bool,
+    /// Also draw the score through each of the first 100 games, in an SVG file
+    #[arg(long, value_name = "FILE", value_parser = files::output())]
+    plot: Option<PathBuf>,
+    /// How many games to review at once [default: as many as the cores allow]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    #[command(flatten)]
+    search: SearchArguments,
+    #[command(flatten)]
+    evaluator: EvaluatorArguments,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    Files::new()
+        .reads([&arguments.file])
+        .reads(arguments.evaluator.files())
+        .replaces(&arguments.plot)
+        .check()?;
+    ensure!(!console::is_output_taken(), "the plot needs a file of its own: the games go to standard output");
+    let reviewers = reviewers(&arguments)?;
+    let counter = console::progress_counter();
+    let monitor = console::monitor(&counter)?;
+    let mut records = Records::open(&arguments.file, &counter)?;
+    let games = records
+        .by_ref()
+        .map_while(|(record, _)| if let AnyRecord::Pgn(game) = record { Some(game) } else { None });
+
+    let (mut count, mut plotted, mut written) = (0, Vec::new(), Ok(()));
+    review::review_all(reviewers, games, &monitor, |game, review| {
+        if written.is_err() {
+            return;
+        }
+        count += 1;
+        let title = title(count, &game);
+        counter.suspend(|| {
+            written = write(&game, &review, arguments.json).inspect_err(|_| monitor.stop());
+            console::note(format_args!("{title}: {}", summary(&review)));
+        });
+        if arguments.plot.is_some() && count <= MOST_PLOTTED {
+            plotted.push((title, review));
+        }
+    })?;
+    written?;
+    counter.finish_and_clear();
+
+    if let Some(path) = arguments.plot.as_ref().filter(|_| count > 0) {
+        let svg = review::plot(&plotted);
+        tabia_lab::write_atomically(path, |file| file.write_all(svg.as_bytes())).at(path.display())?;
+        if count > MOST_PLOTTED {
+            console::warn(format_args!("{}: only the first {MOST_PLOTTED} games are drawn", path.display()));
+        }
+    }
+    ensure!(!monitor.is_stopped(), "stopped before the end");
+    records.finish()?.into_result()?;
+    ensure!(count > 0, "{} holds no game in PGN", input::name(&arguments.file));
+    Ok(())
+}
+
+fn reviewers(arguments: &Arguments) -> Result<Vec<Reviewer<StockEvaluator>>> {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let jobs = arguments.jobs.map_or((cores / arguments.search.threads().max(1)).max(1), usize::from);
+    let limits = arguments.search.limits_or(Limits::new().nodes(USUAL_NODES));
+    let evaluator = arguments.evaluator.build()?;
+    let reviewer = |searcher| match &evaluator {
+        StockEvaluator::Machine(machine) => {
+            Reviewer::new(searcher, limits.clone()).explained_by(machine.clone())
+        }
+        _ => Reviewer::new(searcher, limits.clone()),
+    };
+    Ok(arguments.search.searchers(&evaluator, jobs)?.into_iter().map(reviewer).collect())
+}
+
+fn write(game: &Game, review: &Review, as_json: bool) -> io::Result<()> {
+    if !as_json {
+        return review.annotate(game).write_to(io::stdout());
+    }
+    let mut object = serde_json::to_value(review)?;
+    object["tags"] =
+        Map::from_iter(game.tags().map(|(name, value)| (name.into_owned(), Value::from(value)))).into();
+    writeln!(io::stdout(), "{object}")
+}
+
+fn title(number: usize, game: &Game) -> String {
+    let name = |tag| game.tag(tag).map_or("?".to_owned(), |name| name.replace(char::is_control, " "));
+    format!("Game {number}, {} - {}, {}", name("White"), name("Black"), game.result())
+}
+
+fn summary(review: &Review) -> String {
+    let of_side = |side: Color| {
+        let [inaccuracies, mistakes, blunders] =
+            [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder].map(|mark| review.count(side, mark));
+        match review.accuracy[side] {
+            Some(accuracy) => {
+                format!("{side} {accuracy:.1}% ({inaccuracies} ?!, {mistakes} ?, {blunders} ??)")
+            }
+            None => format!("{side} made no move"),
+        }
+    };
+    Color::ALL.map(of_side).join(", ")
+}

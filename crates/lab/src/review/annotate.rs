@@ -1,0 +1,60 @@
+//! A review written into its game.
+
+use std::collections::HashMap;
+
+use tabia_board::Color;
+use tabia_eval::Score;
+use tabia_formats::pgn::{Annotation, Game};
+
+use super::{Review, ReviewedMove};
+
+impl Review {
+    /// The game that was reviewed, with the accuracy, an `[%eval]` on each move, the marks, and each better line as
+    /// a variation.
+    ///
+    /// Every tag, comment, glyph and variation stays. A move that the game judges already keeps that glyph alone, and
+    /// one that is not the review's gets nothing.
+    pub fn annotate(&self, game: &Game) -> Game {
+        let by_ply: HashMap<_, _> = self.moves.iter().map(|mv| (mv.ply, mv)).collect();
+        game.annotated(&self.preface(), |ply, played| {
+            by_ply.get(&ply).filter(|mv| mv.played == played).map(|mv| annotation(mv)).unwrap_or_default()
+        })
+    }
+
+    fn preface(&self) -> String {
+        let of_side = |side: Color| Some(format!("{side}'s accuracy is {:.1}%.", self.accuracy[side]?));
+        Color::ALL.into_iter().filter_map(of_side).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn annotation(mv: &ReviewedMove) -> Annotation {
+    let mut comment = evaluation(mv.score);
+    if let Some((mark, better)) = mv.mark.zip(mv.better_san.first()) {
+        comment += &format!(" {mark}: {better} was better.");
+    }
+    let changes: Vec<_> =
+        mv.terms.iter().map(|term| format!("{} {}", term.name, Score::new(term.centipawns))).collect();
+    if !changes.is_empty() {
+        comment +=
+            &format!(" By the end of the line, for {}: {}.", mv.board.side_to_move(), changes.join(", "));
+    }
+    Annotation {
+        judgement: mv.mark.map(|mark| mark.glyph()),
+        comment,
+        variation: mv.better_line.clone(),
+        variation_comment: evaluation(after_own_move(mv.best_score, mv.board.side_to_move())),
+    }
+}
+
+/// A mate is counted from the position that its comment follows.
+fn after_own_move(score: Score, mover: Color) -> Score {
+    let is_movers_mate = score.mate_plies().is_some() && (score * mover.sign()).is_win();
+    if is_movers_mate { score + mover.sign() } else { score }
+}
+
+fn evaluation(score: Score) -> String {
+    match score.mate_moves() {
+        Some(moves) => format!("[%eval #{moves}]"),
+        None => format!("[%eval {:.2}]", f64::from(score.centipawns()) / 100.0),
+    }
+}

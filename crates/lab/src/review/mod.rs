@@ -1,0 +1,88 @@
+//! Reviewing games: a score for every move, the mistakes with their causes, and each side's accuracy.
+//!
+//! ```
+//! use tabia_formats::pgn::Reader;
+//! use tabia_lab::review::{Mark, Reviewer};
+//! use tabia_search::{Limits, Searcher};
+//!
+//! let game = Reader::new(&b"1. f3 e5 2. g4 Qh4# 0-1"[..]).next().unwrap()?;
+//! let review = Reviewer::new(Searcher::default(), Limits::new().nodes(5_000)).review(&game);
+//! assert_eq!(review.moves[2].mark, Some(Mark::Blunder));
+//! assert!(review.annotate(&game).to_string().contains("2. g4 $4 {[%eval #-1] Blunder"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod annotate;
+mod chances;
+#[cfg(feature = "plot")]
+mod plot;
+mod reviewer;
+mod terms;
+
+pub use chances::{Mark, winning_chances};
+#[cfg(feature = "plot")]
+pub use plot::plot;
+pub use reviewer::{Reviewer, review_all};
+use tabia_board::{Board, Color, Move, PerSide};
+use tabia_eval::Score;
+pub use terms::TermChange;
+
+/// What a [`Reviewer`] makes of a game's main line.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Review {
+    /// Each side's, from 0 to 100; none if it made no move. It is the mean over the moves: one that loses nothing
+    /// counts 100, and every 10 points of [loss](ReviewedMove::loss) halve that.
+    pub accuracy: PerSide<Option<f64>>,
+    /// Its moves in order, without null moves.
+    pub moves: Vec<ReviewedMove>,
+}
+
+/// One move of a [`Review`]. Its scores are from White's view, as in PGN.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// How many moves of the main line come before it, null moves included.
+    pub ply: usize,
+    /// The position before it.
+    pub board: Board,
+    /// The move.
+    pub played: Move,
+    /// The same in SAN.
+    pub san: String,
+    /// The score before it, which the best move keeps.
+    pub best_score: Score,
+    /// The score after it.
+    pub score: Score,
+    /// The points of [`winning_chances`] that the mover lost by it, to a tenth. The search's own choice loses none.
+    pub loss: f64,
+    /// What that loss is called, if it has a name.
+    pub mark: Option<Mark>,
+    /// For a marked move, the line that was better.
+    pub better_line: Vec<Move>,
+    /// The same in SAN.
+    pub better_san: Vec<String>,
+    /// For a mistake or a blunder, up to three terms of the evaluation that differ most between the end of the
+    /// line that follows it and the end of the better one. The largest change is first.
+    pub terms: Vec<TermChange>,
+}
+
+impl Review {
+    fn new(moves: Vec<ReviewedMove>) -> Self {
+        let losses_of = |side: Color| {
+            moves
+                .iter()
+                .filter(move |mv| mv.board.side_to_move() == side)
+                .map(|mv| mv.loss)
+                .collect::<Vec<_>>()
+        };
+        Self { accuracy: PerSide::from_fn(|side| chances::accuracy(&losses_of(side))), moves }
+    }
+
+    /// How many of a side's moves have this mark.
+    pub fn count(&self, side: Color, mark: Mark) -> usize {
+        self.moves.iter().filter(|mv| mv.board.side_to_move() == side && mv.mark == Some(mark)).count()
+    }
+}

@@ -1,0 +1,138 @@
+//! Searching each position of a game.
+
+use std::ops::ControlFlow;
+use std::{fmt, iter, mem};
+
+use tabia_board::{Board, Game, Move};
+use tabia_eval::{Evaluator, Score};
+use tabia_eval_machine::MachineEvaluator;
+use tabia_formats::pgn;
+use tabia_search::{Limits, Line, Policy, Searcher, Standard};
+
+use super::{Mark, Review, ReviewedMove, chances, terms};
+use crate::{JobError, Monitor, job};
+
+/// The fifty-move rule ends a search's interest in earlier positions.
+const MOST_HISTORY: usize = 100;
+
+/// Reviews games with one searcher. Each game starts from a cleared one, so under a depth or node limit its review is
+/// always the same.
+pub struct Reviewer<E, P = Standard> {
+    searcher: Searcher<E, P>,
+    limits: Limits,
+    machine: MachineEvaluator,
+}
+
+impl<E: Evaluator, P: Policy> Reviewer<E, P> {
+    /// A reviewer that searches each position under these limits.
+    pub fn new(searcher: Searcher<E, P>, limits: Limits) -> Self {
+        Self { searcher, limits, machine: MachineEvaluator::default() }
+    }
+
+    /// Names this machine's terms at a mistake, and not the standard one's.
+    #[must_use]
+    pub fn explained_by(self, machine: MachineEvaluator) -> Self {
+        Self { machine, ..self }
+    }
+
+    /// Reviews the main line. A game that was played is one too, by `pgn::Game::from`.
+    pub fn review(&mut self, game: &pgn::Game) -> Review {
+        self.review_while(game, || true)
+    }
+
+    /// Asks `goes_on` before each move, and lacks the earlier moves if it says no.
+    fn review_while(&mut self, game: &pgn::Game, goes_on: impl Fn() -> bool) -> Review {
+        let (boards, moves): (Vec<_>, Vec<_>) = (game.positions().collect(), game.main_line().collect());
+        self.searcher.clear();
+        let mut reviewed = Vec::new();
+        // From the end, so that the table brings what the game showed to the moves that led there.
+        let mut after = self.best_line(&boards, &moves, true);
+        for ply in (0..moves.len()).rev().take_while(|_| goes_on()) {
+            let best = self.best_line(&boards[..=ply], &moves[..ply], false);
+            reviewed.extend(moves[ply].map(|played| self.judge(ply, boards[ply], played, &best, &after)));
+            after = best;
+        }
+        reviewed.reverse();
+        Review::new(reviewed)
+    }
+
+    /// For the last of `boards`, which `moves` lead to.
+    fn best_line(&mut self, boards: &[Board], moves: &[Option<Move>], ends_game: bool) -> Line {
+        let history = moves.iter().rev().take(MOST_HISTORY).take_while(|mv| mv.is_some()).count();
+        let first = moves.len() - history;
+        let mut game = Game::new(boards[first]);
+        let played = moves[first..].iter().flatten().try_for_each(|&mv| game.play(mv));
+        debug_assert!(played.is_ok(), "a PGN game's moves are legal");
+        // A draw that can be claimed is taken to have been, if no move follows.
+        if ends_game && game.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
+            return Line::default();
+        }
+        self.searcher.search(game, &self.limits).lines.into_iter().next().unwrap_or_default()
+    }
+
+    /// `best` is the mover's line before the move, and `reply` the other side's after it.
+    fn judge(&mut self, ply: usize, board: Board, played: Move, best: &Line, reply: &Line) -> ReviewedMove {
+        let is_best = best.moves.first() == Some(&played);
+        let loss = if is_best { 0.0 } else { chances::loss(best.score, -reply.score) };
+        let mark = Mark::of(loss);
+        let better_line = if mark.is_some() { best.moves.clone() } else { Vec::new() };
+        let mut terms = Vec::new();
+        if mark >= Some(Mark::Mistake) {
+            let line: Vec<_> = iter::once(played).chain(reply.moves.iter().copied()).collect();
+            terms = terms::changes(&mut self.machine, &board, &line, &better_line);
+        }
+        let for_white = |score: Score| score * board.side_to_move().sign();
+        let name =
+            |board: &mut Board, &mv| Some(mem::replace(board, board.play(mv).ok()?).san(mv).to_string());
+        ReviewedMove {
+            ply,
+            board,
+            played,
+            san: board.san(played).to_string(),
+            best_score: for_white(best.score),
+            score: for_white(-reply.score),
+            loss,
+            mark,
+            better_san: better_line.iter().scan(board, name).collect(),
+            better_line,
+            terms,
+        }
+    }
+}
+
+impl<E, P> fmt::Debug for Reviewer<E, P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Reviewer").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}
+
+/// Reviews games with a thread for each of `reviewers`, and calls `on_review` on this thread, in order. It takes
+/// only a few games ahead, so there may be any number. The monitor counts moves, and its total is 0; stopping it
+/// gives up the games that are not finished.
+///
+/// # Errors
+/// If there is no reviewer, or a thread cannot be started.
+///
+/// # Panics
+/// If an evaluator panics, once every thread has ended.
+pub fn review_all<E: Evaluator + Send, P: Policy + Send>(
+    reviewers: Vec<Reviewer<E, P>>,
+    games: impl IntoIterator<Item = pgn::Game>,
+    monitor: &Monitor,
+    mut on_review: impl FnMut(pgn::Game, Review),
+) -> Result<(), JobError> {
+    job::check_threads(reviewers.len()).map_err(JobError::Settings)?;
+    monitor.set(0, 0, "moves");
+    let review = |reviewer: &mut Reviewer<E, P>, game: pgn::Game, halt: &Monitor| {
+        let review = reviewer.review_while(&game, || {
+            monitor.advance(1);
+            !halt.is_stopped()
+        });
+        Ok((!halt.is_stopped()).then_some((game, review)))
+    };
+    job::in_order(reviewers, games.into_iter(), monitor, review, |reviewed| {
+        let Some((game, review)) = reviewed else { return Ok(ControlFlow::Break(())) };
+        on_review(game, review);
+        Ok(ControlFlow::Continue(()))
+    })
+}

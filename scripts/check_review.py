@@ -1,0 +1,117 @@
+#!/usr/bin/env python3
+"""Checks `tabia review` with python-chess.
+
+    scripts/check_review.py target/release/tabia              # real games lose nothing, and each move has a score
+    scripts/check_review.py target/release/tabia --judge 50   # the marks agree with Stockfish's, over so many games
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import math
+import random
+import subprocess
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import chess
+import chess.engine
+import chess.pgn
+
+DATA = Path(__file__).parent / "../../shared/data"
+FIRST_GAMES = 6
+
+
+def games_in(text: str) -> Iterator[chess.pgn.Game]:
+    stream = io.StringIO(text)
+    while game := chess.pgn.read_game(stream):
+        yield game
+
+
+def review(tabia: str, text: str, nodes: int, count: int) -> list[chess.pgn.Game]:
+    run = subprocess.run([tabia, "review", "-", "--nodes", str(nodes)], input=text, capture_output=True, text=True, check=True)
+    games = list(games_in(run.stdout))
+    assert len(games) == count and not any(game.errors for game in games)
+    return games
+
+
+def assert_kept(original: chess.pgn.Game, reviewed: chess.pgn.Game) -> None:
+    assert original.headers.items() <= reviewed.headers.items() | {("SetUp", "1"), ("FEN", chess.STARTING_FEN)}
+    pairs: list[tuple[chess.pgn.GameNode, chess.pgn.GameNode]] = [(original, reviewed)]
+    while pairs:
+        old, new = pairs.pop()
+        assert old.move == new.move and old.nags <= new.nags and len(old.variations) <= len(new.variations)
+        for before, after in ((old.comment, new.comment), (old.starting_comment, new.starting_comment)):
+            assert " ".join(before.split()) in " ".join(after.split()), (before, after)
+        pairs.extend(zip(old.variations, new.variations, strict=False))
+    assert all(node.eval() is not None for node in reviewed.mainline() if node.move)
+
+
+def check_files(tabia: str) -> None:
+    paths = sorted((DATA / "pgn").glob("*.pgn"))
+    assert paths, f"no games in {DATA}"
+    for path in paths:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        stream = io.StringIO(text)
+        games = list(islice(iter(lambda stream=stream: chess.pgn.read_game(stream), None), FIRST_GAMES))  # type: ignore[misc]
+        if any(game.errors or game.board().uci_variant != "chess" for game in games):
+            print(f"{path.name}: not chess that python-chess reads")
+            continue
+        for original, reviewed in zip(games, review(tabia, text[: stream.tell()], 300, len(games)), strict=True):
+            assert_kept(original, reviewed)
+        print(f"{path.name}: {len(games)} games kept")
+
+
+def play(tabia: str, seed: int) -> chess.pgn.Game:
+    """A game between two levels of our engine, of at most 120 plies."""
+    choose = random.Random(seed)
+    board = chess.Board(choose.choice((DATA / "openings/balanced.epd").read_text().splitlines()))
+    levels = [choose.randint(2, 10) for _ in chess.COLORS]
+    with chess.engine.SimpleEngine.popen_uci(tabia) as engine:
+        while not board.is_game_over(claim_draw=True) and len(board.move_stack) < 120:
+            options = {"Skill Level": levels[board.turn], "Skill Seed": seed}
+            board.push(engine.play(board, chess.engine.Limit(depth=20), options=options).move or chess.Move.null())
+    return chess.pgn.Game.from_board(board)
+
+
+def losses(stockfish: str, game: chess.pgn.Game) -> list[float]:
+    """The points of winning chances that each move loses, to Stockfish at depth 14."""
+    nodes: list[chess.pgn.GameNode] = [game, *game.mainline()]
+    with chess.engine.SimpleEngine.popen_uci(stockfish) as engine:
+        scores = [engine.analyse(node.board(), chess.engine.Limit(depth=14))["score"].white() for node in nodes]
+    chances = [100 / (1 + math.exp(-score.score(mate_score=30_000) / 271.6)) for score in scores]
+    changes = zip(nodes, chances, chances[1:], strict=False)
+    return [before - after if node.turn() == chess.WHITE else after - before for node, before, after in changes]
+
+
+def judge(tabia: str, stockfish: str, count: int) -> None:
+    games = [play(tabia, seed) for seed in range(1, count + 1)]
+    reviewed = review(tabia, "\n\n".join(map(str, games)), 100_000, count)
+    marks = [node.nags for game in reviewed for node in game.mainline()]
+    with ThreadPoolExecutor(2) as pool:
+        lost = [loss for game in pool.map(lambda game: losses(stockfish, game), games) for loss in game]
+    moves = list(zip(lost, marks, strict=True))
+    found = [bool(mark & {chess.pgn.NAG_MISTAKE, chess.pgn.NAG_BLUNDER}) for loss, mark in moves if loss >= 30]
+    upheld = [loss >= 15 for loss, mark in moves if chess.pgn.NAG_BLUNDER in mark]
+    print(f"{len(moves)} moves; {sum(found)} of the {len(found)} that lose 30 are mistakes or blunders to us")
+    print(f"{sum(upheld)} of our {len(upheld)} blunders lose 15")
+    assert found and sum(found) >= 0.9 * len(found) and upheld and sum(upheld) >= 0.8 * len(upheld)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tabia")
+    parser.add_argument("--judge", type=int, metavar="GAMES")
+    parser.add_argument("--stockfish", default="/usr/games/stockfish")
+    arguments = parser.parse_args()
+    if arguments.judge:
+        judge(arguments.tabia, arguments.stockfish, arguments.judge)
+    else:
+        check_files(arguments.tabia)
+
+
+if __name__ == "__main__":
+    main()
