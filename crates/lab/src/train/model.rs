@@ -1,5 +1,7 @@
 //! The network that is being trained, with the optimiser's state.
 
+mod exact;
+
 use std::array;
 
 use fearless_simd::prelude::*;
@@ -47,7 +49,11 @@ impl Model {
         pool.share(&mut self.tiles, |tiles| {
             tiles.iter_mut().for_each(|tile| dispatch!(level, simd => tile.forward(simd, batch)));
         });
-        let (loss, mut slopes, by_biases) = self.errors(batch);
+        let mut shares = vec![0.0; batch.perspectives().len()];
+        for tile in &self.tiles {
+            shares.iter_mut().zip(&tile.shares).for_each(|(sum, share)| *sum += share);
+        }
+        let (loss, mut slopes, by_biases) = self.errors(batch, shares);
         let Some(step) = step else { return loss };
 
         let [weights, means, variances] = &mut self.output_biases;
@@ -69,13 +75,9 @@ impl Model {
         loss
     }
 
-    /// After the tiles' forward pass: the summed loss, and its slopes by each output and by each output bias.
-    fn errors(&self, batch: &Batch) -> (f64, Vec<f32>, Lines<f32, 16, 2>) {
-        let (mut shares, mut outputs) =
-            (vec![0.0; batch.perspectives().len()], vec![0.0; batch.examples.len()]);
-        for tile in &self.tiles {
-            shares.iter_mut().zip(&tile.shares).for_each(|(sum, share)| *sum += share);
-        }
+    /// From each perspective's share of the output: the summed loss, and its slopes by each output and output bias.
+    fn errors(&self, batch: &Batch, shares: Vec<f32>) -> (f64, Vec<f32>, Lines<f32, 16, 2>) {
+        let mut outputs = vec![0.0; batch.examples.len()];
         for (perspective, share) in batch.perspectives().iter().zip(shares) {
             outputs[perspective.example as usize] += share;
         }

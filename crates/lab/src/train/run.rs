@@ -20,6 +20,8 @@ use crate::{Epoch, JobError, Monitor};
 
 /// Small data gets small batches, so that a pass still takes this many steps.
 const MIN_STEPS: u64 = 32;
+/// Smaller batches are learnt from without rounding, where that is quick enough.
+const MIN_ROUNDED_BATCH: usize = 64;
 
 /// King buckets have many more weights to move in a step, so they take fewer steps.
 fn max_batch(layout: &Layout) -> usize {
@@ -43,6 +45,7 @@ pub(super) struct Run<'a> {
     examples: &'a Examples,
     progress: Progress,
     batch: usize,
+    is_exact: bool,
     steps_per_epoch: u64,
     pool: ThreadPool,
     window: Vec<Example>,
@@ -82,6 +85,7 @@ impl<'a> Run<'a> {
             examples,
             progress,
             batch,
+            is_exact: batch < MIN_ROUNDED_BATCH && layout.king_buckets() == 1,
             steps_per_epoch,
             pool,
             window: Vec::new(),
@@ -148,7 +152,12 @@ impl<'a> Run<'a> {
                     return ControlFlow::Break(());
                 }
                 let step = Step::new(self.trainer, self.progress.steps, planned, batch.examples.len());
-                self.progress.loss += self.progress.model.loss(batch, Some(step), &self.pool);
+                let model = &mut self.progress.model;
+                self.progress.loss += if self.is_exact {
+                    model.exact_loss(batch, Some(step))
+                } else {
+                    model.loss(batch, Some(step), &self.pool)
+                };
                 self.progress.steps += 1;
                 self.learnt += batch.examples.len() as u64;
                 monitor.advance(1);

@@ -86,6 +86,23 @@ fn the_gradient_is_the_slope_of_the_loss_for_every_shape() {
 }
 
 #[test]
+fn the_exact_pass_has_the_tiles_gradient() {
+    let (layout, examples) = ("output-buckets=4".parse().unwrap(), FENS.map(example));
+    let (mut exact, mut batch, mut random) =
+        (Model::new(&layout, 80, 400.0, 1), Batch::default(), fastrand::Rng::with_seed(1));
+    let weights = Vec::from_iter((0..exact.len()).map(|_| f32::from(random.i8(-60..=60)) / 255.0));
+    let (loss, tiled) = step(&layout, 80, &examples, &weights, Level::new());
+    exact.set_numbers(0, &weights);
+    batch.fill(&examples, &layout);
+    assert!((exact.exact_loss(&batch, Some(Step::new(&Trainer::new(), 0, 1, 1))) - loss).abs() < 1e-5);
+    let differences =
+        exact.numbers(1).into_iter().zip(tiled.numbers(1)).map(|(exact, tiled)| (exact - tiled).abs());
+    // A sum of exactly 1 may fall on either side of the clip.
+    assert!(differences.filter(|&difference| difference > 5e-5).count() < 40);
+    assert!(exact.numbers(1).iter().filter(|mean| mean.abs() > 2e-4).count() > 400);
+}
+
+#[test]
 fn thinning_drops_many_slopes_and_keeps_the_sums() {
     let mut random = fastrand::Rng::with_seed(1);
     let whole = Vec::from_iter((0..1 << 16).map(|_| (1.5 * random.f32() - 0.5).powi(5)));
