@@ -25,17 +25,22 @@ DATA = Path(__file__).parent / "../../shared/data"
 FIRST_GAMES = 6
 
 
-def games_in(text: str) -> Iterator[chess.pgn.Game]:
-    stream = io.StringIO(text)
+def games_in(stream: io.StringIO) -> Iterator[chess.pgn.Game]:
     while game := chess.pgn.read_game(stream):
         yield game
 
 
 def review(tabia: str, text: str, nodes: int, count: int) -> list[chess.pgn.Game]:
     run = subprocess.run([tabia, "review", "-", "--nodes", str(nodes)], input=text, capture_output=True, text=True, check=True)
-    games = list(games_in(run.stdout))
+    games = list(games_in(io.StringIO(run.stdout)))
     assert len(games) == count and not any(game.errors for game in games)
     return games
+
+
+def comments(node: chess.pgn.GameNode) -> list[list[str]]:
+    """Each as its words, since lines may be broken elsewhere."""
+    before = node.starting_comments if isinstance(node, chess.pgn.ChildNode) else []
+    return [text.split() for text in [*before, *node.comments] if text.strip()]
 
 
 def assert_kept(original: chess.pgn.Game, reviewed: chess.pgn.Game) -> None:
@@ -44,10 +49,9 @@ def assert_kept(original: chess.pgn.Game, reviewed: chess.pgn.Game) -> None:
     while pairs:
         old, new = pairs.pop()
         assert old.move == new.move and old.nags <= new.nags and len(old.variations) <= len(new.variations)
-        for before, after in ((old.comment, new.comment), (old.starting_comment, new.starting_comment)):
-            assert " ".join(before.split()) in " ".join(after.split()), (before, after)
+        assert all(text in comments(new) for text in comments(old)), comments(old)
         pairs.extend(zip(old.variations, new.variations, strict=False))
-    assert all(node.eval() is not None for node in reviewed.mainline() if node.move)
+    assert all(chess.pgn.EVAL_REGEX.search(node.comments[0]) for node in reviewed.mainline() if node.move)
 
 
 def check_files(tabia: str) -> None:
@@ -56,9 +60,10 @@ def check_files(tabia: str) -> None:
     for path in paths:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         stream = io.StringIO(text)
-        games = list(islice(iter(lambda stream=stream: chess.pgn.read_game(stream), None), FIRST_GAMES))  # type: ignore[misc]
-        if any(game.errors or game.board().uci_variant != "chess" for game in games):
-            print(f"{path.name}: not chess that python-chess reads")
+        games = list(islice(games_in(stream), FIRST_GAMES))
+        # It takes tags without moves for one game.
+        if any(game.board().uci_variant != "chess" for game in games) or not any(game.next() for game in games):
+            print(f"{path.name}: no moves of chess")
             continue
         for original, reviewed in zip(games, review(tabia, text[: stream.tell()], 300, len(games)), strict=True):
             assert_kept(original, reviewed)

@@ -40,10 +40,10 @@ struct Handicap {
 const HANDICAPS: [Handicap; 6] = [
     Handicap { elo: 600.0, nodes: 10.0, error: 250.0 },
     Handicap { elo: 1400.0, nodes: 150.0, error: 150.0 },
-    Handicap { elo: 1800.0, nodes: 1_500.0, error: 100.0 },
-    Handicap { elo: 2200.0, nodes: 5_000.0, error: 60.0 },
-    Handicap { elo: 2600.0, nodes: 12_000.0, error: 35.0 },
-    Handicap { elo: 3000.0, nodes: 60_000.0, error: 10.0 },
+    Handicap { elo: 1800.0, nodes: 2_200.0, error: 90.0 },
+    Handicap { elo: 2200.0, nodes: 9_000.0, error: 50.0 },
+    Handicap { elo: 2600.0, nodes: 28_000.0, error: 25.0 },
+    Handicap { elo: 3000.0, nodes: 120_000.0, error: 8.0 },
 ];
 
 /// How many moves a player weighs.
