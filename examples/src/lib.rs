@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages!(
     Readme = "README.md",
+    Embedding = "docs/embedding.md",
     Endgames = "docs/endgames.md",
     Data = "docs/data.md",
     Lab = "docs/lab.md",

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use tabia_board::Move;
 use tabia_eval::{Evaluator, Score};
 
 use crate::tree::{Tree, Window};
@@ -30,7 +31,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         // An unfinished iteration may have found a better move, but its lines are not a complete set.
         // Nor does it prove a loss: a move that it did not reach may hold out for longer.
         let mut last = Report { stop_reason: self.stop_reason(), ..self.report(report.depth) };
-        if root.multi_pv > 1 || last.score().is_loss() {
+        if root.multi_pv > 1 && report.depth == 0 {
+            last.lines = led_by(report.lines, last.best_move());
+        } else if root.multi_pv > 1 || last.score().is_loss() {
             last.lines = report.lines;
         } else if last.lines != report.lines {
             last.depth += 1;
@@ -122,4 +125,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             ..Report::new(depth, lines)
         }
     }
+}
+
+/// Unsearched lines, of which the first has the best move that was found.
+fn led_by(mut lines: Vec<Line>, best: Option<Move>) -> Vec<Line> {
+    let place = lines.iter().position(|line| line.moves.first().copied() == best);
+    lines.swap(0, place.unwrap_or(0));
+    lines[0].moves = best.into_iter().collect();
+    lines
 }

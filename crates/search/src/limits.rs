@@ -84,16 +84,24 @@ impl Limits {
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Clock {
     /// The time that is left.
     pub remaining: Duration,
     /// The time that is added after each move.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub increment: Duration,
     /// The moves until the clock is refilled, if it ever is.
     pub moves_to_go: Option<u32>,
     /// The time that each move may lose outside the search.
+    #[cfg_attr(feature = "serde", serde(default = "default_overhead"))]
     pub overhead: Duration,
+}
+
+#[cfg(feature = "serde")]
+fn default_overhead() -> Duration {
+    Clock::DEFAULT_OVERHEAD
 }
 
 impl Clock {

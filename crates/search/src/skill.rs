@@ -1,6 +1,7 @@
 //! Playing below full strength, as an opponent for people.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use tabia_board::{Board, Move};
 
@@ -81,7 +82,8 @@ impl Skill {
         self.elo.is_none()
     }
 
-    /// Chooses a move on `board` by `search`, which must search that position under the limits that it is given.
+    /// Chooses a move on `board` by `search`, which must search that position under the limits that it is given:
+    /// [`soft_nodes`](Limits::soft_nodes) are what weakens it.
     ///
     /// The report's first line is the one to play, with the search's own score. A search that gives fewer lines than
     /// it is asked for is called again, without the moves that it has given.
@@ -93,11 +95,16 @@ impl Skill {
         let shallow = limits.clone().soft_nodes(nodes).multi_pv(lines.max(CANDIDATES));
         let mut report = find_candidates(board, shallow, search);
 
+        // The scores of a search that was cut short in its first iteration say nothing. And against a bare king they
+        // differ so little that any error would undo all progress.
+        let is_cut_short = report.depth == 0 && report.stop_reason.is_some();
+        let has_bare_king = board.by_side(!board.side_to_move()).len() == 1;
+        let most_error = if is_cut_short || has_bare_king { 0.0 } else { handicap.error };
         let mut random = fastrand::Rng::with_seed(self.seed ^ board.key());
         report.lines.sort_by_cached_key(|line| {
             // A mate that it has seen leaves no doubt, and small errors are more common than large ones.
             let error = if line.score.is_decisive() { 0.0 } else { random.f64() - random.f64() };
-            Reverse(line.score.centipawns() + (error * handicap.error) as i32)
+            Reverse(line.score.centipawns() + (error * most_error) as i32)
         });
         report.lines.truncate(lines);
         report
@@ -121,14 +128,22 @@ fn find_candidates(board: &Board, mut limits: Limits, mut search: impl FnMut(&Li
     let mut report = search(&limits);
     let mut moves: Vec<Move> = limits.moves(board).iter().copied().collect();
     // The search's own time may all be gone, so a further one gets only a part.
-    limits.time = limits.time.map(|time| time / CANDIDATES as u32);
-    limits.clock = limits.clock.map(|clock| Clock::new(clock.remaining / CANDIDATES as u32));
+    let part = |time: Duration| time / CANDIDATES as u32;
+    limits.time = limits.time.map(part);
+    limits.clock = limits.clock.map(|clock| Clock {
+        remaining: part(clock.remaining),
+        increment: part(clock.increment),
+        overhead: part(clock.overhead),
+        ..clock
+    });
     while report.lines.len() < CANDIDATES && !time.must_stop(report.nodes) {
         moves.retain(|mv| report.lines.iter().all(|line| line.moves.first() != Some(mv)));
         if moves.is_empty() {
             break;
         }
-        let further = search(&limits.clone().root_moves(&moves));
+        let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(report.nodes));
+        let further = search(&Limits { nodes, ..limits.clone().root_moves(&moves) });
+        report.time = report.time.saturating_add(further.time);
         report.nodes = report.nodes.saturating_add(further.nodes);
         let is_new = |line: &Line| line.moves.first().is_some_and(|mv| moves.contains(mv));
         let Some(line) = further.lines.into_iter().find(is_new) else { break };

@@ -8,7 +8,8 @@ import init, { describe, explain, start_game } from "./tabia.js";
 const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const LEVELS = { 0: "0, beginner", 20: "20, full strength" };
 
-const module = await WebAssembly.compileStreaming(fetch("tabia_bg.wasm")).catch((error) => {
+const download = fetch("tabia_bg.wasm").then((response) => response.arrayBuffer());
+const module = await download.then(WebAssembly.compile).catch((error) => {
   byId("status").textContent = `The engine could not be loaded: ${error.message}`;
   throw error;
 });
@@ -56,8 +57,9 @@ function showStatus() {
 
 function search(request, onResult) {
   const onError = (message) => {
+    byId("side").value = "";
+    update();
     byId("error").textContent = message;
-    showStatus();
   };
   searcher.start({ game, evaluator: byId("evaluator").value, ...request }, { onReport: showLines, onResult, onError });
 }

@@ -11,7 +11,8 @@ function element(name, ...children) {
 export function showLines(report) {
   const thousands = (count) => `${Math.round(count / 1000).toLocaleString("en")}k`;
   const line = ({ score, moves }) => element("li", element("b", score), " ", moves);
-  byId("effort").textContent = report ? `depth ${report.depth}, ${thousands(report.speed)} nodes a second` : "";
+  const speed = report?.speed ? `, ${thousands(report.speed)} nodes a second` : "";
+  byId("effort").textContent = report ? `depth ${report.depth}${speed}` : "";
   byId("lines").replaceChildren(...(report?.lines ?? []).map(line));
 }
 

@@ -19,7 +19,7 @@ onmessage = async ({ data: { module, evaluator, game, limits, level, seed } }) =
     const show = (report) => postMessage({ report: JSON.parse(report) });
     const result = limits
       ? engine.analyse(JSON.stringify(game), JSON.stringify(limits), show)
-      : engine.play(JSON.stringify(game), level, seed);
+      : engine.play(JSON.stringify(game), level, seed, show);
     postMessage({ result: JSON.parse(result) });
   } catch (error) {
     postMessage({ error: error.message });

@@ -69,18 +69,19 @@ impl Engine {
     /// Searches, and calls `show` after each iteration.
     pub fn analyse(&mut self, game: &str, limits: &str, show: &Function) -> Result<String, JsError> {
         let (game, limits) = (serde_json::from_str(game)?, serde_json::from_str(limits)?);
-        let report = self.0(&game, &limits, &mut |report| {
-            let _ = show.call1(&JsValue::NULL, &summary(&game, report).into());
-        });
+        Ok(summary(&game, &self.search(&game, &limits, show)))
+    }
+
+    /// Chooses a move at a level from 0 to 20, and calls `show` after each iteration.
+    pub fn play(&mut self, game: &str, level: u32, seed: u32, show: &Function) -> Result<String, JsError> {
+        let game: Game = serde_json::from_str(game)?;
+        let (skill, limits) = (Skill::level(level).seed(seed.into()), Limits::new().time(MOVE_TIME));
+        let report = skill.play(game.board(), &limits, |limits| self.search(&game, limits, show));
         Ok(summary(&game, &report))
     }
 
-    /// Chooses a move at a level from 0 to 20.
-    pub fn play(&mut self, game: &str, level: u32, seed: u32) -> Result<String, JsError> {
-        let game: Game = serde_json::from_str(game)?;
-        let (skill, limits) = (Skill::level(level).seed(seed.into()), Limits::new().time(MOVE_TIME));
-        let report = skill.play(game.board(), &limits, |limits| self.0(&game, limits, &mut |_| {}));
-        Ok(summary(&game, &report))
+    fn search(&mut self, game: &Game, limits: &Limits, show: &Function) -> Report {
+        self.0(game, limits, &mut |report| drop(show.call1(&JsValue::NULL, &summary(game, report).into())))
     }
 
     fn with(evaluator: impl Evaluator + 'static) -> Self {
@@ -100,7 +101,8 @@ fn summary(game: &Game, report: &Report) -> String {
         "move": report.best_move().map(|mv| uci(game, mv)),
         "depth": report.depth,
         "nodes": report.nodes,
-        "speed": report.nodes_per_second(),
+        // A browser's clock is coarse.
+        "speed": (report.time.as_millis() >= 20).then(|| report.nodes_per_second()),
         "lines": Vec::from_iter(report.lines.iter().map(line)),
     });
     summary.to_string()

@@ -1,5 +1,7 @@
 //! `tabia review`.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -26,7 +28,7 @@ const MOST_PLOTTED: usize = 100;
 
 /// Score every move of a PGN file's games, mark the mistakes, and say what each one lost
 ///
-/// The games are written to standard output with all that they had. Scores are from White's view. With no limit,
+/// The games are written to standard output with their own notes too. Scores are from White's view. With no limit,
 /// each position gets 100,000 nodes.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia review games.pgn --plot games.svg > reviewed.pgn")]
@@ -60,9 +62,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let counter = console::progress_counter();
     let monitor = console::monitor(&counter)?;
     let mut records = Records::open(&arguments.file, &counter)?;
-    let games = records
-        .by_ref()
-        .map_while(|(record, _)| if let AnyRecord::Pgn(game) = record { Some(game) } else { None });
+    // Of the games that are being reviewed.
+    let lines = RefCell::new(VecDeque::new());
+    let games = records.by_ref().map_while(|(record, line)| {
+        lines.borrow_mut().push_back(line);
+        if let AnyRecord::Pgn(game) = record { Some(game) } else { None }
+    });
 
     let (mut count, mut plotted, mut written) = (0, Vec::new(), Ok(()));
     review::review_all(reviewers, games, &monitor, |game, review| {
@@ -70,7 +75,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
             return;
         }
         count += 1;
-        let title = title(count, &game);
+        let title = title(lines.borrow_mut().pop_front().unwrap_or_default(), &game);
         counter.suspend(|| {
             written = write(&game, &review, arguments.json).inspect_err(|_| monitor.stop());
             console::note(format_args!("{title}: {}", summary(&review)));
@@ -119,9 +124,9 @@ fn write(game: &Game, review: &Review, as_json: bool) -> io::Result<()> {
     writeln!(io::stdout(), "{object}")
 }
 
-fn title(number: usize, game: &Game) -> String {
+fn title(line: u64, game: &Game) -> String {
     let name = |tag| game.tag(tag).map_or("?".to_owned(), |name| name.replace(char::is_control, " "));
-    format!("Game {number}, {} - {}, {}", name("White"), name("Black"), game.result())
+    format!("{} - {}, {} (line {line})", name("White"), name("Black"), game.result())
 }
 
 fn summary(review: &Review) -> String {

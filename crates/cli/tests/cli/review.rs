@@ -13,7 +13,7 @@ const GAMES: &str = "[White \"<b>&\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n[White \"Bad
 fn a_bad_game_is_named_and_the_rest_are_reviewed() {
     let run = tabia(&["review", "-", "--nodes", "2000"], GAMES);
     assert!(!run.succeeded && run.errors.contains("standard input: line 7"), "{run:?}");
-    assert!(run.errors.contains("Game 2, Last - ?, *: White "), "{run:?}");
+    assert!(run.errors.contains("Last - ?, * (line 9): White "), "{run:?}");
     let games: Vec<_> = Reader::new(run.output.as_bytes()).map(Result::unwrap).collect();
     assert_eq!(Vec::from_iter(games.iter().map(|game| game.moves().count())), [4, 1]);
     assert!(run.output.replace('\n', " ").contains("Qh4# {[%eval #0]}"), "{run:?}");
@@ -28,7 +28,7 @@ fn a_line_of_json_is_a_review_with_the_tags_and_a_name_stays_text_in_the_plot() 
     assert_eq!(serde_json::from_str::<Review>(first).unwrap().moves[2].mark, Some(Mark::Blunder));
     assert_eq!(serde_json::from_str::<serde_json::Value>(first).unwrap()["tags"]["White"], "<b>&");
     let svg = fs::read_to_string(plot).unwrap();
-    assert!(svg.contains("Game 1, &lt;b&gt;&amp;") && svg.contains("Game 2, Last"), "{svg}");
+    assert!(svg.contains("&lt;b&gt;&amp; - ?") && svg.contains("Last - ?"), "{svg}");
 }
 
 #[test]

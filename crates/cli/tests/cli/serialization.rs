@@ -122,8 +122,12 @@ fn what_no_value_could_have_written_is_refused_with_the_cause() {
 
 #[test]
 fn limits_that_are_left_out_are_none() {
-    let limits: Limits = serde_json::from_str(r#"{"depth": 5}"#).unwrap();
-    assert_eq!(format!("{limits:?}"), format!("{:?}", Limits::new().depth(5)));
+    let limits: Limits =
+        serde_json::from_str(r#"{"depth": 5, "clock": {"remaining": {"secs": 9, "nanos": 0}}}"#).unwrap();
+    assert_eq!(
+        format!("{limits:?}"),
+        format!("{:?}", Limits::new().depth(5).clock(Clock::new(Duration::from_secs(9))))
+    );
 }
 
 #[test]

@@ -52,11 +52,10 @@ impl Game {
 
     /// Adds the last move's own notes, and the annotation among them.
     fn add_notes(&mut self, mut notes: Vec<Token>, annotation: Annotation) {
-        let own = notes.iter().take_while(|token| !matches!(token, Token::StartVariation));
         let is_judged =
-            own.clone().any(|token| matches!(token, Token::Glyph(glyph) if JUDGEMENTS.contains(glyph)));
-        let glyphs = own.take_while(|token| matches!(token, Token::Glyph(_))).count();
-        let has_comment = self.has_comment(&notes, &annotation.comment);
+            own(&notes).any(|token| matches!(token, Token::Glyph(glyph) if JUDGEMENTS.contains(glyph)));
+        let glyphs = notes.iter().take_while(|token| matches!(token, Token::Glyph(_))).count();
+        let has_comment = self.has_comment(notes.get(glyphs), &annotation.comment);
         let is_new = |mv: &Move| !first_moves_of_variations(&notes).any(|first| first == *mv);
         let variation = annotation.variation.split_first().filter(|(first, _)| is_new(first));
 
@@ -79,10 +78,10 @@ impl Game {
     }
 
     /// Every move has the empty comment.
-    fn has_comment(&self, notes: &[Token], text: &str) -> bool {
+    fn has_comment<'a>(&self, notes: impl IntoIterator<Item = &'a Token>, text: &str) -> bool {
         let is_same =
             |token: &Token| matches!(token, Token::Comment(own) if self.bytes(own) == text.as_bytes());
-        text.is_empty() || notes.iter().any(is_same)
+        text.is_empty() || notes.into_iter().any(is_same)
     }
 
     /// Adds tokens of the game that this one is a copy of, whose text need not be UTF-8.
@@ -105,6 +104,15 @@ fn take_notes(tokens: &mut Peekable<IntoIter<Token>>) -> Vec<Token> {
         notes.push(token);
     }
     notes
+}
+
+/// A move's notes without those in its variations.
+fn own(notes: &[Token]) -> impl Iterator<Item = &Token> {
+    let mut depth = 0;
+    notes.iter().filter(move |token| {
+        depth += token.nesting();
+        depth == 0
+    })
 }
 
 /// Of the outermost variations in a move's notes.

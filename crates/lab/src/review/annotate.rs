@@ -31,6 +31,12 @@ fn annotation(mv: &ReviewedMove) -> Annotation {
     let mut comment = evaluation(mv.score);
     if let Some((mark, better)) = mv.mark.zip(mv.better_san.first()) {
         comment += &format!(" {mark}: {better} was better.");
+        let mover = mv.board.side_to_move();
+        if is_mate_for(!mover, mv.score) {
+            comment += " This allows mate.";
+        } else if is_mate_for(mover, mv.best_score) {
+            comment += " This misses a mate.";
+        }
     }
     let changes: Vec<_> =
         mv.terms.iter().map(|term| format!("{} {}", term.name, Score::new(term.centipawns))).collect();
@@ -48,8 +54,11 @@ fn annotation(mv: &ReviewedMove) -> Annotation {
 
 /// A mate is counted from the position that its comment follows.
 fn after_own_move(score: Score, mover: Color) -> Score {
-    let is_movers_mate = score.mate_plies().is_some() && (score * mover.sign()).is_win();
-    if is_movers_mate { score + mover.sign() } else { score }
+    if is_mate_for(mover, score) { score + mover.sign() } else { score }
+}
+
+fn is_mate_for(side: Color, score: Score) -> bool {
+    score.mate_plies().is_some() && (score * side.sign()).is_win()
 }
 
 fn evaluation(score: Score) -> String {

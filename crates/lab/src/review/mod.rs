@@ -65,7 +65,8 @@ pub struct ReviewedMove {
     /// The same in SAN.
     pub better_san: Vec<String>,
     /// For a mistake or a blunder, up to three terms of the evaluation that differ most between the end of the
-    /// line that follows it and the end of the better one. The largest change is first.
+    /// line that follows it and the end of the better one. The largest change is first. Where a mate is
+    /// allowed or missed, only losses count.
     pub terms: Vec<TermChange>,
 }
 

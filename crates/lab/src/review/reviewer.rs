@@ -6,7 +6,7 @@ use std::{fmt, iter, mem};
 use tabia_board::{Board, Game, Move};
 use tabia_eval::{Evaluator, Score};
 use tabia_eval_machine::MachineEvaluator;
-use tabia_formats::pgn;
+use tabia_formats::pgn::{self, GameResult};
 use tabia_search::{Limits, Line, Policy, Searcher, Standard};
 
 use super::{Mark, Review, ReviewedMove, chances, terms};
@@ -14,6 +14,7 @@ use crate::{JobError, Monitor, job};
 
 /// The fifty-move rule ends a search's interest in earlier positions.
 const MOST_HISTORY: usize = 100;
+const MOST_TERMS: usize = 3;
 
 /// Reviews games with one searcher. Each game starts from a cleared one, so under a depth or node limit its review is
 /// always the same.
@@ -45,8 +46,9 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
         let (boards, moves): (Vec<_>, Vec<_>) = (game.positions().collect(), game.main_line().collect());
         self.searcher.clear();
         let mut reviewed = Vec::new();
+        let may_be_drawn = matches!(game.result(), GameResult::Draw | GameResult::Unknown);
         // From the end, so that the table brings what the game showed to the moves that led there.
-        let mut after = self.best_line(&boards, &moves, true);
+        let mut after = self.best_line(&boards, &moves, may_be_drawn);
         for ply in (0..moves.len()).rev().take_while(|_| goes_on()) {
             let best = self.best_line(&boards[..=ply], &moves[..ply], false);
             reviewed.extend(moves[ply].map(|played| self.judge(ply, boards[ply], played, &best, &after)));
@@ -57,14 +59,13 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
     }
 
     /// For the last of `boards`, which `moves` lead to.
-    fn best_line(&mut self, boards: &[Board], moves: &[Option<Move>], ends_game: bool) -> Line {
+    fn best_line(&mut self, boards: &[Board], moves: &[Option<Move>], claims_draw: bool) -> Line {
         let history = moves.iter().rev().take(MOST_HISTORY).take_while(|mv| mv.is_some()).count();
         let first = moves.len() - history;
         let mut game = Game::new(boards[first]);
         let played = moves[first..].iter().flatten().try_for_each(|&mv| game.play(mv));
         debug_assert!(played.is_ok(), "a PGN game's moves are legal");
-        // A draw that can be claimed is taken to have been, if no move follows.
-        if ends_game && game.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
+        if claims_draw && game.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
             return Line::default();
         }
         self.searcher.search(game, &self.limits).lines.into_iter().next().unwrap_or_default()
@@ -80,6 +81,9 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
         if mark >= Some(Mark::Mistake) {
             let line: Vec<_> = iter::once(played).chain(reply.moves.iter().copied()).collect();
             terms = terms::changes(&mut self.machine, &board, &line, &better_line);
+            // What a side gained on its way to being mated, or instead of mating, explains nothing.
+            terms.retain(|term| term.centipawns < 0 || !(best.score.is_win() || reply.score.is_win()));
+            terms.truncate(MOST_TERMS);
         }
         let for_white = |score: Score| score * board.side_to_move().sign();
         let name =

@@ -7,7 +7,8 @@ use tabia_board::{Board, Move};
 use tabia_eval::Evaluator;
 use tabia_eval_machine::MachineEvaluator;
 
-const MOST_TERMS: usize = 3;
+/// Lines of an explanation that only make its sum exact.
+const BOOKKEEPING: [&str; 2] = ["rounding", "bounds"];
 /// A smaller change, in centipawns, explains nothing.
 const LEAST_CHANGE: i32 = 10;
 
@@ -22,7 +23,7 @@ pub struct TermChange {
     pub centipawns: i32,
 }
 
-/// The terms that differ most between the ends of two lines from `board`.
+/// The terms that differ between the ends of two lines from `board`, the largest change first.
 pub(super) fn changes(
     machine: &mut MachineEvaluator,
     board: &Board,
@@ -43,7 +44,7 @@ pub(super) fn changes(
         sums.into_iter().map(|(name, centipawns)| TermChange { name, centipawns }).collect();
     changes.retain(|change| change.centipawns.saturating_abs() >= LEAST_CHANGE);
     changes.sort_by_key(|change| Reverse(change.centipawns.unsigned_abs()));
-    changes.truncate(MOST_TERMS);
+    changes.retain(|change| !BOOKKEEPING.contains(&change.name.as_str()));
     changes
 }
 

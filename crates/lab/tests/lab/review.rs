@@ -57,6 +57,29 @@ fn a_repetition_throws_away_a_win() {
 }
 
 #[test]
+fn a_repetition_that_nobody_claimed_is_no_draw() {
+    let review = review(
+        "[FEN \"7k/8/8/8/8/8/R7/K7 b - - 0 1\"]\n\n1... Kg8 2. Rb2 Kh8 3. Ra2 Kg8 4. Rb2 Kh8 5. Ra2 1-0",
+    );
+    assert!(review.moves.last().unwrap().score > Score::new(300));
+}
+
+#[test]
+fn a_queen_that_is_won_on_the_way_to_being_mated_explains_nothing() {
+    let legal = game("1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0");
+    let review = reviewer().review(&legal);
+    assert!(review.moves[9].terms.iter().all(|term| term.centipawns < 0), "{:?}", review.moves[9]);
+    assert!(review.annotate(&legal).to_string().replace('\n', " ").contains("This allows mate."));
+}
+
+#[test]
+fn the_notes_in_a_variation_are_not_the_moves_own_but_those_after_it_are() {
+    let text = annotated(&game("1. f3 e5 2. g4 (2. h3 {[%eval #0]}) $1 Qh4# (2... a6 {[%eval #0]}) 0-1"))
+        .to_string();
+    assert!(text.replace('\n', " ").contains("Qh4# {[%eval #0]}") && !text.contains("g4 $4"), "{text}");
+}
+
+#[test]
 fn the_moves_after_a_null_move_are_reviewed_too() {
     let review = review("1. e4 -- 2. d4 Z0 3. Nf3 *");
     assert_eq!(

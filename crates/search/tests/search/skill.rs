@@ -39,6 +39,20 @@ fn a_beginner_plays_a_mate_in_one() {
 }
 
 #[test]
+fn a_search_that_is_cut_short_at_once_still_plays_the_best_move_that_it_found() {
+    let board: Board =
+        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P1Q1/2N4p/PPPBBPPP/R3K2R w KQkq - 0 1".parse().unwrap();
+    for nodes in [50, 100, 200, 400] {
+        let (limits, mut searcher) = (Limits::new().nodes(nodes), Searcher::default());
+        let first = searcher.search(board, &limits.clone().depth(1)).best_move();
+        let reports = (0..5).map(|seed| play(Skill::level(19).seed(seed), &board, &limits));
+        let cut: Vec<_> =
+            reports.filter(|report| report.depth == 0).map(|report| report.best_move()).collect();
+        assert!(cut.iter().all(|&mv| mv == first) && (nodes > 50 || !cut.is_empty()), "{nodes}: {cut:?}");
+    }
+}
+
+#[test]
 fn each_level_may_look_further_than_the_last_and_the_top_one_has_no_limit() {
     let budget = |level| {
         let mut nodes = None;
