@@ -3,13 +3,13 @@
 #
 #     scripts/make_network.sh FOLDER [ROUNDS] [EPOCHS]
 #
-# A round is 4.4 million positions, and takes three minutes of one core. Run it again to go on after a stop, or with
+# A round is 4.4 million positions, and takes about five minutes of one core. Run it again to go on after a stop, or with
 # more rounds or epochs: the games and their labels are kept. The disk needs 0.3 GB a round, half of it for a while.
 set -euo pipefail
 mkdir -p "$1"
 cd "$1"
-rounds=${2:-24}
-epochs=${3:-24}
+rounds=${2:-22}
+epochs=${3:-16}
 layout="width=512 mirrored king-buckets=0 0 1 1 2 2 2 2 3... output-buckets=8"
 
 taught=()
