@@ -83,6 +83,12 @@ pub const fn line(from: Square, to: Square) -> Bitboard {
     Bitboard(LINE[from.index()][to.index()])
 }
 
+/// The squares from which a piece would attack `target` on an empty board.
+#[inline(always)]
+pub(crate) const fn sources(piece: Piece, target: Square) -> Bitboard {
+    Bitboard(SOURCES[piece.index()][target.index()])
+}
+
 /// A bishop's attacks on an empty board.
 #[inline(always)]
 pub(crate) const fn bishop_rays(square: Square) -> Bitboard {
@@ -156,6 +162,12 @@ macro_rules! table {
 }
 
 static GEOMETRY: [Geometry; 64] = table!(64, |index| geometry(Square::ALL[index]));
+
+/// By piece and target.
+static SOURCES: [[u64; 64]; Piece::COUNT] = table!(Piece::COUNT, |piece| table!(64, |target| {
+    let Geometry { pawn, knight, bishop, rook, king, .. } = GEOMETRY[target];
+    [pawn[1 - piece % 2], knight, bishop, rook, bishop | rook, king][piece / 2]
+}));
 
 /// By file and inner occupancy: the attacks along the first rank, repeated on every rank.
 static ACROSS: [[u64; 64]; 8] = table!(8, |file| table!(64, |inner| {

@@ -28,11 +28,6 @@ impl Board {
     /// The legal moves of one set.
     #[inline]
     pub fn moves(&self, set: MoveSet) -> MoveList {
-        if cfg!(tabia_checked) {
-            let mut list = MoveList::default();
-            self.append(set, &mut list);
-            return list;
-        }
         // Filled in the caller's own variable. A list that began life here would be copied out whole.
         let mut list = MaybeUninit::uninit();
         self.fill(set, &mut list);
@@ -102,7 +97,10 @@ impl Board {
     pub fn count_moves(&self) -> usize {
         on_best_path(
             #[inline(always)]
-            |path| self.count_moves_inline(path),
+            |path| match self.side_to_move {
+                Color::White => self.count_moves_of(path, Color::White),
+                Color::Black => self.count_moves_of(path, Color::Black),
+            },
         )
     }
 
@@ -123,13 +121,9 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(super) fn count_moves_inline(&self, path: Path) -> usize {
+    pub(super) fn count_moves_of(&self, path: Path, us: Color) -> usize {
         let mut count = Count(0);
-        // With the side a constant, every shift and mask below is one too.
-        match self.side_to_move {
-            Color::White => self.generate(path, Color::White, MoveSet::All, &mut count),
-            Color::Black => self.generate(path, Color::Black, MoveSet::All, &mut count),
-        }
+        self.generate(path, us, MoveSet::All, &mut count);
         count.0
     }
 

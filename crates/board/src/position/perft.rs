@@ -1,7 +1,7 @@
 //! Counting the leaves of the move tree: the standard test of a move generator.
 
-use crate::Board;
-use crate::dispatch::on_best_path;
+use crate::dispatch::{Path, on_best_path};
+use crate::{Board, Color};
 
 impl Board {
     /// The number of ways to play `depth` plies from here. It uses no hashing; the last ply is
@@ -16,15 +16,22 @@ impl Board {
             1 => self.count_moves() as u64,
             2 => on_best_path(
                 #[inline(always)]
-                |path| {
-                    let mut leaves = 0;
-                    for &mv in &self.legal_moves() {
-                        leaves += self.play_unchecked(mv).count_moves_inline(path) as u64;
-                    }
-                    leaves
+                |path| match self.side_to_move {
+                    Color::White => self.count_replies(path, Color::Black),
+                    Color::Black => self.count_replies(path, Color::White),
                 },
             ),
             _ => self.legal_moves().iter().map(|&mv| self.play_unchecked(mv).perft(depth - 1)).sum(),
         }
+    }
+
+    /// With the side a constant, every shift and mask of the count is one too.
+    #[inline(always)]
+    fn count_replies(&self, path: Path, them: Color) -> u64 {
+        let mut leaves = 0;
+        for &mv in &self.legal_moves() {
+            leaves += self.play_unchecked(mv).count_moves_of(path, them) as u64;
+        }
+        leaves
     }
 }

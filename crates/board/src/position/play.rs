@@ -1,6 +1,5 @@
 //! Making a move, by copying the board.
 
-use super::threats::checks_and_pins;
 use crate::{Bitboard, Board, Color, Move, MoveKind, Piece, PieceKind, Rank, Square};
 use crate::{attacks, castling, zobrist};
 
@@ -40,8 +39,13 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
-        match self.piece_on(mv.from()) {
-            Some(piece) if self.is_plain(piece, mv) => self.play_plain(piece, mv),
+        let is_pawn = self.by_kind(PieceKind::Pawn).contains(mv.from());
+        match (is_pawn, self.is_simple(mv)) {
+            (false, true) => self.play_normal::<false, true>(mv),
+            (false, false) if mv.is_normal() => self.play_normal::<false, false>(mv),
+            (true, _) if !mv.is_normal() || self.may_offer_en_passant(mv) => self.play_any(mv),
+            (true, true) => self.play_normal::<true, true>(mv),
+            (true, false) => self.play_normal::<true, false>(mv),
             _ => self.play_any(mv),
         }
     }
@@ -67,53 +71,63 @@ impl Board {
         Some(next)
     }
 
-    /// Whether a move is a normal one that neither opens nor closes a chance to capture en passant.
+    /// Whether a move captures nothing on its square, moves no king, and ends no right to castle or to capture en passant.
     #[inline(always)]
-    fn is_plain(&self, piece: Piece, mv: Move) -> bool {
-        let (them, to) = (!self.side_to_move, mv.to().bitboard());
-        let is_double_step = piece.kind() == PieceKind::Pawn && mv.from().index() ^ mv.to().index() == 16;
-        mv.is_normal()
-            && self.pseudo_legal_en_passant.is_none()
-            && !(is_double_step && ((to.east() | to.west()) & self.pieces(them, PieceKind::Pawn)).any())
+    fn is_simple(&self, mv: Move) -> bool {
+        let eventful = self.by_side(!self.side_to_move) | self.castling_rooks | self.by_kind(PieceKind::King);
+        let eventful = if self.pseudo_legal_en_passant.is_some() { Bitboard::FULL } else { eventful };
+        ((mv.from().bitboard() | mv.to().bitboard()) & eventful).is_empty()
     }
 
-    /// The short cut for nearly every move. It never borrows `next`, which lets the compiler build it in
-    /// the caller's own variable and spares a second copy.
+    /// Whether a pawn steps to its fourth rank beside an enemy pawn.
     #[inline(always)]
-    fn play_plain(&self, piece: Piece, mv: Move) -> Self {
+    fn may_offer_en_passant(&self, mv: Move) -> bool {
+        let us = self.side_to_move;
+        let capturers = self.pieces(!us, PieceKind::Pawn) & Rank::Fourth.relative_to(us).bitboard();
+        ((capturers.east() | capturers.west()) - self.by_side(!us)).contains(mv.to())
+    }
+
+    /// The short cut for nearly every move, compiled for each kind. It never borrows `next`, which lets the compiler
+    /// build it in the caller's own variable and spares a second copy.
+    #[inline(always)]
+    fn play_normal<const IS_PAWN: bool, const IS_SIMPLE: bool>(&self, mv: Move) -> Self {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let piece = if IS_PAWN { Piece::new(us, PieceKind::Pawn) } else { self.moved_piece(mv) };
         let touched = from.bitboard() | to.bitboard();
         let moved = zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
-        let mut key = self.key ^ moved ^ zobrist::BLACK_TO_MOVE;
+        let mut key = self.key ^ zobrist::BLACK_TO_MOVE ^ moved;
         let mut next = *self;
-        next.halfmove_clock = self.halfmove_clock.saturating_add(1);
-        if piece.kind() == PieceKind::Pawn {
-            next.pawn_key ^= moved;
-            next.halfmove_clock = 0;
+        next.halfmove_clock = if IS_PAWN { 0 } else { self.halfmove_clock.saturating_add(1) };
+        if IS_PAWN {
+            next.pawn_key = self.pawn_key ^ moved;
         }
-        if let Some(victim) = self.piece_on(to) {
-            next.kinds[victim.kind().index()].0 ^= to.bitboard().0;
-            next.sides.0[(!us).index()].0 ^= to.bitboard().0;
-            key ^= zobrist::piece(victim, to);
-            next.pawn_key ^= if victim.kind() == PieceKind::Pawn { zobrist::piece(victim, to) } else { 0 };
-            next.material = self.material.without(victim);
-            next.halfmove_clock = 0;
+        if !IS_SIMPLE {
+            key ^= self.en_passant.map_or(0, zobrist::en_passant);
+            (next.en_passant, next.pseudo_legal_en_passant) = (None, None);
+            if let Some(victim) = self.piece_on(to) {
+                next.kinds[victim.kind().index()].0 ^= to.bitboard().0;
+                next.sides.0[(!us).index()].0 ^= to.bitboard().0;
+                key ^= zobrist::piece(victim, to);
+                next.pawn_key ^=
+                    if victim.kind() == PieceKind::Pawn { zobrist::piece(victim, to) } else { 0 };
+                next.material = self.material.without(victim);
+                next.halfmove_clock = 0;
+            }
+            if !IS_PAWN {
+                let lost_rights = self.rights_lost(piece, touched);
+                next.castling_rooks.0 ^= lost_rights.0;
+                next.kings.0[us.index()] = if piece.kind() == PieceKind::King { to } else { self.king(us) };
+                key ^= zobrist::castling(lost_rights);
+            }
         }
         next.kinds[piece.kind().index()].0 ^= touched.0;
         next.sides.0[us.index()].0 ^= touched.0;
         next.squares[from.index()] = None;
         next.squares[to.index()] = Some(piece);
-        if (touched & (self.castling_rooks | self.by_kind(PieceKind::King))).any() {
-            let lost_rights = self.rights_lost(piece, touched);
-            next.castling_rooks.0 ^= lost_rights.0;
-            next.kings.0[us.index()] = if piece.kind() == PieceKind::King { to } else { self.king(us) };
-            key ^= zobrist::castling(lost_rights);
-        }
         next.key = key;
         next.move_number = self.move_number.saturating_add(us as u32);
         next.side_to_move = !us;
-        let (ours, theirs) = (self.by_side(us) ^ touched, self.by_side(!us) & !touched);
-        (next.checkers, next.pinned) = checks_and_pins(!us, self.king(!us), next.kinds, theirs, ours);
+        (next.checkers, next.pinned) = self.checks_and_pins_after(piece, from, to);
         next
     }
 

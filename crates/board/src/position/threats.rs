@@ -1,7 +1,7 @@
 //! Who attacks what: checks, pins and attacked squares.
 
 use crate::dispatch::Path;
-use crate::{Bitboard, Board, Color, Move, PieceKind, Square, attacks, rays, tuned};
+use crate::{Bitboard, Board, Color, Move, Piece, PieceKind, Square, attacks, rays, tuned};
 
 impl Board {
     /// The pieces that give check.
@@ -84,29 +84,52 @@ impl Board {
             | rays::union(path, self.straight_sliders() & pieces, self.diagonal_sliders() & pieces, occupied)
     }
 
+    /// The pieces that check `side`'s king, and those pinned to it.
     #[inline(always)]
     pub(super) fn checks_and_pins(&self, side: Color) -> (Bitboard, Bitboard) {
-        checks_and_pins(side, self.king(side), self.kinds, self.by_side(side), self.by_side(!side))
+        let king = self.king(side);
+        let leapers = attacks::knight(king) & self.by_kind(PieceKind::Knight)
+            | attacks::pawn(side, king) & self.by_kind(PieceKind::Pawn);
+        let aiming = (leapers | self.snipers(king)) & self.by_side(!side);
+        let (checkers, blockers) = look_from(king, aiming, self.occupied());
+        (checkers, blockers & self.by_side(side))
+    }
+
+    /// The same for the opponent, after a normal move. It reads only this board, so it need not wait for the next one
+    /// to be written.
+    #[inline(always)]
+    pub(super) fn checks_and_pins_after(
+        &self,
+        piece: Piece,
+        from: Square,
+        to: Square,
+    ) -> (Bitboard, Bitboard) {
+        let (from, to) = (from.bitboard(), to.bitboard());
+        // Both sides are read and one is chosen, as the compiler will not take an indexed read out of a loop over moves.
+        let [white, black] = self.sides.0;
+        let (ours, theirs) = if self.side_to_move == Color::White { (white, black) } else { (black, white) };
+        let king = Square::wrapping((theirs & self.by_kind(PieceKind::King)).0.trailing_zeros() as usize);
+        let aiming = (self.snipers(king) & ours & !from) | (attacks::sources(piece, king) & to);
+        let (checkers, blockers) = look_from(king, aiming, self.occupied() ^ from | to);
+        (checkers, blockers & theirs & !to)
+    }
+
+    /// The sliders of both sides that would attack a square on an empty board.
+    #[inline(always)]
+    fn snipers(&self, square: Square) -> Bitboard {
+        attacks::bishop_rays(square) & self.diagonal_sliders()
+            | attacks::rook_rays(square) & self.straight_sliders()
     }
 }
 
-/// The pieces that check `side`'s king, and those pinned to it. One look along its rays finds both.
+/// Of the pieces that aim at a king, those with nothing in their way; and the pieces that alone block one of the others.
 #[inline(always)]
-pub(super) fn checks_and_pins(
-    side: Color,
-    king: Square,
-    [pawns, knights, bishops, rooks, queens, _]: [Bitboard; PieceKind::COUNT],
-    friends: Bitboard,
-    enemies: Bitboard,
-) -> (Bitboard, Bitboard) {
-    let leapers = attacks::knight(king) & knights | attacks::pawn(side, king) & pawns;
-    let snipers =
-        attacks::bishop_rays(king) & (bishops | queens) | attacks::rook_rays(king) & (rooks | queens);
-    let (mut checkers, mut pinned) = (leapers & enemies, Bitboard::EMPTY);
-    for sniper in snipers & enemies {
-        let blockers = attacks::between(king, sniper) & (friends | enemies);
-        checkers |= if blockers.is_empty() { sniper.bitboard() } else { Bitboard::EMPTY };
-        pinned |= if blockers.several() { Bitboard::EMPTY } else { blockers };
+fn look_from(king: Square, aiming: Bitboard, occupied: Bitboard) -> (Bitboard, Bitboard) {
+    let (mut checkers, mut lone_blockers) = (Bitboard::EMPTY, Bitboard::EMPTY);
+    for square in aiming {
+        let blockers = attacks::between(king, square) & occupied;
+        checkers |= if blockers.is_empty() { square.bitboard() } else { Bitboard::EMPTY };
+        lone_blockers |= if blockers.several() { Bitboard::EMPTY } else { blockers };
     }
-    (checkers, pinned & friends)
+    (checkers, lone_blockers)
 }
