@@ -3,7 +3,10 @@
 //! A workload is cut into short laps, so that contestants can take turns on a busy machine.
 
 mod affinity;
+pub mod alpha_beta;
 pub mod notation;
+#[cfg(feature = "peers")]
+pub mod peer_boards;
 #[cfg(feature = "peers")]
 pub mod peers;
 pub mod perft;

@@ -17,19 +17,19 @@ use crate::{Contestant, sample};
 
 const SOUND: &str = "the peer reads what we wrote";
 
-fn chess_board(fen: &str) -> chess::Board {
+pub(crate) fn chess_board(fen: &str) -> chess::Board {
     fen.parse().expect(SOUND)
 }
 
-fn cozy_board(fen: &str) -> cozy_chess::Board {
+pub(crate) fn cozy_board(fen: &str) -> cozy_chess::Board {
     cozy_chess::Board::from_fen(fen, false).expect(SOUND)
 }
 
-fn pleco_board(fen: &str) -> pleco::Board {
+pub(crate) fn pleco_board(fen: &str) -> pleco::Board {
     pleco::Board::from_fen(fen).expect(SOUND)
 }
 
-fn shakmaty_board(fen: &str) -> Chess {
+pub(crate) fn shakmaty_board(fen: &str) -> Chess {
     Fen::from_ascii(fen.as_bytes()).expect(SOUND).into_position(CastlingMode::Standard).expect(SOUND)
 }
 

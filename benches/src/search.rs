@@ -5,7 +5,7 @@ use std::thread;
 
 use tabia_board::{Board, Game};
 use tabia_eval::{Evaluator, Step};
-use tabia_eval_machine::{MachineEvaluator, StandardOracle};
+use tabia_eval_machine::MachineEvaluator;
 use tabia_nnue::{Network, NetworkEvaluator};
 use tabia_search::{Limits, Searcher};
 
@@ -53,12 +53,6 @@ pub fn search_apart() -> Contestant {
             })
         })
     })
-}
-
-/// The same with the frozen machine and to a depth, so that the nodes show whether two builds search alike.
-pub fn search_frozen() -> Contestant {
-    let searcher = Searcher::new(MachineEvaluator::new(StandardOracle::frozen()));
-    search_with("Tabia", searcher, Limits::new().depth(12))
 }
 
 /// The same with the embedded network: on this processor's vector path, and on the portable one.

@@ -27,10 +27,11 @@ fn both_perfts_reach_the_published_number_of_leaves() {
 #[cfg(feature = "peers")]
 #[test]
 fn every_peer_does_as_much_work_as_tabia() {
-    use tabia_benches::{notation, peers};
+    use tabia_benches::{alpha_beta, notation, peer_boards, peers};
     for (mut ours, peers) in [
         (perft::bulk(), peers::bulk_perft()),
         (perft::every_move(), peers::every_move_perft()),
+        (alpha_beta::search::<tabia_board::Board>(), peer_boards::searches()),
         (notation::read_pgn(), peers::read_pgn()),
     ] {
         let work = ours.run_all().work;

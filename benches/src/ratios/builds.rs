@@ -16,12 +16,8 @@ pub(crate) struct Build {
 
 impl Build {
     pub(crate) const NATIVE: Self = Self { name: "native build", flags: "-C target-cpu=native" };
-    /// The standard plug-ins are called by their types.
-    pub(crate) const STATIC: Self = Self { name: "static build", flags: "--cfg tabia_static" };
     /// No instructions are chosen at run time.
     pub(crate) const PORTABLE: Self = Self { name: "portable build", flags: "--cfg tabia_portable" };
-    /// The board makes its enums and move lists in safe code.
-    pub(crate) const CHECKED: Self = Self { name: "checked build", flags: "--cfg tabia_checked" };
 
     /// Compiles it if need be, and gives this build's contestant for a workload and then that build's.
     pub(crate) fn beside_default(self, workload: Workload) -> io::Result<[Contestant; 2]> {
@@ -54,7 +50,6 @@ pub(crate) enum Workload {
     EveryMove,
     Plugin,
     Search,
-    FrozenSearch,
 }
 
 impl Workload {
@@ -64,7 +59,6 @@ impl Workload {
             Self::EveryMove => perft::every_move(),
             Self::Plugin => plugin::mobility(),
             Self::Search => search::search("Tabia", 1),
-            Self::FrozenSearch => search::search_frozen(),
         }
     }
 }

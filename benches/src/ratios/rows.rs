@@ -19,12 +19,12 @@ const TABLE_MEBIBYTES: usize = 1024;
 pub(crate) enum Row {
     /// Perft, bulk-counted and with every move made, beside other libraries
     Perft,
+    /// Captures alone, and one plain alpha-beta search written on each library's board
+    Engine,
     /// Nodes a second beside Stockfish
     Search,
     /// The default build beside a `target-cpu=native` one
     Native,
-    /// Plug-ins as trait objects beside the same ones called statically
-    Plugins,
     /// Probes of a 1 GiB table beside bare reads of memory
     Table,
     /// Two threads beside one, and beside two searchers that share nothing
@@ -61,9 +61,6 @@ impl Row {
                     ("Default build, a user's tree walk", Workload::EveryMove),
                 ],
             ),
-            Self::Plugins => {
-                beside_build(Build::STATIC, Some(0.95), &[("Search, trait objects", Workload::FrozenSearch)])
-            }
             Self::Table => Ok(beside_bare_reads()),
             Self::Threads => {
                 let compare = |measure, target, rival| {
@@ -76,7 +73,7 @@ impl Row {
                     compare("Search, two threads on one table", None, search::search_apart()),
                 ])
             }
-            Self::Perft | Self::Pgn | Self::Notation => self.beside_peers(),
+            Self::Perft | Self::Engine | Self::Pgn | Self::Notation => self.beside_peers(),
             Self::Syzygy => beside_probers(),
             Self::Training => beside_trainers(released),
             Self::Vectors => Ok(vec![
@@ -89,17 +86,22 @@ impl Row {
 
     #[cfg(feature = "peers")]
     fn beside_peers(self) -> io::Result<Vec<Comparison>> {
-        use tabia_benches::{notation, peers, perft};
+        use tabia_benches::{alpha_beta, notation, peer_boards, peers, perft};
+        use tabia_board::Board;
         let compare = Comparison::new;
         Ok(match self {
             Self::Perft => {
                 let go_perft = program::go_perft(Command::new(std::env::current_exe()?).arg("--uci"))?;
                 vec![
-                    compare("Perft, bulk-counted", 2.0, perft::bulk(), peers::bulk_perft()),
+                    compare("Perft, bulk-counted", 3.2, perft::bulk(), peers::bulk_perft()),
                     compare("Perft by `go perft`", 2.0, go_perft, peers::bulk_perft()),
-                    compare("Perft, every move made", 1.25, perft::every_move(), peers::every_move_perft()),
+                    compare("Perft, every move made", 1.7, perft::every_move(), peers::every_move_perft()),
                 ]
             }
+            Self::Engine => vec![
+                compare("Captures generated", 1.0, alpha_beta::captures::<Board>(), peer_boards::captures()),
+                compare("Plain alpha-beta", 1.0, alpha_beta::search::<Board>(), peer_boards::searches()),
+            ],
             Self::Pgn => vec![compare("PGN read and played", 1.0, notation::read_pgn(), peers::read_pgn())],
             _ => vec![
                 compare("FEN read", 1.0, notation::read_fen(), peers::read_fen()),
@@ -183,7 +185,7 @@ fn beside_build(
     let compare = |&(measure, workload)| {
         let [ours, theirs] = build.beside_default(workload)?;
         let comparison = Comparison::new(measure, target, ours, vec![theirs]);
-        let is_search = matches!(workload, Workload::Search | Workload::FrozenSearch);
+        let is_search = matches!(workload, Workload::Search);
         Ok(if is_search { comparison.slow() } else { comparison })
     };
     measures.iter().map(compare).collect()
@@ -209,12 +211,7 @@ fn beside_safe_code() -> io::Result<Vec<Comparison>> {
         ("Tuned path, search", Workload::Search),
         ("Tuned path, a user's plug-in", Workload::Plugin),
     ];
-    let unchecked = [
-        ("Unchecked enums and lists, every move made", Workload::EveryMove),
-        ("Unchecked enums and lists, search", Workload::Search),
-    ];
     let mut comparisons = beside_build(Build::PORTABLE, None, &dispatch)?;
-    comparisons.extend(beside_build(Build::CHECKED, None, &unchecked)?);
 
     let read = |is_huge| table::paged_read(TABLE_MEBIBYTES, is_huge);
     let filled = table::filled(TABLE_MEBIBYTES);

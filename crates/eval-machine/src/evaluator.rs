@@ -11,8 +11,6 @@ use crate::cache::Cache;
 use crate::formula::{Formula, UNBOUNDED};
 use crate::piece_square::SquareValues;
 use crate::scaling::{Layout, Scale};
-#[cfg(tabia_static)]
-use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
 use crate::{Bounds, EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
 
 /// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Outside a search,
@@ -42,8 +40,6 @@ struct Program {
     material_reads: Reads,
     pawn_reads: Reads,
     king_reads: Reads,
-    #[cfg(tabia_static)]
-    plugins: crate::standard::StaticPlugins,
 }
 
 struct Caches {
@@ -107,10 +103,6 @@ impl MachineEvaluator {
         settles: impl Fn(Range) -> Option<Estimate>,
     ) -> Estimate {
         let (Program { machine, .. }, caches, us) = (&*self.program, &mut self.caches, board.side_to_move());
-        #[cfg(not(tabia_static))]
-        let plugins = machine;
-        #[cfg(tabia_static)]
-        let plugins = &self.program.plugins;
         let material = board.material_key();
         let ending = caches.endings.get(Some(material.bits()), || Ending::new(machine, material));
         if ending.has_recognizer
@@ -120,7 +112,7 @@ impl MachineEvaluator {
         }
         let for_mover = |net: Tapered| (net * us.sign()).at(ending.phase);
         let material = caches.material.get(self.program.material_reads.key(board), || {
-            net(PerSide::from_fn(|side| plugins.material_balance.material_balance(side, board)))
+            net(PerSide::from_fn(|side| machine.material_balance.material_balance(side, board)))
         });
         let by_pawns = caches.winnable.get(Some(board.pawn_key()), || machine.draw_scaling.by_pawns(board));
         let by_material = ending.scale[Layout::of(board).0];
@@ -132,13 +124,13 @@ impl MachineEvaluator {
         }
 
         let Pawns(pawns, facts) = caches.pawns.get(self.program.pawn_reads.key(board), || {
-            let (scores, facts) = plugins.analyze_pawns.analyze_pawns(board);
+            let (scores, facts) = machine.analyze_pawns.analyze_pawns(board);
             Pawns(net(scores), facts)
         });
         let kings = caches.kings.get(self.program.king_reads.key(board), || {
-            net(PerSide::from_fn(|side| plugins.analyze_king.analyze_king(side, board, facts)))
+            net(PerSide::from_fn(|side| machine.analyze_king.analyze_king(side, board, facts)))
         });
-        let races = net(PerSide::from_fn(|side| plugins.analyze_race.analyze_race(side, board, facts)));
+        let races = net(PerSide::from_fn(|side| machine.analyze_race.analyze_race(side, board, facts)));
         let structure = for_mover(squares + *pawns + *kings + races).into();
         let (lowest, highest) = (formula.score(structure, -UNBOUNDED), formula.score(structure, UNBOUNDED));
         if let Some(estimate) = settles(Range { lowest, highest, is_last: true }) {
@@ -146,7 +138,7 @@ impl MachineEvaluator {
         }
 
         let position =
-            plugins.posn_plugins().map(|plugin| net(plugin.analyze_posn_of_both(board, facts))).sum();
+            machine.posn_plugins().map(|plugin| net(plugin.analyze_posn_of_both(board, facts))).sum();
         Estimate::Exact(formula.score(structure, for_mover(position).into()))
     }
 
@@ -264,8 +256,6 @@ impl Program {
             pawn_reads,
             // Through the facts, the king plug-in sees whatever the pawn plug-in does.
             king_reads: machine.analyze_king.reads() | pawn_reads,
-            #[cfg(tabia_static)]
-            plugins: Default::default(),
             machine,
         }
     }

@@ -16,8 +16,6 @@ mod released;
 mod root_squares;
 mod rows;
 mod specialists;
-#[cfg(tabia_static)]
-mod static_plugins;
 mod tables;
 
 pub use chances::win_draw_loss;
@@ -29,8 +27,6 @@ pub(crate) use plugin::StandardPlugins;
 pub use posn::StandardPosn;
 pub use race::StandardRace;
 pub(crate) use released::groups_given_whole;
-#[cfg(tabia_static)]
-pub(crate) use static_plugins::StaticPlugins;
 
 use plugin::standard_plugin;
 use tabia_board::{Bitboard, Color, Square};
