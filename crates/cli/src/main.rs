@@ -1,5 +1,7 @@
 //! The `tabia` command: arguments and printing. The chess is all in the libraries.
 
+#![forbid(unsafe_code)]
+
 mod commands;
 mod console;
 mod evaluator;

@@ -27,6 +27,8 @@
 //!
 //! To have a term tuned and explained as well, declare its [`Weight`]s with [`part!`] and implement [`Terms`].
 
+#![forbid(unsafe_code)]
+
 mod bounds;
 mod cache;
 mod evaluator;

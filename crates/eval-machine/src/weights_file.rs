@@ -145,17 +145,13 @@ impl FromStr for Weights {
     type Err = WeightsError;
 
     fn from_str(text: &str) -> Result<Self, WeightsError> {
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..);
-        let content = |(line, number): (&'_ str, usize)| {
-            (line.split('#').next().unwrap_or_default().trim().to_owned(), number)
-        };
-        let mut lines = lines.map(content).filter(|(line, _)| !line.is_empty());
-        let (header, line) = lines.next().unwrap_or((String::new(), 1));
-        read_header(&header).map_err(|cause| wrong(line, cause))?;
+        let mut lines = tabia_eval::content_lines(text);
+        let (header, line) = lines.next().unwrap_or(("", 1));
+        read_header(header).map_err(|cause| wrong(line, cause))?;
 
         let (mut tables, mut seen) = (Vec::new(), HashMap::new());
         for (text, line) in lines {
-            let (name, weights) = read_table(&text).map_err(|cause| wrong(line, cause))?;
+            let (name, weights) = read_table(text).map_err(|cause| wrong(line, cause))?;
             if let Some(first) = seen.insert(name.to_lowercase(), line) {
                 return Err(wrong(line, format!("{name} was already given on line {first}")));
             }

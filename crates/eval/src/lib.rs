@@ -13,11 +13,14 @@
 //! # Ok::<(), tabia_eval::Violation>(())
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod conformance;
 mod evaluator;
 mod score;
 mod stamp;
 mod step;
+mod text;
 mod tunable;
 mod worth;
 
@@ -26,5 +29,7 @@ pub use evaluator::{Estimate, Evaluator, FromFn, from_fn};
 pub use score::Score;
 pub use stamp::Stamp;
 pub use step::Step;
+#[doc(hidden)] // For the other crates, which are of the same version.
+pub use text::content_lines;
 pub use tunable::TunableMut;
 pub use worth::piece_worth;

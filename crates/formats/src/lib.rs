@@ -18,17 +18,22 @@
 //! # Ok::<(), tabia_formats::ReadError>(())
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod any;
 pub mod epd;
 mod error;
 mod lines;
 pub mod pgn;
 pub mod polyglot;
+mod splitter;
 pub mod svg;
 mod warning;
 
 pub use any::{AnyReader, AnyRecord};
 pub use error::{Cause, ReadError};
+#[doc(hidden)] // For the lab, which is of the same version.
+pub use splitter::LineSplitter;
 pub use warning::Warning;
 
 /// The longest line of EPD or PGN that is read: 4 MiB.

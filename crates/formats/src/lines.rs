@@ -1,8 +1,8 @@
 //! Numbered lines of bounded length, however they end.
 
-use std::io::{self, BufRead};
+use std::io::BufRead;
 
-use crate::{Cause, MAX_LINE_BYTES, ReadError};
+use crate::{Cause, LineSplitter, MAX_LINE_BYTES, ReadError};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -11,7 +11,7 @@ const END_OF_FILE: u8 = 0x1a;
 
 #[derive(Debug)]
 pub(crate) struct Lines<R> {
-    input: R,
+    input: LineSplitter<R>,
     line: Vec<u8>,
     number: u64,
     /// The current line was only looked at, and `advance` is to give it again.
@@ -19,8 +19,6 @@ pub(crate) struct Lines<R> {
     /// Lines that were put back, the next one last.
     unread: Vec<Vec<u8>>,
     past_heading: bool,
-    /// The last line ended with a carriage return, so a line feed now is part of that ending.
-    after_carriage_return: bool,
     /// The last line was refused, and the rest of it is still to be passed over.
     in_long_line: bool,
     /// The input ended or failed. It is not asked again: a terminal would wait, and an error could repeat.
@@ -54,13 +52,12 @@ impl<R> Lines<R> {
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(input: R) -> Self {
         Self {
-            input,
+            input: LineSplitter::new(input),
             line: Vec::new(),
             number: 0,
             held: false,
             unread: Vec::new(),
             past_heading: false,
-            after_carriage_return: false,
             in_long_line: false,
             finished: false,
         }
@@ -119,34 +116,21 @@ impl<R: BufRead> Lines<R> {
 
     fn read_line(&mut self) -> Result<(), Cause> {
         loop {
-            let buffer = match self.input.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                result => result.map_err(Cause::Io)?,
-            };
-            let Some(&first) = buffer.first() else {
-                self.finished = true;
-                return Ok(());
-            };
-            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
-                self.input.consume(1);
-                continue;
-            }
-            let end = memchr::memchr2(b'\n', b'\r', buffer);
-            let piece = &buffer[..end.unwrap_or(buffer.len())];
-            if self.number == 1 && piece.contains(&0) {
-                return Err(Cause::NotText);
-            }
-            if !self.in_long_line {
-                if self.line.len() + piece.len() > MAX_LINE_BYTES {
-                    self.in_long_line = true;
-                    return Err(Cause::LineTooLong);
+            let take = |piece: &[u8]| {
+                if self.number == 1 && piece.contains(&0) {
+                    return Err(Cause::NotText);
                 }
-                self.line.extend_from_slice(piece);
-            }
-            self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
-            let used = piece.len() + usize::from(end.is_some());
-            self.input.consume(used);
-            if end.is_some() && !std::mem::take(&mut self.in_long_line) {
+                if !self.in_long_line {
+                    if self.line.len() + piece.len() > MAX_LINE_BYTES {
+                        self.in_long_line = true;
+                        return Err(Cause::LineTooLong);
+                    }
+                    self.line.extend_from_slice(piece);
+                }
+                Ok(())
+            };
+            self.finished = !self.input.read_line(take, Cause::Io)?;
+            if self.finished || !std::mem::take(&mut self.in_long_line) {
                 return Ok(());
             }
         }

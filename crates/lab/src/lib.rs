@@ -24,20 +24,26 @@
 //!
 //! The feature `plot`, on by default, draws the losses, SPSA's paths and reviews as SVG. Through `tabia` it is `lab-plot`, and off.
 
-mod analysis;
-pub mod data;
-mod job;
-mod learn;
+#![forbid(unsafe_code)]
+
+// Each part uses only those above it.
+mod error;
 mod lines;
-pub mod play;
+
+mod job;
+
+mod playing;
+
+pub mod data;
+
+mod learning;
+
+mod analysis;
 pub mod review;
-pub mod spsa;
-pub mod stats;
-pub mod train;
-pub mod tune;
 
 pub use analysis::analyse_all;
 #[doc(hidden)] // For the command, which is of the same version.
 pub use job::{Destination, check_memory, check_replaceable, resume_file_of, write_atomically};
 pub use job::{JobError, MemoryError, Monitor, Progress};
-pub use learn::{Epoch, Target};
+pub use learning::{Epoch, Target, train, tune};
+pub use playing::{play, spsa, stats};

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead};
 
+use tabia_formats::LineSplitter;
+
 /// The most bytes that are kept of one line.
 pub(crate) const MAX_LINE: usize = 1 << 14;
 
@@ -13,42 +15,30 @@ pub(crate) struct Line<'a> {
     pub(crate) is_cut: bool,
 }
 
-/// Splits at LF, CRLF or CR, in bounded memory.
+/// Numbers the lines, and keeps the start of each.
 #[derive(Debug)]
 pub(crate) struct Lines<R> {
-    input: R,
+    input: LineSplitter<R>,
     line: Vec<u8>,
     number: u64,
-    after_return: bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(input: R) -> Self {
-        Self { input, line: Vec::new(), number: 0, after_return: false }
+        Self { input: LineSplitter::new(input), line: Vec::new(), number: 0 }
     }
 
     pub(crate) fn next(&mut self) -> io::Result<Option<Line<'_>>> {
         self.line.clear();
-        loop {
-            let bytes = match self.input.fill_buf() {
-                Ok([]) if self.line.is_empty() => return Ok(None),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                bytes => bytes?,
-            };
-            if std::mem::take(&mut self.after_return) && bytes.starts_with(b"\n") {
-                self.input.consume(1);
-                continue;
-            }
-            let end = memchr::memchr2(b'\n', b'\r', bytes);
-            let length = end.unwrap_or(bytes.len());
-            self.line.extend_from_slice(&bytes[..length.min(MAX_LINE + 1 - self.line.len())]);
-            self.after_return = bytes.get(length) == Some(&b'\r');
-            self.input.consume(length + usize::from(end.is_some()));
-            if end.is_some() || length == 0 {
-                self.number += 1;
-                let text = String::from_utf8_lossy(&self.line);
-                return Ok(Some(Line { number: self.number, text, is_cut: self.line.len() > MAX_LINE }));
-            }
+        let keep = |piece: &[u8]| {
+            self.line.extend_from_slice(&piece[..piece.len().min(MAX_LINE + 1 - self.line.len())]);
+            Ok(())
+        };
+        if !self.input.read_line(keep, |error| error)? && self.line.is_empty() {
+            return Ok(None);
         }
+        self.number += 1;
+        let text = String::from_utf8_lossy(&self.line);
+        Ok(Some(Line { number: self.number, text, is_cut: self.line.len() > MAX_LINE }))
     }
 }

@@ -31,6 +31,7 @@
 //! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds Tabia's own to it | no |
 //! | `lab` | matches, training data, tuning, network training and game review; `lab-plot` adds charts | no |
 
+#![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "uci"), no_std)]
 
 #[cfg(all(feature = "uci", feature = "eval-machine"))]

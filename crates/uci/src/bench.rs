@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use tabia_board::{Board, Game};
 use tabia_search::{Limits, Report, StopHandle};
 
-use crate::command::quoted;
 use crate::info::per_second;
 use crate::link::Link;
+use crate::text::quoted;
 use crate::{Engine, Refusal, Reporter};
 
 /// Openings, middlegames and endings from games of Tabia against itself. None is near a mate, where the size

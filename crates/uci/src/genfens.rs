@@ -4,14 +4,14 @@ use std::iter;
 use std::path::Path;
 
 use fastrand::Rng;
-use tabia_board::Board;
+use tabia_board::{Board, Game};
 use tabia_formats::AnyReader;
 use tabia_search::{Limits, StopHandle};
 
 use crate::bench::search_quietly;
-use crate::command::{Words, quoted, split_at_word};
 use crate::link::Link;
-use crate::{Engine, Refusal};
+use crate::text::{Words, quoted, split_at_word};
+use crate::{Engine, Refusal, play_random_moves};
 
 /// An opening is level enough if a short search scores it within so many centipawns.
 const LEVEL: i32 = 200;
@@ -104,7 +104,8 @@ fn opening(engine: &mut impl Engine, start: Board, plies: u8, random: &mut Rng, 
     for _ in 0..TRIES {
         // The odd ply gives each side the move as often.
         let plies = u32::from(plies) + u32::from(plies > 0 && random.bool());
-        let Some(board) = wander(start, plies, random) else { continue };
+        let Some(game) = play_random_moves(Game::new(start), plies, random) else { continue };
+        let board = *game.board();
         let limits =
             Limits::new().depth(engine.bench_depth().div_ceil(2)).nodes(20_000).stop_handle(stop.clone());
         let lean = search_quietly(engine, board, limits).score().centipawns().abs();
@@ -115,14 +116,4 @@ fn opening(engine: &mut impl Engine, start: Board, plies: u8, random: &mut Rng, 
         }
     }
     best.1
-}
-
-/// The position after some random moves, unless they end the game.
-fn wander(start: Board, plies: u32, random: &mut Rng) -> Option<Board> {
-    let step = |board: Board, _| {
-        // A `usize` would be drawn differently on machines of 32 bits.
-        let moves = board.legal_moves();
-        Some(board.play_unchecked(*moves.get(random.u32(..moves.len().max(1) as u32) as usize)?))
-    };
-    (0..plies).try_fold(start, step).filter(|board| board.outcome().is_none())
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use tabia_board::{Board, Color, PerSide};
 use tabia_search::{Clock, Limits, StopHandle};
 
-use crate::command::quoted;
 use crate::settings::Settings;
+use crate::text::quoted;
 
 #[derive(Debug, Default)]
 pub(crate) struct Go {

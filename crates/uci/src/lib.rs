@@ -33,6 +33,8 @@
 //! | `spsa` | lists the [tunable](EngineOption::tunable) options as OpenBench takes them |
 //! | `d` | shows the position |
 
+#![forbid(unsafe_code)]
+
 mod bench;
 mod boxed;
 mod command;
@@ -45,15 +47,18 @@ mod link;
 mod option;
 mod perft;
 mod position;
+mod random_moves;
 mod reporter;
 mod server;
 mod settings;
-mod think;
+mod text;
 mod tunables;
 
 pub use boxed::BoxedEngine;
 pub use engine::Engine;
 pub use option::{EngineOption, Refusal};
+#[doc(hidden)] // For the lab, which is of the same version.
+pub use random_moves::play_random_moves;
 pub use reporter::Reporter;
 pub use server::{RunError, Server};
 // All else that a search of one's own needs to be an engine.

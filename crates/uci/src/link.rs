@@ -7,8 +7,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tabia_search::StopHandle;
 
 use crate::MAX_LINE_BYTES;
-use crate::command::{Command, plain, quoted};
+use crate::command::Command;
 use crate::inbox::{Inbox, Next};
+use crate::text::{plain, quoted};
 
 /// What the reading thread and the engine's thread share.
 pub(crate) struct Link<W: ?Sized = dyn Write> {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::command::{plain, quoted};
+use crate::text::{plain, quoted, tidy};
 
 /// Why an option's value was not taken. The client gets it as an `info string`. Any error converts to it
 /// with `?`, and a message with `.into()`.
@@ -200,11 +200,6 @@ impl<E> EngineOption<E> {
         let step = ((f64::from(max) - f64::from(min)) / 20.0).max(0.5);
         Some(format!("{}, int, {default}, {min}, {max}, {step}, 0.002", self.name))
     }
-}
-
-/// A name with one space between its words.
-pub(crate) fn tidy(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Its line in the reply to `uci`.

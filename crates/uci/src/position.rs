@@ -3,8 +3,8 @@
 use tabia_board::{Board, Game};
 
 use crate::Refusal;
-use crate::command::{Words, quoted, split_at_word};
 use crate::link::Link;
+use crate::text::{Words, quoted, split_at_word};
 
 /// The game that the client has set up.
 #[derive(Debug)]

@@ -24,7 +24,6 @@ mod played;
 mod record;
 mod sample;
 mod shuffle;
-mod skipped;
 mod source;
 mod stream;
 mod teacher;
@@ -33,9 +32,11 @@ pub mod viriformat;
 
 pub use datagen::{Datagen, DatagenSummary};
 pub use label::{Label, LabelSummary};
-pub use record::{Record, RecordError};
-pub use sample::{Sample, SideResult};
+pub use record::Record;
+pub use sample::Sample;
 pub use shuffle::{Shuffle, ShuffleSummary};
-pub use skipped::Skipped;
-pub use stream::{Batch, ReadError, Reader, Writer};
+pub use stream::{Batch, Reader, Writer};
 pub use text::{LineError, TextReader};
+
+pub use crate::error::{ReadError, RecordError, Skipped};
+pub use crate::stats::side_result::SideResult;

@@ -1,9 +1,9 @@
 //! A sample packed into `bulletformat`'s `ChessBoard`.
 
 use bulletformat::ChessBoard;
-use tabia_board::{Bitboard, BoardBuilder, Color, Piece, PieceKind, PositionError};
+use tabia_board::{Bitboard, BoardBuilder, Color, Piece, PieceKind};
 
-use super::{Sample, SideResult};
+use super::{RecordError, Sample, SideResult};
 
 /// The format has no mark for a missing score, so we take the one value that has no negation.
 const NO_SCORE: i16 = i16::MIN;
@@ -12,27 +12,6 @@ const NO_RESULT: [u8; 3] = *b"n/a";
 
 /// The bit of a piece's four that says it is not the mover's.
 const THEIRS: u8 = 8;
-
-/// Why 32 bytes are not a sample.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RecordError {
-    /// This many squares are occupied.
-    #[error("it has {0} pieces, and there is room for 32")]
-    PieceCount(usize),
-    /// No piece has this code.
-    #[error("{0} is not the code of a piece")]
-    Piece(u8),
-    /// No result has this code.
-    #[error("{0} is not the code of a result")]
-    Result(u8),
-    /// The fields for the kings' squares do not agree with the pieces.
-    #[error("the kings are not on the squares it gives for them")]
-    KingSquares,
-    /// The rules are not defined in the position.
-    #[error(transparent)]
-    Position(#[from] PositionError),
-}
 
 /// A sample as it is in a file, not yet checked.
 ///

@@ -1,36 +1,8 @@
 //! One position to learn from.
 
-use tabia_board::{Board, Color};
+use tabia_board::Board;
 
-/// How a game ended for one of its players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum SideResult {
-    /// No point.
-    Loss,
-    /// Half a point.
-    Draw,
-    /// A whole point.
-    Win,
-}
-
-impl SideResult {
-    /// In the order of their codes in a record.
-    pub(crate) const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
-
-    /// The result for `side` of a game that `winner` won, or nobody did.
-    pub fn of(side: Color, winner: Option<Color>) -> Self {
-        match winner {
-            None => Self::Draw,
-            Some(winner) if winner == side => Self::Win,
-            Some(_) => Self::Loss,
-        }
-    }
-
-    /// 0, 0.5 or 1.
-    pub fn points(self) -> f32 {
-        f32::from(self as u8) / 2.0
-    }
-}
+use crate::stats::side_result::SideResult;
 
 /// A position with what is known of its worth, all from the view of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

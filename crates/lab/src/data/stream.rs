@@ -5,34 +5,7 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::iter;
 
 use super::viriformat::{self, GameError};
-use super::{Record, RecordError, Sample};
-
-/// Why training data could not be read. Records, games and bytes are counted from 0.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReadError {
-    /// The input failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The input ends inside the record with this index.
-    #[error("record {0} is cut short: the length is not a multiple of 32 bytes")]
-    Truncated(u64),
-    /// The record with this index is not a sample.
-    #[error("record {0} is damaged: {1}")]
-    Damaged(u64, #[source] RecordError),
-    /// A game in viriformat is damaged or cut short.
-    #[error("game {index} is damaged at byte {offset}: {cause}")]
-    #[non_exhaustive]
-    Game {
-        /// How many games came before it.
-        index: u64,
-        /// Where in the input the fault is.
-        offset: u64,
-        /// What is wrong there.
-        #[source]
-        cause: GameError,
-    },
-}
+use super::{ReadError, Record, Sample};
 
 /// Reads training data: one by one as an iterator of samples, or in [batches](Self::batch) for other threads
 /// to check and unpack. It does its own buffering, and can go on after damage.

@@ -4,8 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::MemoryError;
-use crate::data::{ReadError, Skipped};
-use crate::play::Fault;
+use crate::error::{Fault, ReadError, Skipped};
 
 /// Why a match or a job on training data failed. What it had written before stays usable.
 #[derive(Debug, thiserror::Error)]

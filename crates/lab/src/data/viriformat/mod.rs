@@ -28,7 +28,6 @@ mod reader;
 
 pub use game::Game;
 pub(super) use packing::MOVE_SIZE;
-pub use reader::{GameError, Reader};
+pub use reader::Reader;
 
-/// The most moves that are read for one game, counting each side's. The rules end a game well before.
-pub const MAX_PLIES: usize = 1 << 16;
+pub use crate::error::{GameError, MAX_PLIES};

@@ -3,34 +3,11 @@
 use std::io::{self, Read};
 use std::iter::FusedIterator;
 
-use tabia_board::Move;
-
 use super::packing::{self, END, HEADER_SIZE, MOVE_SIZE};
-use super::{Game, MAX_PLIES};
-use crate::data::{ReadError, RecordError};
+use super::{Game, GameError, MAX_PLIES};
+use crate::data::ReadError;
 
 const BUFFER_SIZE: u64 = 1 << 16;
-
-/// Why some bytes are not a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GameError {
-    /// The pieces or the result in the header are bad.
-    #[error(transparent)]
-    Header(#[from] RecordError),
-    /// No en passant square has this code.
-    #[error("{0} is not the code of an en passant square")]
-    EnPassant(u8),
-    /// This move is illegal.
-    #[error("the move {0} is illegal")]
-    IllegalMove(Move),
-    /// The game goes on past [`MAX_PLIES`].
-    #[error("it is longer than the limit of {MAX_PLIES} plies")]
-    TooLong,
-    /// The input ends inside the game.
-    #[error("it is cut short")]
-    Truncated,
-}
 
 /// An iterator over the games of a file, with every move checked. It does its own buffering.
 ///

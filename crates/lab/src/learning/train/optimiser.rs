@@ -1,0 +1,56 @@
+//! Loshchilov and Hutter's AdamW, with weights held within what quantising allows.
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+
+use super::Trainer;
+use crate::learning::{Adam, Stride};
+
+/// No weight may be larger, so that the quantised network cannot overflow.
+pub(super) const MAX_WEIGHT: f32 = 1.98;
+
+const ADAM: Adam = Adam { variance_decay: 0.999, epsilon: 1e-8 };
+/// Keeps the averages of rare features from fading into subnormal numbers, which are slow.
+const TRACE: f32 = 1e-16;
+
+/// What is kept for a weight: itself, and the running means of its slope and of that slope's square.
+pub(super) const STATES: usize = 3;
+
+/// One step down the gradient.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    stride: Stride,
+    /// The share of a weight that its decay leaves.
+    kept: f32,
+    /// Turns a sum over the batch into a mean.
+    share: f32,
+}
+
+impl Step {
+    /// The step after `taken` of `planned`, which shrink along a cosine, for a batch of so many positions.
+    pub(super) fn new(trainer: &Trainer, taken: u64, planned: u64, positions: usize) -> Self {
+        let stride = ADAM.stride(trainer.learning_rate, taken, planned);
+        Self { stride, kept: 1.0 - stride.size * trainer.weight_decay, share: 1.0 / positions as f32 }
+    }
+
+    /// Moves some weights by their slopes, each summed over the batch.
+    #[inline(always)]
+    pub(super) fn take<S: Simd>(
+        self,
+        simd: S,
+        [weights, means, variances]: [&mut [f32; 16]; STATES],
+        sums: f32x16<S>,
+    ) {
+        let mut moments = [f32x16::load_array_ref(simd, means), f32x16::load_array_ref(simd, variances)];
+        let descent = ADAM.descent(
+            self.stride,
+            &mut moments,
+            sums * self.share + TRACE,
+            #[inline(always)]
+            |variance| variance.sqrt(),
+        );
+        let moved = f32x16::load_array_ref(simd, weights) * self.kept - descent;
+        *weights = moved.max(-MAX_WEIGHT).min(MAX_WEIGHT).to_array();
+        (*means, *variances) = (moments[0].to_array(), moments[1].to_array());
+    }
+}

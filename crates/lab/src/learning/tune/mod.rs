@@ -1,0 +1,308 @@
+//! Tuning the weights of an oracle and its plug-ins by gradient descent.
+//!
+//! Each record is traced once, through the machine that the oracle's real code makes for its root. What is kept is
+//! how the score depends on the parameters, so nothing of the evaluation is written a second time.
+//!
+//! ```no_run
+//! use tabia_eval_machine::{StandardOracle, Weights};
+//! use tabia_lab::Monitor;
+//! use tabia_lab::tune::Tuner;
+//!
+//! let mut oracle = StandardOracle::default();
+//! let data = std::fs::File::open("games.bin")?;
+//! let tuning = Tuner::new().epochs(20).run(&mut oracle, data, &Monitor::new(), |_| {})?;
+//! println!("{:?}", tuning.ok_or("stopped")?.epochs.last());
+//! std::fs::write("tuned.weights", Weights::of(&oracle).to_string())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dataset;
+mod load;
+mod model;
+mod optimiser;
+mod parameters;
+mod roots;
+mod shard;
+mod store;
+mod tokens;
+mod tracer;
+
+use std::io::{self, Read};
+use std::thread;
+use std::time::Instant;
+
+use tabia_eval_machine::Oracle;
+
+use crate::data::{ReadError, Skipped};
+use crate::job::check_threads;
+use crate::learning::{Epoch, MIN_POSITIONS, Target};
+use crate::{MemoryError, Monitor};
+use dataset::Dataset;
+use model::Pair;
+use optimiser::Optimiser;
+
+/// The settings of a tuning run.
+///
+/// It learns towards a [`Target`]. One record in twenty is held out.
+#[derive(Clone, Debug)]
+pub struct Tuner {
+    epochs: usize,
+    learning_rate: f32,
+    target: Target,
+    regularization: f32,
+    only: Vec<String>,
+    threads: usize,
+    data_bytes: u64,
+    reach: usize,
+    shared_error: f32,
+    memory_bytes: Option<u64>,
+}
+
+/// What a tuning run did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The losses before tuning, and then after each pass.
+    pub epochs: Vec<Epoch>,
+    /// The pass whose weights the oracle now has: the one with the lowest held-out loss.
+    pub best_epoch: usize,
+    /// How many weights were tuned.
+    pub parameters: usize,
+    /// How many records were used, the held-out ones included.
+    pub positions: u64,
+    /// The records that were left out as damaged, as having no label, or for their mate scores.
+    pub skipped: Skipped,
+    /// How many more were left out because a recogniser decides them.
+    pub recognized: u64,
+    /// The memory that the positions took.
+    pub memory_bytes: usize,
+    /// What more they took in a temporary file.
+    pub disk_bytes: u64,
+}
+
+impl Tuning {
+    /// An SVG chart of the training and the held-out loss after each pass.
+    #[cfg(feature = "plot")]
+    pub fn plot(&self) -> String {
+        crate::learning::plot(&self.epochs)
+    }
+}
+
+/// Why tuning did not happen. The oracle's weights are then unchanged.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TuneError {
+    /// The data could not be read, or is not whole records.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// There are not enough usable records.
+    #[error(
+        "{usable} of {records} records can be tuned on, and at least {MIN_POSITIONS} are needed{}",
+        if *.skipped == Skipped::default() { String::new() } else { format!(": {}", .skipped) }
+    )]
+    #[non_exhaustive]
+    TooLittleData {
+        /// How many records there were.
+        records: u64,
+        /// How many of them were sound, and neither mates nor recognised endings.
+        usable: u64,
+        /// What was wrong with the others, unless a recogniser decides them.
+        skipped: Skipped,
+    },
+    /// No weight's name begins with this.
+    #[error("no weight's name begins with {0:?}")]
+    NoSuchWeight(String),
+    /// There are this many weights to tune.
+    #[error("{0} weights are above the limit of {limit} for one run", limit = parameters::MAX_COUNT)]
+    TooManyWeights(usize),
+    /// The term with this name cannot be followed back to its parameters.
+    #[error(
+        "the term {0:?} is over 8,191 times a parameter, or is a sum of more than four that the oracle kept from \
+         an earlier root"
+    )]
+    Untraceable(String),
+    /// There are hundreds of curved terms.
+    #[error("the evaluation is above the limit of 250 curved terms")]
+    TooManyCurves,
+    /// A setting is out of range.
+    #[error("{0}")]
+    Settings(String),
+    /// The system would not start another thread.
+    #[error("cannot start a thread: {0}")]
+    Thread(#[source] io::Error),
+    /// There is not even the memory to trace positions in.
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
+    /// The temporary file failed, which holds the positions that do not fit in memory.
+    #[error("cannot keep positions in a temporary file in {}: {}", std::env::temp_dir().display(), .0)]
+    TemporaryFile(#[source] io::Error),
+}
+
+impl Default for Tuner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Tuner {
+    /// The default settings, with as many threads as the machine has.
+    pub fn new() -> Self {
+        Self {
+            epochs: 30,
+            learning_rate: 2.0,
+            target: Target::default(),
+            regularization: 1.0,
+            only: Vec::new(),
+            threads: thread::available_parallelism().map_or(1, usize::from),
+            data_bytes: 0,
+            reach: 0,
+            shared_error: 0.0,
+            memory_bytes: None,
+        }
+    }
+
+    /// The passes over the data: 30.
+    #[must_use]
+    pub fn epochs(self, epochs: usize) -> Self {
+        Self { epochs, ..self }
+    }
+
+    /// The size of the first steps in centipawns, which then shrink to nothing: 2.
+    #[must_use]
+    pub fn learning_rate(self, learning_rate: f32) -> Self {
+        Self { learning_rate, ..self }
+    }
+
+    /// What the scores should predict.
+    #[must_use]
+    pub fn target(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
+    /// How firmly each weight is pulled back to its starting value: 1. It matters for the weights that few
+    /// records depend on; at 0 there is no pull.
+    #[must_use]
+    pub fn regularization(self, regularization: f32) -> Self {
+        Self { regularization, ..self }
+    }
+
+    /// Tunes only the weights whose names begin with this, or with what another call gave.
+    #[must_use]
+    pub fn only(mut self, prefix: impl Into<String>) -> Self {
+        self.only.push(prefix.into());
+        self
+    }
+
+    /// The threads to use.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Judges each record by the machine of an earlier one, as a search judges a leaf by that of its root: 0.
+    ///
+    /// A record is a root, and those after it are its leaves until one is more than so many plies away, by the men
+    /// that have moved. So the data has to be in game order. At 0 each record is its own root, which makes
+    /// whatever an oracle reads from the root seem more lasting than it is.
+    #[must_use]
+    pub fn reach(self, reach: usize) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// How much is forgiven of an error that all the leaves of a root share, from 0 to 1: 0. A search only compares
+    /// them with each other. It also keeps an oracle's many weights from learning each game's error by heart.
+    #[must_use]
+    pub fn shared_error(self, shared_error: f32) -> Self {
+        Self { shared_error, ..self }
+    }
+
+    /// The most memory for traced positions: half of what is free. The rest go to a temporary file, and are read
+    /// back in each pass, with the same result.
+    #[must_use]
+    pub fn memory_bytes(self, memory_bytes: u64) -> Self {
+        Self { memory_bytes: Some(memory_bytes), ..self }
+    }
+
+    /// The size of the data, if that is known, for the monitor to show progress by.
+    #[must_use]
+    pub fn data_bytes(self, data_bytes: u64) -> Self {
+        Self { data_bytes, ..self }
+    }
+
+    /// Tunes `oracle` on a file of training records, calling `report` after each pass. The oracle gets the
+    /// weights of the best pass, even if the run is stopped. If that is before the first report, there is no result.
+    ///
+    /// # Errors
+    /// If the data cannot be read or is too little, the temporary file fails, or the settings or the oracle's
+    /// weights are out of range.
+    pub fn run(
+        &self,
+        oracle: &mut dyn Oracle,
+        data: impl Read,
+        monitor: &Monitor,
+        mut report: impl FnMut(&Epoch),
+    ) -> Result<Option<Tuning>, TuneError> {
+        self.check()?;
+        let mut tuning = Tuning::default();
+        let start = parameters::tag(oracle, &self.only)?;
+        let Some(dataset) = load::dataset(self, oracle, &start, data, monitor, &mut tuning)? else {
+            return Ok(None);
+        };
+        let mut best = start.clone();
+        self.descend(&dataset, start, monitor, &mut |epoch, values| {
+            report(&epoch);
+            tuning.epochs.push(epoch);
+            if epoch.held_out_loss <= tuning.epochs[tuning.best_epoch].held_out_loss {
+                (tuning.best_epoch, best) = (epoch.number, values.to_vec());
+            }
+        })?;
+        parameters::store(oracle, &self.only, &best);
+        Ok(Some(tuning).filter(|tuning| !tuning.epochs.is_empty()))
+    }
+
+    fn descend(
+        &self,
+        dataset: &Dataset,
+        start: Vec<Pair>,
+        monitor: &Monitor,
+        report: &mut dyn FnMut(Epoch, &[Pair]),
+    ) -> Result<(), TuneError> {
+        /// The pull on a weight, against the summed loss of all positions.
+        const PULL: f32 = 1e-4;
+        let mut optimiser =
+            Optimiser::new(start, self.regularization * PULL / dataset.training_positions() as f32);
+        let mut random = fastrand::Rng::with_seed(0);
+        let steps = dataset.batches_per_epoch().saturating_mul(self.epochs);
+        monitor.set(0, steps as u64, "steps");
+        for number in 0..=self.epochs {
+            let (clock, mut loss) = (Instant::now(), 0.0);
+            for batch in dataset.batches(&mut random) {
+                if monitor.is_stopped() {
+                    return Ok(());
+                }
+                let (batch_loss, gradient) = dataset.gradient(&batch, optimiser.values())?;
+                loss += batch_loss;
+                if number > 0 {
+                    optimiser.step(&gradient, self.learning_rate, steps);
+                    monitor.advance(1);
+                }
+            }
+            let (training_loss, held_out_loss) =
+                (loss / dataset.training_positions() as f64, dataset.held_out_loss(optimiser.values())?);
+            report(Epoch { number, training_loss, held_out_loss, time: clock.elapsed() }, optimiser.values());
+        }
+        Ok(())
+    }
+
+    fn check(&self) -> Result<(), TuneError> {
+        let broken = |rule: &str| TuneError::Settings(rule.to_owned());
+        check_threads(self.threads).map_err(TuneError::Settings)?;
+        self.target.check().map_err(broken)?;
+        let rules = [
+            ((0.0..=1000.0).contains(&self.learning_rate), "the learning rate must be from 0 to 1,000"),
+            ((0.0..=1.0).contains(&self.shared_error), "the shared error must be from 0 to 1"),
+            ((0.0..=1e9).contains(&self.regularization), "the regularization must be from 0 to 1e9"),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(broken(rule)))
+    }
+}

@@ -1,0 +1,80 @@
+//! Where a job gets its players from.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{EngineCommand, EnginePlayer, Fault, Pace, Player, UciEngine};
+use crate::play::parameter::Parameter;
+use crate::{JobError, Monitor};
+
+/// It is told how long an engine may take to answer.
+type Factory<'a> = Box<dyn FnMut(Duration, &Monitor) -> Result<Seat<'a>, Fault> + Send + 'a>;
+
+/// One side of a match: a name, and a way to make a player for each game that runs at a time.
+pub struct Entrant<'a> {
+    pub(crate) name: String,
+    /// What must be the same for a job to be resumed.
+    pub(crate) identity: String,
+    pace: Option<Pace>,
+    make: Factory<'a>,
+}
+
+/// A player that is ready for its games.
+pub(crate) struct Seat<'a> {
+    pub(crate) player: Box<dyn Player + 'a>,
+    /// Its own limit, which goes before the job's.
+    pub(crate) pace: Option<Pace>,
+    /// What it can have tuned if it is asked by name, beyond the parameters that it lists.
+    pub(crate) spin_options: Vec<Parameter>,
+}
+
+impl<'a> Entrant<'a> {
+    /// Players in this process. A resumed match knows them by the name alone.
+    pub fn new<P: Player + 'a>(name: impl Into<String>, mut make: impl FnMut() -> P + Send + 'a) -> Self {
+        let name = name.into();
+        let seat =
+            move |_, _: &_| Ok(Seat { player: Box::new(make()), pace: None, spin_options: Vec::new() });
+        Self { identity: name.clone(), name, pace: None, make: Box::new(seat) }
+    }
+
+    /// An [`Engine`](tabia_uci::Engine) of your own, in this process.
+    pub fn engine<E>(name: impl Into<String>, mut make: impl FnMut() -> E + Send + 'a) -> Self
+    where
+        E: tabia_uci::Engine + Send + 'a,
+    {
+        Self::new(name, move || EnginePlayer::new(make()))
+    }
+
+    /// A UCI engine. After a fault its process is killed, and another is started for the next game.
+    pub fn uci(command: EngineCommand) -> Self {
+        let (name, identity) = (command.to_string(), command.identity());
+        let seat = move |timeout, monitor: &_| {
+            let engine = UciEngine::start(command.clone(), timeout, monitor)?;
+            Ok(Seat {
+                pace: engine.own_pace(),
+                spin_options: engine.spin_options(),
+                player: Box::new(engine),
+            })
+        };
+        Self { name, identity, pace: None, make: Box::new(seat) }
+    }
+
+    /// Gives it a clock or a limit of its own, in place of the match's, for time odds.
+    #[must_use]
+    pub fn pace(self, pace: Pace) -> Self {
+        Self { identity: format!("{} at {pace}", self.identity), pace: Some(pace), ..self }
+    }
+
+    /// Makes one more player. An engine that may take `timeout` over a move may take as long to start.
+    pub(crate) fn seat(&mut self, timeout: Duration, monitor: &Monitor) -> Result<Seat<'a>, JobError> {
+        let seat =
+            (self.make)(timeout, monitor).map_err(|fault| JobError::Engine(self.name.clone(), fault))?;
+        Ok(Seat { pace: self.pace.or(seat.pace), ..seat })
+    }
+}
+
+impl fmt::Debug for Entrant<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Entrant").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,34 @@
+//! Openings made of random moves.
+
+use fastrand::Rng;
+use tabia_board::{Board, Game};
+use tabia_eval::Score;
+use tabia_uci::play_random_moves;
+
+/// Eight or nine random plies, tried again until `judge` scores the result within `margin` of level. In
+/// Chess960 each side gets a back rank of its own.
+pub(crate) fn balanced(
+    random: &mut Rng,
+    chess960: bool,
+    margin: i32,
+    mut judge: impl FnMut(&Game) -> Score,
+) -> Game {
+    let mut attempts = 0;
+    loop {
+        // The margin widens in the end, so that even a judge who likes nothing is satisfied.
+        let margin = margin << (attempts / 100).min(16);
+        attempts += 1;
+        if let Some(game) = walk(random, chess960).filter(|game| judge(game).centipawns().abs() <= margin) {
+            return game;
+        }
+    }
+}
+
+fn walk(random: &mut Rng, chess960: bool) -> Option<Game> {
+    let start = if chess960 {
+        Board::double_chess960(random.u16(..960), random.u16(..960)).ok()?
+    } else {
+        Board::start()
+    };
+    play_random_moves(Game::new(start), random.u8(8..=9).into(), random)
+}

@@ -1,0 +1,33 @@
+//! The result of a game, from one side.
+
+use tabia_board::Color;
+
+/// How a game ended for one of its players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SideResult {
+    /// No point.
+    Loss,
+    /// Half a point.
+    Draw,
+    /// A whole point.
+    Win,
+}
+
+impl SideResult {
+    /// In the order of their codes in a record.
+    pub(crate) const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
+
+    /// The result for `side` of a game that `winner` won, or nobody did.
+    pub fn of(side: Color, winner: Option<Color>) -> Self {
+        match winner {
+            None => Self::Draw,
+            Some(winner) if winner == side => Self::Win,
+            Some(_) => Self::Loss,
+        }
+    }
+
+    /// 0, 0.5 or 1.
+    pub fn points(self) -> f32 {
+        f32::from(self as u8) / 2.0
+    }
+}
