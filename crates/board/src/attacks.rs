@@ -14,18 +14,39 @@
 use crate::{Bitboard, Color, File, Piece, PieceKind, Square};
 
 /// The squares that these pawns of `side` attack.
+///
+/// ```
+/// use tabia_board::{Color, Square, attacks};
+///
+/// let pawns = Square::A2.bitboard().with(Square::C2);
+/// assert_eq!(attacks::pawns(Color::White, pawns), Square::B3.bitboard().with(Square::D3));
+/// ```
 #[inline(always)]
 pub const fn pawns(side: Color, pawns: Bitboard) -> Bitboard {
     Bitboard(pawns.east().0 | pawns.west().0).forward(side)
 }
 
 /// The squares that a pawn of `side` attacks.
+///
+/// ```
+/// use tabia_board::{Color, Square, attacks};
+///
+/// // To find White's pawns that attack a square, look back from it as a black pawn would.
+/// let defenders = attacks::pawn(Color::Black, Square::E4);
+/// assert_eq!(defenders, Square::D3.bitboard().with(Square::F3));
+/// ```
 #[inline(always)]
 pub const fn pawn(side: Color, square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].pawn[side.index()])
 }
 
 /// The squares that a knight attacks.
+///
+/// ```
+/// use tabia_board::{Square, attacks};
+///
+/// assert_eq!(attacks::knight(Square::A1), Square::B3.bitboard().with(Square::C2));
+/// ```
 #[inline(always)]
 pub const fn knight(square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].knight)
@@ -38,12 +59,27 @@ pub const fn king(square: Square) -> Bitboard {
 }
 
 /// The squares that a bishop attacks, up to and including the first occupied one each way.
+///
+/// ```
+/// use tabia_board::{Square, attacks};
+///
+/// let reach = attacks::bishop(Square::A1, Square::C3.bitboard());
+/// assert_eq!(reach, Square::B2.bitboard().with(Square::C3));
+/// ```
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(across(square, diagonal(square), occupied) | across(square, antidiagonal(square), occupied))
 }
 
 /// The squares that a rook attacks, up to and including the first occupied one each way.
+///
+/// ```
+/// use tabia_board::{Board, Square, attacks};
+///
+/// // A piece of its own side is in the set too: it is defended.
+/// let reach = attacks::rook(Square::A1, Board::start().occupied());
+/// assert_eq!(reach, Square::B1.bitboard().with(Square::A2));
+/// ```
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     let (file, rank) = (square.file().index(), square.rank().index());
@@ -59,6 +95,14 @@ pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
 }
 
 /// The squares that any piece attacks.
+///
+/// ```
+/// use tabia_board::{Board, Color, Piece, Square, attacks};
+///
+/// let board = Board::start();
+/// let reach = attacks::of(Piece::WhiteKnight, Square::G1, board.occupied());
+/// assert_eq!((reach - board.by_side(Color::White)).len(), 2);
+/// ```
 #[inline(always)]
 pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     match piece.kind() {
@@ -72,12 +116,25 @@ pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
 }
 
 /// The squares strictly between two that share a line, and otherwise none.
+///
+/// ```
+/// use tabia_board::{Square, attacks};
+///
+/// assert_eq!(attacks::between(Square::E1, Square::H1), Square::F1.bitboard().with(Square::G1));
+/// assert!(attacks::between(Square::E1, Square::F3).is_empty());
+/// ```
 #[inline(always)]
 pub const fn between(from: Square, to: Square) -> Bitboard {
     Bitboard(BETWEEN[from.index()][to.index()])
 }
 
 /// The whole file, rank or diagonal through two different squares, or none if they share no line.
+///
+/// ```
+/// use tabia_board::{File, Square, attacks};
+///
+/// assert_eq!(attacks::line(Square::E2, Square::E4), File::E.bitboard());
+/// ```
 #[inline(always)]
 pub const fn line(from: Square, to: Square) -> Bitboard {
     Bitboard(LINE[from.index()][to.index()])

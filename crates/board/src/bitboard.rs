@@ -47,6 +47,13 @@ impl Bitboard {
     }
 
     /// Whether it holds at least two squares.
+    ///
+    /// ```
+    /// use tabia_board::Square;
+    ///
+    /// assert!(!Square::E4.bitboard().several());
+    /// assert!(Square::E4.bitboard().with(Square::D4).several());
+    /// ```
     #[inline(always)]
     pub const fn several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
@@ -111,6 +118,14 @@ impl Bitboard {
     }
 
     /// Takes out the square with the lowest index.
+    ///
+    /// ```
+    /// use tabia_board::Square;
+    ///
+    /// let mut squares = Square::H1.bitboard().with(Square::A2);
+    /// assert_eq!(squares.pop_first(), Some(Square::H1));
+    /// assert_eq!(squares, Square::A2.bitboard());
+    /// ```
     #[doc(alias = "pop_lsb")]
     #[inline(always)]
     pub const fn pop_first(&mut self) -> Option<Square> {
@@ -120,18 +135,37 @@ impl Bitboard {
     }
 
     /// The square with the lowest index.
+    ///
+    /// ```
+    /// use tabia_board::{File, Square};
+    ///
+    /// assert_eq!(File::E.bitboard().first(), Some(Square::E1));
+    /// ```
     #[inline(always)]
     pub const fn first(self) -> Option<Square> {
         if self.is_empty() { None } else { Some(Square::wrapping(self.0.trailing_zeros() as usize)) }
     }
 
     /// The square with the highest index.
+    ///
+    /// ```
+    /// use tabia_board::{File, Square};
+    ///
+    /// assert_eq!(File::E.bitboard().last(), Some(Square::E8));
+    /// ```
     #[inline(always)]
     pub const fn last(self) -> Option<Square> {
         if self.is_empty() { None } else { Some(Square::wrapping(self.0.ilog2() as usize)) }
     }
 
     /// Every square moved one rank towards `side`'s enemy.
+    ///
+    /// ```
+    /// use tabia_board::{Color, Square};
+    ///
+    /// assert_eq!(Square::E7.bitboard().forward(Color::Black), Square::E6.bitboard());
+    /// assert!(Square::E8.bitboard().forward(Color::White).is_empty());
+    /// ```
     #[inline(always)]
     pub const fn forward(self, side: Color) -> Self {
         match side {
@@ -141,18 +175,41 @@ impl Bitboard {
     }
 
     /// Every square moved one file towards the h-file.
+    ///
+    /// ```
+    /// use tabia_board::File;
+    ///
+    /// assert_eq!(File::D.bitboard().east(), File::E.bitboard());
+    /// assert!(File::H.bitboard().east().is_empty());
+    /// ```
     #[inline(always)]
     pub const fn east(self) -> Self {
         Self((self.0 & !File::H.bitboard().0) << 1)
     }
 
     /// Every square moved one file towards the a-file.
+    ///
+    /// ```
+    /// use tabia_board::File;
+    ///
+    /// assert_eq!(File::E.bitboard().west(), File::D.bitboard());
+    /// assert!(File::A.bitboard().west().is_empty());
+    /// ```
     #[inline(always)]
     pub const fn west(self) -> Self {
         Self((self.0 & !File::A.bitboard().0) >> 1)
     }
 
     /// The squares that lie ahead of any of these on its file, as `side` sees it.
+    ///
+    /// ```
+    /// use tabia_board::{Color, Square};
+    ///
+    /// // A pawn is passed if no enemy pawn is in this span.
+    /// let front = Square::E6.bitboard().ahead(Color::White);
+    /// assert_eq!(front, Square::E7.bitboard().with(Square::E8));
+    /// assert_eq!((front | front.east() | front.west()).len(), 6);
+    /// ```
     #[inline(always)]
     pub const fn ahead(self, side: Color) -> Self {
         let mut span = self.relative_to(side).0 << 8;
@@ -163,6 +220,12 @@ impl Bitboard {
     }
 
     /// The same set for White, and the set mirrored from top to bottom for Black.
+    ///
+    /// ```
+    /// use tabia_board::{Color, Square};
+    ///
+    /// assert_eq!(Square::G1.bitboard().relative_to(Color::Black), Square::G8.bitboard());
+    /// ```
     #[inline(always)]
     pub const fn relative_to(self, side: Color) -> Self {
         match side {

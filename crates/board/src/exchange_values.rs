@@ -1,19 +1,19 @@
 //! What the pieces are worth in a static exchange evaluation (SEE).
 
-use crate::{Board, Color, Piece, PieceKind, Square};
+use crate::{Color, Piece, PieceKind};
 
 // By reference, or the table would be built on the stack for each call.
 const STANDARD_VALUES: &[i32; PieceKind::COUNT] = &[100, 300, 300, 500, 900, 0];
 
 impl PieceKind {
-    /// What [`Board::see`] takes it to be worth: 100, 300, 300, 500 and 900, and 0 for the king.
+    /// What [`Board::see`](crate::Board::see) takes it to be worth: 100, 300, 300, 500 and 900, and 0 for the king.
     #[inline(always)]
     pub const fn exchange_value(self) -> i32 {
         STANDARD_VALUES[self.index()]
     }
 }
 
-/// What the pieces are worth to [`Board::see_with`].
+/// What the pieces are worth to [`Board::see_with`](crate::Board::see_with).
 ///
 /// ```
 /// use tabia_board::{Board, ExchangeValues};
@@ -35,7 +35,7 @@ pub struct ExchangeValues {
 }
 
 impl ExchangeValues {
-    /// Those of [`PieceKind::exchange_value`], which [`Board::see`] uses.
+    /// Those of [`PieceKind::exchange_value`], which [`Board::see`](crate::Board::see) uses.
     pub const STANDARD: Self = {
         let [pawn, knight, bishop, rook, queen, _] = *STANDARD_VALUES;
         Self::new([pawn, knight, bishop, rook, queen])
@@ -43,6 +43,13 @@ impl ExchangeValues {
 
     /// The values of a pawn, a knight, a bishop, a rook and a queen, each held to between 0 and a million. The
     /// least valuable captures first, and of equals the earlier in that list.
+    ///
+    /// ```
+    /// use tabia_board::{ExchangeValues, PieceKind};
+    ///
+    /// const VALUES: ExchangeValues = ExchangeValues::new([100, 320, 330, 500, 950]);
+    /// assert_eq!(VALUES.of(PieceKind::Bishop), 330);
+    /// ```
     pub const fn new(mut worths: [i32; 5]) -> Self {
         const MOST: i32 = 1_000_000;
         let (mut values, mut kind) = ([0; _], 0);
@@ -71,8 +78,8 @@ impl ExchangeValues {
     }
 
     #[inline(always)]
-    pub(crate) fn on(&self, board: &Board, square: Square) -> i32 {
-        self.values[board.piece_on(square).map_or(Piece::COUNT, Piece::index)]
+    pub(crate) fn of_occupant(&self, piece: Option<Piece>) -> i32 {
+        self.values[piece.map_or(Piece::COUNT, Piece::index)]
     }
 }
 

@@ -39,6 +39,17 @@ impl Game {
     }
 
     /// The positions that can still recur: those since the last capture or pawn move, the present one last.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Game};
+    ///
+    /// let mut game = Game::new(Board::start());
+    /// for text in ["Nf3", "e5", "Nc3"] {
+    ///     game.play(game.board().parse_san(text)?)?;
+    /// }
+    /// assert_eq!((game.boards().len(), game.reversible_boards().len()), (4, 2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn reversible_boards(&self) -> &[Board] {
         &self.boards[self.moves.len().saturating_sub(self.board().halfmove_clock().into())..]
     }
@@ -62,6 +73,16 @@ impl Game {
     }
 
     /// Takes back the last move, if there is one, and any declared end with it.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Game};
+    ///
+    /// let mut game = Game::new(Board::start());
+    /// let mv = game.board().parse_san("e4")?;
+    /// game.play(mv)?;
+    /// assert_eq!((game.undo(), game.undo()), (Some(mv), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn undo(&mut self) -> Option<Move> {
         let mv = self.moves.pop()?;
         self.boards.pop();
@@ -70,17 +91,45 @@ impl Game {
     }
 
     /// How many times the present position has stood on the board, now included.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Game};
+    ///
+    /// let mut game = Game::new(Board::start());
+    /// for text in ["Nf3", "Nf6", "Ng1", "Ng8"] {
+    ///     game.play(game.board().parse_san(text)?)?;
+    /// }
+    /// assert_eq!(game.repetitions(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn repetitions(&self) -> usize {
         let same_mover = self.reversible_boards().iter().rev().step_by(2);
         same_mover.filter(|earlier| earlier.key() == self.board().key()).count()
     }
 
     /// Ends the game off the board: by resignation, agreement, forfeit or adjudication.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color, Ending, Game, Outcome};
+    ///
+    /// let mut game = Game::new(Board::start());
+    /// game.declare(Outcome::win(Color::Black, Ending::Resignation));
+    /// assert_eq!(game.outcome().unwrap().winner, Some(Color::Black));
+    /// ```
     pub fn declare(&mut self, outcome: Outcome) {
         self.declared = Some(outcome);
     }
 
     /// Ends the game because `side` is out of time: a loss, or a draw if the other side cannot mate.
+    ///
+    /// ```
+    /// use tabia_board::{Color, Ending, Game, Outcome};
+    ///
+    /// let mut game = Game::new("4k3/8/8/8/8/8/8/Q3K3 w - - 0 1".parse()?);
+    /// game.time_out(Color::White);
+    /// assert_eq!(game.outcome(), Some(Outcome::draw(Ending::Timeout)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn time_out(&mut self, side: Color) {
         let winner = self.board().has_mating_material(!side).then_some(!side);
         self.declare(Outcome { winner, ending: Ending::Timeout });
@@ -93,6 +142,16 @@ impl Game {
     }
 
     /// How the game has ended without anybody's claim.
+    ///
+    /// ```
+    /// use tabia_board::{Ending, Game, Outcome};
+    ///
+    /// // After fifty moves a draw can be claimed, but the game goes on if nobody does.
+    /// let game = Game::new("4k3/8/8/8/8/8/8/R3K3 w - - 100 80".parse()?);
+    /// assert_eq!(game.outcome(), Some(Outcome::draw(Ending::FiftyMoves)));
+    /// assert_eq!(game.forced_outcome(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn forced_outcome(&self) -> Option<Outcome> {
         let on_the_board = self.board().outcome();
         let by_rule = || self.draw_by_rule(150, Ending::SeventyFiveMoves, 5, Ending::FivefoldRepetition);

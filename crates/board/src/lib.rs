@@ -49,6 +49,7 @@ mod enumeration;
 mod exchange_values;
 #[cfg(feature = "alloc")]
 mod game;
+mod keys;
 mod material;
 mod move_list;
 mod moves;

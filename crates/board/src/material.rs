@@ -3,7 +3,10 @@
 use core::fmt::{self, Write};
 use core::str::FromStr;
 
-use crate::{Board, Color, Piece, PieceKind};
+use crate::{Color, Piece, PieceKind};
+
+/// The most that a board takes, its king and pawns included.
+pub(crate) const MAX_PIECES_PER_SIDE: usize = 16;
 
 /// How many of each piece are on the board. It is exact, not a hash: equal keys mean equal material.
 ///
@@ -24,6 +27,12 @@ impl MaterialKey {
     pub(crate) const EMPTY: Self = Self(0);
 
     /// How many pieces of this kind `side` has.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color, PieceKind};
+    ///
+    /// assert_eq!(Board::start().material_key().count(Color::Black, PieceKind::Pawn), 8);
+    /// ```
     #[inline(always)]
     pub const fn count(self, side: Color, kind: PieceKind) -> usize {
         (self.0 >> (4 * Piece::new(side, kind).index())) as usize % 16
@@ -66,7 +75,7 @@ impl FromStr for MaterialKey {
         let (white, black) = text.split_once(['v', 'V']).ok_or(ParseMaterialError)?;
         let mut key = Self::EMPTY;
         for (side, letters) in [(Color::White, white), (Color::Black, black)] {
-            if letters.len() > Board::MAX_PIECES_PER_SIDE || letters.matches(['K', 'k']).count() != 1 {
+            if letters.len() > MAX_PIECES_PER_SIDE || letters.matches(['K', 'k']).count() != 1 {
                 return Err(ParseMaterialError);
             }
             for letter in letters.chars() {

@@ -77,6 +77,15 @@ impl MoveList {
     }
 
     /// Keeps the moves for which `keep` is true, in order.
+    ///
+    /// ```
+    /// use tabia_board::{Board, PieceKind};
+    ///
+    /// let board = Board::start();
+    /// let mut moves = board.legal_moves();
+    /// moves.retain(|mv| board.moved_piece(mv).kind() == PieceKind::Knight);
+    /// assert_eq!(moves.len(), 4);
+    /// ```
     pub fn retain(&mut self, mut keep: impl FnMut(Move) -> bool) {
         self.0.retain(|mv| keep(*mv));
     }

@@ -38,6 +38,13 @@ const QUEEN_PROMOTION: u16 = 7;
 impl Move {
     /// The move with these parts. Castling goes to the rook's square, so White's O-O is from e1 to h1.
     /// A promotion to a pawn or a king makes a move that is never legal.
+    ///
+    /// ```
+    /// use tabia_board::{Move, MoveKind, Square};
+    ///
+    /// let castling = Move::new(Square::E1, Square::H1, MoveKind::Castling);
+    /// assert_eq!(castling.to_string(), "e1g1");
+    /// ```
     #[inline(always)]
     pub const fn new(from: Square, to: Square, kind: MoveKind) -> Self {
         let (flag, to) = match kind {
@@ -52,6 +59,16 @@ impl Move {
 
     /// The move with this encoding, if it is one. It may still be illegal: ask
     /// [`Board::is_legal`](crate::Board::is_legal).
+    ///
+    /// ```
+    /// use tabia_board::{Board, Move, Square};
+    ///
+    /// let board = Board::start();
+    /// let stored: u16 = board.parse_san("e4")?.bits();
+    /// let mv = Move::from_bits(stored).filter(|&mv| board.is_legal(mv));
+    /// assert_eq!(mv.map(Move::to), Some(Square::E4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub const fn from_bits(bits: u16) -> Option<Self> {
         match (bits >> 12, NonZeroU16::new(bits)) {
@@ -79,6 +96,15 @@ impl Move {
     }
 
     /// The square on which the piece ends up: [`to`](Self::to), except for castling.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Square};
+    ///
+    /// let board: Board = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// let castling = board.parse_san("O-O")?;
+    /// assert_eq!((castling.to(), castling.destination()), (Square::H1, Square::G1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub const fn destination(self) -> Square {
         if self.is_castling() { castling::destinations(self.from(), self.to()).0 } else { self.to() }

@@ -25,6 +25,13 @@ enumeration! {
 
 impl Color {
     /// 1 for White and -1 for Black: the factor between White's view of a score and this side's.
+    ///
+    /// ```
+    /// use tabia_board::Color;
+    ///
+    /// let for_white = 35;
+    /// assert_eq!(for_white * Color::Black.sign(), -35);
+    /// ```
     #[inline(always)]
     pub const fn sign(self) -> i32 {
         1 - 2 * self as i32
@@ -130,6 +137,14 @@ pub struct PerSide<T>(pub [T; 2]);
 
 impl<T> PerSide<T> {
     /// Calls `value` for White, then for Black.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color, PerSide, Square};
+    ///
+    /// let board = Board::start();
+    /// let kings = PerSide::from_fn(|side| board.king(side));
+    /// assert_eq!(kings[Color::Black], Square::E8);
+    /// ```
     #[inline(always)]
     pub fn from_fn(mut value: impl FnMut(Color) -> T) -> Self {
         Self([value(Color::White), value(Color::Black)])

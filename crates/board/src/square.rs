@@ -123,12 +123,26 @@ impl Square {
     }
 
     /// The same square for White, and [`flip_rank`](Self::flip_rank) for Black.
+    ///
+    /// ```
+    /// use tabia_board::{Color, Square};
+    ///
+    /// // One table of White's serves both sides.
+    /// assert_eq!(Square::G8.relative_to(Color::Black), Square::G1);
+    /// ```
     #[inline(always)]
     pub const fn relative_to(self, side: Color) -> Self {
         Self::wrapping(self.index() ^ (56 * side.index()))
     }
 
     /// The square so many files to the right and ranks up, if that is on the board.
+    ///
+    /// ```
+    /// use tabia_board::Square;
+    ///
+    /// assert_eq!(Square::G1.offset(-1, 2), Some(Square::F3));
+    /// assert_eq!(Square::G1.offset(2, 1), None);
+    /// ```
     #[inline]
     pub const fn offset(self, files: i8, ranks: i8) -> Option<Self> {
         let file = File::from_index(self.file().index().wrapping_add_signed(files as isize));
@@ -140,6 +154,12 @@ impl Square {
     }
 
     /// How many moves a king needs from here to `other`: 0 to 7.
+    ///
+    /// ```
+    /// use tabia_board::Square;
+    ///
+    /// assert_eq!(Square::E1.distance(Square::G5), 4);
+    /// ```
     #[inline(always)]
     pub const fn distance(self, other: Self) -> usize {
         let files = self.file().index().abs_diff(other.file().index());

@@ -10,57 +10,8 @@
 
 use core::ops::Index;
 
-use crate::{Bitboard, Board, Color, Move, PerSide, Piece, PieceKind, Square};
-
-const CASTLING: usize = 64 * Piece::COUNT;
-const EN_PASSANT: usize = CASTLING + 64;
-const COUNT: usize = EN_PASSANT + 8;
-
-/// The number for Black's turn. White's has none.
-pub const BLACK_TO_MOVE: u64 = split_mix(COUNT);
-
-static KEYS: [u64; COUNT] = {
-    let (mut keys, mut index) = ([0; COUNT], 0);
-    while index < COUNT {
-        keys[index] = split_mix(index);
-        index += 1;
-    }
-    keys
-};
-
-/// Output number `index` of the SplitMix64 generator, seeded with zero.
-const fn split_mix(index: usize) -> u64 {
-    let mut bits = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
-}
-
-/// The number for a piece on a square.
-#[inline(always)]
-pub const fn piece(piece: Piece, square: Square) -> u64 {
-    KEYS[64 * piece.index() + square.index()]
-}
-
-/// Zero for an empty square, with no branch.
-#[inline(always)]
-pub(crate) fn occupant(piece: Option<Piece>, square: Square) -> u64 {
-    let key = KEYS[64 * piece.map_or(Piece::COUNT, Piece::index) + square.index()];
-    core::hint::select_unpredictable(piece.is_some(), key, 0)
-}
-
-/// The numbers for these [castling rooks](Board::castling_rooks), together. They go by the rook's square, since in
-/// Chess960 a right says more than a wing.
-#[inline(always)]
-pub fn castling(rooks: Bitboard) -> u64 {
-    rooks.into_iter().fold(0, |key, rook| key ^ KEYS[CASTLING + rook.index()])
-}
-
-/// The number for a legal [en passant square](Board::en_passant). Only its file counts.
-#[inline(always)]
-pub const fn en_passant(square: Square) -> u64 {
-    KEYS[EN_PASSANT + square.file().index()]
-}
+pub use crate::keys::{BLACK_TO_MOVE, castling, en_passant, piece};
+use crate::{Board, Color, Move, PerSide, Piece, PieceKind, Square};
 
 /// Each side's [`Board::non_pawn_key`], indexed by [`Color`], to keep beside a board: for correction history, say.
 ///

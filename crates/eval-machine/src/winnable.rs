@@ -1,8 +1,7 @@
 //! How winnable the pawns make a position.
 
-use tabia_board::{Board, Color, PieceKind};
+use tabia_board::{Bitboard, Board, Color, PieceKind};
 
-use crate::standard::file_span;
 use crate::{PawnFacts, Weight, part};
 
 part! {
@@ -41,4 +40,11 @@ impl Winnable {
             up_to(&self.span, file_span(ours)),
         ]
     }
+}
+
+/// How many files some squares are spread over: 0 to 8.
+#[inline(always)]
+pub(crate) fn file_span(squares: Bitboard) -> usize {
+    let files = (squares | squares.ahead(Color::Black)).0 as u8;
+    8_u32.saturating_sub(files.leading_zeros() + files.trailing_zeros()) as usize
 }

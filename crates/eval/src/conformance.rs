@@ -101,6 +101,16 @@ impl Conformance {
     /// Runs the check. `make` is called for the evaluator that plays all the games, and again whenever a
     /// fresh one is needed to compare it with.
     ///
+    /// ```
+    /// use tabia_board::{Board, Color};
+    /// use tabia_eval::{Conformance, Rule, Score, from_fn};
+    ///
+    /// // It forgets to take the mover's view.
+    /// let for_white = from_fn(|board: &Board| Score::new(board.by_side(Color::White).len() as i32));
+    /// let violation = Conformance::new().check(|| for_white).unwrap_err();
+    /// assert_eq!(violation.rule(), Rule::Symmetry);
+    /// ```
+    ///
     /// # Errors
     /// At the first position in which a rule is broken.
     pub fn check<E: Evaluator>(&self, mut make: impl FnMut() -> E) -> Result<(), Violation> {

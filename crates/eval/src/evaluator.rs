@@ -138,6 +138,14 @@ forward_every_hook!(Box<E>);
 forward_every_hook!(&mut E);
 
 /// An evaluator that calls a function, which gives centipawns for the side to move.
+///
+/// ```
+/// use tabia_board::Board;
+/// use tabia_eval::{Score, from_fn};
+///
+/// let mut mobility = from_fn(|board: &Board| Score::new(5 * board.count_moves() as i32));
+/// assert_eq!(mobility.evaluate(&Board::start()), Score::new(100));
+/// ```
 pub const fn from_fn<F: FnMut(&Board) -> Score>(function: F) -> FromFn<F> {
     FromFn(function)
 }

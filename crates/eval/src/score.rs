@@ -40,12 +40,26 @@ impl Score {
     pub const INFINITY: Self = Self(MATE + 1);
 
     /// So many centipawns, at most [`MAX_STATIC`](Self::MAX_STATIC) either way.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    ///
+    /// assert_eq!(Score::new(35).centipawns(), 35);
+    /// assert_eq!(Score::new(1_000_000), Score::MAX_STATIC);
+    /// ```
     #[inline(always)]
     pub const fn new(centipawns: i32) -> Self {
         Self::within(centipawns, Self::MAX_STATIC.0)
     }
 
     /// The side to move mates in so many plies.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    ///
+    /// assert!(Score::mate_in(3) > Score::mate_in(5) && Score::mate_in(5) > Score::MAX_STATIC);
+    /// assert_eq!(-Score::mate_in(3), Score::mated_in(3));
+    /// ```
     #[inline(always)]
     pub const fn mate_in(plies: usize) -> Self {
         Self(MATE - distance(plies))
@@ -58,6 +72,13 @@ impl Score {
     }
 
     /// The side to move reaches, in so many plies, a position that a tablebase gives as won.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    ///
+    /// let won = Score::tablebase_win_in(4);
+    /// assert!(won.is_win() && won.mate_plies().is_none() && won < Score::mate_in(99));
+    /// ```
     #[inline(always)]
     pub const fn tablebase_win_in(plies: usize) -> Self {
         Self(TABLEBASE_WIN - distance(plies))
@@ -104,6 +125,14 @@ impl Score {
     }
 
     /// The moves to the mate as UCI counts them: negative if the side to move is mated, zero if it is already.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    ///
+    /// assert_eq!(Score::mate_in(3).mate_moves(), Some(2));
+    /// assert_eq!(Score::mated_in(4).mate_moves(), Some(-2));
+    /// assert_eq!(Score::new(900).mate_moves(), None);
+    /// ```
     #[inline]
     pub const fn mate_moves(self) -> Option<i32> {
         match self.mate_plies() {
@@ -115,6 +144,14 @@ impl Score {
     /// The score as a transposition table should hold it, for a node `ply` plies from the root. A distance
     /// is then counted from the node, so that it is right wherever the node is met again. With a `ply` of 0
     /// this also keeps any score whole in a file.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    ///
+    /// // A mate three plies beyond a node, which is met at ply 4 and later at ply 2.
+    /// let stored = Score::mate_in(7).to_table(4);
+    /// assert_eq!(Score::from_table(stored, 2), Score::mate_in(5));
+    /// ```
     #[inline(always)]
     pub const fn to_table(self, ply: usize) -> i16 {
         self.nearer(distance(ply)).0 as i16

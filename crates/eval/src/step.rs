@@ -36,6 +36,19 @@ impl<'a> Step<'a> {
     }
 
     /// The pieces that leave their squares: the mover, then any victim or castling rook.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Piece, Square};
+    /// use tabia_eval::Step;
+    ///
+    /// let board: Board = "4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1".parse()?;
+    /// let mv = board.parse_san("exd5")?;
+    /// let after = board.play(mv)?;
+    /// let step = Step::new(&board, Some(mv), &after);
+    /// assert_eq!(step.removed(), [Some((Piece::WhitePawn, Square::E4)), Some((Piece::BlackPawn, Square::D5))]);
+    /// assert_eq!(step.added(), [Some((Piece::WhitePawn, Square::D5)), None]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn removed(&self) -> [Option<(Piece, Square)>; 2] {
         let Some(mv) = self.mv else { return [None; 2] };

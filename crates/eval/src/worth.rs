@@ -8,6 +8,18 @@ use crate::Evaluator;
 ///
 /// If it shields the king of the side that has just moved, both positions are judged with that side to move.
 /// None for an empty square, a king, or a piece without which neither side could be to move.
+///
+/// ```
+/// use tabia_board::{Board, Square};
+/// use tabia_eval::{Score, from_fn, piece_worth};
+///
+/// let mut men = from_fn(|board: &Board| {
+///     let count = |side| board.by_side(side).len() as i32;
+///     Score::new(100 * (count(board.side_to_move()) - count(!board.side_to_move())))
+/// });
+/// assert_eq!(piece_worth(&mut men, &Board::start(), Square::D8), Some(100));
+/// assert_eq!(piece_worth(&mut men, &Board::start(), Square::E8), None);
+/// ```
 pub fn piece_worth(evaluator: &mut (impl Evaluator + ?Sized), board: &Board, square: Square) -> Option<i32> {
     let owner = board.piece_on(square)?.color();
     let without =

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::file::{MAX_OUTPUT_WEIGHT, MAX_SIZE};
-use crate::{Layout, Network};
+use crate::layout::{Layout, MAX_WIDTH};
+use crate::limits::{MAX_OUTPUT_WEIGHT, MAX_SIZE};
 
 /// Why there is no network. Neurons and weights are counted from 0.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// Every error of [`Network::load`] is this: the file, and one of the others.
+    /// Every error of [`Network::load`](crate::Network::load) is this: the file, and one of the others.
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
@@ -28,7 +28,7 @@ pub enum LoadError {
     /// There are more bytes than any network may have.
     #[error(
         "the size is above the limit: a width of {} for the starter network, and {} MiB with a layout",
-        Network::MAX_WIDTH,
+        MAX_WIDTH,
         MAX_SIZE >> 20
     )]
     TooLarge,

@@ -5,21 +5,33 @@
 use tabia_eval::Stamp;
 
 use crate::head::{Dense, Head};
-use crate::layout::{HIDDEN_ONE, Number, Tensor};
-use crate::network::Weights;
+use crate::layout::{MAX_WIDTH, Number, Tensor};
+use crate::limits::MAX_OUTPUT_WEIGHT;
 use crate::simd::{Block, LANES};
 use crate::transformer::Transformer;
-use crate::{Layout, LoadError, Network, header};
+use crate::{Layout, LoadError, header};
 
-pub(crate) const MAX_SIZE: usize = 256 << 20;
-/// The largest output weight of a starter network, whose product with an activation fits 16 bits.
-pub(crate) const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
+pub(crate) struct Weights {
+    /// It states the width.
+    pub(crate) layout: Layout,
+    pub(crate) transformer: Transformer,
+    pub(crate) head: Head,
+    pub(crate) stamp: Stamp,
+}
+
+/// The width of a file of so many bytes. Any size is near that of some width, so one that is not stated must be a
+/// multiple of 16.
+fn width_for(layout: &Layout, bytes: usize) -> Result<usize, LoadError> {
+    let width = layout.nearest_width(bytes, 16);
+    let wrong = || LoadError::WrongLayout { layout: Box::new(layout.clone()), bytes };
+    if layout.fits(width, bytes) { Ok(width) } else { Err(wrong()) }
+}
 
 /// Reads a file that has no header and no stated layout.
 pub(crate) fn parse_starter(bytes: &[u8]) -> Result<Weights, LoadError> {
     let layout = Layout::default();
-    let width = layout.width_for(bytes.len()).map_err(|_| {
-        let is_beyond = bytes.len() > layout.padded_size(Network::MAX_WIDTH);
+    let width = width_for(&layout, bytes.len()).map_err(|_| {
+        let is_beyond = bytes.len() > layout.padded_size(MAX_WIDTH);
         let is_hopeless = is_beyond && Layout::shapes_of_size(bytes.len()).is_none();
         if is_hopeless { LoadError::TooLarge } else { LoadError::Size(bytes.len()) }
     })?;
@@ -32,7 +44,7 @@ pub(crate) fn parse_starter(bytes: &[u8]) -> Result<Weights, LoadError> {
 }
 
 pub(crate) fn parse(bytes: &[u8], layout: &Layout) -> Result<Weights, LoadError> {
-    let width = layout.width_for(bytes.len())?;
+    let width = width_for(layout, bytes.len())?;
     let (layout, bytes) = (layout.with_width(width), &bytes[..layout.size(width)]);
     let stored = Stored::all(bytes, &layout, width);
     let (qa, qb) = (f64::from(layout.qa), f64::from(layout.qb));

@@ -29,6 +29,7 @@ mod file;
 mod head;
 mod header;
 mod layout;
+mod limits;
 mod network;
 mod odds;
 mod quantised;

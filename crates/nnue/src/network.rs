@@ -6,10 +6,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use tabia_eval::Stamp;
-
-use crate::head::Head;
-use crate::transformer::Transformer;
+use crate::file::Weights;
+use crate::limits::MAX_SIZE;
 use crate::{HeaderError, Layout, LoadError, file, header};
 
 /// A network whose weights are known not to overflow in any position. Clones share the weights.
@@ -20,17 +18,9 @@ pub struct Network {
     pub(crate) is_bare: bool,
 }
 
-pub(crate) struct Weights {
-    /// It states the width.
-    pub(crate) layout: Layout,
-    pub(crate) transformer: Transformer,
-    pub(crate) head: Head,
-    pub(crate) stamp: Stamp,
-}
-
 impl Network {
-    /// The most neurons that the hidden layer may have for each side.
-    pub const MAX_WIDTH: usize = 8192;
+    /// The most neurons that the hidden layer may have for each side: 8,192.
+    pub const MAX_WIDTH: usize = crate::layout::MAX_WIDTH;
 
     /// The network in the bytes of a file with a header, or else of bullet's starter network, whose size gives its
     /// width. See [`doubt`](Self::doubt) for a bare file that may be of another kind.
@@ -103,10 +93,10 @@ impl Network {
     pub fn open(path: &Path, layout: Option<&Layout>) -> Result<(Self, Vec<u8>), LoadError> {
         let read = || {
             let (file, mut bytes) = (File::open(path)?, Vec::new());
-            if file.metadata()?.len() > file::MAX_SIZE as u64 {
+            if file.metadata()?.len() > MAX_SIZE as u64 {
                 return Err(LoadError::TooLarge);
             }
-            file.take(file::MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+            file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
             let network = Self::parse(&bytes, layout)?;
             if !network.is_bare {
                 bytes = header::read(&bytes)?.1.to_vec();
@@ -119,7 +109,7 @@ impl Network {
     fn parse(bytes: &[u8], stated: Option<&Layout>) -> Result<Self, LoadError> {
         let is_bare = !header::is_present(bytes);
         let weights = match stated {
-            _ if bytes.len() > file::MAX_SIZE => return Err(LoadError::TooLarge),
+            _ if bytes.len() > MAX_SIZE => return Err(LoadError::TooLarge),
             None if is_bare => file::parse_starter(bytes)?,
             Some(layout) if is_bare => file::parse(bytes, layout)?,
             _ => {

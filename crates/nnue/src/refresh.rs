@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use tabia_board::{Bitboard, Board, Color, Piece, PieceKind};
 
 use crate::feature::{Feature, View};
-use crate::network::Weights;
+use crate::file::Weights;
 use crate::simd::Block;
 use crate::transformer::Transformer;
 

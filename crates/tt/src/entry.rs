@@ -37,6 +37,15 @@ impl Entry {
     }
 
     /// Overwrites the entry. The age is kept modulo 32.
+    ///
+    /// ```
+    /// use tabia_tt::{Entry, Record};
+    ///
+    /// let entry = Entry::new();
+    /// entry.save(0xfeed, Record { depth: 9, ..Record::default() }, 0);
+    /// assert_eq!(entry.probe(0xfeed).map(|hit| hit.depth()), Some(9));
+    /// assert_eq!(entry.signature() ^ entry.data(), 0xfeed);
+    /// ```
     #[inline]
     pub fn save(&self, key: u64, record: Record, age: u8) {
         let data = Packed::new(record, age).bits();

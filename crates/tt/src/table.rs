@@ -60,6 +60,18 @@ impl Table {
     }
 
     /// What is stored under `key`, unless it has been replaced.
+    ///
+    /// ```
+    /// use tabia_tt::{Bound, Record, Table};
+    ///
+    /// let (table, key, depth, beta) = (Table::new(1)?, 0xfeed, 6, 50);
+    /// table.store(key, Record { score: 80, depth: 8, bound: Bound::Lower, ..Record::default() });
+    ///
+    /// // A TT cutoff: the entry is deep enough, and says that the score is at least beta.
+    /// let hit = table.probe(key).unwrap();
+    /// assert!(hit.depth() >= depth && matches!(hit.bound(), Bound::Lower | Bound::Exact) && hit.score() >= beta);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn probe(&self, key: u64) -> Option<Packed> {
         self.bucket(key).probe(key)
@@ -76,6 +88,16 @@ impl Table {
     ///
     /// Where the key is already there, a record with no move keeps the old move. An entry of the current
     /// search that is four or more plies deeper stays as it is, unless the new score is exact.
+    ///
+    /// ```
+    /// use tabia_tt::{Bound, Record, Table};
+    ///
+    /// let table = Table::new(1)?;
+    /// table.store(7, Record { best_move: 796, depth: 5, bound: Bound::Lower, ..Record::default() });
+    /// table.store(7, Record { best_move: 0, depth: 6, bound: Bound::Upper, ..Record::default() });
+    /// assert_eq!(table.probe(7).map(|hit| (hit.depth(), hit.best_move())), Some((6, 796)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn store(&self, key: u64, record: Record) {
         self.bucket(key).store(key, record, self.age());
@@ -90,6 +112,17 @@ impl Table {
     }
 
     /// Marks the start of a new search. Older entries can still be found, but give way sooner.
+    ///
+    /// ```
+    /// use tabia_tt::{Bound, Record, Table};
+    ///
+    /// let table = Table::new(1)?;
+    /// table.store(7, Record { depth: 5, bound: Bound::Exact, ..Record::default() });
+    /// table.next_age();
+    /// assert!(table.probe(7).is_some());
+    /// assert_eq!(table.hashfull(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn next_age(&self) {
         self.age.store((self.age() + 1) % AGES, Relaxed);
     }

@@ -56,6 +56,15 @@ impl Board {
     /// Reads a FEN, X-FEN or Shredder FEN, as [`str::parse`] does. The two counters may be missing. An en
     /// passant square is dropped if no pawn can be captured there.
     ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board = Board::from_fen("4k3/8/8/8/8/8/8/4K2R w K -")?;
+    /// assert_eq!(board.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+    /// assert!(Board::from_fen("8/8/8/8/8/8/8/4K2R w K -").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If a field is missing or malformed, or the rules are not defined in the position.
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
@@ -66,6 +75,14 @@ impl Board {
     /// rights without their pieces and an en passant square on the wrong rank are dropped, and any
     /// fields after the placement may be missing. For text from a user, prefer
     /// [`from_fen_with_repairs`](Self::from_fen_with_repairs).
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board = Board::from_fen_lenient("4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1")?;
+    /// assert_eq!(board.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If a field is malformed, or the rules are not defined in the position.
@@ -94,6 +111,12 @@ impl Board {
 
     /// The Shredder FEN, which names each castling rook by its file. Printing the board itself gives
     /// X-FEN, which is plain FEN wherever that is unambiguous.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// assert!(Board::start().shredder_fen().to_string().ends_with(" w HAha - 0 1"));
+    /// ```
     pub fn shredder_fen(&self) -> impl fmt::Display + '_ {
         fmt::from_fn(|formatter| write(self, true, formatter))
     }

@@ -5,6 +5,14 @@ use crate::{ParseMoveError, ParseMoveErrorKind};
 
 impl Board {
     /// A legal move in SAN. An illegal one has no SAN, and comes back in UCI notation.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board: Board = "4k3/8/8/8/8/8/4K3/R6R w - - 0 1".parse()?;
+    /// assert_eq!(board.san(board.parse_uci("a1d1")?), "Rad1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn san(&self, mv: Move) -> MoveText {
         let (Some(piece), true) = (self.piece_on(mv.from()), self.is_legal(mv)) else {
             return mv.uci(Default::default());
@@ -51,6 +59,15 @@ impl Board {
     /// Reads a legal move in SAN, as people and programs really write it: with more of the origin than is
     /// needed (`Ng1-f3`, `g1f3`), with or without `x`, `=`, `+`, `#`, `!`, `?` and `e.p.`, and with
     /// castling in zeros or small letters.
+    ///
+    /// ```
+    /// use tabia_board::{Board, ParseMoveErrorKind};
+    ///
+    /// let board = Board::start();
+    /// assert_eq!(board.parse_san("Nf3")?, board.parse_san("Ng1-f3")?);
+    /// assert_eq!(board.parse_san("Nf4").unwrap_err().kind(), ParseMoveErrorKind::Illegal);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the text is not a move, or fits no legal move, or several.

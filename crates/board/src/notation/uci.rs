@@ -17,6 +17,14 @@ pub enum CastlingNotation {
 
 impl Move {
     /// The move in UCI notation. Printing a move gives the standard form.
+    ///
+    /// ```
+    /// use tabia_board::{CastlingNotation, Move, MoveKind, Square};
+    ///
+    /// let castling = Move::new(Square::E1, Square::H1, MoveKind::Castling);
+    /// assert_eq!(castling.uci(CastlingNotation::Standard), "e1g1");
+    /// assert_eq!(castling.uci(CastlingNotation::Chess960), "e1h1");
+    /// ```
     pub fn uci(self, notation: CastlingNotation) -> MoveText {
         let from_home = self.from().file() == File::E && matches!(self.to().file(), File::A | File::H);
         let mut text = MoveText::new();
@@ -47,6 +55,15 @@ impl fmt::Debug for Move {
 
 impl Board {
     /// Reads a legal move in UCI notation, with castling in either form.
+    ///
+    /// ```
+    /// use tabia_board::{Board, PieceKind};
+    ///
+    /// let board: Board = "4k3/P7/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert_eq!(board.parse_uci("a7a8n")?.promotion(), Some(PieceKind::Knight));
+    /// assert_eq!(board.parse_uci("e1g1")?, board.parse_uci("e1h1")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the text is not a move, or not a legal one.

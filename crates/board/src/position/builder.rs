@@ -1,6 +1,6 @@
 //! Setting up a position piece by piece, and checking that the rules are defined in it.
 
-use crate::{Bitboard, Board, Color, MaterialKey, PerSide, Piece, PieceKind, Rank, Square, Wing, zobrist};
+use crate::{Bitboard, Board, Color, MaterialKey, PerSide, Piece, PieceKind, Rank, Square, Wing, keys};
 
 /// Why the rules of chess are not defined in a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -101,6 +101,16 @@ impl BoardBuilder {
     }
 
     /// Allows castling with the rook on this square.
+    ///
+    /// ```
+    /// use tabia_board::{BoardBuilder, Piece, Square};
+    ///
+    /// let mut builder = BoardBuilder::new();
+    /// builder.put(Square::E8, Piece::BlackKing).put(Square::E1, Piece::WhiteKing);
+    /// builder.put(Square::A1, Piece::WhiteRook).allow_castling(Square::A1);
+    /// assert_eq!(builder.build()?.to_string(), "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn allow_castling(&mut self, rook: Square) -> &mut Self {
         self.draft.castling_rooks |= rook.bitboard();
         self
@@ -144,7 +154,7 @@ impl BoardBuilder {
             return Err(PositionError::Castling(rook));
         }
         self.draft.placement().for_each(|(piece, _)| board.material.add(piece));
-        board.key ^= zobrist::castling(board.castling_rooks) ^ (zobrist::BLACK_TO_MOVE * us as u64);
+        board.key ^= keys::castling(board.castling_rooks) ^ (keys::BLACK_TO_MOVE * us as u64);
         (board.checkers, board.pinned) = board.checks_and_pins(us);
         if let Some(square) = board.pseudo_legal_en_passant.take() {
             if square.rank() != Rank::Sixth.relative_to(us) {
@@ -240,6 +250,14 @@ impl BoardBuilder {
 
 impl Board {
     /// The same position with the colours exchanged and the board mirrored from top to bottom.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board: Board = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert_eq!(board.mirrored().to_string(), "4k2r/8/8/8/8/8/8/4K3 b k - 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn mirrored(&self) -> Self {
         BoardBuilder::seen_by(Color::Black, self).build().expect("the rules are the same for both sides")

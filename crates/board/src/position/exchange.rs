@@ -18,6 +18,16 @@ impl Board {
     }
 
     /// Whether [`see`](Self::see) is at least `threshold`. It stops as soon as that is known.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// // The rook wins a pawn, and is then taken.
+    /// let board: Board = "4k3/2p5/3p4/8/8/8/8/3RK3 w - - 0 1".parse()?;
+    /// let capture = board.parse_san("Rxd6")?;
+    /// assert!(board.see_at_least(capture, -400) && !board.see_at_least(capture, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         self.exchange_within(mv, threshold.saturating_sub(1), threshold, || &ExchangeValues::STANDARD)
@@ -25,6 +35,15 @@ impl Board {
     }
 
     /// [`see`](Self::see), with values of your own.
+    ///
+    /// ```
+    /// use tabia_board::{Board, ExchangeValues};
+    ///
+    /// let board: Board = "4k3/2p5/3b4/8/4N3/8/8/4K3 w - - 0 1".parse()?;
+    /// let values = ExchangeValues::new([100, 320, 330, 500, 950]);
+    /// assert_eq!(board.see_with(board.parse_san("Nxd6+")?, &values), 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn see_with(&self, mv: Move, values: &ExchangeValues) -> i32 {
         self.exchange_within(mv, i32::MIN, i32::MAX, || values)
     }
@@ -92,7 +111,8 @@ impl<'a> Exchange<'a> {
     /// What `mv` gains by itself, and the state after it. Castling starts no exchange.
     #[inline(always)]
     fn open(board: &'a Board, mv: Move, values: &'a ExchangeValues) -> Option<(i32, Self)> {
-        let (mut gain, mut at_stake) = (values.on(board, mv.to()), values.on(board, mv.from()));
+        let (mut gain, mut at_stake) =
+            (values.of_occupant(board.piece_on(mv.to())), values.of_occupant(board.piece_on(mv.from())));
         let mut occupied = board.occupied() & !(mv.from().bitboard() | mv.to().bitboard());
         if !mv.is_normal() {
             match mv.promotion() {

@@ -20,12 +20,29 @@ pub enum MoveSet {
 
 impl Board {
     /// Every legal move.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board: Board = "7k/8/6K1/8/8/8/8/R7 w - - 0 1".parse()?;
+    /// let mate = board.legal_moves().into_iter().find(|&mv| board.play_unchecked(mv).is_checkmate());
+    /// assert_eq!(board.san(mate.unwrap()), "Ra8#");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
         self.moves(MoveSet::All)
     }
 
     /// The legal moves of one set.
+    ///
+    /// ```
+    /// use tabia_board::{Board, MoveSet};
+    ///
+    /// let board: Board = "4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1".parse()?;
+    /// assert_eq!(board.moves(MoveSet::Noisy)[..], [board.parse_san("exd5")?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn moves(&self, set: MoveSet) -> MoveList {
         // Filled in the caller's own variable. A list that began life here would be copied out whole.
@@ -36,6 +53,17 @@ impl Board {
     }
 
     /// Calls `visit` with each legal move of one set: the way to fill a list of your own, with scores.
+    ///
+    /// ```
+    /// use tabia_board::{Board, MoveSet};
+    ///
+    /// let board: Board = "4k3/8/8/3p1r2/4P3/8/8/4K3 w - - 0 1".parse()?;
+    /// let mut scored = Vec::new();
+    /// board.for_each_move(MoveSet::Noisy, |mv| scored.push((board.see(mv), mv)));
+    /// scored.sort_by_key(|&(gain, _)| -gain);
+    /// assert_eq!(scored[0], (500, board.parse_san("exf5")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn for_each_move(&self, set: MoveSet, visit: impl FnMut(Move)) {
         // A closure for each set, so that a caller's constant prunes the generator across the dispatch.

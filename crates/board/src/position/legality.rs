@@ -4,6 +4,14 @@ use crate::{Bitboard, Board, Move, MoveKind, PieceKind, Rank, Square, attacks, c
 
 impl Board {
     /// Whether a move is legal here. Any move may be asked about, such as one from a hash table.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Move, MoveKind, Square};
+    ///
+    /// let board = Board::start();
+    /// assert!(board.is_legal(Move::new(Square::E2, Square::E4, MoveKind::Normal)));
+    /// assert!(!board.is_legal(Move::new(Square::E2, Square::E5, MoveKind::Normal)));
+    /// ```
     #[inline]
     pub fn is_legal(&self, mv: Move) -> bool {
         tuned(
@@ -14,6 +22,16 @@ impl Board {
 
     /// The legal move from one square to another, if there is one. Castling may be given as the king's
     /// move of two or more files, or as the king taking its rook.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Square};
+    ///
+    /// // What a click on two squares means.
+    /// let board: Board = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert_eq!(board.find_move(Square::E1, Square::G1, None), Some(board.parse_san("O-O")?));
+    /// assert_eq!(board.find_move(Square::E1, Square::E3, None), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn find_move(&self, from: Square, to: Square, promotion: Option<PieceKind>) -> Option<Move> {
         let legal = |to, kind| Some(Move::new(from, to, kind)).filter(|&mv| self.is_legal(mv));
         if let Some(kind) = promotion {

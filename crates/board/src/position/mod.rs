@@ -19,7 +19,7 @@ pub use play::IllegalMoveError;
 
 use crate::{
     Bitboard, CastlingRights, Color, File, MaterialKey, Move, PerSide, Piece, PieceKind, Rank, Square, Wing,
-    zobrist,
+    keys,
 };
 
 /// A valid chess position, with its move counters but without its history.
@@ -52,8 +52,8 @@ pub struct Board {
 }
 
 impl Board {
-    /// The one limit on material: a side has at most this many pieces, its king and pawns included.
-    pub const MAX_PIECES_PER_SIDE: usize = 16;
+    /// The one limit on material: a side has at most 16 pieces, its king and pawns included.
+    pub const MAX_PIECES_PER_SIDE: usize = crate::material::MAX_PIECES_PER_SIDE;
 
     /// Whose turn it is.
     #[inline(always)]
@@ -86,6 +86,13 @@ impl Board {
     }
 
     /// The squares of one side's pieces of one kind.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color, PieceKind, Square};
+    ///
+    /// let knights = Board::start().pieces(Color::Black, PieceKind::Knight);
+    /// assert_eq!(Vec::from_iter(knights), [Square::B8, Square::G8]);
+    /// ```
     #[inline(always)]
     pub const fn pieces(&self, side: Color, kind: PieceKind) -> Bitboard {
         Bitboard(self.by_side(side).0 & self.by_kind(kind).0)
@@ -110,6 +117,15 @@ impl Board {
     }
 
     /// Every piece with its square, from a1 to h8.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board: Board = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1".parse()?;
+    /// let values = board.placement().map(|(piece, _)| piece.kind().exchange_value() * piece.color().sign());
+    /// assert_eq!(values.sum::<i32>(), 500);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn placement(&self) -> impl Iterator<Item = (Piece, Square)> + '_ {
         self.occupied().into_iter().filter_map(|square| Some((self.piece_on(square)?, square)))
@@ -122,6 +138,14 @@ impl Board {
     }
 
     /// The castlings that are still allowed.
+    ///
+    /// ```
+    /// use tabia_board::{Board, CastlingRights, Color, Wing};
+    ///
+    /// let board: Board = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert_eq!(board.castling_rights(), CastlingRights::of(Color::White, Wing::Kingside));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn castling_rights(&self) -> CastlingRights {
         let mut rights = CastlingRights::empty();
@@ -156,6 +180,15 @@ impl Board {
     }
 
     /// The square to which a pawn can legally capture en passant. FENs and keys use this one.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Square};
+    ///
+    /// let board: Board = "4k3/8/8/8/3p4/8/P3P3/4K3 w - - 0 1".parse()?;
+    /// assert_eq!(board.play(board.parse_san("e4")?)?.en_passant(), Some(Square::E3));
+    /// assert_eq!(board.play(board.parse_san("a4")?)?.en_passant(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub const fn en_passant(&self) -> Option<Square> {
         self.en_passant
@@ -181,6 +214,15 @@ impl Board {
     }
 
     /// The same position at move 1 with a clock of 0, so that transpositions are equal.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let later: Board = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 4 3".parse()?;
+    /// assert_ne!(later, Board::start());
+    /// assert_eq!(later.without_counters(), Board::start());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     pub const fn without_counters(&self) -> Self {
@@ -188,23 +230,40 @@ impl Board {
     }
 
     /// A hash of all that the repetition rule compares: pieces, turn, castling and legal en passant.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let after = |moves: [&str; 3]| {
+    ///     moves.iter().fold(Board::start(), |board, text| board.play_unchecked(board.parse_san(text).unwrap()))
+    /// };
+    /// assert_eq!(after(["e4", "e5", "Nf3"]).key(), after(["Nf3", "e5", "e4"]).key());
+    /// ```
     #[inline(always)]
     pub const fn key(&self) -> u64 {
         self.key
     }
 
     /// A hash of the pawns alone: zero if there are none.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board = Board::start();
+    /// assert_eq!(board.play(board.parse_san("Nf3")?)?.pawn_key(), board.pawn_key());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub const fn pawn_key(&self) -> u64 {
         self.pawn_key
     }
 
     /// A hash of one side's king and pieces, without its pawns. The board does not keep it, so this takes a step for
-    /// each piece: [`NonPawnKeys`](zobrist::NonPawnKeys) follows it from move to move.
+    /// each piece: [`NonPawnKeys`](crate::zobrist::NonPawnKeys) follows it from move to move.
     #[inline]
     pub fn non_pawn_key(&self, side: Color) -> u64 {
         let pieces = self.by_side(side) - self.by_kind(PieceKind::Pawn);
-        pieces.into_iter().fold(0, |key, square| key ^ zobrist::occupant(self.piece_on(square), square))
+        pieces.into_iter().fold(0, |key, square| key ^ keys::occupant(self.piece_on(square), square))
     }
 
     /// How many of each piece there are.
@@ -224,6 +283,15 @@ impl Board {
     }
 
     /// The kind of piece that a legal move captures.
+    ///
+    /// ```
+    /// use tabia_board::{Board, PieceKind};
+    ///
+    /// let board: Board = "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2".parse()?;
+    /// assert_eq!(board.captured(board.parse_san("exd6")?), Some(PieceKind::Pawn));
+    /// assert_eq!(board.captured(board.parse_san("e6")?), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub const fn captured(&self, mv: Move) -> Option<PieceKind> {
         match self.piece_on(mv.to()) {

@@ -1,7 +1,7 @@
 //! Making a move, by copying the board.
 
 use crate::{Bitboard, Board, Color, Move, MoveKind, Piece, PieceKind, Rank, Square};
-use crate::{attacks, castling, zobrist};
+use crate::{attacks, castling, keys};
 
 /// The move is not legal in the position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,6 +22,17 @@ impl IllegalMoveError {
 impl Board {
     /// The position after a move.
     ///
+    /// ```
+    /// use tabia_board::{Board, Piece, Square};
+    ///
+    /// let board = Board::start();
+    /// let mv = board.parse_san("e4")?;
+    /// let after = board.play(mv)?;
+    /// assert_eq!(after.piece_on(Square::E4), Some(Piece::WhitePawn));
+    /// assert!(after.play(mv).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the move is not legal.
     #[inline]
@@ -36,6 +47,14 @@ impl Board {
     ///
     /// An illegal move is a bug in the caller: it gives a meaningless board or a panic, though never
     /// undefined behaviour.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board = Board::start();
+    /// let replies = board.legal_moves().into_iter().map(|mv| board.play_unchecked(mv).count_moves());
+    /// assert_eq!(replies.sum::<usize>(), 400);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
@@ -52,14 +71,32 @@ impl Board {
 
     /// A quick guess at the key after a legal move, to prefetch a table entry with before the move is
     /// made. It is right unless the move is special, or changes the castling or en passant rights.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board = Board::start();
+    /// let mv = board.parse_san("Nf3")?;
+    /// assert_eq!(board.likely_key_after(mv), board.play_unchecked(mv).key());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn likely_key_after(&self, mv: Move) -> u64 {
-        let key = zobrist::occupant;
+        let key = keys::occupant;
         let (mover, victim) = (self.piece_on(mv.from()), self.piece_on(mv.to()));
-        self.key ^ zobrist::BLACK_TO_MOVE ^ key(mover, mv.from()) ^ key(mover, mv.to()) ^ key(victim, mv.to())
+        self.key ^ keys::BLACK_TO_MOVE ^ key(mover, mv.from()) ^ key(mover, mv.to()) ^ key(victim, mv.to())
     }
 
     /// The position after the side to move passes, which it cannot do in check. The halfmove clock runs on.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color};
+    ///
+    /// assert_eq!(Board::start().play_null().map(|board| board.side_to_move()), Some(Color::Black));
+    /// let in_check: Board = "4k3/8/8/8/8/8/8/r3K3 w - - 0 1".parse()?;
+    /// assert_eq!(in_check.play_null(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn play_null(&self) -> Option<Self> {
         if self.in_check() {
@@ -94,22 +131,21 @@ impl Board {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let piece = if IS_PAWN { Piece::new(us, PieceKind::Pawn) } else { self.moved_piece(mv) };
         let touched = from.bitboard() | to.bitboard();
-        let moved = zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
-        let mut key = self.key ^ zobrist::BLACK_TO_MOVE ^ moved;
+        let moved = keys::piece(piece, from) ^ keys::piece(piece, to);
+        let mut key = self.key ^ keys::BLACK_TO_MOVE ^ moved;
         let mut next = *self;
         next.halfmove_clock = if IS_PAWN { 0 } else { self.halfmove_clock.saturating_add(1) };
         if IS_PAWN {
             next.pawn_key = self.pawn_key ^ moved;
         }
         if !IS_SIMPLE {
-            key ^= self.en_passant.map_or(0, zobrist::en_passant);
+            key ^= self.en_passant.map_or(0, keys::en_passant);
             (next.en_passant, next.pseudo_legal_en_passant) = (None, None);
             if let Some(victim) = self.piece_on(to) {
                 next.kinds[victim.kind().index()].0 ^= to.bitboard().0;
                 next.sides.0[(!us).index()].0 ^= to.bitboard().0;
-                key ^= zobrist::piece(victim, to);
-                next.pawn_key ^=
-                    if victim.kind() == PieceKind::Pawn { zobrist::piece(victim, to) } else { 0 };
+                key ^= keys::piece(victim, to);
+                next.pawn_key ^= if victim.kind() == PieceKind::Pawn { keys::piece(victim, to) } else { 0 };
                 next.material = self.material.without(victim);
                 next.halfmove_clock = 0;
             }
@@ -117,7 +153,7 @@ impl Board {
                 let lost_rights = self.rights_lost(piece, touched);
                 next.castling_rooks.0 ^= lost_rights.0;
                 next.kings.0[us.index()] = if piece.kind() == PieceKind::King { to } else { self.king(us) };
-                key ^= zobrist::castling(lost_rights);
+                key ^= keys::castling(lost_rights);
             }
         }
         next.kinds[piece.kind().index()].0 ^= touched.0;
@@ -145,7 +181,7 @@ impl Board {
         }
         let lost_rights = self.rights_lost(piece, from.bitboard() | to.bitboard());
         next.castling_rooks ^= lost_rights;
-        next.key ^= zobrist::castling(lost_rights);
+        next.key ^= keys::castling(lost_rights);
         next.pass_turn();
         if is_pawn && from.index() ^ to.index() == 16 {
             next.offer_en_passant(from.step(us.forward()));
@@ -202,7 +238,7 @@ impl Board {
 
     #[inline(always)]
     fn toggle(&mut self, piece: Piece, square: Square) {
-        let key = zobrist::piece(piece, square);
+        let key = keys::piece(piece, square);
         self.kinds[piece.kind().index()] ^= square.bitboard();
         self.sides[piece.color()] ^= square.bitboard();
         self.key ^= key;
@@ -219,12 +255,12 @@ impl Board {
     #[inline(always)]
     fn pass_turn(&mut self) {
         if let Some(square) = self.en_passant.take() {
-            self.key ^= zobrist::en_passant(square);
+            self.key ^= keys::en_passant(square);
         }
         self.pseudo_legal_en_passant = None;
         self.move_number = self.move_number.saturating_add(self.side_to_move as u32);
         self.side_to_move = !self.side_to_move;
-        self.key ^= zobrist::BLACK_TO_MOVE;
+        self.key ^= keys::BLACK_TO_MOVE;
         (self.checkers, self.pinned) = self.checks_and_pins(self.side_to_move);
     }
 
@@ -239,7 +275,7 @@ impl Board {
         self.pseudo_legal_en_passant = Some(square);
         if capturers.into_iter().any(|from| self.en_passant_is_safe(from, square)) {
             self.en_passant = Some(square);
-            self.key ^= zobrist::en_passant(square);
+            self.key ^= keys::en_passant(square);
         }
     }
 }

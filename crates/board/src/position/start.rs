@@ -12,6 +12,14 @@ impl Board {
 
     /// The Chess960 start position with this Scharnagl number. The standard position is 518.
     ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// assert_eq!(Board::chess960(518)?, Board::start());
+    /// assert!(Board::chess960(0)?.to_string().starts_with("bbqnnrkr/"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the number is above 959.
     pub fn chess960(number: u16) -> Result<Self, PositionError> {

@@ -5,6 +5,14 @@ use crate::{Bitboard, Board, Color, Ending, Outcome, PieceKind};
 impl Board {
     /// Checkmate, stalemate or insufficient material. The draws by repetition and by the move counters
     /// are a `Game`'s business.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Ending, Outcome};
+    ///
+    /// let board: Board = "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1".parse()?;
+    /// assert_eq!(board.outcome(), Some(Outcome::draw(Ending::Stalemate)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn outcome(&self) -> Option<Outcome> {
         match (self.count_moves(), self.in_check()) {
             (0, true) => Some(Outcome::win(!self.side_to_move, Ending::Checkmate)),
@@ -34,6 +42,16 @@ impl Board {
     }
 
     /// Whether `side`'s pieces could ever mate, with the other side's help.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color};
+    ///
+    /// // A lone knight can mate only if the other king's own man takes a square from it.
+    /// let bare: Board = "7k/8/8/8/8/8/8/KN6 w - - 0 1".parse()?;
+    /// let with_a_pawn: Board = "7k/7p/8/8/8/8/8/KN6 w - - 0 1".parse()?;
+    /// assert!(!bare.has_mating_material(Color::White) && with_a_pawn.has_mating_material(Color::White));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn has_mating_material(&self, side: Color) -> bool {
         let pieces = self.by_side(side) & !self.by_kind(PieceKind::King);
         let (knights, bishops) = (self.by_kind(PieceKind::Knight), self.by_kind(PieceKind::Bishop));

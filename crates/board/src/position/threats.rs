@@ -5,6 +5,14 @@ use crate::{Bitboard, Board, Color, Move, Piece, PieceKind, Square, attacks, ray
 
 impl Board {
     /// The pieces that give check.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Square};
+    ///
+    /// let board: Board = "4k3/8/8/8/8/5n2/8/r3K3 w - - 0 1".parse()?;
+    /// assert_eq!(board.checkers(), Square::A1.bitboard().with(Square::F3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub const fn checkers(&self) -> Bitboard {
         self.checkers
@@ -17,12 +25,30 @@ impl Board {
     }
 
     /// The pieces of `side` that are pinned to its king.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color, Square};
+    ///
+    /// let board: Board = "4k3/8/2n5/1B6/8/8/8/4K3 b - - 0 1".parse()?;
+    /// assert_eq!(board.pinned(Color::Black), Square::C6.bitboard());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn pinned(&self, side: Color) -> Bitboard {
         if side == self.side_to_move { self.pinned } else { self.checks_and_pins(side).1 }
     }
 
     /// The pieces of both sides that attack a square, if sliders are blocked by `occupied`.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Square};
+    ///
+    /// // Take a piece out of `occupied` to see the one behind it.
+    /// let board: Board = "7k/8/8/8/8/8/R7/R6K w - - 0 1".parse()?;
+    /// assert_eq!(board.attackers(Square::A8, board.occupied()), Square::A2.bitboard());
+    /// assert!(board.attackers(Square::A8, board.occupied().without(Square::A2)).contains(Square::A1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         attacks::pawn(Color::White, square) & self.pieces(Color::Black, PieceKind::Pawn)
@@ -39,12 +65,27 @@ impl Board {
     }
 
     /// Every square that `side` attacks.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color, Square};
+    ///
+    /// let attacked = Board::start().attacked_by(Color::White);
+    /// assert!(attacked.contains(Square::E3) && !attacked.contains(Square::E4));
+    /// ```
     #[inline(always)]
     pub fn attacked_by(&self, side: Color) -> Bitboard {
         self.attacked_on(Path::best(), side)
     }
 
     /// Whether a legal move gives check.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    ///
+    /// let board: Board = "5k2/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert!(board.gives_check(board.parse_san("O-O")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn gives_check(&self, mv: Move) -> bool {
         tuned(

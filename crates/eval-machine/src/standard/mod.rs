@@ -29,7 +29,7 @@ pub use race::StandardRace;
 pub(crate) use released::groups_given_whole;
 
 use plugin::standard_plugin;
-use tabia_board::{Bitboard, Color, Square};
+use tabia_board::{Color, Square};
 
 /// How far a square is from `side`'s back rank: 0 to 7.
 #[inline(always)]
@@ -71,11 +71,4 @@ const OFFSETS: usize = 15 * 8;
 fn offset(side: Color, centre: Square, square: Square) -> usize {
     8 * (7 + advance(side, square) - advance(side, centre))
         + square.file().index().abs_diff(centre.file().index())
-}
-
-/// How many files some squares are spread over: 0 to 8.
-#[inline(always)]
-pub(crate) fn file_span(squares: Bitboard) -> usize {
-    let files = (squares | squares.ahead(Color::Black)).0 as u8;
-    8_u32.saturating_sub(files.leading_zeros() + files.trailing_zeros()) as usize
 }

@@ -2,8 +2,9 @@
 
 use tabia_board::{Bitboard, Board, Color, PerSide, PieceKind, attacks, tuned};
 
-use super::{advance, capped, centrality, file_span, standard_plugin};
+use super::{advance, capped, centrality, standard_plugin};
 use crate::trace::Trace;
+use crate::winnable::file_span;
 use crate::{AnalyzePawns, PawnFacts, Reads, Tally, Tapered, Weight, part};
 
 standard_plugin! {

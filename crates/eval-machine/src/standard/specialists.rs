@@ -5,7 +5,8 @@ use tabia_board::{Bitboard, Board, Color, Rank, attacks};
 use tabia_eval::Stamp;
 
 use super::race::{moves_to_promote, outruns_king};
-use super::{advance, capped, file_span};
+use super::{advance, capped};
+use crate::winnable::file_span;
 use crate::{Part, PawnFacts, Tally, Weight, part};
 
 type ByRank = [Weight; 8];

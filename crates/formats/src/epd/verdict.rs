@@ -52,6 +52,15 @@ impl Record {
     ///
     /// A move of `bm` solves the record, and so does a mate at the record's distance by any move. A move of
     /// `am` never does; where `am` is all that is asked, any other move does.
+    ///
+    /// ```
+    /// use tabia_formats::epd;
+    ///
+    /// let record = epd::Reader::new(&b"7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#;"[..]).next().unwrap()?;
+    /// let judge = |text| record.judge(record.board().parse_san(text).ok(), None);
+    /// assert_eq!((judge("Ra8"), judge("Ra7")), (epd::Verdict::Solved, epd::Verdict::Missed));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn judge(&self, played: Option<Move>, mate_moves: Option<i32>) -> Verdict {
         let is_among = |moves: &[Move]| played.is_some_and(|mv| moves.contains(&mv));
         let only_avoids = self.best_moves().is_empty() && self.mate_moves().is_none();

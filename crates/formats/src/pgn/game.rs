@@ -115,6 +115,18 @@ impl Game {
     }
 
     /// The whole movetext.
+    ///
+    /// ```
+    /// use tabia_formats::pgn;
+    ///
+    /// let game = pgn::Reader::new(&b"1. e4 {best by test} (1. d4 {solid}) e5 *"[..]).next().unwrap()?;
+    /// let comments = game.elements().filter_map(|element| match element {
+    ///     pgn::Element::Comment(text) => Some(text),
+    ///     _ => None,
+    /// });
+    /// assert_eq!(Vec::from_iter(comments), ["best by test", "solid"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn elements(&self) -> impl ExactSizeIterator<Item = Element<'_>> {
         self.tokens.iter().map(|token| match *token {
             Token::Move(mv) => Element::Move(mv),
@@ -145,6 +157,15 @@ impl Game {
     }
 
     /// The start, and the position after each move of the main line, null moves included.
+    ///
+    /// ```
+    /// use tabia_formats::pgn;
+    ///
+    /// let game = pgn::Reader::new(&b"1. e4 e5 2. Nf3 *"[..]).next().unwrap()?;
+    /// let moves = game.positions().zip(game.moves()).map(|(board, mv)| board.san(mv).to_string());
+    /// assert_eq!(Vec::from_iter(moves), ["e4", "e5", "Nf3"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn positions(&self) -> impl Iterator<Item = Board> + '_ {
         let later = self.main_line().scan(self.start, |board, mv| {
             *board = mv.map_or_else(|| board.play_null(), |mv| Some(board.play_unchecked(mv)))?;
@@ -204,6 +225,19 @@ impl Game {
     }
 
     /// Adds any element.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_formats::pgn;
+    ///
+    /// let mut game = pgn::Game::new(Board::start());
+    /// game.play(game.board().parse_san("e4")?)?;
+    /// game.push(pgn::Element::StartVariation)?;
+    /// game.play(game.board().parse_san("d4")?)?;
+    /// game.push(pgn::Element::EndVariation)?;
+    /// assert!(game.to_string().contains("1. e4 (1. d4) *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If it cannot come next. The game is then unchanged.

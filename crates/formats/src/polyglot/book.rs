@@ -96,6 +96,18 @@ impl Book {
 
     /// Takes the contents of a book file.
     ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_formats::polyglot;
+    ///
+    /// // An entry is a key, a move, a weight and four bytes for learning.
+    /// let board = Board::start();
+    /// let bytes = [&polyglot::key(&board).to_be_bytes()[..], &[0x03, 0x1c], &[0, 1], &[0; 4]].concat();
+    /// let book = polyglot::Book::from_bytes(bytes)?;
+    /// assert_eq!(book.choose(&board, 0), Some(board.parse_san("e4")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If they are not whole records in the order of their keys.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, BookError> {

@@ -12,6 +12,13 @@ const WHITE_TO_MOVE: usize = 780;
 ///
 /// Unlike the board's own key, it counts the en passant file whenever a pawn stands ready to capture,
 /// pinned or not.
+///
+/// ```
+/// use tabia_board::Board;
+/// use tabia_formats::polyglot;
+///
+/// assert_eq!(polyglot::key(&Board::start()), 0x463b_9618_1691_fc9c);
+/// ```
 pub fn key(board: &Board) -> u64 {
     let pieces = board.placement().map(|(piece, square)| {
         let kind = 2 * piece.kind().index() + usize::from(piece.color() == Color::White);

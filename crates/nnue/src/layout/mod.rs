@@ -9,8 +9,9 @@ use tabia_board::Square;
 pub(crate) use self::tensor::{Number, Tensor};
 pub use self::text::LayoutError;
 use crate::feature::{Feature, View};
-use crate::{LoadError, Network};
 
+/// The most neurons in the hidden layer, for each side.
+pub(crate) const MAX_WIDTH: usize = 8192;
 /// What stands for 1 in the starter network's hidden layer, and so where its activation is clipped.
 pub const HIDDEN_ONE: i16 = 255;
 /// What stands for 1 in its output weights.
@@ -131,19 +132,11 @@ impl Layout {
     pub(crate) fn nearest_width(&self, bytes: usize, step: usize) -> usize {
         let (fixed, each) = (self.size(0), self.size(step) - self.size(0));
         let steps = bytes.saturating_sub(fixed).saturating_add(each / 2) / each;
-        self.width.unwrap_or((steps * step).clamp(step, Network::MAX_WIDTH))
+        self.width.unwrap_or((steps * step).clamp(step, MAX_WIDTH))
     }
 
     pub(crate) fn fits(&self, width: usize, bytes: usize) -> bool {
         [self.size(width), self.padded_size(width)].contains(&bytes)
-    }
-
-    /// The width of a file of so many bytes. Any size is near that of some width, so one that is not stated must
-    /// be a multiple of 16.
-    pub(crate) fn width_for(&self, bytes: usize) -> Result<usize, LoadError> {
-        let width = self.nearest_width(bytes, 16);
-        let wrong = || LoadError::WrongLayout { layout: Box::new(self.clone()), bytes };
-        if self.fits(width, bytes) { Ok(width) } else { Err(wrong()) }
     }
 }
 

@@ -8,7 +8,6 @@ use std::str::{FromStr, SplitWhitespace};
 use tabia_board::Square;
 
 use super::{Activation, Layout, Number, Tensor};
-use crate::Network;
 
 const MAX_LENGTH: usize = 4096;
 const SEPARATORS: [char; 11] = [',', ';', ':', '=', '*', '/', '[', ']', '(', ')', '\u{feff}'];
@@ -112,7 +111,7 @@ impl Draft {
         const MOST: usize = i16::MAX as usize;
         let layout = &mut self.layout;
         match key {
-            "width" => layout.width = Some(words.number(key, Network::MAX_WIDTH)?),
+            "width" => layout.width = Some(words.number(key, super::MAX_WIDTH)?),
             "activation" => self.activation = Some(words.activation(key)?),
             "pairwise" => layout.is_pairwise = true,
             "king-buckets" => {
