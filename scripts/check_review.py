@@ -27,7 +27,9 @@ FIRST_GAMES = 6
 
 def games_in(stream: io.StringIO) -> Iterator[chess.pgn.Game]:
     while game := chess.pgn.read_game(stream):
-        yield game
+        # python-chess takes a result after a blank line for a game of its own.
+        if game.next() or {**game.headers, "Result": "*"} != dict(chess.pgn.Headers()):
+            yield game
 
 
 def review(tabia: str, text: str, nodes: int, count: int) -> list[chess.pgn.Game]:
@@ -51,7 +53,7 @@ def assert_kept(original: chess.pgn.Game, reviewed: chess.pgn.Game) -> None:
         assert old.move == new.move and old.nags <= new.nags and len(old.variations) <= len(new.variations)
         assert all(text in comments(new) for text in comments(old)), comments(old)
         pairs.extend(zip(old.variations, new.variations, strict=False))
-    assert all(chess.pgn.EVAL_REGEX.search(node.comments[0]) for node in reviewed.mainline() if node.move)
+    assert all(node.eval() and "[%eval " in node.comments[0] for node in reviewed.mainline() if node.move)
 
 
 def check_files(tabia: str) -> None:

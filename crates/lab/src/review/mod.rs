@@ -8,7 +8,8 @@
 //! let game = Reader::new(&b"1. f3 e5 2. g4 Qh4# 0-1"[..]).next().unwrap()?;
 //! let review = Reviewer::new(Searcher::default(), Limits::new().nodes(5_000)).review(&game);
 //! assert_eq!(review.moves[2].mark, Some(Mark::Blunder));
-//! assert!(review.annotate(&game).to_string().contains("2. g4 $4 {[%eval #-1] Blunder"));
+//! let text = review.annotate(&game).to_string().replace('\n', " ");
+//! assert!(text.contains("2. g4 $4 {[%eval #-1] Blunder"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -58,9 +58,9 @@ fn a_repetition_throws_away_a_win() {
 
 #[test]
 fn a_repetition_that_nobody_claimed_is_no_draw() {
-    let review = review(
-        "[FEN \"7k/8/8/8/8/8/R7/K7 b - - 0 1\"]\n\n1... Kg8 2. Rb2 Kh8 3. Ra2 Kg8 4. Rb2 Kh8 5. Ra2 1-0",
-    );
+    // The king goes another way each time, so the last position has stood thrice and no move from it repeats thrice.
+    let moves = "1... Kg8 2. Rb2 Kh8 3. Ra2 Kh7 4. Rc2 Kh8 5. Ra2 1-0";
+    let review = review(&format!("[FEN \"7k/8/8/8/8/8/R7/K7 b - - 0 1\"]\n\n{moves}"));
     assert!(review.moves.last().unwrap().score > Score::new(300));
 }
 
