@@ -1,4 +1,4 @@
-# Builds an engine for OpenBench: make -j EXE=PATH [EVALFILE=NETWORK]
+# Builds an engine for OpenBench: make -j EXE=PATH [EVALFILE=NETWORK] [PGO=1]
 #
 # For an engine of your own on tabia-uci, copy this folder and set PACKAGE and BINARY.
 
@@ -21,5 +21,10 @@ export TABIA_LIST_HIDDEN_OPTIONS := 1
 
 .PHONY: engine
 engine:
+ifdef PGO
+	PACKAGE=$(PACKAGE) BINARY=$(BINARY) bash build_pgo.sh $(FLAGS)
+	cp target/pgo/$(BINARY)$(SUFFIX) "$(EXE:.exe=)$(SUFFIX)"
+else
 	cargo rustc --release --locked --package $(PACKAGE) --bin $(BINARY) --target-dir target -- $(FLAGS)
 	cp target/release/$(BINARY)$(SUFFIX) "$(EXE:.exe=)$(SUFFIX)"
+endif

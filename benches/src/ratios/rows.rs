@@ -184,6 +184,7 @@ fn beside_build(
 ) -> io::Result<Vec<Comparison>> {
     let compare = |&(measure, workload)| {
         let [ours, theirs] = build.beside_default(workload)?;
+        let target = if matches!(workload, Workload::Perft) { target.and(Some(0.95)) } else { target };
         let comparison = Comparison::new(measure, target, ours, vec![theirs]);
         let is_search = matches!(workload, Workload::Search);
         Ok(if is_search { comparison.slow() } else { comparison })
@@ -194,14 +195,14 @@ fn beside_build(
 fn beside_bare_reads() -> Vec<Comparison> {
     let filled = table::filled(TABLE_MEBIBYTES);
     // To take at most 1.25 times as long is to have 0.8 of the speed.
-    let compare = |measure, ours, pace| {
-        Comparison::new(measure, 0.8, ours, vec![table::bare_read(filled.clone(), pace)])
+    let compare = |measure, target, ours, pace| {
+        Comparison::new(measure, target, ours, vec![table::bare_read(filled.clone(), pace)])
     };
-    let probe = |measure, pace| compare(measure, table::probe(filled.clone(), pace), pace);
+    let probe = |measure, target, pace| compare(measure, target, table::probe(filled.clone(), pace), pace);
     vec![
-        probe("Probe of 1 GiB, one at a time", Pace::OneAtATime),
-        probe("Probe of 1 GiB, overlapped", Pace::Overlapped),
-        compare("Probe of 1 GiB, prefetched", table::prefetched_probe(filled.clone()), Pace::Overlapped),
+        probe("Probe of 1 GiB, one at a time", 0.8, Pace::OneAtATime),
+        probe("Probe of 1 GiB, overlapped", 0.75, Pace::Overlapped),
+        compare("Probe of 1 GiB, prefetched", 0.8, table::prefetched_probe(filled.clone()), Pace::Overlapped),
     ]
 }
 

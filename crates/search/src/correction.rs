@@ -1,7 +1,8 @@
 //! Correction history: how far static scores have been from search results, in positions that share a feature.
 
 use prefetch_index::prefetch_index;
-use tabia_board::{Board, Color, PieceKind};
+use tabia_board::zobrist::NonPawnKeys;
+use tabia_board::{Board, Color};
 use tabia_eval::Stamp;
 
 use crate::ordering::{HistoryScore, PieceTo, zeroed};
@@ -25,14 +26,13 @@ pub(crate) struct Features([u16; FEATURES]);
 impl Features {
     /// The pawns, each side's other pieces, and the last two moves.
     #[inline(always)]
-    pub(crate) fn of(board: &Board, previous: [PieceTo; 2]) -> Self {
-        let pieces = |side| (board.by_side(side) & !board.by_kind(PieceKind::Pawn)).0;
+    pub(crate) fn of(board: &Board, pieces: NonPawnKeys, previous: [PieceTo; 2]) -> Self {
         let moves = (previous[0].index() * PieceTo::COUNT + previous[1].index()) as u64;
         let slot = |key: u64| {
             let index = (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - INDEX_BITS);
             2 * index as u16 + board.side_to_move() as u16
         };
-        Self([slot(board.pawn_key()), slot(pieces(Color::White)), slot(pieces(Color::Black)), slot(moves)])
+        Self([slot(board.pawn_key()), slot(pieces[Color::White]), slot(pieces[Color::Black]), slot(moves)])
     }
 }
 

@@ -6,6 +6,7 @@ use tabia_board::Move;
 use tabia_eval::{Evaluator, Score};
 
 use crate::tree::{Tree, Window};
+use crate::voting::Vote;
 use crate::{Event, Heuristics, Line, MAX_DEPTH, Policy, Report, StopReason, TimeManager};
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
@@ -50,15 +51,17 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// Deepens until the leading thread is done, for the sake of what that leaves in the table.
+    /// Deepens until the leading thread is done, filling the table, and then votes.
     pub(crate) fn assist(&mut self) {
-        for depth in 1..=MAX_DEPTH {
-            if self.stopped || self.shared.root.moves.is_empty() {
-                break;
-            }
-            self.iterate(depth);
+        let mut depth = 0;
+        while depth < MAX_DEPTH && !self.stopped && !self.shared.root.moves.is_empty() {
+            self.iterate(depth + 1);
+            depth += u32::from(!self.stopped);
         }
         self.publish_nodes();
+        if let (Some(line), Ok(mut votes)) = (self.root_moves.lines().next(), self.shared.votes.lock()) {
+            votes.push(Vote { line, depth });
+        }
     }
 
     fn iterate(&mut self, depth: u32) {
@@ -74,7 +77,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Searches in a narrow window around the last score, and widens it until the score falls inside.
     fn aspiration_search(&mut self, depth: i32) {
-        let expected = self.root_moves.current().score;
+        let expected = self.expected_score();
         self.heuristics = self.shared.heuristics;
         if !self.expects_mate(expected) {
             self.heuristics -= Heuristics::KING_DANGER;
@@ -105,6 +108,16 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             }
             reach += reach / 2;
         }
+    }
+
+    /// The best line's scores swing from one iteration to the next, so their running average is the better guess.
+    fn expected_score(&mut self) -> Score {
+        let last = self.root_moves.current().score;
+        if self.root_moves.pv_index > 0 || last.is_decisive() {
+            return last;
+        }
+        let sum = last.centipawns() + self.average_score.unwrap_or(last).centipawns();
+        *self.average_score.insert(Score::new(sum / 2))
     }
 
     fn report(&mut self, depth: u32) -> Report {

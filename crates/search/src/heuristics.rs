@@ -19,7 +19,7 @@ bitflags::bitflags! {
         /// Correct static scores by how wrong they have been in similar positions.
         #[doc(alias("corrhist"))]
         const CORRECTION_HISTORY = 1 << 4;
-        /// Shrink static scores as the fifty-move draw comes nearer.
+        /// Shrink static scores as the fifty-move draw comes nearer, and scale them by the men on the board.
         const CLOCK_DAMPING = 1 << 5;
         /// Cut off a shallow node whose static score is far above beta.
         #[doc(alias("RFP", "static null move pruning"))]
@@ -37,7 +37,7 @@ bitflags::bitflags! {
         /// Skip late quiet moves at shallow depths.
         #[doc(alias("LMP", "move count pruning"))]
         const LATE_MOVE_PRUNING = 1 << 11;
-        /// Skip quiet moves when the static score is a margin below alpha.
+        /// Skip quiet moves and losing captures when the static score is a margin below alpha.
         #[doc(alias("FP", "futility pruning"))]
         const MARGIN_FUTILITY = 1 << 12;
         /// Skip quiet moves that have often failed.
@@ -63,6 +63,9 @@ bitflags::bitflags! {
         const KING_DANGER = 1 << 21;
         /// In a long enough search, try every move for a mate in up to three.
         const MATE_SEARCH = 1 << 22;
+        /// Count a node as a draw at least, if one of its moves repeats a position of the line.
+        #[doc(alias("cuckoo", "cycle detection"))]
+        const UPCOMING_REPETITION = 1 << 23;
     }
 }
 

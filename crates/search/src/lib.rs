@@ -17,6 +17,8 @@
 //! To change one of its decisions, such as a reduction or a pruning rule, write a [`policy`]. A whole search of
 //! your own can still use [`Limits`], [`TimeManager`] and [`Report`].
 
+#![forbid(unsafe_code)]
+
 mod correction;
 mod deepening;
 mod event;
@@ -37,6 +39,7 @@ mod time;
 mod tree;
 mod tunable_values;
 mod tunables;
+mod voting;
 mod worker;
 
 pub use event::Event;

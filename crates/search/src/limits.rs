@@ -66,6 +66,17 @@ impl Limits {
     setters!(multi_pv: usize, stop_handle: StopHandle);
 
     /// Sets [`root_moves`](#structfield.root_moves).
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_search::{Limits, Searcher};
+    ///
+    /// let board = Board::start();
+    /// let mv = board.parse_san("a3")?;
+    /// let report = Searcher::default().search(board, &Limits::new().depth(3).root_moves([mv]));
+    /// assert_eq!(report.best_move(), Some(mv));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn root_moves(self, moves: impl IntoIterator<Item: Borrow<Move>>) -> Self {
         Self { root_moves: moves.into_iter().map(|mv| *mv.borrow()).collect(), ..self }
@@ -109,6 +120,14 @@ impl Clock {
     pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
 
     /// A clock with this much time for the rest of the game.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tabia_search::{Clock, Limits};
+    ///
+    /// let clock = Clock::new(Duration::from_secs(60)).increment(Duration::from_secs(1));
+    /// assert_eq!(Limits::new().clock(clock).clock, Some(clock));
+    /// ```
     pub const fn new(remaining: Duration) -> Self {
         Self { remaining, increment: Duration::ZERO, moves_to_go: None, overhead: Self::DEFAULT_OVERHEAD }
     }

@@ -1,8 +1,8 @@
 //! The searcher: all that lasts from one search to the next.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use tabia_board::Game;
 use tabia_eval::{Evaluator, Stamp, TunableMut};
@@ -13,6 +13,7 @@ use crate::root::Root;
 use crate::threads::{Helpers, ThreadCountError};
 use crate::tree::Tree;
 use crate::tunables::{assign, describe};
+use crate::voting::outvoting;
 use crate::worker::{Counters, Shared, Worker};
 use crate::{Event, Heuristics, Limits, Policy, Report, Standard, Tablebase, TimeManager};
 use crate::{Tunable, TunableError, Tunables};
@@ -42,6 +43,16 @@ pub struct Searcher<E, P = Standard> {
 impl<E: Evaluator> Searcher<E> {
     /// A searcher with one thread and a table of 16 MiB. The system supplies the table's pages as they are first
     /// used, which can take tens of milliseconds: [`clear`](Self::clear) it before a search that is short of time.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_eval::{Score, from_fn};
+    /// use tabia_search::{Limits, Searcher};
+    ///
+    /// let mobility = from_fn(|board: &Board| Score::new(board.count_moves() as i32));
+    /// let report = Searcher::new(mobility).search(Board::start(), &Limits::new().depth(3));
+    /// assert_eq!(report.depth, 3);
+    /// ```
     ///
     /// # Panics
     /// If the system has not even that much memory to give.
@@ -81,12 +92,33 @@ impl<E: Evaluator> Searcher<E> {
 impl<E: Evaluator, P: Policy> Searcher<E, P> {
     /// Searches a [`Board`](tabia_board::Board), or the last position of a [`Game`], whose earlier
     /// positions then count for repetition.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Game};
+    /// use tabia_search::{Limits, Searcher};
+    ///
+    /// let mut game = Game::new(Board::start());
+    /// game.play(game.board().parse_san("e4")?)?;
+    /// let report = Searcher::default().search(&game, &Limits::new().depth(4).multi_pv(3));
+    /// assert_eq!(report.lines.len(), 3);
+    /// game.play(report.best_move().unwrap())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn search(&mut self, game: impl Into<Game>, limits: &Limits) -> Report {
         self.search_with_progress(game, limits, |_| {})
     }
 
     /// Like [`search`](Self::search), and calls `progress` on the caller's thread after each iteration. Its
     /// last call has the same lines as the result.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_search::{Limits, Searcher};
+    ///
+    /// let (limits, mut depths) = (Limits::new().depth(3), Vec::new());
+    /// Searcher::default().search_with_progress(Board::start(), &limits, |report| depths.push(report.depth));
+    /// assert_eq!(depths, [1, 2, 3]);
+    /// ```
     pub fn search_with_progress(
         &mut self,
         game: impl Into<Game>,
@@ -101,6 +133,19 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     }
 
     /// Like [`search_with_progress`](Self::search_with_progress), and tells of more: the move being searched, for one.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_search::{Event, Limits, Searcher};
+    ///
+    /// let mut moves = 0;
+    /// Searcher::default().search_with_events(Board::start(), &Limits::new().depth(1), |event| {
+    ///     if let Event::RootMove { number, .. } = event {
+    ///         moves = number;
+    ///     }
+    /// });
+    /// assert_eq!(moves, 20);
+    /// ```
     pub fn search_with_events(
         &mut self,
         game: impl Into<Game>,
@@ -111,7 +156,7 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     }
 
     fn run(&mut self, game: &Game, limits: &Limits, listener: &mut Listener<'_>) -> Report {
-        let time = TimeManager::start(limits);
+        let time = TimeManager::start_at(game.board(), limits, &self.tunables);
         let stamp: Stamp = self.main.evaluator.prepare(game.board()).with_number(self.revision);
         self.table.next_age();
         let earlier_ages = if self.last_stamp.0 == stamp { self.last_stamp.1 } else { 0 };
@@ -125,6 +170,7 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
             tunables: &self.tunables,
             tablebase_depth: self.tablebase_depth,
             counters: Counters::default(),
+            votes: Mutex::default(),
         };
         let helpers = self.helpers.len();
         let report = self.helpers.assist(&mut self.main, &shared, |main, started| {
@@ -133,7 +179,12 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
             }
             Tree::new(main, &shared, Some(time), listener).lead()
         });
-        Report { nodes: shared.counters.nodes.load(Relaxed), ..report }
+        let mut report = Report { nodes: shared.counters.nodes.load(Relaxed), ..report };
+        if let Some(line) = outvoting(&report, shared.votes.into_inner().unwrap_or_default()) {
+            report.lines = vec![line];
+            listener(Event::Report(&report));
+        }
+        report
     }
 
     /// Forgets everything, as before a new game. The table keeps its size, and is wiped by all threads.
@@ -161,6 +212,16 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     }
 
     /// Searches with this many threads, the caller's included, each with a clone of the evaluator and the policy.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_search::{Limits, Searcher};
+    ///
+    /// let mut searcher = Searcher::default();
+    /// searcher.set_threads(2)?;
+    /// assert!(searcher.search(Board::start(), &Limits::new().nodes(5_000)).best_move().is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the number is zero or above [`MAX_THREADS`](crate::MAX_THREADS), or the system has not the
@@ -221,6 +282,14 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     }
 
     /// Uses these techniques and no others. Scores found with the old ones are not used again.
+    ///
+    /// ```
+    /// use tabia_search::{Heuristics, Searcher};
+    ///
+    /// let mut searcher = Searcher::default();
+    /// searcher.set_heuristics(Heuristics::all() - Heuristics::NULL_MOVE);
+    /// assert!(!searcher.heuristics().contains(Heuristics::NULL_MOVE));
+    /// ```
     pub fn set_heuristics(&mut self, heuristics: Heuristics) {
         self.revision += u64::from(heuristics != self.heuristics);
         self.heuristics = heuristics;
@@ -244,6 +313,16 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     }
 
     /// Sets one of [those](Self::all_tunables) by its name, in any letter case.
+    ///
+    /// ```
+    /// use tabia_search::Searcher;
+    ///
+    /// let mut searcher = Searcher::default();
+    /// searcher.set_tunable("razoring_margin", 300)?;
+    /// assert!(searcher.all_tunables().iter().any(|it| (it.name, it.value) == ("razoring_margin", 300)));
+    /// assert!(searcher.set_tunable("razoring_margin", -1).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such name, or the value is outside its range.

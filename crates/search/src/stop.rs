@@ -29,6 +29,18 @@ impl StopHandle {
     }
 
     /// Asks the search to end now. It still gives its best move.
+    ///
+    /// ```
+    /// use tabia_board::Board;
+    /// use tabia_search::{Limits, Searcher, StopHandle, StopReason};
+    ///
+    /// let handle = StopHandle::new();
+    /// let limits = Limits::new().stop_handle(handle.clone());
+    /// let search = std::thread::spawn(move || Searcher::default().search(Board::start(), &limits));
+    /// handle.stop();
+    /// let report = search.join().unwrap();
+    /// assert!(report.stop_reason == Some(StopReason::Stopped) && report.best_move().is_some());
+    /// ```
     pub fn stop(&self) {
         self.0.stopped.store(true, Relaxed);
     }

@@ -1,9 +1,11 @@
-//! Lazy SMP: every thread searches the same root, and they help each other only through the table.
+//! Lazy SMP: every thread searches the same root, and they help each other through the table.
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{hint, panic, thread};
+use std::{hint, iter, thread};
 
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use tabia_eval::Evaluator;
 
 use crate::tree::Tree;
@@ -29,6 +31,8 @@ enum Cause {
 /// The threads beyond the first.
 pub(crate) struct Helpers<E, P> {
     workers: Vec<Worker<E, P>>,
+    /// Their threads, which sleep between searches. There are fewer if the system would start no more.
+    pool: Option<ThreadPool>,
     /// Chosen in `resize`, the one place that knows `Clone + Send`. A searcher with one thread needs neither.
     run: Runner<E, P>,
     /// Whether the first thread's evaluator, or its policy, has been changed since the helpers copied it.
@@ -43,7 +47,7 @@ type Runner<E, P> =
 impl<E: Evaluator, P: Policy> Helpers<E, P> {
     pub(crate) fn none() -> Self {
         let run: Runner<E, P> = |_, main, _, lead| lead(main, 0);
-        Self { workers: Vec::new(), run, is_evaluator_stale: false, is_policy_stale: false }
+        Self { workers: Vec::new(), pool: None, run, is_evaluator_stale: false, is_policy_stale: false }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -75,6 +79,12 @@ impl<E: Evaluator, P: Policy> Helpers<E, P> {
             }
             self.workers.push(Worker::new(main.evaluator.clone(), main.policy.clone()));
         }
+        drop(trials);
+        if self.len() != before {
+            // The old threads go first, as they count against the system's limit.
+            self.pool = None;
+            self.pool = start_pool(self.len());
+        }
         self.run = run_in_parallel;
         Ok(())
     }
@@ -92,6 +102,14 @@ impl<E: Evaluator, P: Policy> Helpers<E, P> {
         });
         report.unwrap_or_default()
     }
+}
+
+/// If the system has not so many threads to give, the search is as sound with fewer.
+fn start_pool(threads: usize) -> Option<ThreadPool> {
+    let sizes = iter::successors(Some(threads), |size| Some(size / 2));
+    sizes
+        .take_while(|&size| size > 0)
+        .find_map(|size| ThreadPoolBuilder::new().num_threads(size).build().ok())
 }
 
 /// Address space for a helper's stack and tables, if the system has it. None of it is touched.
@@ -121,25 +139,21 @@ fn run_in_parallel<E: Evaluator + Clone + Send, P: Policy + Clone + Send>(
         }
     }
     (helpers.is_evaluator_stale, helpers.is_policy_stale) = (false, false);
-    thread::scope(|scope| {
-        let stop = StopOnDrop(&shared.counters.stop);
-        let mut threads = Vec::new();
-        for helper in &mut helpers.workers {
-            // If the system has no more threads to give, the search is as sound with fewer.
-            threads.extend(thread::Builder::new().spawn_scoped(scope, move || {
-                let stop = StopOnDrop(&shared.counters.stop);
-                if keeps_evaluator {
-                    helper.evaluator.prepare(shared.root.game.board());
-                }
-                Tree::new(helper, shared, None, &mut |_| {}).assist();
-                stop.disarm();
-            }));
-        }
-        lead(main, threads.len());
-        drop(stop);
-        for thread in threads {
-            thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
-        }
+    let Some(pool) = &helpers.pool else { return lead(main, 0) };
+    // Each thread always gets the same worker, whose tables then stay near it in memory.
+    let workers = Vec::from_iter(helpers.workers.iter_mut().map(Mutex::new));
+    pool.in_place_scope(|scope| {
+        let _stop = StopOnDrop(&shared.counters.stop);
+        scope.spawn_broadcast(|_, thread| {
+            let Ok(mut helper) = workers[thread.index()].lock() else { return };
+            let stop = StopOnDrop(&shared.counters.stop);
+            if keeps_evaluator {
+                helper.evaluator.prepare(shared.root.game.board());
+            }
+            Tree::new(&mut helper, shared, None, &mut |_| {}).assist();
+            stop.disarm();
+        });
+        lead(main, pool.current_num_threads());
     });
 }
 

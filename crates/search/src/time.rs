@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use tabia_board::Move;
+use tabia_board::{Board, Move};
 use tabia_eval::Score;
 
 use crate::stopwatch::Stopwatch;
-use crate::{Clock, Limits, MAX_DEPTH, Report, StopHandle, StopReason};
+use crate::{Clock, Limits, MAX_DEPTH, Report, StopHandle, StopReason, Tunables};
 
 /// Applies [`Limits`] to an iterative search, ours or your own.
 ///
@@ -33,13 +33,22 @@ pub struct TimeManager {
     recent_score: Option<f64>,
 }
 
-/// A game is planned as if it had this many moves left, however long it has run.
-const HORIZON: u32 = 22;
+/// The men that are taken to be on a board that is not known.
+const UNKNOWN_STAGE: i32 = 24;
 
 impl TimeManager {
     /// Starts the clock.
     pub fn start(limits: &Limits) -> Self {
-        let shares = limits.clock.map(shares);
+        Self::planned(limits, &Tunables::default(), UNKNOWN_STAGE)
+    }
+
+    /// Starts the clock for a search of `board`, whose stage of the game tells how many moves to plan for.
+    pub(crate) fn start_at(board: &Board, limits: &Limits, tunables: &Tunables) -> Self {
+        Self::planned(limits, tunables, board.occupied().len() as i32)
+    }
+
+    fn planned(limits: &Limits, tunables: &Tunables, men: i32) -> Self {
+        let shares = limits.clock.map(|clock| shares(clock, tunables, men));
         Self {
             limits: limits.clone(),
             stopwatch: Stopwatch::start(),
@@ -78,6 +87,16 @@ impl TimeManager {
     }
 
     /// Whether to begin another iteration after the one in `report`. Ask once for each.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    /// use tabia_search::{Limits, Line, Report, StopReason, TimeManager};
+    ///
+    /// let mut time = TimeManager::start(&Limits::new().depth(3));
+    /// let mut search = |depth| Report::new(depth, vec![Line::new(Score::DRAW, Vec::new())]); // Yours.
+    /// let last = (1..).map(&mut search).find(|report| !time.should_deepen(report)).unwrap();
+    /// assert_eq!((last.depth, time.stop_reason()), (3, Some(StopReason::Depth)));
+    /// ```
     pub fn should_deepen(&mut self, report: &Report) -> bool {
         self.stopwatch.nodes = report.nodes;
         let urgency = self.urgency(report);
@@ -156,17 +175,24 @@ impl TimeManager {
     }
 }
 
-/// The soft and the hard limit for one move.
-fn shares(clock: Clock) -> (Duration, Duration) {
-    let moves = clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
-    let income = clock.remaining.saturating_add(clock.increment.saturating_mul(moves - 1));
-    let even_share = income.saturating_sub(clock.overhead.saturating_mul(moves + 1)) / moves;
+/// The soft and the hard limit for one move, with so many men on the board.
+fn shares(clock: Clock, tunables: &Tunables, men: i32) -> (Duration, Duration) {
+    let percent = |time: Duration, percent: i32| (time / 100).saturating_mul(percent as u32);
+    let expected = (tunables.time_opening_moves * men + tunables.time_ending_moves * (32 - men)) / 32;
+    let moves =
+        clock.moves_to_go.map_or(expected as u32, |moves| moves.clamp(1, tunables.time_planned_moves as u32));
+    let increments = percent(clock.increment, tunables.time_increment_percent).saturating_mul(moves - 1);
+    // Later overheads need saving for only as far as the increment does not pay for them.
+    let later_overheads = clock.overhead.saturating_sub(clock.increment).saturating_mul(moves - 1);
+    let reserve = later_overheads.saturating_add(clock.overhead.saturating_mul(2));
+    let even_share = clock.remaining.saturating_add(increments).saturating_sub(reserve) / moves;
     // With no increment the overheads swallow the budget while there is still time to think a little.
     let scraps = clock.remaining.saturating_sub(clock.overhead.saturating_mul(16)) / 64;
     let share = even_share.max(scraps);
-    let hard = share.saturating_mul(4).min(clock.remaining.saturating_sub(clock.overhead) / 5 * 3);
+    let hard = percent(share, tunables.time_hard_percent)
+        .min(clock.remaining.saturating_sub(clock.overhead) / 5 * 3);
     // An iteration begun just before the soft limit runs on for about half as long again.
-    ((share / 10 * 8).min(hard), hard)
+    (percent(share, tunables.time_soft_percent).min(hard), hard)
 }
 
 #[cfg(test)]
@@ -179,7 +205,7 @@ mod tests {
     fn assert_lasts(start: Clock, lag: Duration) {
         let mut clock = start;
         for number in 1..=600 {
-            let (soft, hard) = shares(clock);
+            let (soft, hard) = shares(clock, &Tunables::default(), (32 - number / 2).max(3));
             assert!(soft <= hard && hard + lag < clock.remaining, "move {number} with {clock:?}");
             assert!(number > 20 || !soft.is_zero(), "no time to think on move {number} with {clock:?}");
             clock.remaining = clock.remaining - hard - lag + clock.increment;

@@ -98,6 +98,14 @@ impl TunableValues {
 
     /// Hands each name and value to `set`, as the whole number that a [`Tunable`](crate::Tunable) is.
     ///
+    /// ```
+    /// use tabia_search::{Searcher, TunableValues};
+    ///
+    /// let (values, mut searcher) = ("razoring_margin, 300".parse::<TunableValues>()?, Searcher::default());
+    /// values.apply(|name, value| searcher.set_tunable(name, value))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// With the first line whose value is not whole, or that `set` refuses. Those before it have been set.
     pub fn apply<E: fmt::Display>(
@@ -125,9 +133,7 @@ impl FromStr for TunableValues {
     type Err = TunableValuesError;
 
     fn from_str(text: &str) -> Result<Self, TunableValuesError> {
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-        let lines = lines.map(|line| line.split('#').next().unwrap_or_default().trim()).zip(1..);
-        let mut lines = lines.filter(|(line, _)| !line.is_empty()).peekable();
+        let mut lines = tabia_eval::content_lines(text).peekable();
         let (first, line) = lines.peek().copied().unwrap_or(("", 1));
         let is_from_openbench = first.contains(',') && !first.contains('=');
         if !is_from_openbench {

@@ -36,11 +36,16 @@ tunables! {
     pub struct Tunables;
 
     aspiration_depth = 4 in 2..=8;
-    aspiration_window = 14 in 4..=60;
+    aspiration_window = 13 in 4..=60;
 
     reverse_futility_depth = 8 in 2..=14;
-    reverse_futility_margin = 70 in 20..=200;
-    razoring_margin = 280 in 100..=800;
+    reverse_futility_base = -2 in -40..=100;
+    reverse_futility_margin = 80 in 20..=200;
+    reverse_futility_improving = 59 in 0..=150;
+    reverse_futility_worsening = 13 in 0..=50;
+    reverse_futility_safe = 20 in 0..=80;
+    razoring_margin = 242 in 100..=800;
+    null_move_margin = 102 in 0..=300;
     null_move_reduction = 4 in 2..=6;
     null_move_depth_divisor = 4 in 2..=8;
     null_move_surplus_divisor = 180 in 50..=500;
@@ -48,45 +53,73 @@ tunables! {
     lopsided_score = 400 in 100..=1000;
     zugzwang_moves = 10 in 0..=20;
     probcut_margin = 180 in 60..=400;
+    table_probcut_margin = 350 in 100..=800;
     internal_reduction_depth = 4 in 2..=8;
 
     late_move_base = 3 in 1..=10;
     futility_depth = 8 in 2..=12;
-    futility_base = 90 in 0..=300;
-    futility_margin = 90 in 30..=250;
-    history_pruning_margin = 3500 in 500..=12000;
-    see_quiet_margin = 22 in 5..=100;
-    see_noisy_margin = 95 in 30..=250;
+    futility_base = 83 in 0..=300;
+    futility_margin = 63 in 30..=250;
+    noisy_futility_base = 245 in 0..=500;
+    noisy_futility_margin = 118 in 20..=300;
+    history_pruning_margin = 4893 in 500..=12000;
+    see_quiet_margin = 26 in 5..=100;
+    see_noisy_margin = 98 in 30..=250;
     ceiling_margin = 100 in 0..=400;
     extended_futility_margin = 200 in 0..=800;
     limited_razoring_margin = 600 in 200..=1500;
-    quiescence_margin = 140 in 30..=400;
+    quiescence_margin = 129 in 30..=400;
     lazy_margin = 200 in 0..=1000;
     quiescence_moves = 6 in 2..=8;
 
-    check_extension_plies = 2 in -20..=20;
+    check_extension_plies = 1 in -20..=20;
     singular_depth = 6 in 4..=12;
     singular_margin = 20 in 4..=64;
-    double_extension_margin = 18 in 2..=100;
+    low_singular_margin = 34 in 0..=150;
+    double_extension_margin = 20 in 2..=100;
+    triple_extension_margin = 90 in 20..=300;
 
-    reduction_base = 900 in 0..=2000;
-    reduction_factor = 430 in 200..=800;
-    reduction_noisy = 1000 in 0..=2500;
-    reduction_principal = 1000 in 0..=2500;
-    reduction_cut_node = 1300 in 0..=2500;
-    reduction_not_improving = 600 in 0..=2000;
-    reduction_check = 900 in 0..=2000;
-    reduction_noisy_table_move = 700 in 0..=2000;
-    reduction_history = 110 in 20..=300;
-    reduction_refuted = 800 in 0..=2000;
-    hindsight_margin = 100 in 20..=300;
-    deeper_margin = 45 in 10..=150;
+    reduction_base = 861 in 0..=2000;
+    reduction_factor = 483 in 200..=800;
+    reduction_noisy = 944 in 0..=2500;
+    reduction_principal = 935 in 0..=2500;
+    reduction_pv_node = 343 in 0..=2000;
+    reduction_cut_node = 1314 in 0..=2500;
+    reduction_not_improving = 723 in 0..=2000;
+    reduction_check = 879 in 0..=2000;
+    reduction_killer = 421 in 0..=2000;
+    reduction_noisy_table_move = 603 in 0..=2000;
+    reduction_table_low = 396 in 0..=2000;
+    reduction_table_deep = 400 in 0..=2000;
+    reduction_alpha_raised = 400 in 0..=2000;
+    reduction_history = 105 in 20..=300;
+    reduction_refuted = 843 in 0..=2000;
+    hindsight_margin = 83 in 20..=300;
+    deeper_margin = 33 in 10..=150;
 
-    history_bonus = 280 in 50..=600;
-    history_malus = 260 in 50..=600;
-    history_swing = 8 in 0..=30;
-    history_limit = 2200 in 500..=4000;
-    correction_weight = 100 in 20..=250;
+    history_bonus = 295 in 50..=600;
+    history_malus = 226 in 50..=600;
+    history_swing = 10 in 0..=30;
+    history_limit = 2406 in 500..=4000;
+    history_table_cutoff = 10 in 0..=24;
+    history_early_refuted = 6 in 0..=24;
+    history_previous_move = 12 in 0..=32;
+    history_previous_all = 3 in 0..=16;
+    history_research = 5 in 0..=24;
+    history_kept = 13 in 4..=16;
+
+    correction_weight = 94 in 20..=250;
+    doubt_reduction = 6 in 0..=30;
+    doubt_reverse_futility = 9 in 0..=32;
+    doubt_futility = 3 in 0..=32;
+    material_scale = -3 in -16..=16;
+
+    time_opening_moves = 24 in 10..=50;
+    time_ending_moves = 16 in 8..=50;
+    time_planned_moves = 22 in 10..=50;
+    time_increment_percent = 90 in 50..=100;
+    time_soft_percent = 80 in 40..=120;
+    time_hard_percent = 400 in 200..=600;
 }
 
 impl Tunables {

@@ -1,5 +1,6 @@
 //! What the threads of a search share, and what each keeps for itself.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use tabia_eval::{Evaluator, Stamp};
@@ -8,6 +9,7 @@ use tabia_tt::Table;
 use crate::correction::Corrections;
 use crate::ordering::History;
 use crate::root::Root;
+use crate::voting::Vote;
 use crate::{Heuristics, Policy, Tunables};
 
 /// What all the threads of one search see.
@@ -24,6 +26,8 @@ pub(crate) struct Shared<'a> {
     /// The least depth at which the tablebase's largest tables are probed.
     pub(crate) tablebase_depth: i32,
     pub(crate) counters: Counters,
+    /// What the helpers have found, once they have stopped.
+    pub(crate) votes: Mutex<Vec<Vote>>,
 }
 
 /// On cache lines of their own, so that counting does not slow the reading of the rest.

@@ -178,6 +178,18 @@ fn bench_ends_with_the_same_node_count_on_every_run() {
     assert!(nodes(&["bench", "5"]) > nodes(&["bench", "4"]));
 }
 
+/// A change that alters play changes the counts in the manual too.
+#[test]
+fn bench_counts_the_nodes_that_the_manual_says() {
+    let manual =
+        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/performance.md")).unwrap();
+    let [machine, network] = ["machine", "nnue"].map(|evaluator| {
+        tabia(&["bench", "--evaluator", evaluator], "").last_line().split(' ').next().unwrap().to_owned()
+    });
+    let sentence = format!("counts {machine} nodes with the machine and {network} with the network");
+    assert!(manual.replace(',', "").contains(&sentence), "{sentence}");
+}
+
 #[test]
 fn weights_and_the_frozen_oracle_are_the_same_by_argument_and_by_option() {
     let folder = tempfile::tempdir().unwrap();

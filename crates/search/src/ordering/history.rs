@@ -79,19 +79,29 @@ impl QuietSlot {
 
 pub(crate) struct History(Box<Tables>);
 
+/// The rows of the pawn history. Structures that share one blur each other, but a search meets few.
+const PAWN_STRUCTURES: usize = 256;
+
 #[derive(Zeroable)]
 struct Tables {
     /// The butterfly history.
     quiet: [HistoryScore; QuietSlot::COUNT],
     /// The continuation history: by an earlier move, then by this one.
     continuation: [[HistoryScore; PieceTo::COUNT]; PieceTo::COUNT],
-    /// The capture history: by move, then by victim.
-    noisy: [[HistoryScore; PieceKind::COUNT]; PieceTo::COUNT],
+    /// The capture history: by move, then by victim, and by whether that is defended.
+    noisy: [[HistoryScore; 2 * PieceKind::COUNT]; PieceTo::COUNT],
+    /// The pawn history: by the pawns' key, then by the move.
+    pawn: [[HistoryScore; PieceTo::COUNT]; PAWN_STRUCTURES],
 }
 
 impl History {
     pub(crate) fn new() -> Self {
         Self(zeroed())
+    }
+
+    /// Keeps so many sixteenths of the butterfly history, which was learnt at another root.
+    pub(crate) fn fade(&mut self, kept: i32) {
+        self.0.quiet.iter_mut().for_each(|score| score.0 = ((score.get() * kept) / 16) as i16);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -105,25 +115,29 @@ impl History {
         let [first, second, fourth] = context.previous;
         let after = |previous: PieceTo| &tables.continuation[previous.index()];
         let (first, second, fourth) = (after(first), after(second), after(fourth));
+        let pawn = &tables.pawn[pawn_structure(board)];
         #[inline(always)]
         move |mv| {
             let (QuietSlot(slot), piece_to) =
                 (QuietSlot::of(board, &context, mv), PieceTo::of(board, mv).index());
             let continuations =
                 first[piece_to].get() + second[piece_to].get() + (fourth[piece_to].get() >> 1);
-            tables.quiet[usize::from(slot) % QuietSlot::COUNT].get() + continuations
+            tables.quiet[usize::from(slot) % QuietSlot::COUNT].get()
+                + continuations
+                + ((pawn[piece_to].get() * 3) >> 2)
         }
     }
 
     #[inline(always)]
     pub(crate) fn of(&self, board: &Board, context: &Context, mv: Move) -> i32 {
-        if board.is_noisy(mv) { self.noisy(board, mv) } else { self.quiet(board, context)(mv) }
+        if board.is_noisy(mv) { self.noisy(board, context, mv) } else { self.quiet(board, context)(mv) }
     }
 
     #[inline(always)]
     pub(crate) fn update_quiet(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
         self.update_slot(QuietSlot::of(board, context, mv), bonus);
         self.update_continuations(context, PieceTo::of(board, mv), bonus);
+        self.0.pawn[pawn_structure(board)][PieceTo::of(board, mv).index()].update(bonus);
     }
 
     #[inline(always)]
@@ -141,18 +155,23 @@ impl History {
     }
 
     #[inline(always)]
-    pub(crate) fn noisy(&self, board: &Board, mv: Move) -> i32 {
-        self.0.noisy[PieceTo::of(board, mv).index()][victim_index(board, mv)].get()
+    pub(crate) fn noisy(&self, board: &Board, context: &Context, mv: Move) -> i32 {
+        self.0.noisy[PieceTo::of(board, mv).index()][victim_index(board, context, mv)].get()
     }
 
     #[inline(always)]
-    pub(crate) fn update_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
-        self.0.noisy[PieceTo::of(board, mv).index()][victim_index(board, mv)].update(bonus);
+    pub(crate) fn update_noisy(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
+        self.0.noisy[PieceTo::of(board, mv).index()][victim_index(board, context, mv)].update(bonus);
     }
+}
+
+#[inline(always)]
+fn pawn_structure(board: &Board) -> usize {
+    board.pawn_key() as usize % PAWN_STRUCTURES
 }
 
 /// No king is ever captured, so its place serves for a promotion that captures nothing.
 #[inline(always)]
-fn victim_index(board: &Board, mv: Move) -> usize {
-    board.captured(mv).unwrap_or(PieceKind::King).index()
+fn victim_index(board: &Board, context: &Context, mv: Move) -> usize {
+    2 * board.captured(mv).unwrap_or(PieceKind::King).index() + usize::from(context.threats.contains(mv.to()))
 }

@@ -1,10 +1,10 @@
 //! Staged move picking: most nodes cut off early, so moves are generated and sorted only as needed.
 
 use arrayvec::ArrayVec;
-use tabia_board::{Bitboard, Board, Move, MoveSet, Piece, PieceKind, attacks};
+use tabia_board::{Board, Move, MoveSet, PieceKind};
 
 use super::ranking::Ranking;
-use super::{Context, History, HistoryScore, MoveStack};
+use super::{Context, History, MoveStack, threats};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -97,14 +97,14 @@ impl Picker {
                 board,
                 MoveSet::Noisy,
                 #[inline(always)]
-                |mv| amend(mv, noisy_score(board, history, mv)),
+                |mv| amend(mv, noisy_score(board, history, context, mv)),
             );
         }
         while self.stage == Stage::GoodNoisy {
             match self.ranking.take_best(stack) {
                 Some((mv, _)) if Some(mv) == self.tt_move => {}
                 // A bad one that there is no room to keep is merely tried too soon.
-                Some((mv, score)) if is_good(board, mv, score) || self.bad.try_push(mv).is_err() => {
+                Some((mv, score)) if is_good(board, context, mv, score) || self.bad.try_push(mv).is_err() => {
                     return Some(mv);
                 }
                 Some(_) => {}
@@ -138,7 +138,7 @@ impl Picker {
             return self.killer;
         }
         if self.leaves(Stage::GenerateQuiet, Stage::Quiet) {
-            let (history, bonus) = (history.quiet(board, context), check_bonus(board, context));
+            let (history, bonus) = (history.quiet(board, context), threats::bonus(board, context));
             self.ranking.refill(
                 stack,
                 board,
@@ -169,33 +169,18 @@ impl Picker {
 
 /// The most valuable victim (MVV) first, as far as history agrees.
 #[inline(always)]
-fn noisy_score(board: &Board, history: &History, mv: Move) -> i32 {
+fn noisy_score(board: &Board, history: &History, context: &Context, mv: Move) -> i32 {
     let value = |kind: Option<PieceKind>| kind.map_or(0, PieceKind::exchange_value);
-    16 * (value(board.captured(mv)) + value(mv.promotion())) + history.noisy(board, mv) / 2
+    16 * (value(board.captured(mv)) + value(mv.promotion())) + history.noisy(board, context, mv) / 2
 }
 
-/// A capture that has done well before may lose a little in the exchange.
+/// A capture that has done well before may lose a little in the exchange. If neither of its squares is attacked,
+/// nothing can take back, even from behind the mover.
 #[inline(always)]
-fn is_good(board: &Board, mv: Move, score: i32) -> bool {
+fn is_good(board: &Board, context: &Context, mv: Move, score: i32) -> bool {
     let value = |square| board.piece_on(square).map_or(0, |piece| piece.kind().exchange_value());
     mv.promotion().is_none_or(|kind| kind == PieceKind::Queen)
-        && (value(mv.to()) >= value(mv.from()) || board.see_at_least(mv, (-score / 96).clamp(-150, 0)))
-}
-
-/// Safe checks come early: they are forcing, and whatever comes late is reduced or skipped.
-#[inline(always)]
-fn check_bonus(board: &Board, context: &Context) -> impl Fn(Move) -> i32 {
-    let king = board.king(!board.side_to_move());
-    let (diagonal, straight) =
-        (attacks::bishop(king, board.occupied()), attacks::rook(king, board.occupied()));
-    let leaps = [attacks::pawn(!board.side_to_move(), king), attacks::knight(king)];
-    let checks = [leaps[0], leaps[1], diagonal, straight, diagonal | straight, Bitboard::EMPTY];
-    let safe: [_; PieceKind::COUNT + 1] = std::array::from_fn(|kind| {
-        checks.get(kind).map_or(Bitboard::EMPTY, |&squares| squares & !context.threats)
-    });
-    #[inline(always)]
-    move |mv| {
-        let piece = board.piece_on(mv.from()).map_or(Piece::COUNT, Piece::index);
-        i32::from(safe[piece / 2].contains(mv.to())) * HistoryScore::LIMIT
-    }
+        && (value(mv.to()) >= value(mv.from())
+            || (context.threats & (mv.from().bitboard() | mv.to().bitboard())).is_empty()
+            || board.see_at_least(mv, (-score / 96).clamp(-150, 0)))
 }

@@ -36,8 +36,8 @@ impl<K: HistoryKey> HistoryTable<K> {
         self.scores[key.index()].get()
     }
 
-    /// Rewards a key, or with a negative bonus punishes it. The stock bonuses are about 280 for each ply of
-    /// depth, up to 2,200.
+    /// Rewards a key, or with a negative bonus punishes it. The stock bonuses are about 300 for each ply of
+    /// depth, up to 2,400.
     #[inline(always)]
     pub fn update(&mut self, key: K, bonus: i32) {
         self.scores[key.index()].update(bonus.clamp(-Self::LIMIT, Self::LIMIT));

@@ -59,6 +59,24 @@ impl<P: ?Sized> Pruning<'_, P> {
 
     /// Switches stock rules off for this node and its moves, such as [`Heuristics::NULL_MOVE`]. Any rule that
     /// prunes, extends or reduces can be; the nodes below are not affected.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    /// use tabia_search::Heuristics;
+    /// use tabia_search::policy::{NodeView, Policy, Pruning};
+    ///
+    /// /// Never passes in an ending, where zugzwang is likely.
+    /// struct Careful;
+    ///
+    /// impl Policy for Careful {
+    ///     fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
+    ///         if node.board().occupied().len() <= 8 {
+    ///             search.forbid(Heuristics::NULL_MOVE);
+    ///         }
+    ///         None
+    ///     }
+    /// }
+    /// ```
     #[inline(always)]
     pub fn forbid(&mut self, rules: Heuristics) {
         self.forbidden |= rules;
@@ -91,6 +109,21 @@ impl<P: ?Sized> Pruning<'_, P> {
     }
 
     /// Asks a policy that is a part of this one, so that two ideas can be tried together. `part` finds it.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    /// use tabia_search::Searcher;
+    /// use tabia_search::policy::{NodeView, Policy, Pruning, Standard};
+    ///
+    /// struct Both<First, Second>(First, Second);
+    ///
+    /// impl<First: Policy, Second: Policy> Policy for Both<First, Second> {
+    ///     fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
+    ///         search.delegate(node, |both| &mut both.0).or_else(|| search.delegate(node, |both| &mut both.1))
+    ///     }
+    /// }
+    /// let searcher = Searcher::default().with_policy(Both(Standard, Standard));
+    /// ```
     #[inline(always)]
     pub fn delegate<Part: Policy>(
         &mut self,

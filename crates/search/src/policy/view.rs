@@ -210,8 +210,8 @@ impl MoveView<'_> {
         self.node.board.gives_check(self.mv)
     }
 
-    /// Its stock history. For a quiet move that is the butterfly and continuation histories together, within
-    /// about ±57,000; for any other, the capture history, within ±16,384.
+    /// Its stock history. For a quiet move that is the butterfly, continuation and pawn histories, within
+    /// about ±70,000; for any other, the capture history, within ±16,384.
     #[inline(always)]
     pub fn history(&self) -> i32 {
         self.history.of(self.node.board, &self.node.context, self.mv)

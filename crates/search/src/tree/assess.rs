@@ -34,6 +34,7 @@ impl Adjustment {
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     pub(super) fn assess<N: NodeType>(&mut self, node: &mut Node<'_>) {
+        self.frame_mut(0).was_pv = node.was_pv;
         if node.board.in_check() {
             self.frame_mut(0).static_score = None;
             return;
@@ -45,7 +46,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 self.save(node, Score::DRAW, Bound::None, 0, None);
             }
         }
-        let corrected = self.adjustment(node.board).apply(node.raw_score.unwrap_or_default());
+        let adjustment = self.adjustment(node.board);
+        node.doubt = adjustment.correction.abs();
+        let corrected = adjustment.apply(node.raw_score.unwrap_or_default());
         let corrected = self.ask_correct::<N>(node, corrected);
         set_static_score(node, corrected);
         self.frame_mut(0).static_score = Some(node.static_score);
@@ -115,6 +118,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         if self.uses(Heuristics::CLOCK_DAMPING) {
             adjustment.damping -= i32::from(board.halfmove_clock().min(100)) * 5 / 4;
+            // A lead counts for more, or for less, as the men come off.
+            adjustment.damping += (board.occupied().len() as i32 - 20) * self.tunables.material_scale / 4;
         }
         adjustment
     }

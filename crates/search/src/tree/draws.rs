@@ -1,6 +1,6 @@
 //! Draws by rule: repetition, fifty moves and insufficient material.
 
-use tabia_board::{Board, Game};
+use tabia_board::{Bitboard, Board, Game, attacks, zobrist};
 use tabia_eval::Evaluator;
 
 use super::{MAX_PLY, Tree};
@@ -9,23 +9,52 @@ use crate::Policy;
 /// The plies without a capture or a pawn move that draw the game.
 pub(super) const FIFTY_MOVES: u16 = 100;
 
-/// The keys of the game's positions that can still recur, then those of the current line.
+/// The game's positions that can still recur, then those of the current line.
 pub(super) struct Repetitions {
-    keys: Vec<u64>,
+    positions: Vec<Position>,
     root: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Position {
+    key: u64,
+    occupied: Bitboard,
+}
+
+impl Position {
+    #[inline(always)]
+    fn of(board: &Board) -> Self {
+        Self { key: board.key(), occupied: board.occupied() }
+    }
+
+    /// Whether the mover of `board` can bring this position about. The squares that differ name the only move that
+    /// could, so no cuckoo table of moves is needed.
+    #[inline(always)]
+    fn follows(self, board: &Board) -> bool {
+        let (left, entered) = (board.occupied() - self.occupied, self.occupied - board.occupied());
+        let (Some(from), Some(to), false) = (left.first(), entered.first(), left.several()) else {
+            return false;
+        };
+        board.piece_on(from).is_some_and(|piece| {
+            let moved = zobrist::piece(piece, from) ^ zobrist::piece(piece, to) ^ zobrist::BLACK_TO_MOVE;
+            board.key() ^ moved == self.key
+                && piece.color() == board.side_to_move()
+                && attacks::of(piece, from, board.occupied()).contains(to)
+        })
+    }
 }
 
 impl Repetitions {
     pub(super) fn new(game: &Game) -> Self {
         let recent = &game.boards()[game.moves().len().saturating_sub(FIFTY_MOVES.into())..];
-        let mut keys: Vec<u64> = recent.iter().map(Board::key).collect();
-        keys.resize(recent.len() + MAX_PLY, 0);
-        Self { keys, root: recent.len() - 1 }
+        let mut positions: Vec<Position> = recent.iter().map(Position::of).collect();
+        positions.resize(recent.len() + MAX_PLY, Position::default());
+        Self { positions, root: recent.len() - 1 }
     }
 
     #[inline(always)]
-    pub(super) fn record(&mut self, ply: usize, key: u64) {
-        self.keys[self.root + ply] = key;
+    pub(super) fn record(&mut self, ply: usize, board: &Board) {
+        self.positions[self.root + ply] = Position::of(board);
     }
 
     /// A position that recurs within the line can be repeated again, so once is enough. One from the game
@@ -35,11 +64,24 @@ impl Repetitions {
         let now = self.root + ply;
         let (mut distance, mut seen_in_game) = (4, false);
         while distance <= reversible_plies.min(now) {
-            if self.keys[now - distance] == self.keys[now] {
+            if self.positions[now - distance].key == self.positions[now].key {
                 if distance < ply || seen_in_game {
                     return true;
                 }
                 seen_in_game = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// Whether a move repeats a position of the line.
+    #[inline(always)]
+    fn is_upcoming(&self, board: &Board, ply: usize, reversible_plies: usize) -> bool {
+        let mut distance = 3;
+        while distance <= reversible_plies && distance < ply {
+            if self.positions[self.root + ply - distance].follows(board) {
+                return true;
             }
             distance += 2;
         }
@@ -53,7 +95,18 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if board.halfmove_clock() >= FIFTY_MOVES {
             return !board.is_checkmate();
         }
-        let reversible_plies = board.halfmove_clock().min(self.frame(0).since_null);
-        board.has_insufficient_material() || self.repetitions.is_repeated(self.ply, reversible_plies.into())
+        board.has_insufficient_material()
+            || self.repetitions.is_repeated(self.ply, self.reversible_plies(board))
+    }
+
+    /// Upcoming repetition: whether the mover can draw with its next move.
+    #[inline(always)]
+    pub(super) fn can_repeat(&self, board: &Board) -> bool {
+        self.repetitions.is_upcoming(board, self.ply, self.reversible_plies(board))
+    }
+
+    #[inline(always)]
+    fn reversible_plies(&self, board: &Board) -> usize {
+        board.halfmove_clock().min(self.frame(0).since_null).into()
     }
 }

@@ -40,6 +40,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if let Some(score) = self.singular_candidate(node, candidate) {
             return self.singular_extension::<N>(node, score);
         }
+        if candidate.index == 0 && self.is_singular_untested(node) {
+            return Continue(1);
+        }
         // A check that does not just give the piece away leaves few answers, so the ply is cheap. But a
         // queen can check for ever, so a line grows only a little beyond the iteration's depth.
         if child.in_check()
@@ -76,6 +79,17 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         qualifies.then_some(entry.score)
     }
 
+    /// Too shallow for the test, a move counts as singular if it has failed high where the static score is well short.
+    #[inline(always)]
+    fn is_singular_untested(&self, node: &Node<'_>) -> bool {
+        self.uses_at(node, Heuristics::SINGULAR_EXTENSION)
+            && node.is_cut_node
+            && node.depth < self.tunables.singular_depth
+            && !node.board.in_check()
+            && node.static_score <= node.window.alpha - self.tunables.low_singular_margin
+            && node.tt_entry.is_some_and(|entry| entry.bound == ScoreBound::Lower)
+    }
+
     /// Singular extension: searches the node without the TT move. If the rest fall well short, all hangs on that move.
     #[inline(always)]
     fn singular_extension<N: NodeType>(&mut self, node: &Node<'_>, tt_score: Score) -> Flow<i32> {
@@ -88,7 +102,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             node.tt_move,
         );
         if self.unless_stopped(others)? < window.beta {
-            Continue(1 + i32::from(!N::IS_PV && window.beta - others > self.tunables.double_extension_margin))
+            let exceeds = |margin: i32| i32::from(!N::IS_PV && window.beta - others > margin);
+            let is_quiet = node.tt_move.is_some_and(|mv| !node.board.is_noisy(mv));
+            let third = i32::from(is_quiet) * exceeds(self.tunables.triple_extension_margin);
+            Continue(1 + exceeds(self.tunables.double_extension_margin) + third)
         } else if !N::IS_PV && others >= node.window.beta && !others.is_decisive() {
             // Multi-cut: two moves beat beta, and one of them will surely hold.
             Break(others)

@@ -18,6 +18,7 @@ mod variation;
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use tabia_board::zobrist::NonPawnKeys;
 use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score, Step};
 use tabia_tt::Table;
@@ -55,6 +56,8 @@ pub(crate) struct Tree<'a, E, P> {
     /// Once this is set, every score that comes back is meaningless.
     pub(crate) stopped: bool,
     pub(crate) selective_depth: usize,
+    /// That of the best line, over the iterations so far.
+    pub(crate) average_score: Option<Score>,
     pub(crate) listener: &'a mut Listener<'a>,
     evaluator: &'a mut E,
     policy: &'a mut P,
@@ -102,6 +105,11 @@ struct Frame {
     since_null: u16,
     /// Where the corrections of the position are.
     features: Features,
+    non_pawn_keys: NonPawnKeys,
+    /// How many moves came before the one being searched.
+    move_index: i32,
+    /// Whether the position is, or has been, on the principal variation.
+    was_pv: bool,
 }
 
 impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
@@ -113,6 +121,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
     ) -> Self {
         let Worker { evaluator, policy, history, corrections } = worker;
         let root = shared.root;
+        let non_pawn_keys = NonPawnKeys::of(root.game.board());
         let frame = Frame {
             piece_to: PieceTo::NONE,
             quiet_slot: None,
@@ -121,8 +130,12 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             static_score: None,
             killer: None,
             since_null: u16::MAX,
-            features: Features::of(root.game.board(), [PieceTo::NONE; 2]),
+            features: Features::of(root.game.board(), non_pawn_keys, [PieceTo::NONE; 2]),
+            non_pawn_keys,
+            move_index: 0,
+            was_pv: false,
         };
+        history.fade(shared.tunables.history_kept);
         corrections.adopt(shared.family);
         Self {
             shared,
@@ -131,6 +144,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             time,
             stopped: false,
             selective_depth: 0,
+            average_score: None,
             listener,
             evaluator,
             policy,
@@ -184,15 +198,15 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
         }
         let frame = self.frame_mut(0);
         frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(board, mv));
-
         let since_null = if mv.is_some() { frame.since_null.saturating_add(1) } else { 0 };
-        let features = Features::of(child, [frame.piece_to, self.frame(1).piece_to]);
+        let keys = mv.map_or(frame.non_pawn_keys, |mv| frame.non_pawn_keys.after(board, mv));
+        let features = Features::of(child, keys, [self.frame(0).piece_to, self.frame(1).piece_to]);
         self.corrections.prefetch(features);
         self.evaluator.push(&Step::new(board, mv, child));
         self.ply += 1;
         let frame = self.frame_mut(0);
-        (frame.since_null, frame.features) = (since_null, features);
-        self.repetitions.record(self.ply, child.key());
+        (frame.since_null, frame.features, frame.non_pawn_keys) = (since_null, features, keys);
+        self.repetitions.record(self.ply, child);
         let result = search(self);
         self.ply -= 1;
         self.evaluator.pop();

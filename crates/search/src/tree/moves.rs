@@ -61,7 +61,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             } else if self.skips::<N>(node, &candidate, best, &mut picker) {
                 continue;
             }
-            self.prefetch(board.likely_key_after(mv));
+            self.prefetch(board, mv);
             let child = &board.play_unchecked(mv);
             let depth = node.depth - 1 + self.extension::<N>(node, &candidate, child, best)?;
             let score = self.search_child::<N>(node, &candidate, child, best, depth)?;
@@ -101,6 +101,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let window = Window { alpha: best.alpha, beta: node.window.beta };
         let reduction = self.reduction::<N>(node, candidate, child, best);
         let nodes_before = self.nodes;
+        self.frame_mut(0).move_index = candidate.index;
         self.frame_mut(0).quiet_slot =
             candidate.is_quiet.then(|| QuietSlot::of(node.board, &node.context, candidate.mv));
         let score = self.descend(
@@ -154,7 +155,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if depth <= reduced {
             return (score, depth);
         }
-        (-self.search::<NonPvNode>(child, window, depth, !node.is_cut_node), depth)
+        let score = -self.search::<NonPvNode>(child, window, depth, !node.is_cut_node);
+        self.learn_from_research(depth, score > best.alpha);
+        (score, depth)
     }
 
     /// Takes note of a move's score, and says whether it is a cutoff.

@@ -111,6 +111,8 @@ pub(crate) struct Node<'b> {
     /// Whether the other king is [in danger](Tree::is_in_danger).
     pub(crate) attacks_king: bool,
     pub(crate) context: Context,
+    /// The size of the correction, in centipawns. Where it is large, the static score is less to be trusted.
+    pub(crate) doubt: i32,
     /// The stock rules that the policy has switched off here.
     pub(crate) forbidden: Heuristics,
 }
@@ -133,6 +135,7 @@ impl<'b> Node<'b> {
             improving: false,
             attacks_king: false,
             context: Context::NONE,
+            doubt: 0,
             forbidden: Heuristics::empty(),
         }
     }
@@ -186,6 +189,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.prune_node::<N>(&mut node)?;
         let mut best = BestSoFar::new(node.window, -Score::INFINITY);
         self.search_moves::<N>(&mut node, &mut best)?;
+        self.temper_fail_high::<N>(&node, &mut best);
+        // A good move in an important position leads to another.
+        node.was_pv |= best.best_move.is_none() && self.frame(1).was_pv && node.depth > 3;
         self.learn::<N>(&node, &best);
         self.store::<N>(&node, &best);
         Continue(best.score)
@@ -206,6 +212,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         if self.ply >= MAX_PLY || (node.depth <= 0 && !self.uses(Heuristics::QUIESCENCE)) {
             return Break(self.leaf_score::<N>(node.board, node.window));
+        }
+        // A PV node whose window holds the draw is searched, so that its line is whole.
+        if node.window.beta <= Score::DRAW
+            && self.uses(Heuristics::UPCOMING_REPETITION)
+            && self.can_repeat(node.board)
+        {
+            return Break(Score::DRAW);
         }
         // Mate distance pruning: no line from here can beat a mate that is nearer to the root.
         let window = &mut node.window;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
-use tabia_board::{Board, Move};
+use tabia_board::{Board, Move, PieceKind};
 use tabia_eval::{Evaluator, Score};
 use tabia_tt::{Bound, Packed, Record};
 
@@ -15,7 +15,7 @@ use crate::policy::TtEntry;
 use crate::{Heuristics, Policy, ScoreBound, Wdl, root};
 
 const NO_STATIC_SCORE: i16 = i16::MIN;
-/// A key says nothing of the clock, so this near the fifty-move draw a stored score is not trusted.
+/// A key knows the clock only roughly, so this near the fifty-move draw a stored score is not trusted.
 const TRUSTED_CLOCK: u16 = FIFTY_MOVES - 10;
 
 /// What a record says at this node, unless it holds only a static score.
@@ -43,7 +43,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     pub(super) fn probe_tt<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow {
         node.was_pv = N::IS_PV;
-        if let Some(record) = self.table.probe(node.board.key() ^ self.salt) {
+        if let Some(record) = self.table.probe(self.tt_key(node.board.key(), node.board.halfmove_clock())) {
             node.was_pv |= record.was_pv();
             // With a move left out this is another question, which the entry does not answer.
             if node.excluded.is_none() && self.uses(Heuristics::TABLE_CUTOFFS) {
@@ -56,6 +56,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 let stock = entry.depth >= node.depth && node.board.halfmove_clock() < TRUSTED_CLOCK;
                 let view = self.view::<N>(node, node.window.alpha);
                 if self.policy.tt_cutoff(&view, entry, stock) {
+                    if node.depth > 0 && entry.score >= node.window.beta {
+                        self.learn_from_tt_cutoff(node, Move::from_bits(record.best_move()));
+                    }
                     return Break(entry.score);
                 }
             }
@@ -73,8 +76,17 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Starts loading a child's entry, as soon as the child is sure to be searched. Any sooner, and the processor
     /// would wait to look up pages for moves that are skipped.
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: u64) {
-        self.table.prefetch(key ^ self.salt);
+    pub(super) fn prefetch(&self, board: &Board, mv: Move) {
+        let resets = board.piece_on(mv.to()).is_some() | board.by_kind(PieceKind::Pawn).contains(mv.from());
+        let clock = if resets { 0 } else { board.halfmove_clock().saturating_add(1) };
+        self.table.prefetch(self.tt_key(board.likely_key_after(mv), clock));
+    }
+
+    /// A score depends on the halfmove clock once that runs high, so from then on each stretch of the clock has
+    /// entries of its own.
+    #[inline(always)]
+    pub(super) fn tt_key(&self, key: u64, clock: u16) -> u64 {
+        key ^ self.salt ^ u64::from(clock.saturating_sub(16) / 8)
     }
 
     /// Ends a node that a tablebase knows. Its result holds only for a fresh fifty-move count.
@@ -127,7 +139,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             bound,
             was_pv: node.was_pv,
         };
-        self.table.store(node.board.key() ^ self.salt, record);
+        self.table.store(self.tt_key(node.board.key(), node.board.halfmove_clock()), record);
     }
 }
 

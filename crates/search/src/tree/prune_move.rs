@@ -52,16 +52,34 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let is_late = self.uses_at(node, Heuristics::LATE_MOVE_PRUNING)
             && candidate.index >= self.late_move_count(node);
         let skip = if candidate.is_quiet {
-            self.skip_quiet(node, candidate, best.alpha)
+            self.skip_quiet(node, candidate, best)
+        } else if !is_good_noisy && self.is_futile_capture(node, candidate, best.alpha) {
+            Skip::MOVE
         } else {
+            let most_lost = self.tunables.see_noisy_margin * node.depth + candidate.history / 64;
             Skip::MOVE.when(
                 self.uses_at(node, Heuristics::SEE_PRUNING)
                     && !is_good_noisy
-                    && !node.board.see_at_least(candidate.mv, -self.tunables.see_noisy_margin * node.depth),
+                    && !node.board.see_at_least(candidate.mv, -most_lost),
             )
         };
         skip | Skip::REST.when(is_late)
             | Skip::MOVE.when(skip.is_empty() && self.is_futile(node, candidate, best))
+    }
+
+    /// Futility pruning of a capture that loses material: even its victim and a margin would not reach alpha.
+    #[inline(always)]
+    fn is_futile_capture(&self, node: &Node<'_>, candidate: &Candidate, alpha: Score) -> bool {
+        let (board, tunables) = (node.board, &self.tunables);
+        let gain = board.captured(candidate.mv).map_or(0, PieceKind::exchange_value);
+        self.uses_at(node, Heuristics::MARGIN_FUTILITY)
+            && !board.in_check()
+            && !alpha.is_win()
+            && node.depth <= tunables.futility_depth
+            && alpha - node.static_score
+                >= gain + tunables.noisy_futility_base + tunables.noisy_futility_margin * (node.depth - 2)
+            && candidate.mv.promotion().is_none()
+            && !board.gives_check(candidate.mv)
     }
 
     /// Late move pruning (LMP): with good ordering, the moves after this many are rarely best.
@@ -72,8 +90,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// History pruning, futility pruning and SEE pruning.
     #[inline(always)]
-    fn skip_quiet(&self, node: &Node<'_>, candidate: &Candidate, alpha: Score) -> Skip {
-        let tunables = &self.tunables;
+    fn skip_quiet(&self, node: &Node<'_>, candidate: &Candidate, best: &mut BestSoFar) -> Skip {
+        let (tunables, alpha) = (&self.tunables, best.alpha);
         // Judge the move at the depth that it would really get.
         let depth = (node.depth - self.base_reduction(node, candidate) / ONE_PLY).max(0);
         if self.uses_at(node, Heuristics::HISTORY_PRUNING)
@@ -82,13 +100,17 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         {
             return Skip::MOVE;
         }
+        let margin = tunables.futility_base
+            + tunables.futility_margin * depth
+            + node.doubt * tunables.doubt_futility / 16;
         if self.uses_at(node, Heuristics::MARGIN_FUTILITY)
             && !node.board.in_check()
             && !alpha.is_win()
             && depth <= tunables.futility_depth
-            && alpha - node.static_score >= tunables.futility_base + tunables.futility_margin * depth
+            && alpha - node.static_score >= margin
             && !node.board.gives_check(candidate.mv)
         {
+            best.score = best.score.max(node.static_score + margin);
             return Skip::MOVE | Skip::REST;
         }
         Skip::MOVE.when(

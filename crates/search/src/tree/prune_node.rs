@@ -8,11 +8,13 @@ use tabia_tt::Bound;
 
 use super::Tree;
 use super::node::{Flow, Node, NodeType, NonPvNode, Window};
-use crate::ordering::Picker;
+use crate::ordering::{Picker, has_threatened_piece};
+use crate::policy::TtEntry;
 use crate::{Heuristics, Policy};
 
 const RAZORING_DEPTH: i32 = 3;
 const NULL_MOVE_DEPTH: i32 = 3;
+const NULL_MOVE_MARGIN_PER_PLY: i32 = 25;
 const PROBCUT_REDUCTION: i32 = 4;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
@@ -37,6 +39,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             self.null_move(node)?;
             self.probcut(node)?;
         }
+        node.improving |= node.static_score >= node.window.beta;
+        if !N::IS_PV {
+            self.tt_probcut(node)?;
+        }
         // Internal iterative reduction (IIR): a node with no TT move was not important before, and would be badly
         // ordered now.
         if self.uses_at(node, Heuristics::INTERNAL_REDUCTIONS)
@@ -53,12 +59,18 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Reverse futility pruning (RFP): so far above beta that the few plies left are unlikely to bring it down.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>) -> Flow {
-        let margin = self.tunables.reverse_futility_margin * (node.depth - i32::from(node.improving));
+        let tunables = &self.tunables;
+        let margin = tunables.reverse_futility_base + tunables.reverse_futility_margin * node.depth
+            - tunables.reverse_futility_improving * i32::from(node.improving)
+            - tunables.reverse_futility_worsening
+                * i32::from(self.static_gain().is_some_and(|gain| gain < 0))
+            + node.doubt * tunables.doubt_reverse_futility / 16;
         let surplus = node.estimate - node.window.beta;
         if self.uses_at(node, Heuristics::REVERSE_FUTILITY)
             && !node.was_pv
             && node.depth <= self.tunables.reverse_futility_depth
-            && surplus >= margin.max(20)
+            && surplus >= (margin - tunables.reverse_futility_safe).max(10)
+            && (surplus >= margin || !has_threatened_piece(node.board))
             && !self.may_have_no_good_move(node.board)
         {
             return Break(average_with_beta(node.estimate, node.window.beta));
@@ -91,12 +103,15 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let allowed = self.uses_at(node, Heuristics::NULL_MOVE)
             && node.depth >= NULL_MOVE_DEPTH
             && node.estimate >= beta
+            && node.is_cut_node
+            && node.static_score
+                >= beta + (self.tunables.null_move_margin - NULL_MOVE_MARGIN_PER_PLY * node.depth)
             && self.frame(0).since_null > 0
             && self.ply >= self.null_move_ply
             && has_pieces(board)
             && !self.may_have_no_good_move(board);
         let Some(child) = allowed.then(|| board.play_null()).flatten() else { return Continue(()) };
-        self.prefetch(child.key());
+        self.table.prefetch(self.tt_key(child.key(), child.halfmove_clock()));
         let depth = node.depth
             - self.tunables.null_move_reduction
             - node.depth / self.tunables.null_move_depth_divisor
@@ -121,7 +136,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// ProbCut: a capture that beats beta by a margin in a shallow search would most likely do so in a deep one.
     #[inline(always)]
-    fn probcut(&mut self, node: &Node<'_>) -> Flow {
+    fn probcut(&mut self, node: &mut Node<'_>) -> Flow {
         let (board, margin) = (node.board, self.tunables.probcut_margin);
         let (window, depth) = (Window::below(node.window.beta + margin), node.depth - PROBCUT_REDUCTION);
         let is_hopeless = node.tt_entry.is_some_and(|entry| entry.depth > depth && entry.score < window.beta);
@@ -133,6 +148,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         {
             return Continue(());
         }
+        node.context = self.context_with_threats(board);
         let mut picker = Picker::new(&self.move_stack, node.tt_move, None);
         picker.skip_quiet();
         picker.skip_bad();
@@ -140,7 +156,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             if !board.see_at_least(mv, window.beta - node.static_score) {
                 continue;
             }
-            self.prefetch(board.likely_key_after(mv));
+            self.prefetch(board, mv);
             let child = board.play_unchecked(mv);
             let score = self.descend(board, Some(mv), &child, |tree| {
                 match -tree.quiesce::<NonPvNode>(&child, -window, 0) {
@@ -154,6 +170,21 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             }
         }
         Continue(())
+    }
+
+    /// ProbCut with no search: the table has a shallow result that is far above beta.
+    #[inline(always)]
+    fn tt_probcut(&self, node: &Node<'_>) -> Flow {
+        if !self.uses_at(node, Heuristics::PROBCUT) || node.window.beta.is_decisive() {
+            return Continue(());
+        }
+        let raised = node.window.beta + self.tunables.table_probcut_margin;
+        let suffices = |entry: TtEntry| {
+            entry.depth > (node.depth - PROBCUT_REDUCTION).max(0)
+                && entry.is_at_least(raised)
+                && !entry.score.is_decisive()
+        };
+        if node.tt_entry.is_some_and(suffices) { Break(raised) } else { Continue(()) }
     }
 }
 

@@ -14,6 +14,9 @@ use crate::ordering::Picker;
 use crate::policy::Skip;
 use crate::{Heuristics, Policy};
 
+/// If the best two captures do not help, a third seldom does.
+const MOST_MOVES: i32 = 2;
+
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The depth is 0 at the horizon, and falls from there.
     #[inline(never)]
@@ -65,19 +68,21 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn search_captures<N: NodeType>(&mut self, node: &mut Node<'_>, best: &mut BestSoFar) -> Flow {
         let (board, prunes) = (node.board, self.uses(Heuristics::QUIESCENCE_PRUNING));
-        node.context = self.context(0);
+        node.context = self.context_with_threats(board);
         let mut picker = Picker::new(&self.move_stack, node.tt_move, None);
         if !board.in_check() {
             picker.skip_quiet();
         }
-        // With fewer moves at each ply, the tree stays small even among many queens.
-        let mut moves_left = (self.tunables.quiescence_moves + node.depth).max(1);
+        // With one move from some ply on, the tree stays small even among many queens.
+        let mut moves_left = (self.tunables.quiescence_moves + node.depth).clamp(1, MOST_MOVES);
         for index in 0.. {
             // In check, everything has to be tried until one move escapes mate.
             let may_skip = !best.score.is_loss();
             if prunes && may_skip {
                 picker.skip_quiet();
-                picker.skip_bad();
+                if !board.in_check() {
+                    picker.skip_bad();
+                }
             }
             let Some(mv) = self.next_move::<N>(node, best.alpha, &mut picker) else { break };
             let stock = match prunes {
@@ -102,7 +107,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn search_capture<N: NodeType>(&mut self, node: &Node<'_>, mv: Move, best: &mut BestSoFar) -> Flow<bool> {
         let board = node.board;
-        self.prefetch(board.likely_key_after(mv));
+        self.prefetch(board, mv);
         let child = board.play_unchecked(mv);
         let window = Window { alpha: best.alpha, beta: node.window.beta };
         let score = self.descend(board, Some(mv), &child, |tree| {

@@ -48,6 +48,20 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
+    /// A cutoff from a shallow, reduced tree overstates its margin, so the score is drawn towards beta.
+    #[inline(always)]
+    pub(super) fn temper_fail_high<N: NodeType>(&self, node: &Node<'_>, best: &mut BestSoFar) {
+        let beta = node.window.beta;
+        if !N::IS_ROOT
+            && self.uses(Heuristics::LATE_MOVE_REDUCTIONS)
+            && best.score >= beta
+            && !best.score.is_decisive()
+            && !beta.is_decisive()
+        {
+            best.score = beta + (best.score - beta) * node.depth / (node.depth + 1);
+        }
+    }
+
     /// The plies to take off a move's first search.
     #[inline(always)]
     pub(super) fn reduction<N: NodeType>(
@@ -62,26 +76,37 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         let reduces =
             self.uses_at(node, Heuristics::LATE_MOVE_REDUCTIONS) && candidate.index > i32::from(N::IS_ROOT);
-        let stock = if reduces { self.stock_reduction(node, candidate, child) } else { 0 };
+        let stock = if reduces { self.stock_reduction::<N>(node, candidate, child, best) } else { 0 };
         (self.ask_reduce::<N>(node, candidate, best, stock) / ONE_PLY).max(0)
     }
 
     #[inline(always)]
-    fn stock_reduction(&mut self, node: &Node<'_>, candidate: &Candidate, child: &Board) -> i32 {
+    fn stock_reduction<N: NodeType>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        child: &Board,
+        best: &BestSoFar,
+    ) -> i32 {
         // Where the replies keep cutting off, the next move is likely to be refuted as well.
         let is_easily_refuted = self.frame_ahead(1).cutoffs > 2;
         let tunables = &self.tunables;
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let is_tt_move_noisy = node.tt_move.is_some_and(|mv| node.board.is_noisy(mv));
+        let pv_entry = node.tt_entry.filter(|_| node.was_pv);
         self.base_reduction(node, candidate)
             + when(node.is_cut_node, tunables.reduction_cut_node)
             + when(is_easily_refuted, tunables.reduction_refuted)
             + when(!node.improving, tunables.reduction_not_improving)
-            + when(
-                node.tt_move.is_some_and(|mv| node.board.is_noisy(mv)),
-                tunables.reduction_noisy_table_move,
-            )
+            + when(is_tt_move_noisy, tunables.reduction_noisy_table_move)
+            + when(pv_entry.is_some_and(|entry| entry.score <= best.alpha), tunables.reduction_table_low)
+            + when(N::IS_PV && !N::IS_ROOT && best.best_move.is_some(), tunables.reduction_alpha_raised)
             - when(!candidate.is_quiet, tunables.reduction_noisy)
             - when(node.was_pv, tunables.reduction_principal)
             - when(child.in_check(), tunables.reduction_check)
+            - when(N::IS_PV, tunables.reduction_pv_node)
+            - when(self.frame(0).killer == Some(candidate.mv), tunables.reduction_killer)
+            - when(pv_entry.is_some_and(|entry| entry.depth >= node.depth), tunables.reduction_table_deep)
+            - node.doubt * tunables.doubt_reduction
     }
 }

@@ -3,7 +3,7 @@
 use tabia_eval::Score;
 use tabia_search::{Heuristics, Limits, MAX_THREADS, Searcher, Tunable, TunableError, Tunables};
 
-use crate::common::{MIDDLEGAME, assert_sound, board};
+use crate::common::{MATE_IN_TWO, MIDDLEGAME, ROOK_ENDING, START, assert_sound, board, random_positions};
 
 #[test]
 fn the_table_keeps_its_size_through_a_clear_and_through_a_refused_resize() {
@@ -36,6 +36,38 @@ fn each_heuristic_works_alone_and_can_be_left_out() {
         assert_sound(&board(MIDDLEGAME), &report);
         let report = searcher.search(board("7k/8/5K2/8/8/8/8/R7 w - - 0 1"), &Limits::new().mate(2));
         assert_eq!(report.score(), Score::mate_in(3), "{heuristics:?}");
+    }
+}
+
+#[test]
+fn switching_off_any_heuristic_changes_the_node_count() {
+    let counts = |heuristics| {
+        // The last two are for the rules that wait for a mate.
+        [MIDDLEGAME, ROOK_ENDING, START, MATE_IN_TWO, "6k1/8/8/8/8/8/8/QR2K3 w - - 0 1"].into_iter().map(
+            move |fen| {
+                let mut searcher = Searcher::default();
+                searcher.set_heuristics(heuristics);
+                searcher.search(board(fen), &Limits::new().soft_nodes(60_000).depth(30)).nodes
+            },
+        )
+    };
+    let with_all = Vec::from_iter(counts(Heuristics::all()));
+    for (name, one) in Heuristics::all().iter_names() {
+        assert!(counts(Heuristics::all() - one).ne(with_all.iter().copied()), "{name} does nothing");
+    }
+}
+
+#[test]
+fn far_more_threads_than_cores_give_sound_lines_search_after_search() {
+    let mut searcher = Searcher::default();
+    for threads in [64, 17] {
+        searcher.set_threads(threads).unwrap();
+        for root in random_positions(MIDDLEGAME, 6, 40) {
+            let limits = Limits::new().nodes(40_000);
+            let report = searcher.search_with_progress(root, &limits, |report| assert_sound(&root, report));
+            assert_sound(&root, &report);
+        }
+        assert_eq!(searcher.search(board(MATE_IN_TWO), &Limits::new().mate(2)).score(), Score::mate_in(3));
     }
 }
 
