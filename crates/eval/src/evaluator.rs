@@ -141,7 +141,7 @@ forward_every_hook!(&mut E);
 ///
 /// ```
 /// use tabia_board::Board;
-/// use tabia_eval::{Score, from_fn};
+/// use tabia_eval::{Evaluator, Score, from_fn};
 ///
 /// let mut mobility = from_fn(|board: &Board| Score::new(5 * board.count_moves() as i32));
 /// assert_eq!(mobility.evaluate(&Board::start()), Score::new(100));

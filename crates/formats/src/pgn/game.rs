@@ -235,7 +235,7 @@ impl Game {
     /// game.push(pgn::Element::StartVariation)?;
     /// game.play(game.board().parse_san("d4")?)?;
     /// game.push(pgn::Element::EndVariation)?;
-    /// assert!(game.to_string().contains("1. e4 (1. d4) *"));
+    /// assert!(game.to_string().contains("1. e4 ( 1. d4 ) *"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
