@@ -42,7 +42,7 @@ const HANDICAPS: [Handicap; 6] = [
     Handicap { elo: 600.0, nodes: 10.0, error: 250.0 },
     Handicap { elo: 1400.0, nodes: 150.0, error: 150.0 },
     Handicap { elo: 1800.0, nodes: 2_200.0, error: 90.0 },
-    Handicap { elo: 2200.0, nodes: 9_000.0, error: 50.0 },
+    Handicap { elo: 2200.0, nodes: 13_000.0, error: 42.0 },
     Handicap { elo: 2600.0, nodes: 28_000.0, error: 25.0 },
     Handicap { elo: 3000.0, nodes: 120_000.0, error: 8.0 },
 ];
