@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import chess
 import chess.engine
@@ -23,18 +24,29 @@ import chess.pgn
 
 DATA = Path(__file__).parent / "../../shared/data"
 FIRST_GAMES = 6
+LONG_GAME_PLIES = 2000
 
 
-def games_in(stream: io.StringIO) -> Iterator[chess.pgn.Game]:
-    while game := chess.pgn.read_game(stream):
+class MainLineBuilder(chess.pgn.GameBuilder[chess.pgn.Game]):
+    """python-chess copies the whole game at each variation, which takes many minutes for the longest."""
+
+    def begin_variation(self) -> Any:
+        return chess.pgn.SKIP
+
+    def end_variation(self) -> None:
+        pass
+
+
+def games_in(stream: io.StringIO, has_variations: bool = True) -> Iterator[chess.pgn.Game]:
+    while game := chess.pgn.read_game(stream) if has_variations else chess.pgn.read_game(stream, Visitor=MainLineBuilder):
         # python-chess takes a result after a blank line for a game of its own.
         if game.next() or {**game.headers, "Result": "*"} != dict(chess.pgn.Headers()):
             yield game
 
 
-def review(tabia: str, text: str, nodes: int, count: int) -> list[chess.pgn.Game]:
+def review(tabia: str, text: str, nodes: int, count: int, has_variations: bool = True) -> list[chess.pgn.Game]:
     run = subprocess.run([tabia, "review", "-", "--nodes", str(nodes)], input=text, capture_output=True, text=True, check=True)
-    games = list(games_in(io.StringIO(run.stdout)))
+    games = list(games_in(io.StringIO(run.stdout), has_variations))
     assert len(games) == count and not any(game.errors for game in games)
     return games
 
@@ -72,7 +84,9 @@ def check_files(tabia: str) -> None:
         if any(game.board().uci_variant != "chess" for game in games) or not any(game.next() for game in games):
             print(f"{path.name}: no moves of chess")
             continue
-        for original, reviewed in zip(games, review(tabia, text[: stream.tell()], 300, len(games)), strict=True):
+        is_short = all(len(list(game.mainline())) < LONG_GAME_PLIES for game in games)
+        reviews = review(tabia, text[: stream.tell()], 300, len(games), has_variations=is_short)
+        for original, reviewed in zip(games, reviews, strict=True):
             assert_kept(original, reviewed)
         print(f"{path.name}: {len(games)} games kept")
 
