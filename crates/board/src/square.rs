@@ -3,8 +3,8 @@
 use core::fmt::{self, Write};
 use core::str::FromStr;
 
+use crate::Color;
 use crate::enumeration::enumeration;
-use crate::{Bitboard, Color};
 
 enumeration! {
     /// A column of the board.
@@ -51,12 +51,6 @@ impl File {
     pub const fn to_char(self) -> char {
         (b'a' + self as u8) as char
     }
-
-    /// Its eight squares.
-    #[inline(always)]
-    pub const fn bitboard(self) -> Bitboard {
-        Bitboard(0x0101_0101_0101_0101 << self as u8)
-    }
 }
 
 impl Rank {
@@ -70,12 +64,6 @@ impl Rank {
     #[inline]
     pub const fn to_char(self) -> char {
         (b'1' + self as u8) as char
-    }
-
-    /// Its eight squares.
-    #[inline(always)]
-    pub const fn bitboard(self) -> Bitboard {
-        Bitboard(0xff << (8 * self as u8))
     }
 
     /// The same rank for White, and the mirrored one for Black.
@@ -102,12 +90,6 @@ impl Square {
     #[inline(always)]
     pub const fn rank(self) -> Rank {
         Rank::wrapping(self.index() / 8)
-    }
-
-    /// The set of this square alone.
-    #[inline(always)]
-    pub const fn bitboard(self) -> Bitboard {
-        Bitboard(1 << self as u8)
     }
 
     /// The square mirrored from top to bottom: a1 becomes a8.

@@ -29,12 +29,10 @@
 
 #![forbid(unsafe_code)]
 
-mod bounds;
 mod cache;
 mod evaluator;
 mod explanation;
 mod facts;
-mod family;
 mod formula;
 mod machine;
 mod oracle;
@@ -49,18 +47,18 @@ mod tally;
 #[doc(hidden)]
 pub mod tape;
 mod tapered;
+mod terms;
 pub mod trace;
 mod weight;
 mod weights_file;
 mod winnable;
 
-pub use bounds::Bounds;
 pub use evaluator::MachineEvaluator;
 pub use explanation::{ExplainedTerm, Explanation};
 pub use facts::PawnFacts;
-pub use machine::EvalMachine;
+pub use machine::{Bounds, EvalMachine};
 pub use oracle::{Adjusted, Amended, Oracle};
-pub use part::{Name, Part};
+pub use part::{Name, Part, RootWeights};
 pub use piece_square::PieceSquareTable;
 pub use plugins::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
 pub use reads::Reads;
@@ -70,7 +68,8 @@ pub use standard::{
     StandardKing, StandardMaterial, StandardOracle, StandardPawns, StandardPosn, StandardRace, win_draw_loss,
 };
 pub use tabia_eval::Stamp;
-pub use tally::{Tally, Terms};
+pub use tally::Tally;
 pub use tapered::{Phase, Tapered};
+pub use terms::Terms;
 pub use weight::Weight;
 pub use weights_file::{Applied, Weights, WeightsError};

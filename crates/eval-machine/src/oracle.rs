@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tabia_board::Board;
 
 use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
-use crate::{EvalMachine, Name, Part, Recognizer, Weight};
+use crate::{EvalMachine, Name, Part, Recognizer, RootWeights, Weight};
 
 macro_rules! amendments {
     ($($(#[$doc:meta])* $method:ident($bound:ident) = |$machine:ident, $part:ident| $install:expr;)*) => {$(
@@ -57,6 +57,13 @@ pub trait Oracle: Part {
         F: Fn(&Board, &mut EvalMachine) + Send + Sync + 'static,
     {
         Adjusted { oracle: self, adjust }
+    }
+}
+
+/// A machine is the oracle that always chooses it.
+impl Oracle for EvalMachine {
+    fn program(&self, _: &Board) -> EvalMachine {
+        self.clone()
     }
 }
 
@@ -112,7 +119,7 @@ pub struct Amended<O, P> {
 impl<O: Oracle, P: Part + Clone> Amended<O, P> {
     fn new(oracle: O, part: P, install: fn(&mut EvalMachine, Arc<P>)) -> Self {
         // With no stamp, each copy would count as a change of machine.
-        let inherits = part.stamp().is_some() && part.clone().inherit(&EvalMachine::default());
+        let inherits = part.stamp().is_some() && part.clone().inherit(RootWeights(&()));
         Self { prefix: free_prefix(&oracle, part.name()), oracle, part: Arc::new(part), install, inherits }
     }
 }
@@ -134,7 +141,7 @@ impl<O: Oracle, P: Part + Clone> Oracle for Amended<O, P> {
     fn program(&self, root: &Board) -> EvalMachine {
         let (mut machine, mut part) = (self.oracle.program(root), Arc::clone(&self.part));
         if self.inherits {
-            Arc::make_mut(&mut part).inherit(&machine);
+            Arc::make_mut(&mut part).inherit(RootWeights(&*machine.standard));
         }
         (self.install)(&mut machine, part);
         machine

@@ -1,12 +1,17 @@
 //! What plug-ins, oracles and their tables have in common: a name, parameters and a stamp.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::{any, fmt, slice};
 
 use tabia_board::{Color, PerSide};
 use tabia_eval::Stamp;
 
-use crate::{EvalMachine, Weight};
+use crate::Weight;
+
+/// The weights that the standard oracle chose for a root, on their way through [`Part::inherit`].
+#[derive(Clone, Copy, Debug)]
+pub struct RootWeights<'a>(pub(crate) &'a dyn Any);
 
 /// A part of a machine: a plug-in, an oracle, or a table in one. It must not change once it is in a machine.
 ///
@@ -37,11 +42,11 @@ pub trait Part: Send + Sync + 'static {
         let _ = (name, visitor);
     }
 
-    /// Lets the standard plug-ins inside it take the weights that the oracle gave `machine`, and says whether there
+    /// Lets the standard plug-ins inside it take the weights that the oracle chose for the root, and says whether there
     /// are any. The methods of [`Oracle`](crate::Oracle) call it on a copy of the part that they install, if that has
     /// a stamp. A part that is written by hand passes the call on to those that it wraps.
-    fn inherit(&mut self, machine: &EvalMachine) -> bool {
-        let _ = machine;
+    fn inherit(&mut self, weights: RootWeights<'_>) -> bool {
+        let _ = weights;
         false
     }
 
@@ -141,8 +146,8 @@ macro_rules! part {
                 $($crate::Part::visit_mut(&mut self.$field, &name.field(stringify!($field)), visitor);)*
             }
 
-            fn inherit(&mut self, _machine: &$crate::EvalMachine) -> bool {
-                false $(| $crate::Part::inherit(&mut self.$field, _machine))*
+            fn inherit(&mut self, _weights: $crate::RootWeights<'_>) -> bool {
+                false $(| $crate::Part::inherit(&mut self.$field, _weights))*
             }
         }
     };
@@ -213,8 +218,8 @@ impl<T: Part> Part for PerSide<T> {
         Color::ALL.into_iter().for_each(|side| self[side].visit_mut(&name.field(SIDE_NAMES[side]), visitor));
     }
 
-    fn inherit(&mut self, machine: &EvalMachine) -> bool {
-        self[Color::White].inherit(machine) | self[Color::Black].inherit(machine)
+    fn inherit(&mut self, weights: RootWeights<'_>) -> bool {
+        self[Color::White].inherit(weights) | self[Color::Black].inherit(weights)
     }
 }
 
@@ -250,7 +255,7 @@ impl<T: Part + ?Sized> Part for Box<T> {
         (**self).visit_mut(name, visitor);
     }
 
-    fn inherit(&mut self, machine: &EvalMachine) -> bool {
-        (**self).inherit(machine)
+    fn inherit(&mut self, weights: RootWeights<'_>) -> bool {
+        (**self).inherit(weights)
     }
 }

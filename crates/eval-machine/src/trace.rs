@@ -2,17 +2,18 @@
 
 use std::borrow::Cow;
 
-use tabia_board::{Board, Color, PerSide};
+use tabia_board::{Color, PerSide};
 
-use crate::{EvalMachine, Part, Phase, Tally, Tapered, Weight};
+use crate::tally::Sealed;
+use crate::{Phase, Tally, Tapered, Weight};
 
-/// The terms of one evaluation, from [`EvalMachine::trace`].
+/// The terms of one evaluation, from [`EvalMachine::trace`](crate::EvalMachine::trace).
 #[derive(Clone, Debug)]
 pub struct Trace {
     terms: Vec<Term>,
     /// Where the next terms belong.
-    stage: Stage,
-    side: Color,
+    pub(crate) stage: Stage,
+    pub(crate) side: Color,
 }
 
 /// The three sums of an evaluation, which differ in the bounds that limit them.
@@ -53,6 +54,10 @@ pub struct Curve {
 }
 
 impl Trace {
+    pub(crate) fn new() -> Self {
+        Self { terms: Vec::with_capacity(512), stage: Stage::Material, side: Color::White }
+    }
+
     /// The terms, in the order in which they were tallied.
     pub fn terms(&self) -> &[Term] {
         &self.terms
@@ -68,7 +73,7 @@ impl Trace {
     }
 
     /// Records one part's terms for both sides, and as one more term whatever they leave out of its scores.
-    fn record(
+    pub(crate) fn record(
         &mut self,
         stage: Stage,
         name: &str,
@@ -93,6 +98,8 @@ impl Trace {
     }
 }
 
+impl Sealed for Trace {}
+
 impl Tally for Trace {
     fn term(&mut self, name: &'static str, weight: Weight) {
         self.terms.push(Term { stage: self.stage, side: self.side, name: name.into(), weight, curve: None });
@@ -109,47 +116,5 @@ impl Tally for Trace {
             weight: value.into(),
             curve,
         });
-    }
-}
-
-impl EvalMachine {
-    /// Every term that the plug-ins and the piece-square tables give for a position, with no cache and no
-    /// recogniser.
-    pub fn trace(&self, board: &Board) -> Trace {
-        let mut trace = Trace { terms: Vec::with_capacity(512), stage: Stage::Material, side: Color::White };
-
-        let material = &self.material_balance;
-        let scores = PerSide::from_fn(|side| material.material_balance(side, board));
-        trace.record(Stage::Material, material.name(), scores, |side, trace| {
-            material.trace_material(side, board, trace)
-        });
-
-        trace.stage = Stage::Structure;
-        for (piece, square) in board.placement() {
-            trace.side = piece.color();
-            trace.term("piece squares", self.piece_on_square_table[(piece, square)]);
-        }
-
-        let (pawns, king, race) = (&self.analyze_pawns, &self.analyze_king, &self.analyze_race);
-        let (scores, facts) = &pawns.analyze_pawns(board);
-        trace.record(Stage::Structure, pawns.name(), *scores, |side, trace| {
-            pawns.trace_pawns(side, board, facts, trace)
-        });
-        let scores = PerSide::from_fn(|side| king.analyze_king(side, board, facts));
-        trace.record(Stage::Structure, king.name(), scores, |side, trace| {
-            king.trace_king(side, board, facts, trace)
-        });
-        let scores = PerSide::from_fn(|side| race.analyze_race(side, board, facts));
-        trace.record(Stage::Structure, race.name(), scores, |side, trace| {
-            race.trace_race(side, board, facts, trace)
-        });
-
-        for posn in self.posn_plugins() {
-            let scores = posn.analyze_posn_of_both(board, facts);
-            trace.record(Stage::Position, posn.name(), scores, |side, trace| {
-                posn.trace_posn(side, board, facts, trace)
-            });
-        }
-        trace
     }
 }

@@ -2,9 +2,11 @@
 
 use std::{fmt, io};
 
-use tabia_board::{FenError, ParseMoveError};
+use tabia_board::{FenError, IllegalMoveError, ParseMoveError};
 
-use crate::{MAX_LINE_BYTES, epd, pgn};
+use crate::limits::{
+    MAX_ELEMENTS, MAX_LINE_BYTES, MAX_OPERATIONS, MAX_TAGS, MAX_TEXT_BYTES, MAX_VARIATION_DEPTH,
+};
 
 /// A record or game that could not be read. Unless it [is fatal](Self::is_fatal), the reader goes on.
 #[derive(Debug)]
@@ -71,7 +73,7 @@ pub enum Cause {
     Move(ParseMoveError),
     /// An EPD operation is bad.
     #[error(transparent)]
-    Operation(epd::OperationError),
+    Operation(OperationError),
     /// This text begins as a tag, but is not one.
     #[error("{0:?} is not a tag of the form [Name \"value\"]")]
     Tag(String),
@@ -83,19 +85,71 @@ pub enum Cause {
     Glyph(String),
     /// A null move or a parenthesis is out of place.
     #[error(transparent)]
-    Movetext(pgn::PushError),
+    Movetext(PushError),
     /// The comment that begins on the line never ends.
     #[error("the comment has no closing brace")]
     UnclosedComment,
     /// The variation that begins on the line never ends.
     #[error("the variation has no closing parenthesis")]
     UnclosedVariation,
-    /// A game is past [`pgn::MAX_TAGS`], [`pgn::MAX_ELEMENTS`] or [`pgn::MAX_TEXT_BYTES`].
+    /// A game is past [`MAX_TAGS`], [`MAX_ELEMENTS`] or [`MAX_TEXT_BYTES`].
     #[error(
         "the game is past the limit of {} tags, {} moves and annotations, or {} MiB of tags and comments",
-        pgn::MAX_TAGS, pgn::MAX_ELEMENTS, pgn::MAX_TEXT_BYTES >> 20
+        MAX_TAGS, MAX_ELEMENTS, MAX_TEXT_BYTES >> 20
     )]
     GameTooLong,
+}
+
+/// Why an operation cannot be part of a record.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OperationError {
+    /// This opcode is not a letter followed by letters, digits and underscores.
+    #[error("{0:?} is not an opcode: a letter, then letters, digits or underscores")]
+    Opcode(String),
+    /// An operand is not a legal move.
+    #[error("in {opcode}, {error}")]
+    #[non_exhaustive]
+    Move {
+        /// `bm` or `am`.
+        opcode: &'static str,
+        /// What is wrong with the move.
+        #[source]
+        error: ParseMoveError,
+    },
+    /// An operand is not the number that it has to be.
+    #[error("in {opcode}, {operand:?} is not a whole number in range")]
+    #[non_exhaustive]
+    Number {
+        /// The operation's opcode.
+        opcode: &'static str,
+        /// The start of the operand.
+        operand: String,
+    },
+    /// The record would have more than [`MAX_OPERATIONS`].
+    #[error("the record has more than the limit of {MAX_OPERATIONS} operations")]
+    TooMany,
+}
+
+/// Why an element cannot come next in a game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PushError {
+    /// The move is illegal.
+    #[error(transparent)]
+    IllegalMove(#[from] IllegalMoveError),
+    /// The side to move is in check, and cannot pass.
+    #[error("a null move is played in check")]
+    NullMoveInCheck,
+    /// A variation starts before any move that it could replace.
+    #[error("a variation starts before any move that it could replace")]
+    VariationWithoutMove,
+    /// A variation ends, but none is open.
+    #[error("a parenthesis closes no variation")]
+    NoOpenVariation,
+    /// Variations nest deeper than [`MAX_VARIATION_DEPTH`].
+    #[error("variations nest deeper than the limit of {MAX_VARIATION_DEPTH}")]
+    TooDeep,
 }
 
 /// As much of a bad piece of input as a message needs.

@@ -23,6 +23,7 @@
 mod any;
 pub mod epd;
 mod error;
+mod limits;
 mod lines;
 pub mod pgn;
 pub mod polyglot;
@@ -32,9 +33,7 @@ mod warning;
 
 pub use any::{AnyReader, AnyRecord};
 pub use error::{Cause, ReadError};
+pub use limits::MAX_LINE_BYTES;
 #[doc(hidden)] // For the lab, which is of the same version.
 pub use splitter::LineSplitter;
 pub use warning::Warning;
-
-/// The longest line of EPD or PGN that is read: 4 MiB.
-pub const MAX_LINE_BYTES: usize = 4 << 20;

@@ -23,7 +23,7 @@ pub use king::StandardKing;
 pub use material::StandardMaterial;
 pub use oracle::StandardOracle;
 pub use pawns::StandardPawns;
-pub(crate) use plugin::StandardPlugins;
+use plugin::StandardPlugins;
 pub use posn::StandardPosn;
 pub use race::StandardRace;
 pub(crate) use released::groups_given_whole;

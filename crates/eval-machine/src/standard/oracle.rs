@@ -101,6 +101,13 @@ impl StandardOracle {
     }
 }
 
+/// The standard machine that serves for any root: that of [`StandardOracle::frozen`].
+impl Default for EvalMachine {
+    fn default() -> Self {
+        StandardOracle::frozen().program(&Board::start())
+    }
+}
+
 impl Oracle for StandardOracle {
     fn program(&self, root: &Board) -> EvalMachine {
         if self.is_frozen {

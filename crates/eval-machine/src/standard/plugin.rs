@@ -9,7 +9,7 @@ use super::{StandardKing, StandardMaterial, StandardPawns, StandardPosn, Standar
 use crate::{Name, Part};
 
 /// The plug-ins that the standard oracle made for a root, by their own types.
-pub(crate) struct StandardPlugins {
+pub(super) struct StandardPlugins {
     pub(super) material: Arc<StandardMaterial>,
     pub(super) pawns: Arc<StandardPawns>,
     pub(super) king: Arc<StandardKing>,
@@ -80,10 +80,12 @@ macro_rules! standard_plugin {
                 self.tables.visit_mut(&name.field("tables"), visitor);
             }
 
-            fn inherit(&mut self, machine: &$crate::EvalMachine) -> bool {
+            fn inherit(&mut self, weights: $crate::RootWeights<'_>) -> bool {
                 let built_in = &$crate::standard::tables::Parameters::built_in().base.$field;
-                if self.tables.0.iter().all(|table| $crate::standard::plugin::is_untouched(table, built_in)) {
-                    self.tables.clone_from(&machine.standard.$field.tables);
+                if let Some(chosen) = weights.0.downcast_ref::<$crate::standard::StandardPlugins>()
+                    && self.tables.0.iter().all(|table| $crate::standard::plugin::is_untouched(table, built_in))
+                {
+                    self.tables.clone_from(&chosen.$field.tables);
                 }
                 true
             }

@@ -23,11 +23,11 @@ mod record;
 pub mod syntax;
 mod verdict;
 
-pub use operation::{Operation, OperationError};
+pub use operation::Operation;
 pub use reader::Reader;
 pub(crate) use reader::begins_record;
 pub use record::Record;
 pub use verdict::Verdict;
 
-/// The most operations that a record may have.
-pub const MAX_OPERATIONS: usize = 1000;
+pub use crate::error::OperationError;
+pub use crate::limits::MAX_OPERATIONS;

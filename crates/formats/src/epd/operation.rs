@@ -4,41 +4,8 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::iter;
 
-use tabia_board::ParseMoveError;
-
-use super::MAX_OPERATIONS;
+use super::OperationError;
 use super::syntax::{QUOTES, Words, is_separator};
-
-/// Why an operation cannot be part of a record.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum OperationError {
-    /// This opcode is not a letter followed by letters, digits and underscores.
-    #[error("{0:?} is not an opcode: a letter, then letters, digits or underscores")]
-    Opcode(String),
-    /// An operand is not a legal move.
-    #[error("in {opcode}, {error}")]
-    #[non_exhaustive]
-    Move {
-        /// `bm` or `am`.
-        opcode: &'static str,
-        /// What is wrong with the move.
-        #[source]
-        error: ParseMoveError,
-    },
-    /// An operand is not the number that it has to be.
-    #[error("in {opcode}, {operand:?} is not a whole number in range")]
-    #[non_exhaustive]
-    Number {
-        /// The operation's opcode.
-        opcode: &'static str,
-        /// The start of the operand.
-        operand: String,
-    },
-    /// The record would have more than [`MAX_OPERATIONS`].
-    #[error("the record has more than the limit of {MAX_OPERATIONS} operations")]
-    TooMany,
-}
 
 /// An opcode with its operands, such as `bm Ra7 Ra8+`. It prints without the semicolon.
 ///

@@ -1,30 +1,9 @@
 //! The position reached at a point in the movetext, through any variations.
 
-use tabia_board::{Board, IllegalMoveError, Move};
+use tabia_board::{Board, Move};
 
-use super::MAX_VARIATION_DEPTH;
 use super::game::Token;
-
-/// Why an element cannot come next in a game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PushError {
-    /// The move is illegal.
-    #[error(transparent)]
-    IllegalMove(#[from] IllegalMoveError),
-    /// The side to move is in check, and cannot pass.
-    #[error("a null move is played in check")]
-    NullMoveInCheck,
-    /// A variation starts before any move that it could replace.
-    #[error("a variation starts before any move that it could replace")]
-    VariationWithoutMove,
-    /// A variation ends, but none is open.
-    #[error("a parenthesis closes no variation")]
-    NoOpenVariation,
-    /// Variations nest deeper than [`MAX_VARIATION_DEPTH`].
-    #[error("variations nest deeper than the limit of {MAX_VARIATION_DEPTH}")]
-    TooDeep,
-}
+use super::{MAX_VARIATION_DEPTH, PushError};
 
 /// The end of one line of play.
 #[derive(Clone, Copy, Debug)]

@@ -39,23 +39,10 @@ mod writer;
 
 #[doc(hidden)] // For the review in `tabia-lab`, which is of the same version.
 pub use annotation::Annotation;
-pub use cursor::PushError;
 pub use game::{Element, Game};
 pub use reader::Reader;
 pub(crate) use reader::begins_game;
 pub use symbols::GameResult;
 
-/// How deep variations may nest.
-pub const MAX_VARIATION_DEPTH: usize = 1000;
-
-/// The most tags that are read for one game.
-pub const MAX_TAGS: usize = 1000;
-
-/// The most [`Element`]s that are read for one game.
-pub const MAX_ELEMENTS: usize = 1_000_000;
-
-/// The most [warnings](Reader::warnings) that are kept for one game.
-pub const MAX_WARNINGS: usize = 100;
-
-/// The most text, in tags and comments, that is read for one game: 16 MiB.
-pub const MAX_TEXT_BYTES: usize = 16 << 20;
+pub use crate::error::PushError;
+pub use crate::limits::{MAX_ELEMENTS, MAX_TAGS, MAX_TEXT_BYTES, MAX_VARIATION_DEPTH, MAX_WARNINGS};

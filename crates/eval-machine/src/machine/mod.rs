@@ -1,5 +1,10 @@
 //! The machine: the whole programmable state of the evaluation.
 
+mod bounds;
+mod family;
+mod tracing;
+
+use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
 use std::{fmt, iter};
@@ -7,13 +12,13 @@ use std::{fmt, iter};
 use tabia_board::{Board, Color, PerSide};
 use tabia_eval::{Score, Stamp};
 
-use crate::bounds::Fitted;
-use crate::family::Family;
-use crate::standard::StandardPlugins;
 use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
-use crate::{DrawScaling, Oracle, Part, PieceSquareTable, Recognizer, StandardOracle};
+use crate::{DrawScaling, Part, PieceSquareTable, Recognizer};
+pub use bounds::Bounds;
+use bounds::Fitted;
+use family::Family;
 
-/// The whole programmable state of the evaluation. An [`Oracle`] makes one for each search, usually by
+/// The whole programmable state of the evaluation. An [`Oracle`](crate::Oracle) makes one for each search, usually by
 /// changing some fields of another; after that it is shared between threads and never changes.
 ///
 /// With each plug-in's score taken as the mover's less the opponent's, and tapered, a position is worth
@@ -54,7 +59,7 @@ pub struct EvalMachine {
     /// What the oracle chose and why, for people to read.
     pub reasons: Vec<Cow<'static, str>>,
     /// What a wrapped standard plug-in inherits.
-    pub(crate) standard: Arc<StandardPlugins>,
+    pub(crate) standard: Arc<dyn Any + Send + Sync>,
     pub(crate) fitted: Option<Arc<Fitted>>,
     pub(crate) family: Option<Arc<Family>>,
 }
@@ -124,21 +129,7 @@ impl EvalMachine {
 /// Those for material, pawns and the king.
 const CACHED_PLUGINS: usize = 3;
 
-/// The standard machine that serves for any root: that of [`StandardOracle::frozen`].
-impl Default for EvalMachine {
-    fn default() -> Self {
-        StandardOracle::frozen().program(&Board::start())
-    }
-}
-
 impl Part for EvalMachine {}
-
-/// A machine is the oracle that always chooses it.
-impl Oracle for EvalMachine {
-    fn program(&self, _: &Board) -> EvalMachine {
-        self.clone()
-    }
-}
 
 impl fmt::Debug for EvalMachine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
