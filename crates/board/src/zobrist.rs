@@ -35,7 +35,7 @@ impl NonPawnKeys {
     }
 
     /// The keys after a legal move from `board`, whose keys these are. A null move changes neither.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn after(mut self, board: &Board, mv: Move) -> Self {
         let (mover, us) = (board.moved_piece(mv), board.side_to_move());

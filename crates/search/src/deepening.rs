@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use tabia_board::Move;
 use tabia_eval::{Evaluator, Score};
 
-use crate::tree::{Tree, Window};
+use crate::node::Window;
+use crate::tree::Tree;
 use crate::voting::Vote;
 use crate::{Event, Heuristics, Line, MAX_DEPTH, Policy, Report, StopReason, TimeManager};
 
@@ -111,9 +112,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// The best line's scores swing from one iteration to the next, so their running average is the better guess.
+    /// On the way to a mate they only rise.
     fn expected_score(&mut self) -> Score {
         let last = self.root_moves.current().score;
-        if self.root_moves.pv_index > 0 || last.is_decisive() {
+        if self.root_moves.pv_index > 0 || last.is_decisive() || self.is_mate_expected() {
             return last;
         }
         let sum = last.centipawns() + self.average_score.unwrap_or(last).centipawns();

@@ -24,6 +24,7 @@ mod deepening;
 mod event;
 mod heuristics;
 mod limits;
+mod node;
 mod ordering;
 pub mod policy;
 mod report;

@@ -27,7 +27,7 @@ impl Bucket {
         self.candidate(key).probe(key)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&self, key: u64, mut record: Record, age: u8) {
         let entry = self.candidate(key);
         let Some(old) = entry.probe(key) else {

@@ -98,7 +98,7 @@ impl Table {
     /// assert_eq!(table.probe(7).map(|hit| (hit.depth(), hit.best_move())), Some((6, 796)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, key: u64, record: Record) {
         self.bucket(key).store(key, record, self.age());
     }

@@ -33,7 +33,9 @@ use tabia_eval::{Score, TunableMut};
 pub use history_table::{HistoryKey, HistoryTable};
 pub use pruning::Pruning;
 pub(crate) use pruning::Subtree;
-pub use view::{MoveView, NodeResult, NodeView, PlayedMove, TtEntry};
+pub use view::{MoveView, NodeResult, NodeView, PlayedMove};
+
+pub use crate::node::TtEntry;
 
 /// Reductions are summed in fractions of a ply: this many make one.
 pub const ONE_PLY: i32 = 1024;

@@ -7,7 +7,7 @@ use tabia_eval::Score;
 
 use super::{NodeView, Policy};
 use crate::Heuristics;
-use crate::tree::Node;
+use crate::node::Node;
 
 /// What [`Policy::prune_node`] can do at its node.
 ///

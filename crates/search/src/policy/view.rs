@@ -5,9 +5,8 @@ use std::fmt;
 use tabia_board::{Bitboard, Board, Move, Piece, PieceKind};
 use tabia_eval::Score;
 
-use crate::ScoreBound;
+use crate::node::{BestSoFar, Node, TtEntry};
 use crate::ordering::History;
-use crate::tree::{BestSoFar, Node};
 
 /// The position being searched, and what is known of it so far.
 #[derive(Clone, Copy)]
@@ -146,32 +145,6 @@ impl PlayedMove {
     #[inline(always)]
     pub(crate) fn new(board: &Board, mv: Move) -> Option<Self> {
         Some(Self { mv, piece: board.piece_on(mv.from())?, captured: board.captured(mv) })
-    }
-}
-
-/// The result of an earlier search of the same position, from the transposition table (TT).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TtEntry {
-    /// Its score, with any mate counted from this search's root.
-    pub score: Score,
-    /// How that stands to the true value.
-    pub bound: ScoreBound,
-    /// Its depth, which is 0 for quiescence.
-    pub depth: i32,
-}
-
-impl TtEntry {
-    /// Whether it shows that the true score is at least `score`.
-    #[inline(always)]
-    pub fn is_at_least(self, score: Score) -> bool {
-        self.bound != ScoreBound::Upper && self.score >= score
-    }
-
-    /// Whether it shows that the true score is at most `score`.
-    #[inline(always)]
-    pub fn is_at_most(self, score: Score) -> bool {
-        self.bound != ScoreBound::Lower && self.score <= score
     }
 }
 

@@ -5,8 +5,8 @@ use tabia_eval::{Estimate, Evaluator, Score};
 use tabia_tt::Bound;
 
 use super::Tree;
-use super::node::{Node, NodeType, Window};
-use crate::policy::TtEntry;
+use super::pvs::NodeType;
+use crate::node::{Node, TtEntry, Window};
 use crate::{Heuristics, Policy};
 
 /// Whatever an evaluator says, it is not a proof.
@@ -118,7 +118,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         if self.uses(Heuristics::CLOCK_DAMPING) {
             adjustment.damping -= i32::from(board.halfmove_clock().min(100)) * 5 / 4;
-            // A lead counts for more, or for less, as the men come off.
+            // Scaling by material: a lead is worth more with fewer men, if the tunable is below zero.
             adjustment.damping += (board.occupied().len() as i32 - 20) * self.tunables.material_scale / 4;
         }
         adjustment

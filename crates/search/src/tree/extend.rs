@@ -6,11 +6,13 @@ use tabia_board::Board;
 use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
-use super::moves::{BestSoFar, Candidate};
-use super::node::{Flow, Node, NodeType, NonPvNode, Window};
+use super::moves::Candidate;
+use super::pvs::{Flow, NodeType, NonPvNode};
+use crate::node::{BestSoFar, Node, Window};
 use crate::{Heuristics, Policy, ScoreBound};
 
 const LIMITED_RAZORING_DEPTH: i32 = 3;
+const MATING_CHECK_PLIES: i32 = 4;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The plies to add to a move's depth, which may be fewer than none.
@@ -43,13 +45,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if candidate.index == 0 && self.is_singular_untested(node) {
             return Continue(1);
         }
-        // A check that does not just give the piece away leaves few answers, so the ply is cheap. But a
-        // queen can check for ever, so a line grows only a little beyond the iteration's depth.
-        if child.in_check()
-            && self.uses_at(node, Heuristics::CHECK_EXTENSION)
-            && self.ply as i32 + node.depth < self.root_depth + self.tunables.check_extension_plies
-            && node.board.see_at_least(candidate.mv, 0)
-        {
+        if child.in_check() && self.extends_check(node, candidate, child) {
             return Continue(1);
         }
         let threshold = best.alpha - self.tunables.limited_razoring_margin;
@@ -58,6 +54,19 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && !node.window.seeks_mate(self.ply)
             && self.ceiling_below(node, candidate, threshold).is_some();
         Continue(-i32::from(is_razored))
+    }
+
+    /// Check extension: a check that does not just give the piece away leaves few answers, so the ply is cheap. But a
+    /// queen can check for ever, so a line grows only a little beyond the iteration's depth. Where a mate is
+    /// expected it may grow more, and a check with one answer always counts.
+    #[inline(always)]
+    fn extends_check(&self, node: &Node<'_>, candidate: &Candidate, child: &Board) -> bool {
+        let for_mate = MATING_CHECK_PLIES * i32::from(self.is_mate_expected());
+        let has_room =
+            self.ply as i32 + node.depth < self.root_depth + self.tunables.check_extension_plies + for_mate;
+        self.uses_at(node, Heuristics::CHECK_EXTENSION)
+            && ((self.is_mate_expected() && child.count_moves() == 1)
+                || (has_room && node.board.see_at_least(candidate.mv, 0)))
     }
 
     /// Without a limit, extensions could follow one another for ever.
@@ -83,6 +92,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn is_singular_untested(&self, node: &Node<'_>) -> bool {
         self.uses_at(node, Heuristics::SINGULAR_EXTENSION)
+            && !self.is_mate_expected()
             && node.is_cut_node
             && node.depth < self.tunables.singular_depth
             && !node.board.in_check()

@@ -7,12 +7,29 @@ use tabia_board::{Move, MoveList};
 use tabia_eval::{Evaluator, Score};
 
 use super::assess::as_static;
-use super::moves::{BestSoFar, Candidate};
-use super::node::{Flow, Node, NodeType, NonPvNode, Window};
+use super::moves::Candidate;
+use super::pvs::{Flow, NodeType, NonPvNode};
 use super::{PLIES, Tree};
+use crate::node::{BestSoFar, Node, Window};
 use crate::ordering::Picker;
 use crate::policy::{MoveView, NodeView, Pruning, Skip, Subtree};
 use crate::{Heuristics, Policy};
+
+// The move generator is compiled anew for each type of closure. Made here, these do not depend on the type of the
+// node or on the evaluator, so all of those share one copy.
+#[inline(always)]
+fn stock_order(_: Move, stock: i32) -> i32 {
+    stock
+}
+
+#[inline(always)]
+fn policy_order<P: Policy>(view: NodeView<'_>, policy: &mut P) -> impl FnMut(Move, i32) -> i32 {
+    #[inline(always)]
+    move |mv, stock| match policy.order(&view, mv, stock) {
+        score if score == stock => stock,
+        score => score.clamp(-Picker::MAX_SCORE, Picker::MAX_SCORE),
+    }
+}
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
@@ -30,21 +47,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         picker: &mut Picker,
     ) -> Option<Move> {
         if P::IS_STANDARD {
-            return picker
-                .next(node.board, self.history, &node.context, &mut self.move_stack, |_, stock| stock);
+            return picker.next(node.board, self.history, &node.context, &mut self.move_stack, stock_order);
         }
-        let (view, policy) = (self.view::<N>(node, alpha), &mut *self.policy);
-        picker.next(
-            node.board,
-            self.history,
-            &node.context,
-            &mut self.move_stack,
-            #[inline(always)]
-            move |mv, stock| match policy.order(&view, mv, stock) {
-                score if score == stock => stock,
-                score => score.clamp(-Picker::MAX_SCORE, Picker::MAX_SCORE),
-            },
-        )
+        let order = policy_order(self.view::<N>(node, alpha), self.policy);
+        picker.next(node.board, self.history, &node.context, &mut self.move_stack, order)
     }
 
     #[inline(always)]
@@ -121,7 +127,7 @@ impl<E: Evaluator, P: Policy> Subtree<P> for Tree<'_, E, P> {
     fn ordered_moves(&mut self, node: &Node<'_>) -> MoveList {
         let context = self.context_with_threats(node.board);
         let mut picker = Picker::new(&self.move_stack, node.tt_move, self.frame(0).killer);
-        let next = || picker.next(node.board, self.history, &context, &mut self.move_stack, |_, stock| stock);
+        let next = || picker.next(node.board, self.history, &context, &mut self.move_stack, stock_order);
         std::iter::from_fn(next).collect()
     }
 

@@ -24,17 +24,23 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         score.centipawns().abs() >= self.tunables.lopsided_score || (self.nodes >= SPARE_NODES && has_signs())
     }
 
+    /// Whether this iteration [expects a mate](Self::expects_mate). It then spends its nodes on checks and on
+    /// cornered kings, and leaves out the rules that save nodes by trusting a margin in centipawns.
+    #[inline(always)]
+    pub(crate) fn is_mate_expected(&self) -> bool {
+        self.uses(Heuristics::KING_DANGER)
+    }
+
     #[inline(always)]
     pub(super) fn is_in_danger(&self, board: &Board, side: Color) -> bool {
-        self.uses(Heuristics::KING_DANGER) && is_cornered(board, side)
+        self.is_mate_expected() && is_cornered(board, side)
     }
 
     /// Reverse futility and the null move both take it that some move will keep the score. That fails where
     /// mate threatens, and in zugzwang, which needs there to be few moves.
     #[inline(always)]
     pub(super) fn may_have_no_good_move(&self, board: &Board) -> bool {
-        self.uses(Heuristics::KING_DANGER)
-            && (is_cornered(board, board.side_to_move()) || self.has_few_moves(board))
+        self.is_mate_expected() && (is_cornered(board, board.side_to_move()) || self.has_few_moves(board))
     }
 
     #[inline(always)]

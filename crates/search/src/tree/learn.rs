@@ -4,8 +4,8 @@ use tabia_board::Move;
 use tabia_eval::Evaluator;
 
 use super::Tree;
-use super::moves::BestSoFar;
-use super::node::{Node, NodeType};
+use super::pvs::NodeType;
+use crate::node::{BestSoFar, Node};
 use crate::policy::NodeResult;
 use crate::{Heuristics, Policy};
 
@@ -58,7 +58,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// The table's move has cut off again, though it was not searched.
+    /// The table's move has cut off again, though it was not searched. It is not tested for legality, as the rare move
+    /// of another position with the same key only adds noise to a history.
     #[inline(always)]
     pub(super) fn learn_from_tt_cutoff(&mut self, node: &Node<'_>, mv: Option<Move>) {
         let board = node.board;

@@ -19,6 +19,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     pub(crate) fn search_short_mates(&mut self) {
         while let Some(&due) = DUE_AFTER_NODES.get(self.mate_moves_searched) {
             let moves = self.mate_moves_searched + 1;
+            // Once the game is won, the time is better spent on this than on another iteration.
+            let is_won = self.root_moves.lines().next().is_some_and(|line| line.score.is_win());
+            let due = if is_won { DUE_AFTER_NODES[0] } else { due };
             let is_due = self.uses(Heuristics::MATE_SEARCH) && self.nodes >= due;
             if self.root_moves.is_proven() || !(is_due || moves <= self.shared.root.mate_moves) {
                 return;

@@ -1,4 +1,4 @@
-//! One thread's walk of the game tree. [`node`] has the outline; the other modules are its steps.
+//! One thread's walk of the game tree. [`pvs`] has the outline; the other modules are its steps.
 
 mod assess;
 mod draws;
@@ -8,10 +8,10 @@ mod king_danger;
 mod learn;
 mod mate_search;
 mod moves;
-mod node;
 mod probe;
 mod prune_move;
 mod prune_node;
+mod pvs;
 mod quiescence;
 mod reduce;
 mod variation;
@@ -23,11 +23,9 @@ use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score, Step};
 use tabia_tt::Table;
 
-pub(crate) use moves::BestSoFar;
-pub(crate) use node::{Node, Window};
-
 use crate::correction::{Corrections, Features};
 use crate::event::Listener;
+use crate::node::Node;
 use crate::ordering::{Context, History, MoveStack, PieceTo, QuietSlot};
 use crate::policy::{NodeView, PlayedMove};
 use crate::root_moves::RootMoves;

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use arrayvec::ArrayVec;
 use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
-use super::node::{Flow, Node, NodeType, NonPvNode, PvNode, Window};
+use super::pvs::{Flow, NodeType, NonPvNode, PvNode};
+use crate::node::{BestSoFar, Node, Window};
 use crate::ordering::{Picker, QuietSlot};
 use crate::{Event, Policy};
 
@@ -19,24 +19,6 @@ pub(super) struct Candidate {
     pub(super) is_quiet: bool,
     /// Not looked up for the first move, which is neither skipped nor reduced.
     pub(super) history: i32,
-}
-
-/// How the moves of a node have done so far.
-pub(crate) struct BestSoFar {
-    pub(super) alpha: Score,
-    /// The best score.
-    pub(crate) score: Score,
-    /// The last move that raised alpha.
-    pub(crate) best_move: Option<Move>,
-    /// The first moves that were searched and did not.
-    pub(crate) failures: ArrayVec<Move, 32>,
-}
-
-impl BestSoFar {
-    #[inline(always)]
-    pub(super) fn new(window: Window, score: Score) -> Self {
-        Self { alpha: window.alpha.max(score), score, best_move: None, failures: ArrayVec::new() }
-    }
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {

@@ -9,9 +9,8 @@ use tabia_tt::{Bound, Packed, Record};
 
 use super::Tree;
 use super::draws::FIFTY_MOVES;
-use super::moves::BestSoFar;
-use super::node::{Flow, Node, NodeType, Window};
-use crate::policy::TtEntry;
+use super::pvs::{Flow, NodeType};
+use crate::node::{BestSoFar, Node, TtEntry, Window};
 use crate::{Heuristics, Policy, ScoreBound, Wdl, root};
 
 const NO_STATIC_SCORE: i16 = i16::MIN;

@@ -4,9 +4,10 @@ use tabia_board::PieceKind;
 use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
-use super::moves::{BestSoFar, Candidate};
-use super::node::{Node, NodeType, Window};
+use super::moves::Candidate;
 use super::prune_node::has_pieces;
+use super::pvs::NodeType;
+use crate::node::{BestSoFar, Node, Window};
 use crate::ordering::Picker;
 use crate::policy::{ONE_PLY, Skip};
 use crate::{Heuristics, Policy};
@@ -110,7 +111,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && alpha - node.static_score >= margin
             && !node.board.gives_check(candidate.mv)
         {
-            best.score = best.score.max(node.static_score + margin);
+            if !self.is_mate_expected() {
+                best.score = best.score.max(node.static_score + margin);
+            }
             return Skip::MOVE | Skip::REST;
         }
         Skip::MOVE.when(

@@ -7,9 +7,9 @@ use tabia_eval::{Evaluator, Score};
 use tabia_tt::Bound;
 
 use super::Tree;
-use super::node::{Flow, Node, NodeType, NonPvNode, Window};
+use super::pvs::{Flow, NodeType, NonPvNode};
+use crate::node::{Node, TtEntry, Window};
 use crate::ordering::{Picker, has_threatened_piece};
-use crate::policy::TtEntry;
 use crate::{Heuristics, Policy};
 
 const RAZORING_DEPTH: i32 = 3;
@@ -40,7 +40,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             self.probcut(node)?;
         }
         node.improving |= node.static_score >= node.window.beta;
-        if !N::IS_PV {
+        if !N::IS_PV && !self.is_mate_expected() {
             self.tt_probcut(node)?;
         }
         // Internal iterative reduction (IIR): a node with no TT move was not important before, and would be badly

@@ -1,15 +1,12 @@
 //! The outline of a node: principal variation search (PVS).
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::ops::Neg;
 
-use tabia_board::{Board, Move, tuned};
+use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score};
 
-use super::moves::BestSoFar;
 use super::{MAX_PLY, Tree};
-use crate::ordering::Context;
-use crate::policy::TtEntry;
+use crate::node::{BestSoFar, Node, Window};
 use crate::{Heuristics, Policy};
 
 /// A step of a node either ends it with a score or lets it go on.
@@ -43,102 +40,15 @@ impl NodeType for NonPvNode {
     type First = Self;
 }
 
-/// The scores that matter: those above `alpha` and below `beta`.
-#[derive(Clone, Copy)]
-pub(crate) struct Window {
-    pub(crate) alpha: Score,
-    pub(crate) beta: Score,
-}
-
-impl Window {
-    pub(crate) fn full() -> Self {
-        Self { alpha: -Score::INFINITY, beta: Score::INFINITY }
-    }
-
-    /// The null window that asks whether a score is at least `beta`.
-    #[inline(always)]
-    pub(super) fn below(beta: Score) -> Self {
-        Self { alpha: beta - 1, beta }
-    }
-
-    /// The null window that asks whether a score is above `alpha`.
-    #[inline(always)]
-    pub(super) fn above(alpha: Score) -> Self {
-        Self { alpha, beta: alpha + 1 }
-    }
-
-    /// Whether the question is how soon a near mate comes. Margins in centipawns say nothing about that, and
-    /// the tree is small enough to search in full.
-    #[inline(always)]
-    pub(super) fn seeks_mate(self, ply: usize) -> bool {
-        const NEAR: usize = 9;
-        self.alpha.max(-self.beta) >= Score::mate_in(ply + NEAR)
-    }
-}
-
-/// The same window as the opponent sees it.
-impl Neg for Window {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
-}
-
-/// A position being searched. The steps fill in the later fields.
-pub(crate) struct Node<'b> {
-    pub(crate) board: &'b Board,
-    pub(crate) window: Window,
-    pub(crate) depth: i32,
-    /// Whether a cutoff is expected here.
-    pub(crate) is_cut_node: bool,
-    /// A move to leave out, to see how the others do without it.
-    pub(crate) excluded: Option<Move>,
-    pub(crate) tt_entry: Option<TtEntry>,
-    /// The TT move: a legal move to try first.
-    pub(crate) tt_move: Option<Move>,
-    /// Whether the position is, or has been, on the principal variation.
-    pub(crate) was_pv: bool,
-    /// The evaluator's exact score, as the table keeps it.
-    pub(crate) raw_score: Option<Score>,
-    /// That score after corrections; minus infinity in check.
-    pub(crate) static_score: Score,
-    /// The static score, or the table's score where that says more.
-    pub(crate) estimate: Score,
-    /// Whether the static score is better than on the mover's last turn.
-    pub(crate) improving: bool,
-    /// Whether the other king is [in danger](Tree::is_in_danger).
-    pub(crate) attacks_king: bool,
-    pub(crate) context: Context,
-    /// The size of the correction, in centipawns. Where it is large, the static score is less to be trusted.
-    pub(crate) doubt: i32,
-    /// The stock rules that the policy has switched off here.
-    pub(crate) forbidden: Heuristics,
-}
-
-impl<'b> Node<'b> {
-    #[inline(always)]
-    pub(super) fn new(board: &'b Board, window: Window, depth: i32, is_cut_node: bool) -> Self {
-        Self {
-            board,
-            window,
-            depth,
-            is_cut_node,
-            excluded: None,
-            tt_entry: None,
-            tt_move: None,
-            was_pv: false,
-            raw_score: None,
-            static_score: -Score::INFINITY,
-            estimate: -Score::INFINITY,
-            improving: false,
-            attacks_king: false,
-            context: Context::NONE,
-            doubt: 0,
-            forbidden: Heuristics::empty(),
-        }
-    }
+/// Runs a node with the processor's best instructions. A debug build compiles it only once, for any processor, as a
+/// second copy of the search for each evaluator and policy would double the wait.
+#[inline(always)]
+pub(super) fn run_node(visit: impl FnOnce() -> Flow<Score>) -> Score {
+    #[cfg(debug_assertions)]
+    let (Break(score) | Continue(score)) = visit();
+    #[cfg(not(debug_assertions))]
+    let (Break(score) | Continue(score)) = tabia_board::tuned(visit);
+    score
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
@@ -173,11 +83,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         is_cut_node: bool,
         excluded: Option<Move>,
     ) -> Score {
-        let (Break(score) | Continue(score)) = tuned(
+        run_node(
             #[inline(always)]
             move || self.visit::<N>(Node { excluded, ..Node::new(board, window, depth, is_cut_node) }),
-        );
-        score
+        )
     }
 
     #[inline(always)]

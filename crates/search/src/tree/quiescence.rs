@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use tabia_board::{Board, Move, PieceKind, tuned};
+use tabia_board::{Board, Move, PieceKind};
 use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
 use super::king_danger::mate_in_one;
-use super::moves::BestSoFar;
-use super::node::{Flow, Node, NodeType, Window};
 use super::prune_node::average_with_beta;
+use super::pvs::{Flow, NodeType, run_node};
+use crate::node::{BestSoFar, Node, Window};
 use crate::ordering::Picker;
 use crate::policy::Skip;
 use crate::{Heuristics, Policy};
@@ -21,11 +21,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The depth is 0 at the horizon, and falls from there.
     #[inline(never)]
     pub(super) fn quiesce<N: NodeType>(&mut self, board: &Board, window: Window, depth: i32) -> Score {
-        let (Break(score) | Continue(score)) = tuned(
+        run_node(
             #[inline(always)]
             move || self.visit_leaf::<N>(Node::new(board, window, depth, false)),
-        );
-        score
+        )
     }
 
     #[inline(always)]

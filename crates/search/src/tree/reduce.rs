@@ -4,8 +4,9 @@ use tabia_board::Board;
 use tabia_eval::Evaluator;
 
 use super::Tree;
-use super::moves::{BestSoFar, Candidate};
-use super::node::{Node, NodeType};
+use super::moves::Candidate;
+use super::pvs::NodeType;
+use crate::node::{BestSoFar, Node};
 use crate::policy::ONE_PLY;
 use crate::{Heuristics, Policy};
 
@@ -23,6 +24,16 @@ const LOGARITHMS: [i32; 64] = {
 #[inline(always)]
 fn logarithm(number: i32) -> i32 {
     LOGARITHMS[(number as usize).min(LOGARITHMS.len() - 1)]
+}
+
+/// Where a mate is expected, checks get a ply more, and moves that are no part of an attack on a king a ply less.
+#[inline(always)]
+fn reduction_for_mate(node: &Node<'_>, child: &Board) -> i32 {
+    if child.in_check() {
+        -ONE_PLY
+    } else {
+        ONE_PLY * i32::from(!node.attacks_king && !node.board.in_check())
+    }
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
@@ -108,5 +119,6 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             - when(self.frame(0).killer == Some(candidate.mv), tunables.reduction_killer)
             - when(pv_entry.is_some_and(|entry| entry.depth >= node.depth), tunables.reduction_table_deep)
             - node.doubt * tunables.doubt_reduction
+            + if self.is_mate_expected() { reduction_for_mate(node, child) } else { 0 }
     }
 }

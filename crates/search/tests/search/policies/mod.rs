@@ -169,7 +169,7 @@ fn a_limit_on_moves_in_quiescence_shrinks_it() {
 
 #[test]
 fn cutoffs_from_the_table_can_be_refused_near_the_fifty_move_limit_alone() {
-    let (late, early) = ("8/8/2k5/2n5/8/8/2K2BN1/6r1 b - - 70 90", ROOK_ENDING);
+    let (late, early) = ("8/5pk1/6p1/R6p/P6P/r5P1/5PK1/8 w - - 70 90", ROOK_ENDING);
     assert_ne!(nodes(&mut searcher(NoCutoffNearFiftyMoves), late), stock_nodes(late));
     assert_eq!(nodes(&mut searcher(NoCutoffNearFiftyMoves), early), stock_nodes(early));
 }

@@ -1,0 +1,152 @@
+//! What is known of a position while it is searched. The tree fills it in, and a policy reads it.
+
+use std::ops::Neg;
+
+use arrayvec::ArrayVec;
+use tabia_board::{Board, Move};
+use tabia_eval::Score;
+
+use crate::ordering::Context;
+use crate::{Heuristics, ScoreBound};
+
+/// The scores that matter: those above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    pub(crate) alpha: Score,
+    pub(crate) beta: Score,
+}
+
+impl Window {
+    pub(crate) fn full() -> Self {
+        Self { alpha: -Score::INFINITY, beta: Score::INFINITY }
+    }
+
+    /// The null window that asks whether a score is at least `beta`.
+    #[inline(always)]
+    pub(crate) fn below(beta: Score) -> Self {
+        Self { alpha: beta - 1, beta }
+    }
+
+    /// The null window that asks whether a score is above `alpha`.
+    #[inline(always)]
+    pub(crate) fn above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// Whether the question is how soon a near mate comes. Margins in centipawns say nothing about that, and
+    /// the tree is small enough to search in full.
+    #[inline(always)]
+    pub(crate) fn seeks_mate(self, ply: usize) -> bool {
+        const NEAR: usize = 9;
+        self.alpha.max(-self.beta) >= Score::mate_in(ply + NEAR)
+    }
+}
+
+/// The same window as the opponent sees it.
+impl Neg for Window {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// A position being searched. The steps fill in the later fields.
+pub(crate) struct Node<'b> {
+    pub(crate) board: &'b Board,
+    pub(crate) window: Window,
+    pub(crate) depth: i32,
+    /// Whether a cutoff is expected here.
+    pub(crate) is_cut_node: bool,
+    /// A move to leave out, to see how the others do without it.
+    pub(crate) excluded: Option<Move>,
+    pub(crate) tt_entry: Option<TtEntry>,
+    /// The TT move: a legal move to try first.
+    pub(crate) tt_move: Option<Move>,
+    /// Whether the position is, or has been, on the principal variation.
+    pub(crate) was_pv: bool,
+    /// The evaluator's exact score, as the table keeps it.
+    pub(crate) raw_score: Option<Score>,
+    /// That score after corrections; minus infinity in check.
+    pub(crate) static_score: Score,
+    /// The static score, or the table's score where that says more.
+    pub(crate) estimate: Score,
+    /// Whether the static score is better than on the mover's last turn.
+    pub(crate) improving: bool,
+    /// Whether the other king is cornered, and a mate is expected.
+    pub(crate) attacks_king: bool,
+    pub(crate) context: Context,
+    /// The size of the correction, in centipawns. Where it is large, the static score is less to be trusted.
+    pub(crate) doubt: i32,
+    /// The stock rules that the policy has switched off here.
+    pub(crate) forbidden: Heuristics,
+}
+
+impl<'b> Node<'b> {
+    #[inline(always)]
+    pub(crate) fn new(board: &'b Board, window: Window, depth: i32, is_cut_node: bool) -> Self {
+        Self {
+            board,
+            window,
+            depth,
+            is_cut_node,
+            excluded: None,
+            tt_entry: None,
+            tt_move: None,
+            was_pv: false,
+            raw_score: None,
+            static_score: -Score::INFINITY,
+            estimate: -Score::INFINITY,
+            improving: false,
+            attacks_king: false,
+            context: Context::NONE,
+            doubt: 0,
+            forbidden: Heuristics::empty(),
+        }
+    }
+}
+
+/// The result of an earlier search of the same position, from the transposition table (TT).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TtEntry {
+    /// Its score, with any mate counted from this search's root.
+    pub score: Score,
+    /// How that stands to the true value.
+    pub bound: ScoreBound,
+    /// Its depth, which is 0 for quiescence.
+    pub depth: i32,
+}
+
+impl TtEntry {
+    /// Whether it shows that the true score is at least `score`.
+    #[inline(always)]
+    pub fn is_at_least(self, score: Score) -> bool {
+        self.bound != ScoreBound::Upper && self.score >= score
+    }
+
+    /// Whether it shows that the true score is at most `score`.
+    #[inline(always)]
+    pub fn is_at_most(self, score: Score) -> bool {
+        self.bound != ScoreBound::Lower && self.score <= score
+    }
+}
+
+/// How the moves of a node have done so far.
+pub(crate) struct BestSoFar {
+    pub(crate) alpha: Score,
+    /// The best score.
+    pub(crate) score: Score,
+    /// The last move that raised alpha.
+    pub(crate) best_move: Option<Move>,
+    /// The first moves that were searched and did not.
+    pub(crate) failures: ArrayVec<Move, 32>,
+}
+
+impl BestSoFar {
+    #[inline(always)]
+    pub(crate) fn new(window: Window, score: Score) -> Self {
+        Self { alpha: window.alpha.max(score), score, best_move: None, failures: ArrayVec::new() }
+    }
+}
