@@ -5,14 +5,12 @@
 use std::hint::black_box;
 
 use arrayvec::ArrayVec;
-use tabia_board::{Board, Move, MoveSet, tuned};
+use tabia_board::{Board, Move, MoveSet, PieceKind, tuned};
 
 use crate::{Contestant, sample, search};
 
 const DEPTH: u8 = 5;
 const MATE: i32 = 30_000;
-/// By kind, from the pawn to the king.
-const VALUES: [i32; 6] = [100, 300, 300, 500, 900, 0];
 
 /// What the search needs of a library. Squares count from a1 to h8, and kinds from the pawn to the king.
 pub trait Position: Clone + 'static {
@@ -113,7 +111,7 @@ fn weigh<P: Position>(position: &P, mv: P::Move, only_captures: bool) -> Option<
     if only_captures && victim.is_none() {
         return None;
     }
-    let value = |kind: Option<usize>| kind.map_or(0, |kind| VALUES[kind]);
+    let value = |kind: Option<usize>| kind.map_or(0, |kind| PieceKind::ALL[kind].exchange_value());
     let gain = value(victim) + value(promotion) + centrality(to) - centrality(from);
     Some((gain << 15 | (promotion.unwrap_or(0) << 12 | from << 6 | to) as i32, gain))
 }

@@ -17,22 +17,25 @@ pub fn stockfish(command: &mut Command, uses_network: bool) -> io::Result<Contes
     }
     engine.ask(&format!("setoption name Use NNUE value {uses_network}\nisready"), "readyok")?;
     let name = if uses_network { "Stockfish, NNUE on" } else { "Stockfish, NNUE off" };
-    let (positions, go) = (search::positions(), format!("go nodes {}", search::NODES));
-    Ok(Contestant::self_timed(name, positions.len(), move |lap| {
-        engine
-            .go(&positions[lap].to_string(), &go, "bestmove", "nodes ")
-            .expect("Stockfish finishes its search")
-    }))
+    Ok(engine.into_search(name))
+}
+
+/// A UCI engine as it starts, on the positions of [`search::search`].
+///
+/// # Errors
+/// If it does not start.
+pub fn go_nodes(name: &'static str, command: &mut Command) -> io::Result<Contestant> {
+    Ok(Program::start(command)?.into_search(name))
 }
 
 /// A UCI engine's `go perft`, on the positions of [`perft::bulk`].
 ///
 /// # Errors
 /// If it does not start.
-pub fn go_perft(command: &mut Command) -> io::Result<Contestant> {
+pub fn go_perft(name: &'static str, command: &mut Command) -> io::Result<Contestant> {
     const TOTAL: &str = "Nodes searched:";
     let mut engine = Program::start(command)?;
-    Ok(Contestant::self_timed("Tabia", perft::POSITIONS.len(), move |lap| {
+    Ok(Contestant::self_timed(name, perft::POSITIONS.len(), move |lap| {
         let (fen, depth) = perft::POSITIONS[lap];
         engine.go(fen, &format!("go perft {depth}"), TOTAL, TOTAL).expect("the engine finishes its count")
     }))
@@ -83,6 +86,14 @@ impl Program {
         let mut child = on_one_core(|| command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn())?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         Ok(Self { child, input, output: BufReader::new(output) })
+    }
+
+    fn into_search(mut self, name: &'static str) -> Contestant {
+        let (positions, go) = (search::positions(), format!("go nodes {}", search::NODES));
+        Contestant::self_timed(name, positions.len(), move |lap| {
+            self.go(&positions[lap].to_string(), &go, "bestmove", "nodes ")
+                .expect("the engine finishes its search")
+        })
     }
 
     /// Times a UCI command in a new game, up to the line that starts with `last`. The work follows `label`.

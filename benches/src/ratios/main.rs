@@ -35,7 +35,7 @@ struct Arguments {
     /// Stockfish 15.1 [default: `stockfish` on the PATH, or in /usr/games]
     #[arg(long, value_name = "PATH")]
     stockfish: Option<PathBuf>,
-    /// The `tabia` of commit 77813e5, to compare the trainer with
+    /// The `tabia` of commit 77813e5, to compare perft, the search and the trainer with
     #[arg(long, value_name = "PATH")]
     released: Option<PathBuf>,
     /// Draw the ratios that have a target, as SVG
@@ -44,7 +44,7 @@ struct Arguments {
     /// Run laps of a workload for another build of this program
     #[arg(long, hide = true)]
     serve: Option<Workload>,
-    /// Be the engine whose `go perft` is timed
+    /// Be the engine whose `go perft` and `go nodes` are timed
     #[arg(long, hide = true)]
     uci: bool,
 }

@@ -23,6 +23,8 @@ pub(crate) enum Row {
     Engine,
     /// Nodes a second beside Stockfish
     Search,
+    /// `go perft` and nodes a second beside a release's
+    Release,
     /// The default build beside a `target-cpu=native` one
     Native,
     /// Probes of a 1 GiB table beside bare reads of memory
@@ -51,14 +53,14 @@ impl Row {
     ) -> io::Result<Vec<Comparison>> {
         match self {
             Self::Search => beside_stockfish(stockfish),
+            Self::Release => released.map_or(Ok(Vec::new()), beside_release),
             Self::Native => beside_build(
                 Build::NATIVE,
-                Some(0.9),
                 &[
-                    ("Default build, perft", Workload::Perft),
-                    ("Default build, search", Workload::Search),
-                    ("Default build, a user's plug-in", Workload::Plugin),
-                    ("Default build, a user's tree walk", Workload::EveryMove),
+                    ("Default build, perft", Workload::Perft, Some(0.95)),
+                    ("Default build, search", Workload::Search, Some(0.9)),
+                    ("Default build, a user's plug-in", Workload::Plugin, Some(0.9)),
+                    ("Default build, a user's tree walk", Workload::EveryMove, Some(0.9)),
                 ],
             ),
             Self::Table => Ok(beside_bare_reads()),
@@ -91,7 +93,7 @@ impl Row {
         let compare = Comparison::new;
         Ok(match self {
             Self::Perft => {
-                let go_perft = program::go_perft(Command::new(std::env::current_exe()?).arg("--uci"))?;
+                let go_perft = program::go_perft("Tabia", &mut own_engine()?)?;
                 vec![
                     compare("Perft, bulk-counted", 3.2, perft::bulk(), peers::bulk_perft()),
                     compare("Perft by `go perft`", 2.0, go_perft, peers::bulk_perft()),
@@ -137,6 +139,24 @@ fn beside_probers() -> io::Result<Vec<Comparison>> {
     Err(io::Error::other("it needs --features peers, or probers"))
 }
 
+fn own_engine() -> io::Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("--uci");
+    Ok(command)
+}
+
+fn beside_release(path: &Path) -> io::Result<Vec<Comparison>> {
+    let compare = |measure, start: fn(&'static str, &mut Command) -> io::Result<Contestant>| {
+        let (ours, theirs) =
+            (start("Tabia", &mut own_engine()?)?, start("the release", &mut Command::new(path))?);
+        io::Result::Ok(Comparison::new(measure, None, ours, vec![theirs]))
+    };
+    Ok(vec![
+        compare("Beside the release, `go perft`", program::go_perft)?,
+        compare("Beside the release, search", program::go_nodes)?.slow(),
+    ])
+}
+
 fn beside_stockfish(path: Option<&Path>) -> io::Result<Vec<Comparison>> {
     let [network, _] = search::search_network();
     Ok(vec![
@@ -179,12 +199,10 @@ fn beside_trainers(released: Option<&Path>) -> io::Result<Vec<Comparison>> {
 
 fn beside_build(
     build: Build,
-    target: Option<f64>,
-    measures: &[(&'static str, Workload)],
+    measures: &[(&'static str, Workload, Option<f64>)],
 ) -> io::Result<Vec<Comparison>> {
-    let compare = |&(measure, workload)| {
+    let compare = |&(measure, workload, target)| {
         let [ours, theirs] = build.beside_default(workload)?;
-        let target = if matches!(workload, Workload::Perft) { target.and(Some(0.95)) } else { target };
         let comparison = Comparison::new(measure, target, ours, vec![theirs]);
         let is_search = matches!(workload, Workload::Search);
         Ok(if is_search { comparison.slow() } else { comparison })
@@ -208,11 +226,11 @@ fn beside_bare_reads() -> Vec<Comparison> {
 
 fn beside_safe_code() -> io::Result<Vec<Comparison>> {
     let dispatch = [
-        ("Tuned path, perft", Workload::Perft),
-        ("Tuned path, search", Workload::Search),
-        ("Tuned path, a user's plug-in", Workload::Plugin),
+        ("Tuned path, perft", Workload::Perft, None),
+        ("Tuned path, search", Workload::Search, None),
+        ("Tuned path, a user's plug-in", Workload::Plugin, None),
     ];
-    let mut comparisons = beside_build(Build::PORTABLE, None, &dispatch)?;
+    let mut comparisons = beside_build(Build::PORTABLE, &dispatch)?;
 
     let read = |is_huge| table::paged_read(TABLE_MEBIBYTES, is_huge);
     let filled = table::filled(TABLE_MEBIBYTES);
