@@ -74,7 +74,7 @@ impl EvaluatorArguments {
         evaluation = evaluation.frozen(self.frozen).zero_defaults(self.zero_defaults);
         if let Some(path) = &self.weights {
             evaluation = evaluation.weights(Weights::load(path)?);
-            let (_, unknown) = evaluation.build_oracle().at(path.display())?;
+            let unknown = evaluation.build_oracle().at(path.display())?.1.unknown;
             if !unknown.is_empty() {
                 console::warn(format_args!("{}: unknown weights: {}", path.display(), unknown.join(", ")));
             }
@@ -82,7 +82,7 @@ impl EvaluatorArguments {
         if let Some(path) = &self.eval_file {
             let (network, _) = Network::open(path, self.eval_layout.as_ref())?;
             network
-                .doubt()
+                .warning()
                 .into_iter()
                 .for_each(|doubt| console::warn(format_args!("{}: {doubt}", path.display())));
             evaluation = evaluation.network(network);

@@ -100,9 +100,15 @@ pub enum HeaderError {
     /// It is of this later version.
     #[error("the header is of version {0}, which needs a newer Tabia")]
     Version(u32),
-    /// The weights have the first number of bytes, and the header gives the second.
-    #[error("the file is {fault}: it has {0} bytes of weights, and its header says {1}", fault = if .0 < .1 { "cut short" } else { "too long" })]
-    Length(usize, usize),
+    /// There are fewer or more weights than the header says.
+    #[error("the file is {fault}: it has {actual} bytes of weights, and its header says {expected}", fault = if .actual < .expected { "cut short" } else { "too long" })]
+    #[non_exhaustive]
+    Length {
+        /// The bytes after the header.
+        actual: usize,
+        /// The bytes that it gives.
+        expected: usize,
+    },
     /// The weights are not those that the header was written for.
     #[error("the weights are damaged: they do not have the header's checksum")]
     Checksum,

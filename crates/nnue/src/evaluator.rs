@@ -76,9 +76,9 @@ impl NetworkEvaluator {
     }
 
     /// Gives so many percent of the network's scores, to fit them to the search's margins. This is the UCI option
-    /// `EvalScale`, and [`Network::suggested_scale`] has a value for it.
+    /// `EvalScale`, and [`Network::suggested_eval_scale`] has a value for it.
     #[must_use]
-    pub fn scaled(self, percent: u16) -> Self {
+    pub fn eval_scale(self, percent: u16) -> Self {
         Self { percent, ..self }
     }
 

@@ -48,7 +48,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<(Layout, &[u8]), HeaderError> {
     let (Ok(layout), Ok(length)) = (layout.parse(), length.parse()) else { return Err(HeaderError::Damaged) };
     let weights = &bytes[sealed + seal.len() + 1..];
     if weights.len() != length {
-        Err(HeaderError::Length(weights.len(), length))
+        Err(HeaderError::Length { actual: weights.len(), expected: length })
     } else if sum != format!("{:016x}", checksum(weights)) {
         Err(HeaderError::Checksum)
     } else {

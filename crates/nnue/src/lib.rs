@@ -15,7 +15,7 @@
 //!
 //! It reads what the trainer bullet writes. The starter network, (768 → N) × 2 → 1 with a squared clipped ReLU,
 //! needs nothing more. For king buckets, output buckets, more layers, or another activation or quantisation, give
-//! [`Network::load_as`] a [`Layout`], or put that into the file's header once with [`Network::wrap`].
+//! [`Network::load_as`] a [`Layout`], or put that into the file's header once with [`Network::add_header`].
 //!
 //! It uses the processor's widest vectors, from AVX-512 down to SSE2, NEON or WebAssembly's, and all give the same
 //! scores. The `embedded` feature adds `Network::embedded`, a network that needs no file.
@@ -43,5 +43,5 @@ pub use evaluator::NetworkEvaluator;
 pub use feature::View;
 #[doc(hidden)]
 pub use layout::{CENTIPAWNS, HIDDEN_ONE, OUTPUT_ONE};
-pub use layout::{Layout, LayoutError};
+pub use layout::{Layout, ParseLayoutError};
 pub use network::Network;

@@ -23,7 +23,7 @@ impl Network {
     pub const MAX_WIDTH: usize = crate::layout::MAX_WIDTH;
 
     /// The network in the bytes of a file with a header, or else of bullet's starter network, whose size gives its
-    /// width. See [`doubt`](Self::doubt) for a bare file that may be of another kind.
+    /// width. See [`warning`](Self::warning) for a bare file that may be of another kind.
     ///
     /// # Errors
     /// If the file is damaged, no network has its size, or the weights could overflow.
@@ -66,7 +66,7 @@ impl Network {
     ///
     /// # Errors
     /// As [`from_bytes_as`](Self::from_bytes_as).
-    pub fn wrap(bytes: &[u8], layout: &Layout) -> Result<Vec<u8>, LoadError> {
+    pub fn add_header(bytes: &[u8], layout: &Layout) -> Result<Vec<u8>, LoadError> {
         let network = Self::from_bytes_as(bytes, layout)?;
         let header = if network.is_bare { header::write(network.layout(), bytes) } else { Vec::new() };
         Ok([&header, bytes].concat())

@@ -52,7 +52,7 @@ impl Fit {
 impl Network {
     /// A warning, with its likely cause, if the network came from a bare file and its scores make no sense as it was
     /// read. A wrong map of king buckets can pass unnoticed.
-    pub fn doubt(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<String> {
         if !self.is_bare {
             return None;
         }
@@ -87,9 +87,9 @@ impl Network {
         Some(format!("the network may be misread as \"{layout}\": {cause}{shapes}"))
     }
 
-    /// The percentage for [`NetworkEvaluator::scaled`](crate::NetworkEvaluator::scaled) that makes its scores as large
+    /// The percentage for [`NetworkEvaluator::eval_scale`](crate::NetworkEvaluator::eval_scale) that makes its scores as large
     /// as the search's margins expect. None if they do not follow the material.
-    pub fn suggested_scale(&self) -> Option<u16> {
+    pub fn suggested_eval_scale(&self) -> Option<u16> {
         let fit = self.fit(&self.weights.head);
         fit.is_sound().then(|| ((100.0 * USUAL_PAWN / fit.pawn).round() as u16).max(1))
     }

@@ -20,8 +20,12 @@ pub enum Event<'a> {
         /// Its place among the root's moves, from 1.
         number: u32,
     },
-    /// The system refused to start some threads, so the search runs on this many.
-    FewerThreads(usize),
+    /// The system refused to start some threads.
+    #[non_exhaustive]
+    FewerThreads {
+        /// How many the search runs on.
+        threads: usize,
+    },
 }
 
 pub(crate) type Listener<'a> = dyn FnMut(Event<'_>) + 'a;

@@ -47,7 +47,7 @@ pub use event::Event;
 pub use heuristics::Heuristics;
 pub use limits::{Clock, Limits};
 #[doc(no_inline)]
-pub use policy::{Policy, Standard};
+pub use policy::{Policy, StandardPolicy};
 pub use report::{Line, Report, ScoreBound, StopReason};
 pub use searcher::Searcher;
 pub use skill::Skill;

@@ -15,7 +15,7 @@ use crate::tree::Tree;
 use crate::tunables::{assign, describe};
 use crate::voting::outvoting;
 use crate::worker::{Counters, Shared, Worker};
-use crate::{Event, Heuristics, Limits, Policy, Report, Standard, Tablebase, TimeManager};
+use crate::{Event, Heuristics, Limits, Policy, Report, StandardPolicy, Tablebase, TimeManager};
 use crate::{Tunable, TunableError, Tunables};
 
 /// Searches positions with one evaluator, and remembers what it has learnt until it is
@@ -26,7 +26,7 @@ use crate::{Tunable, TunableError, Tunables};
 /// If an evaluator, a policy or a progress callback panics, every thread is stopped and joined, and the panic then
 /// goes on in the caller. The searcher can be used again afterwards.
 #[doc(alias("PVS", "negamax", "alpha-beta", "Lazy SMP"))]
-pub struct Searcher<E, P = Standard> {
+pub struct Searcher<E, P = StandardPolicy> {
     table: Table,
     main: Worker<E, P>,
     helpers: Helpers<E, P>,
@@ -59,7 +59,7 @@ impl<E: Evaluator> Searcher<E> {
     pub fn new(evaluator: E) -> Self {
         Self {
             table: Table::default(),
-            main: Worker::new(evaluator, Standard),
+            main: Worker::new(evaluator, StandardPolicy),
             helpers: Helpers::none(),
             heuristics: Heuristics::default(),
             tunables: Tunables::default(),
@@ -175,7 +175,7 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         let helpers = self.helpers.len();
         let report = self.helpers.assist(&mut self.main, &shared, |main, started| {
             if started < helpers {
-                listener(Event::FewerThreads(1 + started));
+                listener(Event::FewerThreads { threads: 1 + started });
             }
             Tree::new(main, &shared, Some(time), listener).lead()
         });

@@ -1,8 +1,11 @@
 //! The builder gives an author's own parts the options that apply to them.
 
+use tabia::board::Color;
+use tabia::engine::Evaluation;
 use tabia::search::{Line, TunableValues};
 use tabia::uci::{BoxedEngine, Engine, EngineOption, Reporter, Server};
 use tabia::{Board, EngineBuilder, Evaluator, Game, Limits, Report, Score, TunableMut};
+use tabia_eval_machine::{AnalyzePosn, Oracle, Part, PawnFacts, StandardOracle, Tapered};
 
 tabia::tunables! {
     struct Constant;
@@ -74,9 +77,9 @@ fn an_evaluators_tunable_is_an_option_and_a_line_of_spsa_and_takes_a_tuned_value
     assert!(!lists(server, "WeightsFile"));
 
     let values = |line: &str| format!("tabia-tunables 1\n{line}").parse::<TunableValues>().unwrap();
-    let server = &mut make().tunables(values("constant_score = 17")).build().unwrap();
+    let server = &mut make().tunable_values(values("constant_score = 17")).build().unwrap();
     assert!(replies(server, &["go depth 1"]).contains(" cp 17 "));
-    let error = make().tunables(values("constant_score = 100")).build().unwrap_err();
+    let error = make().tunable_values(values("constant_score = 100")).build().unwrap_err();
     assert!(error.to_string().contains("constant_score"), "{error}");
 }
 
@@ -98,4 +101,25 @@ fn an_own_search_is_offered_only_the_moves_that_keep_the_tablebases_result() {
     let tables = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/syzygy");
     replies(server, &[&format!("setoption name SyzygyPath value {tables}")]);
     assert!(replies(server, &search).contains("bestmove g1h2"));
+}
+
+#[test]
+fn plug_ins_add_to_each_other_and_to_an_own_oracle() {
+    #[derive(Clone)]
+    struct ForWhite(i32);
+
+    impl Part for ForWhite {}
+    impl AnalyzePosn for ForWhite {
+        fn analyze_posn(&self, side: Color, _: &Board, _: &PawnFacts) -> Tapered {
+            Tapered::new(self.0, self.0) * (side == Color::White)
+        }
+    }
+
+    let extras = |evaluation: Evaluation| {
+        let amended = evaluation.plug_in(|oracle| oracle.plus_posn(ForWhite(1)));
+        amended.build_oracle().unwrap().0.program(&Board::start()).extra_posn.len()
+    };
+    assert_eq!(extras(Evaluation::new()), 1);
+    assert_eq!(extras(Evaluation::new().plug_in(|oracle| oracle.plus_posn(ForWhite(2)))), 2);
+    assert_eq!(extras(Evaluation::new().oracle(StandardOracle::frozen().plus_posn(ForWhite(2)))), 2);
 }

@@ -65,8 +65,12 @@ impl Engine for BoxedEngine {
         self.0.bench_depth()
     }
 
-    fn use_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) -> bool {
-        self.0.use_tablebase(tablebase)
+    fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
+        self.0.set_tablebase(tablebase);
+    }
+
+    fn filters_root_moves(&self) -> bool {
+        self.0.filters_root_moves()
     }
 }
 

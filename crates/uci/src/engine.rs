@@ -64,10 +64,14 @@ pub trait Engine {
         4
     }
 
-    /// Takes a tablebase to probe from now on, or none. It returns whether it also chooses its root moves by
-    /// the tablebase; if not, as by default, the builder in the crate `tabia` limits them for it.
-    fn use_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) -> bool {
+    /// Takes a tablebase to probe in the tree from now on, or none.
+    fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
         let _ = tablebase;
+    }
+
+    /// Whether it narrows its own root moves by that tablebase. If not, as by default, the builder in the crate
+    /// `tabia` does so, through the limits.
+    fn filters_root_moves(&self) -> bool {
         false
     }
 }
@@ -82,7 +86,7 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
         self.search_with_events(game, limits, |event| match event {
             Event::Report(report) => reporter.report(report),
             Event::RootMove { depth, mv, number, .. } => reporter.current_move(depth, mv, number),
-            Event::FewerThreads(threads) => {
+            Event::FewerThreads { threads, .. } => {
                 reporter.remark(format_args!("error: the system would start only {threads} of the threads"));
             }
             _ => {}
@@ -131,8 +135,11 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
         15
     }
 
-    fn use_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) -> bool {
-        self.set_tablebase(tablebase);
+    fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
+        Searcher::set_tablebase(self, tablebase);
+    }
+
+    fn filters_root_moves(&self) -> bool {
         true
     }
 }

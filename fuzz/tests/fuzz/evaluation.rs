@@ -94,7 +94,7 @@ fn any_layout_that_is_read_is_written_back_and_can_be_evaluated_with() {
         let file = fill(&layout, || [0, 1, 2, 255][random.usize(..4)]);
         if let Some(Ok(network)) = file.map(|file| Network::from_bytes_as(&file, &layout)) {
             assert_usable(&network);
-            _ = is_judged().then(|| network.doubt());
+            _ = is_judged().then(|| network.warning());
         }
         true
     });
@@ -108,7 +108,7 @@ fn any_file_of_a_layout_is_refused_or_usable_and_no_change_gets_past_a_header() 
         mutate("bare networks", &[&bare], |bytes| {
             Network::from_bytes_as(bytes, &layout).inspect(assert_usable).is_ok()
         });
-        let whole = Network::wrap(&bare, &layout).unwrap();
+        let whole = Network::add_header(&bare, &layout).unwrap();
         let header = &whole[..whole.len() - bare.len()];
         mutate("headers", &[header], |changed| {
             assert_eq!(Network::from_bytes(&[changed, &bare].concat()).is_ok(), changed == header);

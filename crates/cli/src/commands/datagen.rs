@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use tabia_lab::data::{Datagen, DatagenSummary};
+use tabia_lab::data::{self, Datagen, DatagenSummary};
 use tabia_lab::play::{EngineCommand, Entrant};
 use tabia_search::Searcher;
 
@@ -95,7 +95,10 @@ impl Arguments {
             .threads(self.threads)
             .seed(self.seed)
             .chess960(self.chess960)
-            .viriformat(format == Format::Viriformat);
+            .format(match format {
+                Format::Bulletformat => data::Format::Bulletformat,
+                Format::Viriformat => data::Format::Viriformat,
+            });
         let job = given(job, self.depth, Datagen::depth);
         let job = given(job, self.book.as_deref().map(load_book).transpose()?, Datagen::book);
         let job = given(job, self.book_plies, Datagen::book_plies);

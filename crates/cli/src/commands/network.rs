@@ -28,12 +28,15 @@ pub(crate) struct Arguments {
 pub(crate) fn run(Arguments { file, layout, output }: Arguments) -> Result<()> {
     output.iter().try_for_each(|output| Files::new().updates([&file], output).check())?;
     let (network, bare) = Network::open(&file, layout.as_ref())?;
-    network.doubt().into_iter().for_each(|doubt| console::warn(format_args!("{}: {doubt}", file.display())));
+    network
+        .warning()
+        .into_iter()
+        .for_each(|doubt| console::warn(format_args!("{}: {doubt}", file.display())));
     if let Some(output) = &output {
-        write(output, Network::wrap(&bare, network.layout())?)?;
+        write(output, Network::add_header(&bare, network.layout())?)?;
     }
     say!("layout: {}", network.layout())?;
-    match network.suggested_scale() {
+    match network.suggested_eval_scale() {
         Some(percent) => Ok(say!("suggested EvalScale: {percent}")?),
         None => Ok(say!("no EvalScale can be suggested, as its scores do not follow the material")?),
     }

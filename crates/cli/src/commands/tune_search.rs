@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use tabia_lab::Destination;
 use tabia_lab::play::{EngineCommand, Entrant, Match};
-use tabia_lab::spsa::{Parameter, Paths, Spsa};
+use tabia_lab::spsa::{Parameter, Spsa, SpsaSummary};
 
 use crate::console::{self, say};
 use crate::files::{self, Files};
@@ -22,7 +22,7 @@ const SHOWN: usize = 3;
 /// An engine takes the result as ENGINE,TunablesFile=FILE, and `tabia set-defaults` builds it in.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  tabia tune-search ./engine --nodes 4000 --concurrency 2 --output tuned.tunables --plot paths.svg
+  tabia tune-search ./engine --nodes 4000 --concurrency 2 --output tuned.tunables --plot summary.svg
   tabia tune-search glaurung --only Aggressiveness --depth 4 --iterations 100 --c-end 0.15 --r-end 0.02")]
 pub(crate) struct Arguments {
     /// The engine: COMMAND[,Option=value...]
@@ -68,7 +68,8 @@ impl Arguments {
     fn spsa(&self) -> Result<Spsa> {
         let games = given(self.games.contest()?, self.pairs_per, Match::pairs);
         let spsa = Spsa::new(games).iterations(self.iterations).output(&self.output);
-        let spsa = given(spsa, self.parameters.as_ref().map(Parameter::load).transpose()?, Spsa::parameters);
+        let spsa =
+            given(spsa, self.parameters.as_ref().map(Parameter::load_all).transpose()?, Spsa::parameters);
         let spsa = given(spsa, self.c_end, Spsa::c_end_share);
         let spsa = given(spsa, self.r_end, Spsa::r_end);
         let spsa = given(spsa, self.alpha, Spsa::alpha);
@@ -85,8 +86,8 @@ impl Arguments {
             .resumes([self.output.with_added_extension("csv")])
     }
 
-    fn draw(&self, paths: &Paths) -> Result<()> {
-        self.plot.as_ref().map_or(Ok(()), |path| write(path, paths.plot()))
+    fn draw(&self, summary: &SpsaSummary) -> Result<()> {
+        self.plot.as_ref().map_or(Ok(()), |path| write(path, summary.plot()))
     }
 }
 
@@ -96,9 +97,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
     let mut logged = Instant::now();
-    let paths = spsa.run(Entrant::uci(arguments.engine.clone()), &monitor, |paths| {
-        paths.latest_faults.iter().for_each(|fault| bar.suspend(|| console::warn(fault)));
-        bar.set_message(furthest_moved(paths));
+    let summary = spsa.run(Entrant::uci(arguments.engine.clone()), &monitor, |summary| {
+        summary.latest_faults.iter().for_each(|fault| bar.suspend(|| console::warn(fault)));
+        bar.set_message(furthest_moved(summary));
         if logged.elapsed() >= LOG_INTERVAL {
             logged = Instant::now();
             // A pipe gets only the last picture. One that cannot be written must not cost the run.
@@ -107,12 +108,12 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
                 .as_ref()
                 .is_some_and(|path| matches!(Destination::of(path), Ok(Destination::File(_))))
             {
-                let _ = arguments.draw(paths);
+                let _ = arguments.draw(summary);
             }
             if bar.is_hidden() {
                 console::note(format_args!(
                     "iteration {} of {}: {}",
-                    paths.iterations,
+                    summary.iterations,
                     arguments.iterations,
                     bar.message()
                 ));
@@ -120,15 +121,15 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         }
     })?;
     bar.finish_and_clear();
-    arguments.draw(&paths)?;
-    print(&arguments, &paths)?;
+    arguments.draw(&summary)?;
+    print(&arguments, &summary)?;
     ensure!(!monitor.is_stopped(), "stopped before the end; the same command goes on from here");
     Ok(())
 }
 
-fn furthest_moved(paths: &Paths) -> String {
+fn furthest_moved(summary: &SpsaSummary) -> String {
     let mut latest: Vec<_> =
-        paths.iter().filter_map(|(parameter, path)| Some((parameter, *path.last()?))).collect();
+        summary.paths().filter_map(|(parameter, path)| Some((parameter, *path.last()?))).collect();
     let distance = |(parameter, value): &(&Parameter, f64)| (value - parameter.value).abs() / parameter.c_end;
     latest.sort_by(|one, other| distance(other).total_cmp(&distance(one)));
     let show = |(parameter, value): &(&Parameter, f64)| {
@@ -137,15 +138,15 @@ fn furthest_moved(paths: &Paths) -> String {
     latest.iter().take(SHOWN).map(show).collect::<Vec<_>>().join(", ")
 }
 
-fn print(arguments: &Arguments, paths: &Paths) -> Result<()> {
-    if paths.faults > 0 {
-        console::warn(format_args!("{} games were ended by a fault of the engine", paths.faults));
+fn print(arguments: &Arguments, summary: &SpsaSummary) -> Result<()> {
+    if summary.faults > 0 {
+        console::warn(format_args!("{} games were ended by a fault of the engine", summary.faults));
     }
-    if paths.resumed_iterations > 0 {
-        say!("resumed after {} iterations", paths.resumed_iterations)?;
+    if summary.resumed_iterations > 0 {
+        say!("resumed after {} iterations", summary.resumed_iterations)?;
     }
-    for (parameter, (name, value)) in paths.parameters.iter().zip(paths.values().iter()) {
+    for (parameter, (name, value)) in summary.parameters.iter().zip(summary.values().iter()) {
         say!("{name}: from {} to {value}", parameter.value)?;
     }
-    Ok(say!("the values after {} iterations are in {}", paths.iterations, arguments.output.display())?)
+    Ok(say!("the values after {} iterations are in {}", summary.iterations, arguments.output.display())?)
 }

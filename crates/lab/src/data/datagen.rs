@@ -16,6 +16,17 @@ use crate::job::{self, memory};
 use crate::play::{Adjudication, Book, Entrant, Pace};
 use crate::{JobError, Monitor};
 
+/// What a [`Datagen`] writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A [`Record`](super::Record) of 32 bytes for each quiet position.
+    #[default]
+    Bulletformat,
+    /// [Whole games](super::viriformat), in four bytes a move.
+    Viriformat,
+}
+
 /// What a new searcher takes, most of it for its table.
 const SEARCHER_BYTES: u64 = 20 << 20;
 
@@ -34,7 +45,7 @@ pub struct Datagen {
     depth: Option<u32>,
     book: Option<Book>,
     book_plies: u8,
-    viriformat: bool,
+    format: Format,
     move_timeout: Duration,
 }
 
@@ -77,7 +88,7 @@ impl Datagen {
             depth: None,
             book: None,
             book_plies: 0,
-            viriformat: false,
+            format: Format::default(),
             move_timeout: Duration::from_secs(60),
         }
     }
@@ -133,11 +144,10 @@ impl Datagen {
         Self { book_plies, ..self }
     }
 
-    /// Writes whole games as [viriformat](super::viriformat), in place of records. The positions that are counted
-    /// are the same.
+    /// Sets what is written, which is otherwise bulletformat. The positions that are counted are the same.
     #[must_use]
-    pub fn viriformat(self, viriformat: bool) -> Self {
-        Self { viriformat, ..self }
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
     }
 
     /// Sets how long a UCI engine may take over a move, which is otherwise 60 s.
@@ -175,10 +185,10 @@ impl Datagen {
     ///
     /// ```no_run
     /// use tabia_lab::Monitor;
-    /// use tabia_lab::data::Datagen;
+    /// use tabia_lab::data::{Datagen, Format};
     /// use tabia_lab::play::{Book, Entrant};
     ///
-    /// let job = Datagen::new(1_000_000).book(Book::load("openings.epd")?).viriformat(true).threads(2);
+    /// let job = Datagen::new(1_000_000).book(Book::load("openings.epd")?).format(Format::Viriformat).threads(2);
     /// job.run_with(Entrant::uci("./my-engine,Hash=8".parse()?), "games.vf", &Monitor::new())?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

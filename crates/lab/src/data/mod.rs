@@ -30,7 +30,7 @@ mod teacher;
 mod text;
 pub mod viriformat;
 
-pub use datagen::{Datagen, DatagenSummary};
+pub use datagen::{Datagen, DatagenSummary, Format};
 pub use label::{Label, LabelSummary};
 pub use record::Record;
 pub use sample::Sample;

@@ -21,4 +21,7 @@ pub enum Fault {
     /// It was asked for a score, and gave none.
     #[error("gave no score")]
     NoScore,
+    /// It did not take a value for one of its parameters, for this reason.
+    #[error("refused a parameter: {0}")]
+    Parameter(String),
 }

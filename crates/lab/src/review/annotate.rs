@@ -17,7 +17,11 @@ impl Review {
     pub fn annotate(&self, game: &Game) -> Game {
         let by_ply: HashMap<_, _> = self.moves.iter().map(|mv| (mv.ply, mv)).collect();
         game.annotated(&self.preface(), |ply, played| {
-            by_ply.get(&ply).filter(|mv| mv.played == played).map(|mv| annotation(mv)).unwrap_or_default()
+            by_ply
+                .get(&ply)
+                .filter(|reviewed| reviewed.mv == played)
+                .map(|reviewed| annotation(reviewed))
+                .unwrap_or_default()
         })
     }
 

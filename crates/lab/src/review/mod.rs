@@ -50,7 +50,7 @@ pub struct ReviewedMove {
     /// The position before it.
     pub board: Board,
     /// The move.
-    pub played: Move,
+    pub mv: Move,
     /// The same in SAN.
     pub san: String,
     /// The score before it, which the best move keeps.

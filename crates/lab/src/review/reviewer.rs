@@ -7,7 +7,7 @@ use tabia_board::{Board, Game, Move};
 use tabia_eval::{Evaluator, Score};
 use tabia_eval_machine::MachineEvaluator;
 use tabia_formats::pgn::{self, GameResult};
-use tabia_search::{Limits, Line, Policy, Searcher, Standard};
+use tabia_search::{Limits, Line, Policy, Searcher, StandardPolicy};
 
 use super::{Mark, Review, ReviewedMove, chances, terms};
 use crate::{JobError, Monitor, job};
@@ -18,7 +18,7 @@ const MOST_TERMS: usize = 3;
 
 /// Reviews games with one searcher. Each game starts from a cleared one, so under a depth or node limit its review is
 /// always the same.
-pub struct Reviewer<E, P = Standard> {
+pub struct Reviewer<E, P = StandardPolicy> {
     searcher: Searcher<E, P>,
     limits: Limits,
     machine: MachineEvaluator,
@@ -91,7 +91,7 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
         ReviewedMove {
             ply,
             board,
-            played,
+            mv: played,
             san: board.san(played).to_string(),
             best_score: for_white(best.score),
             score: for_white(-reply.score),

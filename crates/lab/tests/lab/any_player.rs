@@ -7,7 +7,7 @@ use std::sync::mpsc;
 
 use tabia_board::{Board, Game};
 use tabia_eval::Score;
-use tabia_lab::data::{Datagen, DatagenSummary, viriformat};
+use tabia_lab::data::{Datagen, DatagenSummary, Format, viriformat};
 use tabia_lab::play::{Book, Choice, Entrant, Fault, GameSetup, Player, Turn};
 use tabia_lab::{JobError, Monitor};
 use tabia_uci::{Limits, Line, Report, Reporter};
@@ -92,8 +92,11 @@ fn viriformat_holds_the_same_positions_as_records_and_resumes_after_a_cut_at_any
     let [records, path] = ["records", "games"].map(|name| folder.path().join(name));
     let job = Datagen::new(600).chess960(true);
     let summary = by_greedy(&job, &records).unwrap();
-    assert!(matches!(by_greedy(&job.clone().viriformat(true), &records), Err(JobError::Occupied(..))));
-    let job = job.viriformat(true);
+    assert!(matches!(
+        by_greedy(&job.clone().format(Format::Viriformat), &records),
+        Err(JobError::Occupied(..))
+    ));
+    let job = job.format(Format::Viriformat);
     assert_eq!(by_greedy(&job, &path).unwrap().positions, summary.positions);
     let as_record = |sample| tabia_lab::data::Record::from(&sample);
     assert!(
@@ -114,7 +117,7 @@ fn each_opening_of_a_book_is_played_as_it_is_once_and_then_varied() {
     let path = folder.path().join("games");
     let fens = ["r3k3/ppp5/8/8/8/8/PPP5/R3K3 w - - 0 1", "2b1k3/5ppp/8/8/8/8/5PPP/1N2K2R b - - 0 1"];
     let openings: HashSet<_> = fens.iter().map(|fen| fen.parse::<Board>().unwrap().key()).collect();
-    let job = Datagen::new(500).book(book(&fens)).viriformat(true);
+    let job = Datagen::new(500).book(book(&fens)).format(Format::Viriformat);
     by_greedy(&job, &path).unwrap();
     let starts: Vec<_> = games(&path).iter().map(|game| *game.start()).collect();
     assert_eq!(HashSet::from_iter(starts[..2].iter().map(Board::key)), openings);
@@ -144,7 +147,7 @@ fn a_player_with_no_scores_gives_records_with_results_alone() {
         with_warnings(|monitor| Datagen::new(900).run_with(mute(|_| false), &path, monitor));
     assert!(summary.unwrap().games > 1 && warnings.len() == 1 && warnings[0].contains("no scores"));
     assert!(read_samples(&path).iter().all(|sample| sample.score.is_none() && sample.result.is_some()));
-    let job = Datagen::new(900).viriformat(true);
+    let job = Datagen::new(900).format(Format::Viriformat);
     let result = job.run_with(mute(|_| false), folder.path().join("games"), &Monitor::new());
     assert!(matches!(result, Err(JobError::Engine(_, Fault::NoScore))), "{result:?}");
 }

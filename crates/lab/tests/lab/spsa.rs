@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use tabia_board::{Board, Game};
 use tabia_lab::play::{Book, Choice, Entrant, Fault, GameSetup, Match, Pace, Player, Turn};
-use tabia_lab::spsa::{Parameter, Paths, Spsa, set_defaults};
+use tabia_lab::spsa::{Parameter, Spsa, SpsaSummary, set_defaults};
 use tabia_lab::{JobError, Monitor};
 use tabia_search::TunableValues;
 use tabia_uci::{Engine, EngineOption, Limits, Line, Report, Reporter, Score};
@@ -55,7 +55,7 @@ fn games() -> Match {
     Match::new(Pace::Nodes(1)).book(Book::from_positions([Board::start()]).unwrap()).pairs(2)
 }
 
-fn tune(spsa: &Spsa) -> Result<Paths, JobError> {
+fn tune(spsa: &Spsa) -> Result<SpsaSummary, JobError> {
     spsa.run(Entrant::new("toy", Toy::default), &Monitor::new(), |_| {})
 }
 
@@ -77,9 +77,9 @@ fn perturbations_and_steps_follow_openbenchs_schedule() {
     let lines = ["x, int, 50, 0, 100, 0.1, 0.002", "y, float, 0.6, -9, 9, 0.05, 0.01"];
     let spsa = Spsa::new(games().pairs(1)).iterations(40).parameters(lines.map(|line| line.parse().unwrap()));
     let toy = Entrant::new("toy", || Toy { log: Some(&log), ..Toy::default() });
-    let paths = spsa.run(toy, &Monitor::new(), |_| {}).unwrap();
+    let summary = spsa.run(toy, &Monitor::new(), |_| {}).unwrap();
 
-    let (path, stability) = (paths.iter().nth(1).unwrap().1, 0.1 * iterations);
+    let (path, stability) = (summary.paths().nth(1).unwrap().1, 0.1 * iterations);
     let mut leads = Vec::new();
     for (done, &[first, second, third, fourth]) in log.lock().unwrap().as_chunks().0.iter().enumerate() {
         assert_eq!((first, second), (fourth, third), "the colours are reversed");
@@ -107,7 +107,7 @@ fn a_run_that_is_stopped_and_torn_at_random_ends_with_the_bytes_of_an_unbroken_o
     let whole = tune(&spsa("whole", 1)).unwrap();
     for stop_at in [3, 4, 11, 25] {
         let monitor = Monitor::new();
-        let stop = |paths: &Paths| _ = (paths.iterations == stop_at).then(|| monitor.stop());
+        let stop = |summary: &SpsaSummary| _ = (summary.iterations == stop_at).then(|| monitor.stop());
         spsa("broken", 2).run(Entrant::new("toy", Toy::default), &monitor, stop).unwrap();
         let torn = ["broken.csv", "broken.csv.resume"][random.usize(..2)];
         let file = fs::File::options().write(true).open(folder.path().join(torn)).unwrap();
@@ -141,8 +141,8 @@ fn another_run_is_not_mixed_in_and_a_file_from_elsewhere_is_not_replaced() {
 
 #[test]
 fn more_games_at_a_time_than_an_iteration_has_pairs_still_give_every_iteration() {
-    let paths = tune(&Spsa::new(games().concurrency(5)).iterations(10)).unwrap();
-    assert!(paths.iter().all(|(_, path)| path.len() == 11));
+    let summary = tune(&Spsa::new(games().concurrency(5)).iterations(10)).unwrap();
+    assert!(summary.paths().all(|(_, path)| path.len() == 11));
 }
 
 #[test]
@@ -166,9 +166,9 @@ fn unsound_runs_are_refused_with_the_reason() {
 fn a_searcher_is_tuned_with_no_process_between_and_only_within_its_ranges() {
     let tune = |spsa: Spsa| spsa.run(Entrant::new("greedy", || searcher(material)), &Monitor::new(), |_| {});
     let spsa = || Spsa::new(Match::new(Pace::Nodes(200)).pairs(1)).iterations(6);
-    let paths = tune(spsa()).unwrap();
-    assert!(paths.parameters.iter().any(|parameter| parameter.name == "razoring_margin"));
-    assert!(paths.iter().all(|(_, path)| path.iter().any(|&value| value != path[0])));
+    let summary = tune(spsa()).unwrap();
+    assert!(summary.parameters.iter().any(|parameter| parameter.name == "razoring_margin"));
+    assert!(summary.paths().all(|(_, path)| path.iter().any(|&value| value != path[0])));
     let error = tune(spsa().parameters([Parameter::new("razoring_margin", 200, 0..=300)])).unwrap_err();
     assert!(error.to_string().contains("razoring_margin takes 100 to 800, not 0"), "{error}");
 }
@@ -202,9 +202,9 @@ fn an_authors_engine_is_tuned_by_its_own_options() {
     let start = Board::start();
     let book = Book::from_positions(start.legal_moves().iter().map(|&mv| start.play_unchecked(mv))).unwrap();
     let spsa = Spsa::new(games().book(book)).iterations(40).c_end_share(0.2).r_end(0.05);
-    let paths =
+    let summary =
         spsa.run(Entrant::engine("grabber", || Grabber { greed: 10 }), &Monitor::new(), |_| {}).unwrap();
-    assert!(paths.values().get("greed").unwrap() > 50.0, "{}", paths.values());
+    assert!(summary.values().get("greed").unwrap() > 50.0, "{}", summary.values());
 }
 
 #[cfg(feature = "plot")]
@@ -221,7 +221,7 @@ fn a_file_of_parameters_is_read_as_people_save_it_or_refused_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let load = |text: &str| {
         fs::write(folder.path().join("in.txt"), text).unwrap();
-        Parameter::load(folder.path().join("in.txt")).map_err(|error| error.to_string())
+        Parameter::load_all(folder.path().join("in.txt")).map_err(|error| error.to_string())
     };
     let saved = "\u{feff}name,type,value,min,max,c_end,R_end\r\n\r\n\"Own  Style\",INT,70.0,20,220,10,2e-3,, # ours\r\n,,,\r\n";
     assert_eq!(load(saved), Ok(vec![Parameter::new("Own Style", 70, 20..=220)]));

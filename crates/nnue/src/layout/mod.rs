@@ -7,7 +7,7 @@ mod text;
 use tabia_board::Square;
 
 pub(crate) use self::tensor::{Number, Tensor};
-pub use self::text::LayoutError;
+pub use self::text::ParseLayoutError;
 use crate::feature::{Feature, View};
 
 /// The most neurons in the hidden layer, for each side.
@@ -51,7 +51,7 @@ const PADDING: usize = 64;
 ///
 /// let layout: Layout = "Output-Buckets = 8, CReLU".parse()?;
 /// assert_eq!(layout.to_string(), "crelu output-buckets=8");
-/// # Ok::<(), tabia_nnue::LayoutError>(())
+/// # Ok::<(), tabia_nnue::ParseLayoutError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {

@@ -17,10 +17,10 @@ const ORDERS: [&str; 2] = ["untransposed", "transposed"];
 /// Why a text is not a [`Layout`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct LayoutError(String);
+pub struct ParseLayoutError(String);
 
-fn refuse<T>(cause: impl fmt::Display) -> Result<T, LayoutError> {
-    Err(LayoutError(cause.to_string()))
+fn refuse<T>(cause: impl fmt::Display) -> Result<T, ParseLayoutError> {
+    Err(ParseLayoutError(cause.to_string()))
 }
 
 struct Words<'a>(Peekable<SplitWhitespace<'a>>);
@@ -31,7 +31,7 @@ impl Words<'_> {
         read(self.0.peek()?).inspect(|_| _ = self.0.next())
     }
 
-    fn numbers(&mut self, key: &str, range: RangeInclusive<usize>) -> Result<Vec<usize>, LayoutError> {
+    fn numbers(&mut self, key: &str, range: RangeInclusive<usize>) -> Result<Vec<usize>, ParseLayoutError> {
         let numbers: Vec<_> = iter::from_fn(|| self.take(|word| word.parse().ok())).collect();
         if numbers.is_empty() || !numbers.iter().all(|number| range.contains(number)) {
             return refuse(format_args!(
@@ -43,14 +43,14 @@ impl Words<'_> {
         Ok(numbers)
     }
 
-    fn number(&mut self, key: &str, most: usize) -> Result<usize, LayoutError> {
+    fn number(&mut self, key: &str, most: usize) -> Result<usize, ParseLayoutError> {
         match self.numbers(key, 1..=most)?[..] {
             [number] => Ok(number),
             _ => refuse(format_args!("{key} takes one number")),
         }
     }
 
-    fn activation(&mut self, key: &str) -> Result<Activation, LayoutError> {
+    fn activation(&mut self, key: &str) -> Result<Activation, ParseLayoutError> {
         self.take(activation).map_or_else(|| refuse(format_args!("{key} is screlu, crelu or relu")), Ok)
     }
 }
@@ -83,9 +83,9 @@ struct Storage {
 }
 
 impl FromStr for Layout {
-    type Err = LayoutError;
+    type Err = ParseLayoutError;
 
-    fn from_str(text: &str) -> Result<Self, LayoutError> {
+    fn from_str(text: &str) -> Result<Self, ParseLayoutError> {
         if text.len() > MAX_LENGTH {
             return refuse(format_args!("a layout has at most {MAX_LENGTH} bytes"));
         }
@@ -107,7 +107,7 @@ impl FromStr for Layout {
 }
 
 impl Draft {
-    fn read(&mut self, key: &str, words: &mut Words<'_>) -> Result<(), LayoutError> {
+    fn read(&mut self, key: &str, words: &mut Words<'_>) -> Result<(), ParseLayoutError> {
         const MOST: usize = i16::MAX as usize;
         let layout = &mut self.layout;
         match key {
@@ -139,7 +139,7 @@ impl Draft {
         Ok(())
     }
 
-    fn finish(self) -> Result<Layout, LayoutError> {
+    fn finish(self) -> Result<Layout, ParseLayoutError> {
         let mut layout = self.layout;
         let usual = if layout.is_pairwise { Activation::ClippedRelu } else { layout.activation };
         layout.activation = self.activation.unwrap_or(usual);
@@ -161,7 +161,11 @@ impl Draft {
     }
 }
 
-fn king_map(map: &[usize], repeats: bool, is_mirrored: bool) -> Result<[u8; Square::COUNT], LayoutError> {
+fn king_map(
+    map: &[usize],
+    repeats: bool,
+    is_mirrored: bool,
+) -> Result<[u8; Square::COUNT], ParseLayoutError> {
     let is_half = is_mirrored && map.len() <= Square::COUNT / 2;
     let wanted = if is_half { Square::COUNT / 2 } else { Square::COUNT };
     if map.len() > wanted || (map.len() < wanted && !repeats) {
@@ -179,7 +183,7 @@ fn king_map(map: &[usize], repeats: bool, is_mirrored: bool) -> Result<[u8; Squa
 }
 
 impl Storage {
-    fn read(place: (usize, usize), name: &str, words: &mut Words<'_>) -> Result<Self, LayoutError> {
+    fn read(place: (usize, usize), name: &str, words: &mut Words<'_>) -> Result<Self, ParseLayoutError> {
         let number = words.take(|word| Number::ALL.into_iter().find(|number| number.name() == word));
         let scale = words.take(|word| word.parse().ok().filter(|&scale| scale > 0));
         let is_transposed = words.take(|word| Some(ORDERS.iter().position(|&order| order == word)? == 1));
@@ -189,7 +193,7 @@ impl Storage {
         Ok(Self { place, number, scale, is_transposed })
     }
 
-    fn apply(self, tensors: &mut [[Tensor; 2]]) -> Result<(), LayoutError> {
+    fn apply(self, tensors: &mut [[Tensor; 2]]) -> Result<(), ParseLayoutError> {
         let (layer, part) = self.place;
         let name = Tensor::name(layer, part);
         let Some(tensor) = tensors.get_mut(layer).map(|parts| &mut parts[part]) else {

@@ -99,7 +99,7 @@ fn the_stamp_follows_the_weights_and_not_the_path() {
     let stamp = |mut evaluator: NetworkEvaluator| evaluator.prepare(&Board::start());
     let first = stamp(reference.evaluators().remove(0));
     assert!(reference.evaluators().into_iter().all(|evaluator| stamp(evaluator) == first));
-    assert_ne!(stamp(reference.evaluators().remove(0).scaled(99)), first);
+    assert_ne!(stamp(reference.evaluators().remove(0).eval_scale(99)), first);
     reference.features[400][7] += 1;
     assert_ne!(stamp(reference.evaluators().remove(0)), first);
 }

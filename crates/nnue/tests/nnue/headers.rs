@@ -9,7 +9,7 @@ use crate::shapes::TUTORIAL_4;
 
 fn wrapped() -> (Reference, Layout, Vec<u8>) {
     let (reference, layout) = (Reference::of(TUTORIAL_4, 16, 1), TUTORIAL_4.text.unwrap().parse().unwrap());
-    let file = Network::wrap(&reference.bytes(), &layout).unwrap();
+    let file = Network::add_header(&reference.bytes(), &layout).unwrap();
     (reference, layout, file)
 }
 
@@ -23,7 +23,7 @@ fn fault(bytes: &[u8]) -> HeaderError {
 #[test]
 fn a_wrapped_file_needs_no_layout_and_takes_only_its_own() {
     let (reference, layout, file) = wrapped();
-    assert!(file.ends_with(&reference.bytes()) && Network::wrap(&file, &layout).unwrap() == file);
+    assert!(file.ends_with(&reference.bytes()) && Network::add_header(&file, &layout).unwrap() == file);
     let [bare, whole] = [reference.load(), Network::from_bytes(&file)].map(Result::unwrap);
     assert_eq!(bare.layout(), whole.layout());
     let [bare, whole] = [bare, whole].map(|network| NetworkEvaluator::new(network).evaluate(&Board::start()));

@@ -30,8 +30,8 @@ fn read(reference: &Reference, text: &str) -> Network {
 #[test]
 fn each_kind_of_misreading_gets_its_own_warning() {
     let mut reference = counter();
-    assert_eq!(read(&reference, "crelu scale=4000").doubt(), None);
-    let doubt = |reference: &Reference, text| read(reference, text).doubt().unwrap();
+    assert_eq!(read(&reference, "crelu scale=4000").warning(), None);
+    let doubt = |reference: &Reference, text| read(reference, text).warning().unwrap();
     assert!(doubt(&reference, "scale=4000").contains("suit \"width=16 crelu scale=4000\" better"));
     assert!(doubt(&reference, "crelu").contains("14 centipawns for a pawn"));
     reference.outputs.rotate_left(16);
@@ -45,9 +45,9 @@ fn each_kind_of_misreading_gets_its_own_warning() {
 
 #[test]
 fn a_file_with_a_header_is_taken_at_its_word() {
-    let file = Network::wrap(&Reference::random(16, 1).bytes(), &Default::default()).unwrap();
+    let file = Network::add_header(&Reference::random(16, 1).bytes(), &Default::default()).unwrap();
     let network = Network::from_bytes(&file).unwrap();
-    assert_eq!((network.doubt(), network.suggested_scale()), (None, None));
+    assert_eq!((network.warning(), network.suggested_eval_scale()), (None, None));
 }
 
 #[test]
@@ -56,8 +56,8 @@ fn the_suggested_scale_makes_networks_of_any_unit_score_alike() {
     let [(plain, plain_stamp), (large, _), (_, stamp)] =
         [(4000, true), (12_000, true), (12_000, false)].map(|(scale, is_fitted)| {
             let network = read(&counter(), &format!("crelu scale={scale}"));
-            let percent = network.suggested_scale().filter(|_| is_fitted).unwrap_or(100);
-            let mut evaluator = NetworkEvaluator::new(network).scaled(percent);
+            let percent = network.suggested_eval_scale().filter(|_| is_fitted).unwrap_or(100);
+            let mut evaluator = NetworkEvaluator::new(network).eval_scale(percent);
             (evaluator.evaluate(&board).centipawns(), evaluator.prepare(&board))
         });
     assert!(plain > 500 && (large - plain).abs() < plain / 30, "{plain}, {large}");
@@ -68,10 +68,14 @@ fn the_suggested_scale_makes_networks_of_any_unit_score_alike() {
 #[test]
 fn the_embedded_network_sets_the_scale_and_is_doubted_only_if_misread() {
     let network = Network::embedded();
-    assert!((97..=103).contains(&network.suggested_scale().unwrap()), "{:?}", network.suggested_scale());
+    assert!(
+        (97..=103).contains(&network.suggested_eval_scale().unwrap()),
+        "{:?}",
+        network.suggested_eval_scale()
+    );
     let (_, bare) =
         Network::open(concat!(env!("CARGO_MANIFEST_DIR"), "/networks/tabia.bin").as_ref(), None).unwrap();
-    let doubt = |text: String| Network::from_bytes_as(&bare, &text.parse().unwrap()).unwrap().doubt();
+    let doubt = |text: String| Network::from_bytes_as(&bare, &text.parse().unwrap()).unwrap().warning();
     assert_eq!(doubt(network.layout().to_string()), None);
     assert!(
         doubt(network.layout().to_string().replace("screlu", "crelu"))
@@ -90,12 +94,12 @@ fn real_networks_are_doubted_only_if_misread() {
         ("akimbo", AKIMBO, format!("{AKIMBO} l1w=untransposed"), "order of weights"),
         ("leorik", LEORIK, format!("{LEORIK} crelu"), "screlu king-buckets"),
     ] {
-        assert_eq!(load(name, right).doubt(), None);
-        assert!((25..45).contains(&load(name, right).suggested_scale().unwrap()));
+        assert_eq!(load(name, right).warning(), None);
+        assert!((25..45).contains(&load(name, right).suggested_eval_scale().unwrap()));
         assert!(
-            load(name, &wrong).doubt().is_some_and(|doubt| doubt.contains(cause)),
+            load(name, &wrong).warning().is_some_and(|doubt| doubt.contains(cause)),
             "{:?}",
-            load(name, &wrong).doubt()
+            load(name, &wrong).warning()
         );
     }
     for (name, shape) in [

@@ -28,7 +28,7 @@ pub struct HistoryTable<K> {
 
 impl<K: HistoryKey> HistoryTable<K> {
     /// No score is further than this from zero.
-    pub const LIMIT: i32 = HistoryScore::LIMIT;
+    pub const MAX_SCORE: i32 = HistoryScore::LIMIT;
 
     /// The score of a key, which starts at zero.
     #[inline(always)]
@@ -40,7 +40,7 @@ impl<K: HistoryKey> HistoryTable<K> {
     /// depth, up to 2,400.
     #[inline(always)]
     pub fn update(&mut self, key: K, bonus: i32) {
-        self.scores[key.index()].update(bonus.clamp(-Self::LIMIT, Self::LIMIT));
+        self.scores[key.index()].update(bonus.clamp(-Self::MAX_SCORE, Self::MAX_SCORE));
     }
 
     /// Sets every score to zero.
@@ -51,6 +51,7 @@ impl<K: HistoryKey> HistoryTable<K> {
 
 impl<K: HistoryKey> Default for HistoryTable<K> {
     fn default() -> Self {
+        const { assert!(K::COUNT <= 1 << 28, "a history table has at most 2^28 keys") };
         Self { scores: bytemuck::zeroed_slice_box(K::COUNT), key: PhantomData }
     }
 }
@@ -71,10 +72,10 @@ impl<K> fmt::Debug for HistoryTable<K> {
 ///
 /// A [`Move`] counts as its two squares. For a hash such as the pawn key, take its low bits as a `u8` or a `u16`.
 pub trait HistoryKey: Copy {
-    /// How many values it has.
+    /// How many values it has: at most 2^28, or the table does not compile.
     const COUNT: usize;
 
-    /// Its number, below [`COUNT`](Self::COUNT).
+    /// Its number, below [`COUNT`](Self::COUNT). A table panics on any other, as a slice does.
     fn index(self) -> usize;
 }
 

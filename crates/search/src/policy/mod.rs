@@ -53,7 +53,7 @@ pub const ONE_PLY: i32 = 1024;
 /// search to search. Whatever the hooks return, the search ends, gives a legal line, and claims no false mate.
 #[allow(unused_variables, reason = "the defaults name what a hook sees")]
 pub trait Policy {
-    /// Whether this is [`Standard`], for which the search keeps nothing that only a hook would read.
+    /// Whether this is [`StandardPolicy`], for which the search keeps nothing that only a hook would read.
     #[doc(hidden)]
     const IS_STANDARD: bool = false;
 
@@ -137,9 +137,9 @@ pub trait Policy {
 
 /// The policy that leaves every decision to the stock search.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Standard;
+pub struct StandardPolicy;
 
-impl Policy for Standard {
+impl Policy for StandardPolicy {
     const IS_STANDARD: bool = true;
 }
 

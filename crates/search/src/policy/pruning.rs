@@ -113,7 +113,7 @@ impl<P: ?Sized> Pruning<'_, P> {
     /// ```
     /// use tabia_eval::Score;
     /// use tabia_search::Searcher;
-    /// use tabia_search::policy::{NodeView, Policy, Pruning, Standard};
+    /// use tabia_search::policy::{NodeView, Policy, Pruning, StandardPolicy};
     ///
     /// struct Both<First, Second>(First, Second);
     ///
@@ -122,7 +122,7 @@ impl<P: ?Sized> Pruning<'_, P> {
     ///         search.delegate(node, |both| &mut both.0).or_else(|| search.delegate(node, |both| &mut both.1))
     ///     }
     /// }
-    /// let searcher = Searcher::default().with_policy(Both(Standard, Standard));
+    /// let searcher = Searcher::default().with_policy(Both(StandardPolicy, StandardPolicy));
     /// ```
     #[inline(always)]
     pub fn delegate<Part: Policy>(

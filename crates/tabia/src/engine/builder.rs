@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use tabia_eval::Evaluator;
-use tabia_eval_machine::{Oracle, StandardOracle, WeightsError};
+use tabia_eval_machine::{Oracle, WeightsError};
 use tabia_search::{Policy, Searcher, TunableValues, TunableValuesError};
 use tabia_uci::{Engine, EngineOption, Server};
 
@@ -76,7 +76,7 @@ impl EngineBuilder {
 
     /// As [`Evaluation::plug_in`].
     #[must_use]
-    pub fn plug_in<O: Oracle>(self, amend: impl Fn(StandardOracle) -> O + Send + Sync + 'static) -> Self {
+    pub fn plug_in<O: Oracle>(self, amend: impl Fn(Box<dyn Oracle>) -> O + Send + Sync + 'static) -> Self {
         self.amend(|evaluation| evaluation.plug_in(amend))
     }
 
@@ -93,7 +93,8 @@ impl EngineBuilder {
         self.amend(|evaluation| evaluation.evalfile(bytes))
     }
 
-    /// Starts with this evaluation, which can also have weights or a network of yours.
+    /// Starts with this evaluation, which can also have weights or a network of yours. It replaces the plug-ins
+    /// and the oracle so far.
     #[must_use]
     pub fn evaluation(self, evaluation: Evaluation) -> Self {
         self.amend(|_| evaluation)
@@ -122,7 +123,7 @@ impl EngineBuilder {
 
 impl<E: Evaluator + 'static> EngineBuilder<E> {
     /// Amends the stock search's decisions by this policy.
-    pub fn policy<P: Policy + 'static>(self, policy: P) -> EngineBuilder<E, Searcher<E, P>> {
+    pub fn policy<P: Policy + Clone + Send + 'static>(self, policy: P) -> EngineBuilder<E, Searcher<E, P>> {
         let engine = Box::new(|evaluator| searcher(evaluator, |searcher| searcher.with_policy(policy)));
         EngineBuilder { basics: self.basics, evaluator: self.evaluator, engine }
     }
@@ -145,7 +146,7 @@ impl<E: Evaluator + 'static> EngineBuilder<E> {
 impl<E, S: Engine + 'static> EngineBuilder<E, S> {
     /// Starts with these values for the tunables, as `tabia tune-search` writes them.
     #[must_use]
-    pub fn tunables(mut self, values: TunableValues) -> Self {
+    pub fn tunable_values(mut self, values: TunableValues) -> Self {
         self.basics.values = values;
         self
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::OnceLock;
 
 use tabia_eval_machine::{
-    MachineEvaluator, Name, Oracle, Part, StandardOracle, Weight, Weights, WeightsError,
+    Applied, MachineEvaluator, Name, Oracle, Part, StandardOracle, Weight, Weights, WeightsError,
 };
 #[cfg(feature = "nnue")]
 use tabia_nnue::{Network, NetworkEvaluator};
@@ -68,16 +68,17 @@ impl Evaluation {
         }
     }
 
-    /// Puts plug-ins into the standard oracle's machines, as `|oracle| oracle.with_king(Mine)` does.
+    /// Puts plug-ins into the oracle's machines, as `|oracle| oracle.with_king(Mine)` does. Calls add up.
     #[must_use]
-    pub fn plug_in<O: Oracle>(self, amend: impl Fn(StandardOracle) -> O + Send + Sync + 'static) -> Self {
-        Self { make_oracle: Arc::new(move |standard| Box::new(amend(standard))), is_standard: true, ..self }
+    pub fn plug_in<O: Oracle>(self, amend: impl Fn(Box<dyn Oracle>) -> O + Send + Sync + 'static) -> Self {
+        let so_far = self.make_oracle;
+        Self { make_oracle: Arc::new(move |standard| Box::new(amend(so_far(standard)))), ..self }
     }
 
-    /// Has this oracle program the machine.
+    /// Has this oracle program the machine, in place of the standard one and of the plug-ins so far.
     #[must_use]
     pub fn oracle(self, oracle: impl Oracle + Clone) -> Self {
-        Self { is_standard: false, ..self.plug_in(move |_| oracle.clone()) }
+        Self { make_oracle: Arc::new(move |_| Box::new(oracle.clone())), is_standard: false, ..self }
     }
 
     /// Whether the standard oracle gives one machine for every root.
@@ -112,7 +113,7 @@ impl Evaluation {
         Self { uses_network, ..self }
     }
 
-    /// Takes so many percent of a network's scores, from 1 to 1,000: 100. See [`Network::suggested_scale`].
+    /// Takes so many percent of a network's scores, from 1 to 1,000: 100. See [`Network::suggested_eval_scale`].
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn eval_scale(self, percent: u16) -> Self {
@@ -132,7 +133,7 @@ impl Evaluation {
         }
     }
 
-    /// The evaluator.
+    /// The evaluator. Weights whose names the oracle lacks are left out: [`build_oracle`](Self::build_oracle) lists them.
     ///
     /// # Errors
     /// If the weights do not fit the oracle, or the network is missing or damaged.
@@ -140,7 +141,7 @@ impl Evaluation {
         #[cfg(feature = "nnue")]
         if self.uses_network {
             let network = self.network.clone().map_or_else(|| self.built_in_network(), Ok)?;
-            return Ok(StockEvaluator::Network(NetworkEvaluator::new(network).scaled(self.eval_scale)));
+            return Ok(StockEvaluator::Network(NetworkEvaluator::new(network).eval_scale(self.eval_scale)));
         }
         Ok(StockEvaluator::Machine(MachineEvaluator::new(self.build_oracle()?.0)))
     }
@@ -149,7 +150,7 @@ impl Evaluation {
     ///
     /// # Errors
     /// If the weights do not fit it.
-    pub fn build_oracle(&self) -> Result<(Box<dyn Oracle>, Vec<String>), WeightsError> {
+    pub fn build_oracle(&self) -> Result<(Box<dyn Oracle>, Applied), WeightsError> {
         let mut oracle = (self.make_oracle)(if self.is_frozen {
             StandardOracle::frozen()
         } else {
@@ -158,8 +159,8 @@ impl Evaluation {
         if self.zero_defaults {
             oracle.visit_mut(&Name::ROOT, &mut |_, weights| weights.fill(Weight::default()));
         }
-        let unknown = self.weights.apply(&mut oracle)?.unknown;
-        Ok((oracle, unknown))
+        let applied = self.weights.apply(&mut oracle)?;
+        Ok((oracle, applied))
     }
 
     #[cfg(feature = "nnue")]

@@ -39,7 +39,7 @@ impl Loader {
         let network = opened.transpose()?.map(|(network, _)| network);
         let remark = network.as_ref().map(|network| {
             let loaded = format!("loaded a network of width {}, for when Evaluator is nnue", network.width());
-            network.doubt().map(|doubt| format!("warning: {doubt}; {loaded}")).unwrap_or(loaded)
+            network.warning().map(|doubt| format!("warning: {doubt}; {loaded}")).unwrap_or(loaded)
         });
         self.current.amend(evaluator, |evaluation| evaluation.network = network.or(self.first.clone()))?;
         Ok(remark)

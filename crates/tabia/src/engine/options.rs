@@ -50,7 +50,7 @@ impl Evaluation {
                 weights = Weights::load(path)?;
                 // They are tried here as well, since the evaluator may be a network just now.
                 let tried = self.clone().weights(weights.clone()).build_oracle();
-                let (_, unknown) = tried.map_err(|cause| format!("{}: {cause}", path.display()))?;
+                let unknown = tried.map_err(|cause| format!("{}: {cause}", path.display()))?.1.unknown;
                 remark = (!unknown.is_empty())
                     .then(|| format!("{}: unknown weights: {}", path.display(), unknown.join(", ")));
             }

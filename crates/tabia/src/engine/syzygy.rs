@@ -32,8 +32,8 @@ impl Shared {
         let tables = settings.tables.clone();
         let tables = tables
             .map(|tables| tables.probe_limit(settings.probe_limit).fifty_move_rule(settings.fifty_move_rule));
-        let chooses_itself = engine.use_tablebase(tables.clone().map(|tables| Arc::new(tables) as _));
-        settings.for_root = tables.filter(|_| !chooses_itself);
+        engine.set_tablebase(tables.clone().map(|tables| Arc::new(tables) as _));
+        settings.for_root = tables.filter(|_| !engine.filters_root_moves());
     }
 
     /// A line for each file that has turned out to be damaged since the last call.

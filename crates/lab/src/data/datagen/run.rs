@@ -9,7 +9,7 @@ use tabia_eval::Score;
 
 use super::game::{Mover, Played};
 use super::openings::Openings;
-use super::{Datagen, DatagenSummary};
+use super::{Datagen, DatagenSummary, Format};
 use crate::job::{self, Existing, History, Journal};
 use crate::play::{Entrant, Fault, GameSetup};
 use crate::{JobError, Monitor};
@@ -41,6 +41,10 @@ struct Run<'a> {
 }
 
 impl Datagen {
+    fn writes_games(&self) -> bool {
+        self.format == Format::Viriformat
+    }
+
     /// Does the job with these movers, which are those of `entrant` or else the job's own searchers.
     pub(super) fn generate<M: Mover>(
         &self,
@@ -91,7 +95,7 @@ impl Datagen {
         settings.extend(
             self.book.iter().map(|book| format!("{}, then {} plies", book.identity(), self.book_plies)),
         );
-        settings.extend(self.viriformat.then(|| "viriformat".to_owned()));
+        settings.extend(self.writes_games().then(|| "viriformat".to_owned()));
         settings
     }
 
@@ -115,10 +119,11 @@ impl Datagen {
         });
         judged?;
         let played = Played::out(opening, mover, &self.adjudication, halt)?;
-        if self.viriformat && !played.has_scores {
+        if self.writes_games() && !played.has_scores {
             return Err(Fault::NoScore);
         }
-        let (bytes, positions) = if self.viriformat { played.to_viriformat() } else { played.to_records() };
+        let (bytes, positions) =
+            if self.writes_games() { played.to_viriformat() } else { played.to_records() };
         Ok(Harvest { bytes, positions, nodes: mover.nodes(), lacks_scores: !played.has_scores })
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Run<'a> {
         if layout.is_starter() {
             return Ok(file);
         }
-        Network::wrap(&file, layout).map_err(|cause| JobError::Settings(cause.to_string()))
+        Network::add_header(&file, layout).map_err(|cause| JobError::Settings(cause.to_string()))
     }
 
     fn planned_steps(&self) -> u64 {

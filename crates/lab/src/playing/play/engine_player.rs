@@ -8,15 +8,14 @@ use super::{Choice, Fault, GameSetup, Player, Turn};
 use crate::play::parameter::Parameter;
 
 /// Makes any [`Engine`] a [`Player`]. Its [tunable](EngineOption::tunable) options are its parameters.
-/// [`Entrant::engine`](super::Entrant::engine) does this for you.
-pub struct EnginePlayer<E> {
+pub(super) struct EnginePlayer<E> {
     engine: E,
     options: Vec<EngineOption<E>>,
 }
 
 impl<E: Engine> EnginePlayer<E> {
     /// The engine as it is, with no option set.
-    pub fn new(engine: E) -> Self {
+    pub(super) fn new(engine: E) -> Self {
         Self { options: engine.options(), engine }
     }
 }
@@ -37,9 +36,9 @@ impl<E: Engine + Send> Player for EnginePlayer<E> {
 
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {
         let option = self.options.iter_mut().find(|option| option.name().eq_ignore_ascii_case(name));
-        let option = option.ok_or_else(|| Fault::Start(format!("it has no option {name:?}")))?;
+        let option = option.ok_or_else(|| Fault::Parameter(format!("it has no option {name:?}")))?;
         let set = option.set(&mut self.engine, &value.to_string());
-        set.map(drop).map_err(|refusal| Fault::Start(refusal.to_string()))
+        set.map(drop).map_err(|refusal| Fault::Parameter(refusal.to_string()))
     }
 }
 

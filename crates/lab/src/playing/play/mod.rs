@@ -33,7 +33,7 @@ mod uci;
 pub use adjudication::Adjudication;
 pub use book::Book;
 pub use contest::Match;
-pub use engine_player::EnginePlayer;
+use engine_player::EnginePlayer;
 pub use entrant::Entrant;
 pub(crate) use entrant::Seat;
 pub use pace::{Pace, ParsePaceError};

@@ -59,7 +59,7 @@ impl Parameter {
     ///
     /// # Errors
     /// If it cannot be read, is above 1 MiB, has no parameter, or has a line that is wrong.
-    pub fn load(path: impl AsRef<Path>) -> Result<Vec<Self>, JobError> {
+    pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>, JobError> {
         let (path, mut bytes) = (path.as_ref(), Vec::new());
         File::open(path)
             .and_then(|file| file.take(TunableValues::MAX_BYTES + 1).read_to_end(&mut bytes))

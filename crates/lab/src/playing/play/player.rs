@@ -39,7 +39,7 @@ pub trait Player: Send {
     /// # Errors
     /// If it has no such number, or does not take the value. That ends the job.
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {
-        Err(Fault::Start(format!("it has no parameter {name:?} to set to {value}")))
+        Err(Fault::Parameter(format!("it has no parameter {name:?} to set to {value}")))
     }
 }
 
@@ -126,9 +126,9 @@ impl<E: Evaluator + Send, P: Policy + Send> Player for Searcher<E, P> {
 
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {
         if value.fract() != 0.0 {
-            return Err(Fault::Start(format!("{name} takes whole numbers, not {value}")));
+            return Err(Fault::Parameter(format!("{name} takes whole numbers, not {value}")));
         }
-        self.set_tunable(name, value as i32).map_err(|error| Fault::Start(error.to_string()))
+        self.set_tunable(name, value as i32).map_err(|error| Fault::Parameter(error.to_string()))
     }
 }
 

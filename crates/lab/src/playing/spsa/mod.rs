@@ -11,27 +11,28 @@
 //!
 //! // A real run takes thousands of pairs.
 //! let spsa = Spsa::new(Match::new(Pace::Nodes(100)).pairs(1)).iterations(2).only("razoring_margin");
-//! let paths = spsa.run(Entrant::new("standard", Searcher::default), &Monitor::new(), |_| {})?;
+//! let summary = spsa.run(Entrant::new("standard", Searcher::default), &Monitor::new(), |_| {})?;
 //!
 //! let mut searcher = Searcher::default();
-//! paths.values().apply(|name, value| searcher.tunables_mut().set(name, value))?;
+//! summary.values().apply(|name, value| searcher.tunables_mut().set(name, value))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod defaults;
 mod output;
-mod paths;
 #[cfg(feature = "plot")]
 mod plot;
 mod run;
 mod schedule;
+mod summary;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+#[doc(hidden)] // For the command, which is of the same version.
 pub use self::defaults::set_defaults;
-pub use self::paths::Paths;
 use self::schedule::Schedule;
+pub use self::summary::SpsaSummary;
 pub use crate::play::parameter::{Parameter, ParseParameterError};
 use crate::play::{Match, Seat};
 

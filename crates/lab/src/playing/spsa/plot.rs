@@ -3,7 +3,7 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::{Parameter, Paths};
+use super::{Parameter, SpsaSummary};
 
 const CHART_SIZE: (u32, u32) = (360, 220);
 const MAX_COLUMNS: usize = 3;
@@ -11,19 +11,19 @@ const MAX_COLUMNS: usize = 3;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 /// A chart for each parameter, as their units have nothing in common.
-pub(super) fn plot(paths: &Paths) -> String {
+pub(super) fn plot(summary: &SpsaSummary) -> String {
     let mut svg = String::new();
-    draw_all(paths, &mut svg).expect("drawing into a string cannot fail");
+    draw_all(summary, &mut svg).expect("drawing into a string cannot fail");
     svg
 }
 
-fn draw_all(paths: &Paths, svg: &mut String) -> Drawn {
-    let columns = paths.iter().len().clamp(1, MAX_COLUMNS);
-    let rows = paths.iter().len().div_ceil(columns).max(1);
+fn draw_all(summary: &SpsaSummary, svg: &mut String) -> Drawn {
+    let columns = summary.paths().len().clamp(1, MAX_COLUMNS);
+    let rows = summary.paths().len().div_ceil(columns).max(1);
     let size = (CHART_SIZE.0 * columns as u32, CHART_SIZE.1 * rows as u32);
     let area = SVGBackend::with_string(svg, size).into_drawing_area();
     area.fill(&WHITE)?;
-    for (cell, (parameter, path)) in area.split_evenly((rows, columns)).iter().zip(paths.iter()) {
+    for (cell, (parameter, path)) in area.split_evenly((rows, columns)).iter().zip(summary.paths()) {
         draw(cell, parameter, path)?;
     }
     area.present()

@@ -6,7 +6,7 @@ use tabia_board::Color;
 
 use super::output::Output;
 use super::schedule::{Perturbation, Schedule};
-use super::{Parameter, Paths, Spsa};
+use super::{Parameter, Spsa, SpsaSummary};
 use crate::play::{Entrant, Finished, Plan, Seat, Table};
 use crate::{JobError, Monitor, job};
 
@@ -27,8 +27,8 @@ impl Spsa {
         &self,
         mut entrant: Entrant<'_>,
         monitor: &Monitor,
-        mut on_iteration: impl FnMut(&Paths),
-    ) -> Result<Paths, JobError> {
+        mut on_iteration: impl FnMut(&SpsaSummary),
+    ) -> Result<SpsaSummary, JobError> {
         self.check().map_err(JobError::Settings)?;
         let mut seat = || self.games.seat(&mut entrant, monitor);
         let mut tables = job::workers(self.games.concurrency, || Ok(Table::new([seat()?, seat()?])))?;
@@ -39,25 +39,25 @@ impl Spsa {
         run.set(&mut tables[0].seats[0], parameters.iter().map(|parameter| parameter.min))?;
         run.set(&mut tables[0].seats[0], parameters.iter().map(|parameter| parameter.max))?;
 
-        let (mut paths, settings) = (Paths::new(parameters.clone()), run.settings(&entrant.identity));
+        let (mut summary, settings) = (SpsaSummary::new(parameters.clone()), run.settings(&entrant.identity));
         let mut output = self
             .output
             .as_deref()
-            .map(|path| Output::open(path, &settings, &mut paths, monitor))
+            .map(|path| Output::open(path, &settings, &mut summary, monitor))
             .transpose()?;
-        paths.resumed_iterations = paths.iterations;
+        summary.resumed_iterations = summary.iterations;
         let (last, at_once) = (self.schedule.iterations, (tables.len() as u64).div_ceil(self.pairs()));
-        monitor.set(paths.iterations, last, "iterations");
-        while paths.iterations < last && !monitor.is_stopped() {
-            let iterations = paths.iterations..last.min(paths.iterations + at_once);
-            run.iterate(iterations, &mut tables, &mut paths, monitor, |paths| {
-                output.iter_mut().try_for_each(|output| output.commit(paths))?;
+        monitor.set(summary.iterations, last, "iterations");
+        while summary.iterations < last && !monitor.is_stopped() {
+            let iterations = summary.iterations..last.min(summary.iterations + at_once);
+            run.iterate(iterations, &mut tables, &mut summary, monitor, |summary| {
+                output.iter_mut().try_for_each(|output| output.commit(summary))?;
                 monitor.advance(1);
-                on_iteration(paths);
+                on_iteration(summary);
                 Ok(())
             })?;
         }
-        Ok(paths)
+        Ok(summary)
     }
 }
 
@@ -94,12 +94,12 @@ impl Run<'_> {
             .map_err(|fault| JobError::Engine(self.name.into(), fault))
     }
 
-    fn perturb(&self, paths: &Paths, iteration: u64) -> Vec<Perturbation> {
+    fn perturb(&self, summary: &SpsaSummary, iteration: u64) -> Vec<Perturbation> {
         // The openings have the parts from 0 upwards.
         let mut random = job::random_for(self.spsa.games.seed, u64::MAX - iteration);
         let perturb =
             |(parameter, value)| self.spsa.schedule.perturb(parameter, value, iteration, &mut random);
-        paths.latest().map(perturb).collect()
+        summary.latest().map(perturb).collect()
     }
 
     /// Plays these iterations from the latest values. Threads take single games, to wait little at the end.
@@ -107,12 +107,13 @@ impl Run<'_> {
         &self,
         iterations: Range<u64>,
         tables: &mut [Table<'_>],
-        paths: &mut Paths,
+        summary: &mut SpsaSummary,
         monitor: &Monitor,
-        mut on_iteration: impl FnMut(&Paths) -> Result<(), JobError>,
+        mut on_iteration: impl FnMut(&SpsaSummary) -> Result<(), JobError>,
     ) -> Result<(), JobError> {
         let (pairs, first) = (self.spsa.pairs(), iterations.start);
-        let perturbed: Vec<_> = iterations.clone().map(|iteration| self.perturb(paths, iteration)).collect();
+        let perturbed: Vec<_> =
+            iterations.clone().map(|iteration| self.perturb(summary, iteration)).collect();
         let perturbations = |iteration: u64| &perturbed[(iteration - first) as usize];
         let games =
             (first * pairs..iterations.end * pairs).flat_map(|pair| Color::ALL.map(|side| (pair, side)));
@@ -134,14 +135,14 @@ impl Run<'_> {
                 (played, lead) = (played + 1, lead + f64::from(result as u8) - 1.0);
                 faults.extend(fault.map(|(_, fault)| fault));
                 if played % (2 * pairs) == 0 {
-                    let values = (paths.latest().zip(perturbations(paths.iterations))).map(
+                    let values = (summary.latest().zip(perturbations(summary.iterations))).map(
                         |((parameter, value), each)| {
                             (value + lead * each.step).clamp(parameter.min, parameter.max)
                         },
                     );
-                    paths.push(values.collect(), faults.len() as u64);
-                    (lead, paths.latest_faults) = (0.0, std::mem::take(&mut faults));
-                    on_iteration(paths)?;
+                    summary.push(values.collect(), faults.len() as u64);
+                    (lead, summary.latest_faults) = (0.0, std::mem::take(&mut faults));
+                    on_iteration(summary)?;
                 }
                 Ok(ControlFlow::Continue(()))
             },

@@ -8,7 +8,7 @@ use crate::play::GameFault;
 /// A run so far: each parameter's value after each iteration.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Paths {
+pub struct SpsaSummary {
     /// What is tuned, with the values at the start.
     pub parameters: Vec<Parameter>,
     /// The iterations that are done.
@@ -22,14 +22,14 @@ pub struct Paths {
     paths: Vec<Vec<f64>>,
 }
 
-impl Paths {
+impl SpsaSummary {
     pub(super) fn new(parameters: Vec<Parameter>) -> Self {
         let paths = parameters.iter().map(|parameter| vec![parameter.value]).collect();
         Self { parameters, iterations: 0, resumed_iterations: 0, faults: 0, latest_faults: Vec::new(), paths }
     }
 
     /// Each parameter with its value at the start and after each iteration, not rounded.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Parameter, &[f64])> {
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = (&Parameter, &[f64])> {
         self.parameters.iter().zip(self.paths.iter().map(Vec::as_slice))
     }
 
@@ -49,7 +49,7 @@ impl Paths {
     }
 
     pub(super) fn latest(&self) -> impl Iterator<Item = (&Parameter, f64)> {
-        self.iter().map(|(parameter, path)| (parameter, path[path.len() - 1]))
+        self.paths().map(|(parameter, path)| (parameter, path[path.len() - 1]))
     }
 
     /// Adds an iteration that ended at these values.

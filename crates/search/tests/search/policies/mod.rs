@@ -7,7 +7,7 @@ use tabia_board::{Board, Move};
 use tabia_eval::{Score, TunableMut};
 use tabia_eval_machine::MachineEvaluator;
 use tabia_search::policy::{MoveView, NodeResult, NodeView, Policy, Pruning, Skip, TtEntry};
-use tabia_search::{Heuristics, Limits, Report, Searcher, Standard, StopReason};
+use tabia_search::{Heuristics, Limits, Report, Searcher, StandardPolicy, StopReason};
 
 use crate::common::{MIDDLEGAME, ROOK_ENDING, START, assert_sound, board, random_positions, search};
 use ideas::*;
@@ -47,7 +47,7 @@ macro_rules! any_policy {
 }
 
 any_policy!(
-    Standard,
+    StandardPolicy,
     Random,
     Countermoves,
     SquareRootReductions,
@@ -104,14 +104,14 @@ fn stock_nodes(fen: &str) -> u64 {
 }
 
 fn nodes_without(rule: Heuristics, fen: &str) -> u64 {
-    let mut searcher = searcher(Standard);
+    let mut searcher = searcher(StandardPolicy);
     searcher.set_heuristics(Heuristics::all() - rule);
     nodes(&mut searcher, fen)
 }
 
 #[test]
 fn a_policy_that_returns_the_stock_decisions_searches_the_stock_tree() {
-    assert_eq!(nodes(&mut searcher(Standard), MIDDLEGAME), stock_nodes(MIDDLEGAME));
+    assert_eq!(nodes(&mut searcher(StandardPolicy), MIDDLEGAME), stock_nodes(MIDDLEGAME));
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn a_recapture_extension_follows_an_exchange_to_its_end() {
         let root = board("3r2k1/3r1ppp/8/3q4/8/8/3R1PPP/3R2K1 w - - 0 1");
         searcher.search(root, &Limits::new().depth(2)).principal_variation().len()
     };
-    assert_eq!((reach(searcher(Standard)), reach(searcher(RecaptureExtension))), (2, 4));
+    assert_eq!((reach(searcher(StandardPolicy)), reach(searcher(RecaptureExtension))), (2, 4));
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn a_limit_on_moves_in_quiescence_shrinks_it() {
         searcher.set_heuristics(Heuristics::QUIESCENCE);
         searcher.search(board(MIDDLEGAME), &Limits::new().depth(1)).nodes
     };
-    assert!(2 * first_iteration(searcher(OneMoveInQuiescence)) < first_iteration(searcher(Standard)));
+    assert!(2 * first_iteration(searcher(OneMoveInQuiescence)) < first_iteration(searcher(StandardPolicy)));
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn assert_legal(root: &Board, report: &Report, seed: u64) {
 fn whatever_a_policy_answers_the_search_keeps_its_limits_and_gives_a_legal_line() {
     const NODES: u64 = 6000;
     let roots = [START, MIDDLEGAME, ROOK_ENDING].map(|fen| random_positions(fen, 100, 60)).concat();
-    let mut searcher = searcher(Standard);
+    let mut searcher = searcher(StandardPolicy);
     searcher.set_table_size(1).unwrap();
     for (seed, root) in (0..).zip(roots) {
         let threads = if seed % 10 == 0 { 3 } else { 1 };
@@ -218,7 +218,7 @@ fn whatever_a_policy_answers_the_search_keeps_its_limits_and_gives_a_legal_line(
 
 #[test]
 fn whatever_a_policy_answers_a_depth_limit_ends_the_search_and_no_false_mate_is_claimed() {
-    let mut searcher = searcher(Standard);
+    let mut searcher = searcher(StandardPolicy);
     searcher.set_table_size(1).unwrap();
     for seed in 0..200 {
         *searcher.policy_mut() = Random::new(seed).into();

@@ -187,7 +187,11 @@ impl Player for UciEngine {
         if let Some(process) = self.process.as_mut().filter(|_| !self.options.has(name)) {
             self.options.learn_hidden(process, &monitor);
         }
-        self.changes.insert(name.to_owned(), self.options.set(name, &value.to_string())?);
+        let line = self.options.set(name, &value.to_string()).map_err(|fault| match fault {
+            Fault::Start(cause) => Fault::Parameter(cause),
+            other => other,
+        })?;
+        self.changes.insert(name.to_owned(), line);
         Ok(())
     }
 
