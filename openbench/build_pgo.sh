@@ -22,6 +22,8 @@ rm -rf "$folder/profiles"
 for evaluator in machine nnue; do
     "$engine" "setoption name Evaluator value $evaluator" bench quit > /dev/null
 done
+# What is never run is compiled for size, which would cost perft a fifth of its speed.
+"$engine" "go perft 5" quit > /dev/null
 "$profdata" merge --output "$folder/merged.profdata" "$folder/profiles"
 build "-Cprofile-use=$folder/merged.profdata"
 cp "$engine" "$folder/$binary"
