@@ -95,7 +95,7 @@ proptest! {
 
     #[test]
     fn a_review_comes_back(game in games(12)) {
-        let review = Reviewer::new(Searcher::default(), Limits::new().nodes(300)).review(&(&game).into());
+        let review = Reviewer::new(Searcher::default(), Limits::new().nodes(300)).review(&(&game).into()).unwrap();
         prop_assert_eq!(round_trip(&review), review);
     }
 }

@@ -12,8 +12,9 @@ impl Review {
     /// The game that was reviewed, with the accuracy, an `[%eval]` on each move, the marks, and each better line as
     /// a variation.
     ///
-    /// Every tag, comment, glyph and variation stays. A move that the game judges already keeps that glyph alone, and
-    /// one that is not the review's gets nothing.
+    /// Every tag, comment, glyph and variation stays, so a move may get a second `[%eval]`. The new one is first,
+    /// which is the one that programs take; after checkmate it is `#0`. A move that the game judges already keeps that
+    /// glyph alone, and one that is not the review's gets nothing.
     pub fn annotate(&self, game: &Game) -> Game {
         let by_ply: HashMap<_, _> = self.moves.iter().map(|mv| (mv.ply, mv)).collect();
         game.annotated(&self.preface(), |ply, played| {

@@ -6,7 +6,8 @@
 //! use tabia_search::{Limits, Searcher};
 //!
 //! let game = Reader::new(&b"1. f3 e5 2. g4 Qh4# 0-1"[..]).next().unwrap()?;
-//! let review = Reviewer::new(Searcher::default(), Limits::new().nodes(5_000)).review(&game);
+//! let mut reviewer = Reviewer::new(Searcher::default(), Limits::new().nodes(5_000));
+//! let review = reviewer.review(&game).expect("nothing stops it");
 //! assert_eq!(review.moves[2].mark, Some(Mark::Blunder));
 //! let text = review.annotate(&game).to_string().replace('\n', " ");
 //! assert!(text.contains("2. g4 $4 {[%eval #-1] Blunder"));
@@ -29,6 +30,9 @@ use tabia_eval::Score;
 pub use terms::TermChange;
 
 /// What a [`Reviewer`] makes of a game's main line.
+///
+/// With the feature `serde` it is stored as its fields. A pair for the sides has White first, a score is such as
+/// `{"centipawns": 31}`, and a [`Move`] is its 16 bits, so show people `san` and `better_san`.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -7,7 +7,7 @@ use tabia_board::{Board, Game, Move};
 use tabia_eval::{Evaluator, Score};
 use tabia_eval_machine::MachineEvaluator;
 use tabia_formats::pgn::{self, GameResult};
-use tabia_search::{Limits, Line, Policy, Searcher, StandardPolicy};
+use tabia_search::{Limits, Line, Policy, Searcher, StandardPolicy, StopHandle};
 
 use super::{Mark, Review, ReviewedMove, chances, terms};
 use crate::{JobError, Monitor, job};
@@ -36,26 +36,58 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
         Self { machine, ..self }
     }
 
+    /// Changes the limits, as for the next request of a service, which needs a stop handle of its own.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
     /// Reviews the main line. A game that was played is one too, by `pgn::Game::from`.
-    pub fn review(&mut self, game: &pgn::Game) -> Review {
+    ///
+    /// To cancel it from another thread, put a [`StopHandle`] in the limits. It then ends at once, with no review.
+    ///
+    /// ```
+    /// use tabia_formats::pgn::Reader;
+    /// use tabia_lab::review::Reviewer;
+    /// use tabia_search::{Limits, Searcher, StopHandle};
+    ///
+    /// let game = Reader::new(&b"1. e4 e5 *"[..]).next().unwrap()?;
+    /// let handle = StopHandle::new();
+    /// let mut reviewer = Reviewer::new(Searcher::default(), Limits::new().stop_handle(handle.clone()));
+    /// std::thread::scope(|scope| {
+    ///     scope.spawn(|| handle.stop());
+    ///     assert_eq!(reviewer.review(&game), None);
+    /// });
+    /// reviewer.set_limits(Limits::new().nodes(1_000));
+    /// assert_eq!(reviewer.review(&game).unwrap().moves.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn review(&mut self, game: &pgn::Game) -> Option<Review> {
         self.review_while(game, || true)
     }
 
-    /// Asks `goes_on` before each move, and lacks the earlier moves if it says no.
-    fn review_while(&mut self, game: &pgn::Game, goes_on: impl Fn() -> bool) -> Review {
+    /// Asks `goes_on` before each move, and gives up if it says no.
+    fn review_while(&mut self, game: &pgn::Game, goes_on: impl Fn() -> bool) -> Option<Review> {
         let (boards, moves): (Vec<_>, Vec<_>) = (game.positions().collect(), game.main_line().collect());
         self.searcher.clear();
         let mut reviewed = Vec::new();
         let may_be_drawn = matches!(game.result(), GameResult::Draw | GameResult::Unknown);
         // From the end, so that the table brings what the game showed to the moves that led there.
         let mut after = self.best_line(&boards, &moves, may_be_drawn);
-        for ply in (0..moves.len()).rev().take_while(|_| goes_on()) {
+        for ply in (0..moves.len()).rev() {
+            if self.is_stopped() || !goes_on() {
+                return None;
+            }
             let best = self.best_line(&boards[..=ply], &moves[..ply], false);
             reviewed.extend(moves[ply].map(|played| self.judge(ply, boards[ply], played, &best, &after)));
             after = best;
         }
         reviewed.reverse();
-        Review::new(reviewed)
+        // The last search may have been cut short.
+        (!self.is_stopped()).then(|| Review::new(reviewed))
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.limits.stop_handle.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
     /// For the last of `boards`, which `moves` lead to.
@@ -111,8 +143,9 @@ impl<E, P> fmt::Debug for Reviewer<E, P> {
 }
 
 /// Reviews games with a thread for each of `reviewers`, and calls `on_review` on this thread, in order. It takes
-/// only a few games ahead, so there may be any number. The monitor counts moves, and its total is 0; stopping it
-/// gives up the games that are not finished.
+/// only a few games ahead, so there may be any number. The monitor counts moves, and its total is 0. Stopping it
+/// gives up the games that are not finished, after the searches under way. A stop handle in the reviewers' limits ends
+/// those too.
 ///
 /// # Errors
 /// If there is no reviewer, or a thread cannot be started.
@@ -132,7 +165,7 @@ pub fn review_all<E: Evaluator + Send, P: Policy + Send>(
             monitor.advance(1);
             !halt.is_stopped()
         });
-        Ok((!halt.is_stopped()).then_some((game, review)))
+        Ok(review.map(|review| (game, review)))
     };
     job::in_order(reviewers, games.into_iter(), monitor, review, |reviewed| {
         let Some((game, review)) = reviewed else { return Ok(ControlFlow::Break(())) };

@@ -6,7 +6,7 @@ use tabia_eval_machine::MachineEvaluator;
 use tabia_formats::pgn::{Element, Game, Reader};
 use tabia_lab::Monitor;
 use tabia_lab::review::{Mark, Review, Reviewer, review_all};
-use tabia_search::{Limits, Searcher};
+use tabia_search::{Limits, Searcher, StopHandle};
 
 const LOST_QUEEN: &str = "1. e4 e5 2. Nf3 Qh4 3. Nxh4 *";
 
@@ -19,11 +19,11 @@ fn reviewer() -> Reviewer<MachineEvaluator> {
 }
 
 fn review(text: &str) -> Review {
-    reviewer().review(&game(text))
+    reviewer().review(&game(text)).unwrap()
 }
 
 fn annotated(game: &Game) -> Game {
-    reviewer().review(game).annotate(game)
+    reviewer().review(game).unwrap().annotate(game)
 }
 
 #[test]
@@ -43,8 +43,20 @@ fn a_lost_queen_is_a_blunder_and_material_is_its_cause() {
 #[test]
 fn a_game_with_no_move_has_no_accuracy_and_is_left_as_it_is() {
     let empty = game("[Event \"Bye\"]\n\n{No game.} 1-0");
-    assert_eq!(reviewer().review(&empty).accuracy, PerSide([None, None]));
+    assert_eq!(reviewer().review(&empty).unwrap().accuracy, PerSide([None, None]));
     assert_eq!(annotated(&empty), empty);
+}
+
+#[test]
+fn a_stopped_search_gives_no_review() {
+    let handle = StopHandle::new();
+    handle.stop();
+    let mut stopped = reviewer();
+    stopped.set_limits(Limits::new().nodes(3_000).stop_handle(handle));
+    assert_eq!(stopped.review(&game(LOST_QUEEN)), None);
+    let mut reviews = 0;
+    review_all(vec![stopped], [game(LOST_QUEEN)], &Monitor::default(), |_, _| reviews += 1).unwrap();
+    assert_eq!(reviews, 0);
 }
 
 #[test]
@@ -67,7 +79,7 @@ fn a_repetition_that_nobody_claimed_is_no_draw() {
 #[test]
 fn a_queen_that_is_won_on_the_way_to_being_mated_explains_nothing() {
     let legal = game("1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0");
-    let review = reviewer().review(&legal);
+    let review = reviewer().review(&legal).unwrap();
     assert!(review.moves[9].terms.iter().all(|term| term.centipawns < 0), "{:?}", review.moves[9]);
     assert!(review.annotate(&legal).to_string().replace('\n', " ").contains("This allows mate."));
 }
