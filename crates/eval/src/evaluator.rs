@@ -68,7 +68,8 @@ pub trait Evaluator {
         false
     }
 
-    /// Its numbers, as [`tunables!`](crate::tunables) declares them. Each is a UCI option and a line of `spsa`.
+    /// Its numbers, as [`tunables!`](crate::tunables) declares them. Each is a line of `spsa`, and a hidden UCI
+    /// option that `uci all` lists.
     /// The search forgets its scores when one is set, so the stamp need not cover them.
     fn tunables(&mut self) -> Vec<TunableMut<'_>> {
         Vec::new()

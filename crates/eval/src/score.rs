@@ -274,7 +274,6 @@ impl fmt::Display for Score {
     }
 }
 
-/// A score is stored as its meaning, such as `{"centipawns": 31}` or `{"mate_in_plies": 3}`, so that no reader needs our ranges.
 #[cfg(feature = "serde")]
 mod serialization {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -307,6 +306,9 @@ mod serialization {
         }
     }
 
+    /// A score is stored as its meaning, so that no reader needs our ranges: `{"centipawns": 31}`, or a count under
+    /// `mate_in_plies`, `mated_in_plies`, `tablebase_win_in_plies` or `tablebase_loss_in_plies`, or the text `infinity`
+    /// or `minus_infinity`.
     impl Serialize for Score {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             Stored::of(*self).serialize(serializer)

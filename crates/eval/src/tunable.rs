@@ -26,7 +26,7 @@ impl<'a> TunableMut<'a> {
 ///
 /// The struct has an `i32` field for each, is `Clone` and `Default`, and lends them all through a method
 /// `lend`. Return that from [`Evaluator::tunables`](crate::Evaluator::tunables), or from a policy's hook of
-/// the same name, and they are UCI options and lines of `spsa`.
+/// the same name, and they are lines of `spsa`, and hidden UCI options that `uci all` lists.
 ///
 /// ```
 /// use tabia_board::Board;

@@ -4,6 +4,7 @@ use std::io::{self, BufRead};
 
 /// Gives each line in pieces, so that its user decides how much of a long one to keep.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct LineSplitter<R> {
     input: R,
     /// The last line ended with a carriage return, so a line feed now is part of that ending.

@@ -5,6 +5,7 @@ use tabia_eval::Step;
 
 /// What its king's square makes of a side's view of the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct View {
     /// The king bucket, which has a row of weights of its own for each feature.
     pub bucket: u8,

@@ -65,13 +65,15 @@ impl Network {
             fit.is_sound() && (!own.is_sound() || own.stray > CLEARLY_WORSE * fit.stray)
         });
         let cause = match better {
-            Some(other) => format!("it likely has another activation, as its scores suit \"{other}\" better"),
+            Some(other) => format!(
+                "it likely has another activation, as its scores suit \"{other}\" better, unless it has had little training"
+            ),
             None if own.pawn < 0.0 && own.stray < MOST_STRAY => {
                 "it prefers less material, so it likely has the opponent's weights first".into()
             }
             None if !own.is_sound() => {
                 "its scores do not follow the material, so it likely has another shape or \
-                                        order of weights, unless it has had little training"
+                 order of weights, unless it has had little training"
                     .into()
             }
             None if !(1.0 / MOST_RATIO..MOST_RATIO).contains(&(own.pawn / USUAL_PAWN)) => {

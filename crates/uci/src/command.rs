@@ -5,6 +5,15 @@ use tabia_search::StopHandle;
 use crate::go::Go;
 use crate::text::{Words, quoted, split_at_word, tidy};
 
+pub(crate) const HELP: &str = "\
+This is a UCI chess engine. Give it commands on standard input, or one in each argument. Beyond the standard's:
+  go perft N                         counts the leaves below each move
+  bench [DEPTH]                      searches fixed positions
+  genfens N seed S book None|FILE    makes random openings
+  uci all                            lists the hidden options too, such as the tunables
+  spsa                               lists the tunables with their defaults, as OpenBench takes them
+  d                                  shows the position";
+
 #[derive(Debug)]
 pub(crate) enum Command {
     Uci {
@@ -27,6 +36,7 @@ pub(crate) enum Command {
         ends_line: bool,
     },
     Show,
+    Help,
     /// A blank line, or a command that asks nothing of us.
     Nothing,
     /// Input that cannot be used, and why.
@@ -58,7 +68,12 @@ impl Command {
                 return command;
             }
         }
-        if line.is_empty() { Self::Nothing } else { Self::Fault(format!("unknown command {}", quoted(line))) }
+        match line.to_ascii_lowercase().as_str() {
+            "" => Self::Nothing,
+            // Not among the named ones, so that a program with a help of its own keeps it.
+            "help" | "--help" | "-h" => Self::Help,
+            _ => Self::Fault(format!("unknown command {}", quoted(line))),
+        }
     }
 
     /// Whether the text's first word is a command.

@@ -30,8 +30,9 @@
 //! | `bench [DEPTH]` | searches fixed positions, and ends `N nodes M nps` |
 //! | `genfens N seed S book None\|FILE [plies P]` | makes random, roughly level openings; further words are passed over |
 //! | `uci all` | lists the [hidden](EngineOption::hidden) options too |
-//! | `spsa` | lists the [tunable](EngineOption::tunable) options as OpenBench takes them |
+//! | `spsa` | lists the [tunable](EngineOption::tunable) options with their defaults, as OpenBench takes them |
 //! | `d` | shows the position |
+//! | `help` | lists these |
 
 #![forbid(unsafe_code)]
 

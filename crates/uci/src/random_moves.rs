@@ -4,6 +4,7 @@ use fastrand::Rng;
 use tabia_board::Game;
 
 /// Plays so many random moves. `None` if the game ends.
+#[doc(hidden)]
 pub fn play_random_moves(mut game: Game, plies: u32, random: &mut Rng) -> Option<Game> {
     for _ in 0..plies {
         let moves = game.board().legal_moves();

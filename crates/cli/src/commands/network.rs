@@ -38,6 +38,8 @@ pub(crate) fn run(Arguments { file, layout, output }: Arguments) -> Result<()> {
     say!("layout: {}", network.layout())?;
     match network.suggested_eval_scale() {
         Some(percent) => Ok(say!("suggested EvalScale: {percent}")?),
-        None => Ok(say!("no EvalScale can be suggested, as its scores do not follow the material")?),
+        None => Ok(say!(
+            "no EvalScale can be suggested, as its scores do not follow the material; it may need more epochs or data"
+        )?),
     }
 }

@@ -50,7 +50,7 @@ pub(crate) struct Arguments {
     weight_decay: Option<f32>,
     #[command(flatten)]
     target: TargetArguments,
-    /// Exchange each position's left and right in every other pass, to stretch small data
+    /// Exchange each position's left and right in every other pass, to stretch small data. A mirrored shape has no need
     #[arg(long)]
     flip_files: bool,
     /// The seed of the first weights and of the shuffles [default: 1]

@@ -23,6 +23,7 @@ const SHOWN: usize = 3;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   tabia tune-search ./engine --nodes 4000 --concurrency 2 --output tuned.tunables --plot summary.svg
+  tabia tune-search ./engine --only my_margin,my_bonus --nodes 4000
   tabia tune-search glaurung --only Aggressiveness --depth 4 --iterations 100 --c-end 0.15 --r-end 0.02")]
 pub(crate) struct Arguments {
     /// The engine: COMMAND[,Option=value...]

@@ -16,6 +16,7 @@ const JUDGEMENTS: RangeInclusive<u8> = 1..=6;
 
 /// What to add to one move. What the move has already is not added again.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Annotation {
     /// A glyph that judges the move, unless one does.
     pub judgement: Option<u8>,

@@ -19,6 +19,7 @@ use crate::{Cause, ReadError, Warning};
 /// An iterator over the games of a PGN file, with every move checked and played.
 ///
 /// A bad game gives one error, as soon as its first fault is met. The next call passes over the rest of it.
+/// A bad line with no sound tag beside it is taken for no part of the moves that follow, unless it sets up their board.
 /// A fault in a variation costs only the rest of that variation, and gives a [warning](Self::warnings).
 #[derive(Debug)]
 pub struct Reader<R> {

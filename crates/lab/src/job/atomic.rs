@@ -20,6 +20,7 @@ const DRAFT_LETTERS: usize = 8;
 ///
 /// # Errors
 /// If `write` fails, or the file cannot be written or is the output of a running job.
+#[doc(hidden)]
 pub fn write_atomically<E: From<io::Error>>(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
@@ -43,6 +44,7 @@ pub fn write_atomically<E: From<io::Error>>(
 ///
 /// # Errors
 /// As that function would give.
+#[doc(hidden)]
 pub fn check_replaceable(path: &Path) -> io::Result<()> {
     match Destination::of(path)? {
         Destination::File(path) => draft_for(&path).map(drop),

@@ -9,6 +9,7 @@ const MAX_LINKS: usize = 40;
 
 /// Where the bytes written to a path end up, once symbolic links have been followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Destination {
     /// A plain file, which need not exist yet. Its folder does.
     File(PathBuf),

@@ -48,6 +48,7 @@ impl MemoryError {
 ///
 /// # Errors
 /// If there are not.
+#[doc(hidden)]
 pub fn check(needed: u64, what: impl FnOnce() -> String) -> Result<(), MemoryError> {
     if has_room(needed) { Ok(()) } else { Err(MemoryError::new(what(), needed, 0)) }
 }

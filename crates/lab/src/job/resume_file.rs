@@ -147,6 +147,7 @@ impl Drop for ResumeFile {
 }
 
 /// The name of the resume file of `output`.
+#[doc(hidden)]
 pub fn path_for(output: &Path) -> PathBuf {
     output.with_added_extension("resume")
 }

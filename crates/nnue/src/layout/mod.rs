@@ -13,10 +13,13 @@ use crate::feature::{Feature, View};
 /// The most neurons in the hidden layer, for each side.
 pub(crate) const MAX_WIDTH: usize = 8192;
 /// What stands for 1 in the starter network's hidden layer, and so where its activation is clipped.
+#[doc(hidden)]
 pub const HIDDEN_ONE: i16 = 255;
 /// What stands for 1 in its output weights.
+#[doc(hidden)]
 pub const OUTPUT_ONE: i64 = 64;
 /// The centipawns in its output of 1.
+#[doc(hidden)]
 pub const CENTIPAWNS: i64 = 400;
 
 /// bullet pads a file to a multiple of this many bytes.

@@ -129,7 +129,8 @@ pub trait Policy {
     /// Forgets what it has learnt, as the searcher is [cleared](crate::Searcher::clear).
     fn new_game(&mut self) {}
 
-    /// Its numbers, as [`tunables!`](crate::tunables) declares them. Each is a UCI option and a line of `spsa`.
+    /// Its numbers, as [`tunables!`](crate::tunables) declares them. Each is a line of `spsa`, and a hidden UCI
+    /// option that `uci all` lists.
     fn tunables(&mut self) -> Vec<TunableMut<'_>> {
         Vec::new()
     }

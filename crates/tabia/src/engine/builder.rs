@@ -42,13 +42,14 @@ type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 /// |---|---|---|
 /// | A plug-in | [`plug_in`](Self::plug_in) | all |
 /// | An oracle | [`oracle`](Self::oracle) | all but `Oracle` |
+/// | A network | `evalfile`, or [`evaluation`](Self::evaluation) to scale it too | all |
 /// | An evaluator | [`evaluator`](Self::evaluator) | all but `Evaluator`, `EvalFile`, `WeightsFile` and `Oracle` |
 /// | A change to the search | [`policy`](Self::policy) | all |
 /// | A search, with an evaluator from here | [`search`](Self::search) | all but the searcher's: `Threads`, `Hash`, `Clear Hash`, `SyzygyProbeDepth` |
 /// | A whole engine | [`engine`](Self::engine) | all but the searcher's and the evaluator's |
 ///
 /// The `Syzygy` options need the feature `syzygy`, and those of a network the feature `nnue`. Whatever
-/// [tunables](tabia_eval::tunables) your parts declare are options too, and lines of `spsa`.
+/// [tunables](tabia_eval::tunables) your parts declare are lines of `spsa`, and hidden options that `uci all` lists.
 pub struct EngineBuilder<E = StockEvaluator, S = Searcher<E>> {
     basics: Basics,
     evaluator: MakeEvaluator<E>,
@@ -86,7 +87,9 @@ impl EngineBuilder {
         self.amend(|evaluation| evaluation.oracle(oracle))
     }
 
-    /// As [`Evaluation::evalfile`]: write `.evalfile(tabia::evalfile!())`.
+    /// As [`Evaluation::evalfile`]. Embed your network by `.evalfile(Some(include_bytes!("net.bin")))`, or the one that
+    /// OpenBench names by `.evalfile(tabia::evalfile!())`. To scale it too, write
+    /// `.evaluation(Evaluation::new().evalfile(…).eval_scale(120))`.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn evalfile(self, bytes: Option<&'static [u8]>) -> Self {

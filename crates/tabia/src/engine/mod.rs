@@ -1,21 +1,36 @@
-//! A whole UCI engine from one idea, with every option and command of the `tabia` program that applies to it.
+//! A whole UCI engine from one idea, with every UCI option and UCI command of the `tabia` program that applies to it.
 //!
 //! ```no_run
-//! use tabia::EngineBuilder;
 //! use tabia::search::policy::{MoveView, NodeView, Policy};
+//! use tabia::{EngineBuilder, TunableMut};
 //!
-//! #[derive(Clone)]
-//! struct Careful;
+//! tabia::tunables! {
+//!     struct Careful;
+//!     check_relief = 512 in 0..=2048;
+//! }
 //!
 //! impl Policy for Careful {
 //!     fn reduce(&mut self, _: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
-//!         if mv.gives_check() { 0 } else { stock }
+//!         if mv.gives_check() { stock - self.check_relief } else { stock }
+//!     }
+//!
+//!     fn tunables(&mut self) -> Vec<TunableMut<'_>> {
+//!         self.lend()
 //!     }
 //! }
 //!
 //! fn main() -> std::process::ExitCode {
-//!     EngineBuilder::new("Careful", "Your name").policy(Careful).run()
+//!     EngineBuilder::new("Careful", "Your name").policy(Careful::default()).run()
 //! }
+//! ```
+//!
+//! The `tabia` command then tunes it, tests it against the stock search, and writes the result into its source. Without
+//! `--only`, the stock search's numbers are tuned too; [`EngineBuilder::tunable_values`] builds those in.
+//!
+//! ```sh
+//! tabia tune-search ./careful --only check_relief --nodes 4000 --output tuned.tunables
+//! tabia match ./careful,TunablesFile=tuned.tunables tabia --nodes 4000 --sprt
+//! tabia set-defaults tuned.tunables src/main.rs
 //! ```
 
 mod builder;

@@ -11,7 +11,7 @@ use tabia_board::{Board, Game};
 use tabia_eval::Score;
 use tabia_search::{Limits, Report};
 
-use crate::command::{Command, Job, JobKind};
+use crate::command::{Command, HELP, Job, JobKind};
 use crate::info::WdlModel;
 use crate::link::{Lent, Link};
 use crate::position::Position;
@@ -238,6 +238,7 @@ impl<E: Engine> Server<E> {
                 let board = self.position.game()?.board();
                 link.say(format_args!("{}\nFen: {board}", board.diagram()));
             }
+            Command::Help => link.say(format_args!("{HELP}")),
             Command::Fault(fault) => return Err(fault.into()),
             Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
         }

@@ -98,6 +98,15 @@ fn a_search_of_ones_own_gets_bench_and_genfens() {
 }
 
 #[test]
+fn help_lists_the_commands_and_hides_none() {
+    let mut server = scripted(|game, _, _| report(game, "e2e4"));
+    for word in ["help", "--help", "-h"] {
+        assert!(replies(&mut server, word).contains("\n  uci all "), "{word}");
+    }
+    assert_eq!(replies(&mut server, "help isready").trim(), "readyok");
+}
+
+#[test]
 fn show_wdl_is_declared_only_with_a_model_and_used_only_when_set() {
     let mut server = scripted(|game, _, _| report(game, "e2e4"));
     assert!(!replies(&mut server, "uci").contains("UCI_ShowWDL"));

@@ -1,5 +1,5 @@
 //! Training a network on the processor, for `tabia-nnue` to play with: (768 → N) × 2 → 1, with king buckets and output
-//! buckets if its [layout](Trainer::layout) has them.
+//! buckets if its [layout](Trainer::layout) has them. `tabia::EngineBuilder::evalfile` embeds the result in an engine.
 //!
 //! ```no_run
 //! use tabia_lab::Monitor;
@@ -113,6 +113,13 @@ impl Trainer {
 
     /// The shape: its width, king buckets, mirroring and output buckets. Those are all that may differ from the starter
     /// network, which is the default.
+    ///
+    /// ```
+    /// # use tabia_lab::train::Trainer;
+    /// let layout = "width=32 output-buckets=4 mirrored king-buckets=0 0 1 1 2...".parse()?;
+    /// let trainer = Trainer::new().layout(layout);
+    /// # Ok::<(), tabia_nnue::ParseLayoutError>(())
+    /// ```
     #[must_use]
     pub fn layout(self, layout: Layout) -> Self {
         Self { layout: Some(layout), ..self }
@@ -149,6 +156,7 @@ impl Trainer {
     }
 
     /// Whether each position has left and right exchanged in every other pass, to stretch small data: no.
+    /// It changes nothing for a mirrored shape.
     #[must_use]
     pub fn flip_files(self, flip_files: bool) -> Self {
         Self { flip_files, ..self }

@@ -17,6 +17,7 @@ use crate::{JobError, write_atomically};
 /// # Errors
 /// Unless each name is declared exactly once, and its value is a whole number in the declared range: no file
 /// is changed then. Or if a file cannot be read or written.
+#[doc(hidden)]
 pub fn set_defaults(values: &TunableValues, sources: &[impl AsRef<Path>]) -> Result<usize, JobError> {
     let mut files = Vec::new();
     for path in sources.iter().map(AsRef::as_ref) {
@@ -33,9 +34,13 @@ pub fn set_defaults(values: &TunableValues, sources: &[impl AsRef<Path>]) -> Res
     }
     let mut changed = 0;
     let rewrite = |name: &str, value: i32| {
-        let [(file, line, Declaration { span, default, min, max })] =
-            declarations.get(&name.to_ascii_lowercase()).map(Vec::as_slice).unwrap_or_default()
-        else {
+        let Some(found) = declarations.get(&name.to_ascii_lowercase()) else {
+            return Err(format!(
+                "the source has no line `{name} = DEFAULT in MIN..=MAX;`. If it is not your own, tune with --only, or \
+                 build the file in with EngineBuilder::tunable_values"
+            ));
+        };
+        let [(file, line, Declaration { span, default, min, max })] = found.as_slice() else {
             return Err(format!("the source must have exactly one line `{name} = DEFAULT in MIN..=MAX;`"));
         };
         if !(min..=max).contains(&&value) {
