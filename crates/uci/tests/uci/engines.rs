@@ -129,7 +129,7 @@ fn failed_streams_and_failed_arguments_are_errors() {
     let mut server = scripted(|_, _, _| Report::default());
     assert!(matches!(server.run(Failing, io::sink()), Err(RunError::Input(_))));
     assert!(matches!(server.run(&b"uci"[..], io::Cursor::new([0; 4])), Err(RunError::Output(_))));
-    assert!(matches!(server.run_arguments(["--help"], io::sink()), Err(RunError::Command(_))));
+    assert!(matches!(server.run_arguments(["--what"], io::sink()), Err(RunError::Command(_))));
     assert!(server.run_arguments(["isready"], io::sink()).is_ok());
 }
 
