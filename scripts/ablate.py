@@ -26,7 +26,7 @@ def elo_without(flag: str, arguments: argparse.Namespace) -> str:
     command += [f"--{name}={getattr(arguments, name)}" for name in ("nodes", "pairs", "concurrency")]
     command += [f"--pgn={arguments.folder / flag.lower()}.pgn"] + ([f"--book={arguments.book}"] if arguments.book else [])
     run = subprocess.run(command, capture_output=True, text=True, check=False)
-    found = re.findall(r"Elo:? +(\S+ \[.*?\])", run.stdout)
+    found = re.findall(r"\bElo +(\S+ \[.*?\])", run.stdout)
     if run.returncode or not found:
         raise SystemExit(f"error: the match without {flag} gave no result\n{run.stdout}{run.stderr[-2000:]}")
     return str(found[-1])
