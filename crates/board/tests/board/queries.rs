@@ -140,3 +140,25 @@ fn exchange_values_are_held_to_their_range() {
 fn a_board_is_three_cache_lines() {
     assert_eq!(size_of::<Board>(), 192);
 }
+
+#[test]
+fn only_a_king_or_a_castling_rook_off_its_usual_file_needs_chess960() {
+    for (fen, expected) in [
+        ("r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1", false),
+        ("r3k2r/8/8/8/8/8/8/1R2K2R w Kq - 0 1", false),
+        ("1r1k4/8/8/8/8/8/8/R3K2R w KQ - 0 1", false),
+        ("r3k2r/8/8/8/8/8/8/1R2K2R w HBha - 0 1", true),
+        ("r2k3r/8/8/8/8/8/8/R3K2R w HAha - 0 1", true),
+    ] {
+        assert_eq!(board(fen).needs_chess960(), expected, "{fen}");
+    }
+}
+
+#[test]
+fn the_likely_key_is_the_key_after_any_plain_move_or_capture() {
+    let start = board("r3k2r/p1ppqpb1/bn2pnp1/3PN3/4P3/2N2Q1p/PPPBBPPP/R3K2R w - - 0 1");
+    assert!(start.legal_moves().iter().any(|&mv| start.captured(mv).is_some()));
+    for mv in start.legal_moves() {
+        assert_eq!(start.likely_key_after(mv), start.play_unchecked(mv).key(), "{mv:?}");
+    }
+}

@@ -123,3 +123,14 @@ fn a_bad_size_is_an_error_that_leaves_the_table_intact() {
     assert!(matches!(table.resize(1 << 30), Err(SizeError::ExceedsMemory { .. })));
     assert_eq!((table.mebibytes(), stored(&table, KEY)), (16, Some(record(7, 1, Bound::Exact))));
 }
+
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+#[test]
+fn the_memory_that_a_refusal_names_is_the_limit() {
+    let Err(SizeError::ExceedsMemory { memory, .. }) = Table::new(1 << 30) else { panic!("a pebibyte fits") };
+    let info = std::fs::read_to_string("/proc/meminfo").unwrap();
+    let kibibytes: usize = info.split_whitespace().nth(1).unwrap().parse().unwrap();
+    // A container may have less than its machine.
+    assert!((16..=kibibytes / 1024).contains(&memory), "{memory} MiB of {kibibytes} KiB");
+    assert!(matches!(Table::new(memory), Err(SizeError::ExceedsMemory { .. })));
+}
