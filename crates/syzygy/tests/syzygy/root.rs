@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use tabia_board::{Color, Game, Move};
 use tabia_search::{Limits, Searcher, Tablebase, Wdl};
 use tabia_syzygy::Syzygy;
@@ -153,4 +155,20 @@ fn without_the_fifty_move_rule_the_kept_moves_win_a_cursed_win() {
         }
         assert!(game.board().is_checkmate() && game.board().side_to_move() == Color::Black, "{start}");
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_winning_move_is_kept_until_a_position_repeats_and_then_only_the_quickest() {
+    with_tables(|tables| {
+        let start = "8/8/8/4k3/8/8/8/KR6 w - - 0 1";
+        let distances = |line| {
+            let game = played(start, line);
+            let after = |mv| tables.dtz(&game.board().play_unchecked(mv)).unwrap();
+            best_moves(tables, &game).1.into_iter().map(after).collect::<BTreeSet<_>>()
+        };
+        let (all, quickest) = (distances(""), distances("Rb2 Ke4 Rb1 Ke5"));
+        assert!(all.len() > 1 && distances("Rb2 Ke4").len() > 1);
+        assert_eq!(Vec::from_iter(&quickest), Vec::from_iter(all.last()));
+    });
 }
