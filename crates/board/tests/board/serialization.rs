@@ -1,7 +1,7 @@
 //! The `serde` forms, which users store.
 
 use tabia_board::{
-    Bitboard, Board, CastlingRights, Color, Ending, MaterialKey, Move, Outcome, Piece, Square,
+    Bitboard, Board, CastlingRights, Color, Ending, Game, MaterialKey, Move, Outcome, Piece, Square,
 };
 
 use crate::board;
@@ -18,6 +18,16 @@ fn each_value_has_its_documented_form_and_reads_back() {
     assert_eq!(json, expected);
     type Values = ((Board, MaterialKey, CastlingRights, Move), (Square, Piece, Bitboard, Outcome));
     assert_eq!(serde_json::from_str::<Values>(&json).unwrap(), values);
+}
+
+#[test]
+fn a_game_keeps_its_moves_and_its_declared_end() {
+    let mut game = Game::new(Board::start());
+    game.play(game.board().parse_san("e4").unwrap()).unwrap();
+    let resigned = Outcome::win(Color::White, Ending::Resignation);
+    game.declare(resigned);
+    let read: Game = serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap();
+    assert_eq!((read.moves(), read.outcome()), (game.moves(), Some(resigned)));
 }
 
 #[test]

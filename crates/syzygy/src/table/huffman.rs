@@ -153,3 +153,15 @@ impl BitReader<'_> {
         self.count -= bits;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_code_may_have_32_bits_and_no_more() {
+        let read = |length| Code::read(&mut Cursor::new(&[length, length, 0, 0]));
+        assert_eq!(read(32).unwrap().decode(5 << 32, 32), (5, 32));
+        assert_eq!(read(33).err(), Some(Damage::Code));
+    }
+}

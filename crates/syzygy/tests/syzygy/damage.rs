@@ -84,13 +84,17 @@ fn no_damaged_copy_panics_or_hangs_and_a_cut_one_gives_no_wrong_answer() {
 #[ignore = "needs ../shared"]
 fn each_kind_of_damage_to_the_structure_is_named() {
     // In this table White to move is a constant. Black's subtable has five code lengths and ten symbols.
+    const FLAGS: usize = 4;
     const PIECES: usize = 6;
     const SIZES: usize = 13;
     const CODE: usize = 20;
     const PAIRS: usize = 34;
     const SPARSE_INDEX: usize = 64;
     let sound = fs::read(public_folder().join("KRvK.rtbw")).unwrap();
-    let cases: [(usize, &[u8], &str); 10] = [
+    let cases: [(usize, &[u8], &str); 12] = [
+        // Both sides have the same men, and there are pawns.
+        (FLAGS, &[0x30], "its header does not fit its name"),
+        (FLAGS, &[0x33], "its header does not fit its name"),
         (PIECES - 1, &[0x77], "its header does not fit its name"),
         (PIECES, &[0x66], "its header does not fit its name"),
         (SIZES, &[63], "its index does not fit its blocks"),

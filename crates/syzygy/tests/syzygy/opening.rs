@@ -100,6 +100,7 @@ fn a_clone_has_its_own_limit_and_fifty_move_rule_which_only_the_search_sees() {
     assert_eq!((limited.max_pieces(), limited.probe(&board)), (2, None));
     assert_eq!(lawless.probe(&board), Some(Wdl::Win));
     assert_eq!(limited.probe_wdl(&board).unwrap(), WdlScore::CursedWin);
+    assert_eq!(tables.probe_limit(3).probe(&board), Some(Wdl::Draw));
     assert_eq!(limited.probe_limit(99).max_pieces(), 3);
 }
 
@@ -110,8 +111,24 @@ fn tables_are_counted_across_folders_and_need_the_smaller_ones() {
     let large = folder_of(&["KQvK.rtbw", "KRvKP.rtbw"]);
     let tables = Syzygy::open([&small, &large]).unwrap();
     assert_eq!((tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces()), (4, 1, 3));
-    mock_tables(large.path(), &["KBvK.rtbw", "KNvK.rtbw"]);
-    assert_eq!(Syzygy::open([&small, &large]).unwrap().max_pieces(), 4);
+    mock_tables(large.path(), &["KBvK.rtbw", "KNvK.rtbw", "KRvK.rtbz"]);
+    let tables = Syzygy::open([&small, &large]).unwrap();
+    assert_eq!((tables.wdl_tables(), tables.dtz_tables(), tables.max_pieces()), (6, 2, 4));
+}
+
+#[test]
+fn a_cursed_win_by_a_capture_needs_no_dtz_table() {
+    // It takes six men, so these are made up: KQvKN is drawn but for its captures, and KQvK is a blessed loss.
+    let folder = tempdir().unwrap();
+    for (name, men, values) in [
+        ("KQvK.rtbw", &[0x31, 0, 0xee, 0x66, 0x55, 0][..], [0x80, 3, 0x80, 1]),
+        ("KQvKN.rtbw", &[0x41, 0, 0xee, 0x66, 0x55, 0xaa], [0x80, 2, 0x80, 2]),
+    ] {
+        let bytes = [&[0x71, 0xe8, 0x23, 0x5d], men, &values, &[0; 66]].concat();
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let tables = Syzygy::open([&folder]).unwrap();
+    assert_eq!(tables.probe_dtz(&board("1n6/8/8/4k3/8/8/8/KQ6 w - - 0 1")).unwrap(), 101);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::{fs, thread};
 
-use tabia_board::{Color, Game};
+use tabia_board::{Board, BoardBuilder, Color, Game, Piece, Square};
 use tabia_search::{Limits, Searcher, Tablebase, Wdl};
 use tabia_syzygy::{Syzygy, WdlScore};
 
@@ -93,6 +93,34 @@ fn every_table_gives_the_result_that_its_best_move_leads_to() {
         }
     }
     assert!(tables.take_errors().is_empty());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_en_passant_capture_ends_the_count_only_if_it_wins() {
+    with_tables(|tables| {
+        let mut shortened = 0;
+        for [white, black] in
+            Square::ALL.into_iter().flat_map(|white| Square::ALL.map(|black| [white, black]))
+        {
+            let with_target = |target: &str| {
+                let mut builder = BoardBuilder::new();
+                for (square, letter) in [(white, 'K'), (black, 'k'), (Square::B5, 'P'), (Square::C5, 'p')] {
+                    builder.put(square, Piece::from_char(letter)?);
+                }
+                let fen = builder.build().ok().filter(|board| board.occupied().len() == 4)?.to_string();
+                fen.replace("- - ", &format!("- {target} ")).parse::<Board>().ok()
+            };
+            let (Some(without), Some(with)) = (with_target("-"), with_target("c6")) else { continue };
+            let Ok(capture) = with.parse_uci("b5c6") else { continue };
+            let (ordinary, dtz) = (tables.probe_dtz(&without).unwrap(), tables.probe_dtz(&with).unwrap());
+            // A pawn up, White has a draw at least.
+            let wins = tables.probe_wdl(&with.play_unchecked(capture)).unwrap() == WdlScore::Loss;
+            assert_eq!(dtz, if wins { 1 } else { ordinary.max(0) }, "{with}");
+            shortened += usize::from(wins && ordinary > 1);
+        }
+        assert!(shortened > 0);
+    });
 }
 
 #[test]
