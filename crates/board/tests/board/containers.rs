@@ -11,6 +11,13 @@ fn set(bitboard: Bitboard) -> BTreeSet<Square> {
     Square::ALL.into_iter().filter(|&square| bitboard.contains(square)).collect()
 }
 
+/// The items as they come from either end in turn, each with the number that was then left.
+fn from_both_ends<I: DoubleEndedIterator + ExactSizeIterator>(mut items: I) -> Vec<(usize, Option<I::Item>)> {
+    let take =
+        |turn: usize| (items.len(), if turn.is_multiple_of(2) { items.next() } else { items.next_back() });
+    (0..=MoveList::CAPACITY).map(take).collect()
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -30,6 +37,13 @@ proptest! {
         for _ in 0..=Square::COUNT {
             prop_assert_eq!(ours.pop_first(), plain.pop_first());
         }
+    }
+
+    #[test]
+    fn squares_and_moves_come_from_either_end(board in position()) {
+        let (squares, moves) = (board.occupied(), board.legal_moves());
+        prop_assert_eq!(from_both_ends(squares.into_iter()), from_both_ends(set(squares).into_iter()));
+        prop_assert_eq!(from_both_ends(moves.clone().into_iter()), from_both_ends(moves.iter().copied()));
     }
 
     #[test]

@@ -84,6 +84,26 @@ fn running_out_of_time_loses_unless_the_other_side_cannot_mate() {
 }
 
 #[test]
+fn a_minor_piece_can_mate_only_with_help_from_the_other_side() {
+    let can_mate = |rank| board(&format!("4k3/8/8/8/8/8/{rank}/3K4 w - -")).has_mating_material(Color::White);
+    for rank in ["8", "B7", "1B6", "B1b5", "1B1b4", "Br6", "1Br5", "N7", "Nq6"] {
+        assert!(!can_mate(rank), "{rank}");
+    }
+    for rank in ["Bb6", "BB6", "Bn6", "Bp6", "Nr6", "Nb6", "NN6", "BN6", "P7"] {
+        assert!(can_mate(rank), "{rank}");
+    }
+}
+
+#[test]
+fn a_game_is_made_from_a_board_or_from_a_game() {
+    let game = played("7k/8/8/8/8/8/8/R6K w - -", "Ra2");
+    assert_eq!(Game::from(&game), game);
+    for fresh in [Game::from(game.board()), Game::from(*game.board())] {
+        assert_eq!(fresh.boards(), [*game.board()]);
+    }
+}
+
+#[test]
 fn a_declared_end_stands_until_play_goes_on() {
     let mut game = Game::default();
     game.declare(Outcome::win(Color::Black, Ending::Resignation));
