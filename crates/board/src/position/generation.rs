@@ -141,11 +141,16 @@ impl Board {
         on_best_path(
             #[inline(always)]
             |path| match (set, self.side_to_move) {
-                (MoveSet::All, Color::White) => self.generate(path, Color::White, MoveSet::All, list),
-                (MoveSet::All, Color::Black) => self.generate(path, Color::Black, MoveSet::All, list),
+                (MoveSet::All, Color::White) => self.append_moves_of(path, Color::White, list),
+                (MoveSet::All, Color::Black) => self.append_moves_of(path, Color::Black, list),
                 (_, us) => self.generate(path, us, set, list),
             },
         );
+    }
+
+    #[inline(always)]
+    pub(super) fn append_moves_of(&self, path: Path, us: Color, list: &mut MoveList) {
+        self.generate(path, us, MoveSet::All, list);
     }
 
     #[inline(always)]
