@@ -1,14 +1,18 @@
-//! The commands, flags and UCI options of the first release are all still there.
+//! The commands, flags and UCI options of each release are all still there.
 
 use std::fs;
 
 use crate::shell::{FIXTURES, Shell};
 use crate::tabia;
 
-fn assert_none_is_gone(released: &str, now: &str, is_kept: fn(&str, &str) -> bool) {
-    let released = fs::read_to_string(format!("{FIXTURES}/77813e5/{released}")).unwrap();
-    let gone: Vec<_> = released.lines().filter(|old| !now.lines().any(|new| is_kept(old, new))).collect();
-    assert!(!released.is_empty() && gone.is_empty(), "released, and now gone or narrower: {gone:#?}");
+const RELEASES: [&str; 2] = ["77813e5", "0.1.1"];
+
+fn assert_none_is_gone(list: &str, now: &str, is_kept: fn(&str, &str) -> bool) {
+    for release in RELEASES {
+        let released = fs::read_to_string(format!("{FIXTURES}/{release}/{list}")).unwrap();
+        let gone: Vec<_> = released.lines().filter(|old| !now.lines().any(|new| is_kept(old, new))).collect();
+        assert!(!released.is_empty() && gone.is_empty(), "in {release}, and now gone or narrower: {gone:#?}");
+    }
 }
 
 #[test]

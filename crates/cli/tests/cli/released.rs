@@ -2,6 +2,7 @@
 
 use tabia_eval_machine::{StandardOracle, Weights};
 use tabia_lab::data::{Reader, Sample};
+use tabia_search::TunableValues;
 
 use crate::shell::Shell;
 
@@ -170,4 +171,22 @@ fn jobs_go_on_from_version_2_of_the_resume_file() {
     let positions = shell.read("played.bin").len() / 32;
     let run = shell.succeed(&format!("tabia datagen played.bin -n 300 --seed 1 -p {}", positions + 1));
     assert!(run.output.contains(&format!("resumed after {positions} ")), "{run:?}");
+}
+
+#[test]
+fn version_1_of_the_tunables_file_gives_its_values() {
+    let values = TunableValues::load(Shell::with("../0.1.1/tuned.tunables").path("tuned.tunables")).unwrap();
+    assert_eq!(Vec::from_iter(values.iter()), [("Skill Level", 10.0), ("Move Overhead", 474.0)]);
+}
+
+#[test]
+fn an_spsa_run_that_a_release_began_goes_on_from_its_values() {
+    let shell = Shell::with("engine.sh ../0.1.1/tuned.*");
+    let released = shell.text("tuned.tunables.csv");
+    let run = shell.succeed(
+        "tabia tune-search './engine.sh,Skill Level=10' --only 'Skill Level,Move Overhead' --iterations 6 \
+         --pairs-per 1 --nodes 300 --r-end 0.2 --adjudicate",
+    );
+    assert!(run.output.starts_with("resumed after 3 iterations"), "{run:?}");
+    assert_eq!(shell.text("tuned.tunables.csv").strip_prefix(&released).unwrap().lines().count(), 3);
 }
