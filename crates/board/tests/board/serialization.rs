@@ -1,7 +1,7 @@
 //! The `serde` forms, which users store.
 
 use tabia_board::{
-    Bitboard, Board, CastlingRights, Color, Ending, Game, MaterialKey, Move, Outcome, Piece, Square,
+    Bitboard, Board, CastlingRights, Color, Ending, MaterialKey, Move, Outcome, Piece, Square,
 };
 
 use crate::board;
@@ -21,8 +21,11 @@ fn each_value_has_its_documented_form_and_reads_back() {
 }
 
 #[test]
+#[cfg(feature = "alloc")]
 fn a_game_keeps_its_moves_and_its_declared_end() {
-    let mut game = Game::new(Board::start());
+    use tabia_board::Game;
+
+    let mut game = Game::default();
     game.play(game.board().parse_san("e4").unwrap()).unwrap();
     let resigned = Outcome::win(Color::White, Ending::Resignation);
     game.declare(resigned);

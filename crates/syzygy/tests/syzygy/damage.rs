@@ -92,7 +92,7 @@ fn each_kind_of_damage_to_the_structure_is_named() {
     const SPARSE_INDEX: usize = 64;
     let sound = fs::read(public_folder().join("KRvK.rtbw")).unwrap();
     let cases: [(usize, &[u8], &str); 12] = [
-        // Both sides have the same men, and there are pawns.
+        // A flag that both sides have the same men, and one that there are pawns.
         (FLAGS, &[0x30], "its header does not fit its name"),
         (FLAGS, &[0x33], "its header does not fit its name"),
         (PIECES - 1, &[0x77], "its header does not fit its name"),

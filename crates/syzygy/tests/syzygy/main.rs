@@ -53,6 +53,13 @@ fn wdl_folder() -> TempDir {
     folder
 }
 
+/// A whole WDL file whose subtables are all constants, from what its header has after the magic number.
+fn made_up_table(header: &[u8]) -> Vec<u8> {
+    let mut bytes = [&[0x71, 0xe8, 0x23, 0x5d], header].concat();
+    bytes.resize(80, 0);
+    bytes
+}
+
 fn board(fen: &str) -> Board {
     fen.parse().unwrap()
 }

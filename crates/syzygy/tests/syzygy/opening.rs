@@ -6,7 +6,7 @@ use tabia_search::{Tablebase, Wdl};
 use tabia_syzygy::{OpenError, ProbeError, Syzygy, WdlScore};
 use tempfile::{TempDir, tempdir};
 
-use crate::board;
+use crate::{board, made_up_table};
 
 static_assertions::assert_impl_all!(Syzygy: Clone, Send, Sync, Unpin, UnwindSafe, RefUnwindSafe);
 
@@ -16,9 +16,7 @@ const ROOK_ENDING: &str = "8/8/8/4k3/8/8/8/KR6 w - - 0 1";
 /// A whole table of KQvK in which White, to move, always has this score.
 fn constant_table(score: WdlScore) -> Vec<u8> {
     let value = (score as i8 + 2) as u8;
-    let mut bytes = vec![0x71, 0xe8, 0x23, 0x5d, 0x31, 0, 0xee, 0x66, 0x55, 0, 0x80, value, 0x80, 2];
-    bytes.resize(80, 0);
-    bytes
+    made_up_table(&[0x31, 0, 0xee, 0x66, 0x55, 0, 0x80, value, 0x80, 2])
 }
 
 fn folder_with(score: WdlScore) -> TempDir {
@@ -120,12 +118,11 @@ fn tables_are_counted_across_folders_and_need_the_smaller_ones() {
 fn a_cursed_win_by_a_capture_needs_no_dtz_table() {
     // It takes six men, so these are made up: KQvKN is drawn but for its captures, and KQvK is a blessed loss.
     let folder = tempdir().unwrap();
-    for (name, men, values) in [
-        ("KQvK.rtbw", &[0x31, 0, 0xee, 0x66, 0x55, 0][..], [0x80, 3, 0x80, 1]),
-        ("KQvKN.rtbw", &[0x41, 0, 0xee, 0x66, 0x55, 0xaa], [0x80, 2, 0x80, 2]),
+    for (name, header) in [
+        ("KQvK.rtbw", [0x31, 0, 0xee, 0x66, 0x55, 0, 0x80, 3, 0x80, 1]),
+        ("KQvKN.rtbw", [0x41, 0, 0xee, 0x66, 0x55, 0xaa, 0x80, 2, 0x80, 2]),
     ] {
-        let bytes = [&[0x71, 0xe8, 0x23, 0x5d], men, &values, &[0; 66]].concat();
-        fs::write(folder.path().join(name), bytes).unwrap();
+        fs::write(folder.path().join(name), made_up_table(&header)).unwrap();
     }
     let tables = Syzygy::open([&folder]).unwrap();
     assert_eq!(tables.probe_dtz(&board("1n6/8/8/4k3/8/8/8/KQ6 w - - 0 1")).unwrap(), 101);

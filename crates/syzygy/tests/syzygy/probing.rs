@@ -1,11 +1,12 @@
 use std::{fs, thread};
 
-use tabia_board::{Board, BoardBuilder, Color, Game, Piece, Square};
+use tabia_board::{BoardBuilder, Color, Game, Piece, Square};
 use tabia_search::{Limits, Searcher, Tablebase, Wdl};
 use tabia_syzygy::{Syzygy, WdlScore};
 
 use crate::{
-    best_moves, board, material_of, public_files, public_folder, public_folders, random_position, with_tables,
+    best_moves, board, made_up_table, material_of, public_files, public_folder, public_folders,
+    random_position, with_tables,
 };
 
 #[test]
@@ -103,15 +104,13 @@ fn an_en_passant_capture_ends_the_count_only_if_it_wins() {
         for [white, black] in
             Square::ALL.into_iter().flat_map(|white| Square::ALL.map(|black| [white, black]))
         {
-            let with_target = |target: &str| {
-                let mut builder = BoardBuilder::new();
-                for (square, letter) in [(white, 'K'), (black, 'k'), (Square::B5, 'P'), (Square::C5, 'p')] {
-                    builder.put(square, Piece::from_char(letter)?);
-                }
-                let fen = builder.build().ok().filter(|board| board.occupied().len() == 4)?.to_string();
-                fen.replace("- - ", &format!("- {target} ")).parse::<Board>().ok()
+            let mut builder = BoardBuilder::new();
+            builder.put(white, Piece::WhiteKing).put(black, Piece::BlackKing);
+            builder.put(Square::B5, Piece::WhitePawn).put(Square::C5, Piece::BlackPawn);
+            let (Ok(without), Ok(with)) = (builder.build(), builder.en_passant(Some(Square::C6)).build())
+            else {
+                continue;
             };
-            let (Some(without), Some(with)) = (with_target("-"), with_target("c6")) else { continue };
             let Ok(capture) = with.parse_uci("b5c6") else { continue };
             let (ordinary, dtz) = (tables.probe_dtz(&without).unwrap(), tables.probe_dtz(&with).unwrap());
             // A pawn up, White has a draw at least.
@@ -138,8 +137,7 @@ fn a_mated_side_has_lost() {
 fn an_en_passant_capture_that_is_forced_is_no_stalemate() {
     // It takes five men, so this is a table of KQPvKP in which all is drawn, as that stalemate is.
     let pieces = [0x00, 0x11, 0x11, 0x99, 0x66, 0xee, 0x55].repeat(4);
-    let mut bytes = [&[0x71, 0xe8, 0x23, 0x5d, 0x53][..], &pieces, &[0], &[0x80, 2].repeat(8)].concat();
-    bytes.resize(80, 0);
+    let bytes = made_up_table(&[&[0x53][..], &pieces, &[0], &[0x80, 2].repeat(8)].concat());
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("KQPvKP.rtbw"), bytes).unwrap();
     let tables = Syzygy::open([folder.path(), &public_folder()]).unwrap();
