@@ -29,7 +29,8 @@
 //! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
 //! | `syzygy` | Syzygy endgame tablebases for that search | yes |
 //! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds Tabia's own to it | no |
-//! | `lab` | matches, training data, tuning, network training and game review; `lab-plot` adds charts | no |
+//! | `review` | game reviews; `review-plot` adds charts | no |
+//! | `lab` | matches, training data, tuning and network training; `lab-plot` adds charts | no |
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "uci"), no_std)]
@@ -54,6 +55,9 @@ pub use tabia_lab as lab;
 #[cfg(feature = "nnue")]
 #[doc(inline)]
 pub use tabia_nnue as nnue;
+#[cfg(feature = "review")]
+#[doc(inline)]
+pub use tabia_review as review;
 #[cfg(feature = "search")]
 #[doc(inline)]
 pub use tabia_search as search;

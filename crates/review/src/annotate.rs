@@ -6,7 +6,7 @@ use tabia_board::Color;
 use tabia_eval::Score;
 use tabia_formats::pgn::{Annotation, Game};
 
-use super::{Review, ReviewedMove};
+use crate::{Review, ReviewedMove};
 
 impl Review {
     /// The game that was reviewed, with the accuracy, an `[%eval]` on each move, the marks, and each better line as

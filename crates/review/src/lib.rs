@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use tabia_formats::pgn::Reader;
-//! use tabia_lab::review::{Mark, Reviewer};
+//! use tabia_review::{Mark, Reviewer};
 //! use tabia_search::{Limits, Searcher};
 //!
 //! let game = Reader::new(&b"1. f3 e5 2. g4 Qh4# 0-1"[..]).next().unwrap()?;
@@ -13,6 +13,10 @@
 //! assert!(text.contains("2. g4 $4 {[%eval #-1] Blunder"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The feature `plot` draws reviews as SVG, and `serde` stores them.
+
+#![forbid(unsafe_code)]
 
 mod annotate;
 mod chances;
@@ -24,7 +28,7 @@ mod terms;
 pub use chances::{Mark, winning_chances};
 #[cfg(feature = "plot")]
 pub use plot::plot;
-pub use reviewer::{Reviewer, review_all};
+pub use reviewer::Reviewer;
 use tabia_board::{Board, Color, Move, PerSide};
 use tabia_eval::Score;
 pub use terms::TermChange;

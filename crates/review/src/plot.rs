@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use tabia_board::Color as Side;
 
-use super::{Mark, Review, ReviewedMove, winning_chances};
+use crate::{Mark, Review, ReviewedMove, winning_chances};
 
 const PANEL: (u32, u32) = (760, 280);
 const MARKS: [(Mark, RGBColor, u32); 3] = [

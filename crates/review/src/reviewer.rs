@@ -9,8 +9,7 @@ use tabia_eval_machine::MachineEvaluator;
 use tabia_formats::pgn::{self, GameResult};
 use tabia_search::{Limits, Line, Policy, Searcher, StandardPolicy, StopHandle};
 
-use super::{Mark, Review, ReviewedMove, chances, terms};
-use crate::{JobError, Monitor, job};
+use crate::{Mark, Review, ReviewedMove, chances, terms};
 
 /// The fifty-move rule ends a search's interest in earlier positions.
 const MOST_HISTORY: usize = 100;
@@ -47,7 +46,7 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
     ///
     /// ```
     /// use tabia_formats::pgn::Reader;
-    /// use tabia_lab::review::Reviewer;
+    /// use tabia_review::Reviewer;
     /// use tabia_search::{Limits, Searcher, StopHandle};
     ///
     /// let game = Reader::new(&b"1. e4 e5 *"[..]).next().unwrap()?;
@@ -62,11 +61,35 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&mut self, game: &pgn::Game) -> Option<Review> {
-        self.review_while(game, || true)
+        self.review_with_progress(game, |_, _| ControlFlow::Continue(()))
     }
 
-    /// Asks `goes_on` before each move, and gives up if it says no.
-    fn review_while(&mut self, game: &pgn::Game, goes_on: impl Fn() -> bool) -> Option<Review> {
+    /// As [`review`](Self::review), and calls `on_progress` after each move with how many are done and how many there
+    /// are. If that breaks, there is no review. This needs no second thread, so it suits a web page.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use tabia_formats::pgn::Reader;
+    /// use tabia_review::Reviewer;
+    /// use tabia_search::{Limits, Searcher};
+    ///
+    /// let game = Reader::new(&b"1. e4 e5 2. Nf3 *"[..]).next().unwrap()?;
+    /// let mut reviewer = Reviewer::new(Searcher::default(), Limits::new().nodes(1_000));
+    /// let mut shown = Vec::new();
+    /// let review = reviewer.review_with_progress(&game, |done, total| {
+    ///     shown.push(format!("{done}/{total}"));
+    ///     if done < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert_eq!(shown, ["1/3", "2/3"]);
+    /// assert_eq!(review, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn review_with_progress(
+        &mut self,
+        game: &pgn::Game,
+        mut on_progress: impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> Option<Review> {
         let (boards, moves): (Vec<_>, Vec<_>) = (game.positions().collect(), game.main_line().collect());
         self.searcher.clear();
         let mut reviewed = Vec::new();
@@ -74,12 +97,13 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
         // From the end, so that the table brings what the game showed to the moves that led there.
         let mut after = self.best_line(&boards, &moves, may_be_drawn);
         for ply in (0..moves.len()).rev() {
-            if self.is_stopped() || !goes_on() {
+            if self.is_stopped() {
                 return None;
             }
             let best = self.best_line(&boards[..=ply], &moves[..ply], false);
             reviewed.extend(moves[ply].map(|played| self.judge(ply, boards[ply], played, &best, &after)));
             after = best;
+            on_progress(moves.len() - ply, moves.len()).continue_value()?;
         }
         reviewed.reverse();
         // The last search may have been cut short.
@@ -140,36 +164,4 @@ impl<E, P> fmt::Debug for Reviewer<E, P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Reviewer").field("limits", &self.limits).finish_non_exhaustive()
     }
-}
-
-/// Reviews games with a thread for each of `reviewers`, and calls `on_review` on this thread, in order. It takes
-/// only a few games ahead, so there may be any number. The monitor counts moves, and its total is 0. Stopping it
-/// gives up the games that are not finished, after the searches under way. A stop handle in the reviewers' limits ends
-/// those too.
-///
-/// # Errors
-/// If there is no reviewer, or a thread cannot be started.
-///
-/// # Panics
-/// If an evaluator panics, once every thread has ended.
-pub fn review_all<E: Evaluator + Send, P: Policy + Send>(
-    reviewers: Vec<Reviewer<E, P>>,
-    games: impl IntoIterator<Item = pgn::Game>,
-    monitor: &Monitor,
-    mut on_review: impl FnMut(pgn::Game, Review),
-) -> Result<(), JobError> {
-    job::check_threads(reviewers.len()).map_err(JobError::Settings)?;
-    monitor.set(0, 0, "moves");
-    let review = |reviewer: &mut Reviewer<E, P>, game: pgn::Game, halt: &Monitor| {
-        let review = reviewer.review_while(&game, || {
-            monitor.advance(1);
-            !halt.is_stopped()
-        });
-        Ok(review.map(|review| (game, review)))
-    };
-    job::in_order(reviewers, games.into_iter(), monitor, review, |reviewed| {
-        let Some((game, review)) = reviewed else { return Ok(ControlFlow::Break(())) };
-        on_review(game, review);
-        Ok(ControlFlow::Continue(()))
-    })
 }

@@ -13,7 +13,7 @@ const HALVING_LOSS: f64 = 10.0;
 ///
 /// ```
 /// use tabia_eval::Score;
-/// use tabia_lab::review::winning_chances;
+/// use tabia_review::winning_chances;
 ///
 /// let chances = [Score::DRAW, Score::new(300), Score::mated_in(4)].map(winning_chances);
 /// assert_eq!(chances.map(f64::round), [50.0, 75.0, 0.0]);

@@ -1,0 +1,42 @@
+//! Reviewing many games at once. Everything but [`review_all`] is the crate `tabia-review`, which can be used alone.
+
+use std::ops::ControlFlow;
+
+use tabia_eval::Evaluator;
+use tabia_formats::pgn;
+pub use tabia_review::*;
+use tabia_search::Policy;
+
+use crate::{JobError, Monitor, job};
+
+/// Reviews games with a thread for each of `reviewers`, and calls `on_review` on this thread, in order. It takes
+/// only a few games ahead, so there may be any number. The monitor counts moves, and its total is 0. Stopping it
+/// gives up the games that are not finished, after the searches under way. A stop handle in the reviewers' limits ends
+/// those too.
+///
+/// # Errors
+/// If there is no reviewer, or a thread cannot be started.
+///
+/// # Panics
+/// If an evaluator panics, once every thread has ended.
+pub fn review_all<E: Evaluator + Send, P: Policy + Send>(
+    reviewers: Vec<Reviewer<E, P>>,
+    games: impl IntoIterator<Item = pgn::Game>,
+    monitor: &Monitor,
+    mut on_review: impl FnMut(pgn::Game, Review),
+) -> Result<(), JobError> {
+    job::check_threads(reviewers.len()).map_err(JobError::Settings)?;
+    monitor.set(0, 0, "moves");
+    let review = |reviewer: &mut Reviewer<E, P>, game: pgn::Game, halt: &Monitor| {
+        let review = reviewer.review_with_progress(&game, |_, _| {
+            monitor.advance(1);
+            if halt.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok(review.map(|review| (game, review)))
+    };
+    job::in_order(reviewers, games.into_iter(), monitor, review, |reviewed| {
+        let Some((game, review)) = reviewed else { return Ok(ControlFlow::Break(())) };
+        on_review(game, review);
+        Ok(ControlFlow::Continue(()))
+    })
+}
