@@ -35,6 +35,8 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "uci"), no_std)]
 
+#[cfg(feature = "cli")]
+pub mod cli;
 #[cfg(all(feature = "uci", feature = "eval-machine"))]
 pub mod engine;
 

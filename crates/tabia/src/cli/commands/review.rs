@@ -7,20 +7,20 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::thread;
 
+use crate::engine::StockEvaluator;
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
-use tabia::engine::StockEvaluator;
 use tabia_board::Color;
 use tabia_formats::AnyRecord;
 use tabia_formats::pgn::Game;
 use tabia_lab::review::{self, Mark, Review, Reviewer};
 use tabia_search::Limits;
 
-use crate::console::{self, At};
-use crate::evaluator::EvaluatorArguments;
-use crate::files::{self, Files};
-use crate::input::{self, Records};
-use crate::limits::SearchArguments;
+use crate::cli::console::{self, At};
+use crate::cli::evaluator::EvaluatorArguments;
+use crate::cli::files::{self, Files};
+use crate::cli::input::{self, Records};
+use crate::cli::limits::SearchArguments;
 
 const USUAL_NODES: u64 = 100_000;
 /// A picture of more games would be too long to look through.

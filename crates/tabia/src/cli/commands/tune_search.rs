@@ -8,10 +8,10 @@ use tabia_lab::Destination;
 use tabia_lab::play::{EngineCommand, Entrant, Match};
 use tabia_lab::spsa::{Parameter, Spsa, SpsaSummary};
 
-use crate::console::{self, say};
-use crate::files::{self, Files};
-use crate::games::{GameArguments, LOG_INTERVAL};
-use crate::learning::{given, write};
+use crate::cli::console::{self, say};
+use crate::cli::files::{self, Files};
+use crate::cli::games::{GameArguments, LOG_INTERVAL};
+use crate::cli::learning::{given, write};
 
 /// How many parameters a line of progress shows.
 const SHOWN: usize = 3;

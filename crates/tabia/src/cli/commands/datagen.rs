@@ -8,11 +8,11 @@ use tabia_lab::data::{self, Datagen, DatagenSummary};
 use tabia_lab::play::{EngineCommand, Entrant};
 use tabia_search::Searcher;
 
-use crate::console::{self, say};
-use crate::evaluator::EvaluatorArguments;
-use crate::files::{self, Files};
-use crate::games::load_book;
-use crate::learning::given;
+use crate::cli::console::{self, say};
+use crate::cli::evaluator::EvaluatorArguments;
+use crate::cli::files::{self, Files};
+use crate::cli::games::load_book;
+use crate::cli::learning::given;
 
 /// Make training data by self-play, of Tabia or of any UCI engine
 ///

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::input;
+use crate::cli::input;
 
 /// Print one FEN a line: each EPD record, or each game's main line with its start
 #[derive(Debug, clap::Args)]

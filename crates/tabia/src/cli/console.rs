@@ -12,8 +12,8 @@ use tabia_lab::{JobError, Monitor, Progress};
 
 /// Like `println!`, but a closed pipe is an error to pass up with `?`, and not a panic.
 macro_rules! say {
-    () => { $crate::console::say_line(format_args!("")) };
-    ($($text:tt)*) => { $crate::console::say_line(format_args!($($text)*)) };
+    () => { $crate::cli::console::say_line(format_args!("")) };
+    ($($text:tt)*) => { $crate::cli::console::say_line(format_args!($($text)*)) };
 }
 pub(crate) use say;
 

@@ -2,17 +2,17 @@
 
 use std::{io, mem};
 
+use crate::engine::StockEvaluator;
 use anyhow::{Result, ensure};
 use serde_json::json;
-use tabia::engine::StockEvaluator;
 use tabia_board::{Board, Game, Move};
 use tabia_formats::AnyRecord;
 use tabia_search::{Limits, Line, Report, ScoreBound, Searcher, StopHandle};
 
-use crate::console::{self, say};
-use crate::evaluator::EvaluatorArguments;
-use crate::input::{self, Source};
-use crate::limits::SearchArguments;
+use crate::cli::console::{self, say};
+use crate::cli::evaluator::EvaluatorArguments;
+use crate::cli::input::{self, Source};
+use crate::cli::limits::SearchArguments;
 
 /// Search a position, each record of an EPD file, or the end of each game of a PGN file
 ///

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use tabia_lab::data::{Label, LabelSummary, Skipped};
 use tabia_lab::play::{EngineCommand, Pace};
 
-use crate::console::{self, say};
-use crate::files::{self, Files};
+use crate::cli::console::{self, say};
+use crate::cli::files::{self, Files};
 
 /// Turn positions into training records, with a UCI teacher's scores or with their own
 ///

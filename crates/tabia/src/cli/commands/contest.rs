@@ -8,10 +8,10 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use tabia_lab::play::{EngineCommand, Entrant, Match, Standing};
 use tabia_lab::stats::{EloModel, Sprt, Verdict};
 
-use crate::console::{self, say};
-use crate::files::{self, Files};
-use crate::games::{GameArguments, LOG_INTERVAL};
-use crate::learning::given;
+use crate::cli::console::{self, say};
+use crate::cli::files::{self, Files};
+use crate::cli::games::{GameArguments, LOG_INTERVAL};
+use crate::cli::learning::given;
 
 /// Play two UCI engines against each other, and give the Elo difference
 ///

@@ -7,8 +7,8 @@ use indicatif::ProgressStyle;
 use tabia_lab::JobError;
 use tabia_lab::data::Shuffle;
 
-use crate::console::{self, say};
-use crate::files::{self, Files};
+use crate::cli::console::{self, say};
+use crate::cli::files::{self, Files};
 
 /// Shuffle files of training records into one, and remove duplicates
 ///

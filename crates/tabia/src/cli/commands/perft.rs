@@ -3,8 +3,8 @@
 use anyhow::Result;
 use tabia_board::CastlingNotation;
 
-use crate::console::say;
-use crate::input::Source;
+use crate::cli::console::say;
+use crate::cli::input::Source;
 
 /// Count the ways to play some plies: for each move, and in all
 #[derive(Debug, clap::Args)]

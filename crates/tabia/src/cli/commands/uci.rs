@@ -2,13 +2,13 @@
 
 use std::io;
 
+use crate::engine::{EngineBuilder, StockEvaluator};
 use anyhow::Result;
-use tabia::engine::{EngineBuilder, StockEvaluator};
 use tabia_search::Searcher;
 use tabia_uci::{RunError, Server};
 
-use crate::evaluator::EvaluatorArguments;
-use crate::limits::TunablesArgument;
+use crate::cli::evaluator::EvaluatorArguments;
+use crate::cli::limits::TunablesArgument;
 
 /// Speak UCI on standard input and output
 #[derive(Debug, Default, clap::Args)]

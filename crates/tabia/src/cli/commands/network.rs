@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tabia_nnue::{Layout, Network};
 
-use crate::console::{self, say};
-use crate::files::{self, Files};
-use crate::learning::write;
+use crate::cli::console::{self, say};
+use crate::cli::files::{self, Files};
+use crate::cli::learning::write;
 
 /// Check a network, suggest its EvalScale, and give it a header so that it needs no layout
 #[derive(Debug, clap::Args)]

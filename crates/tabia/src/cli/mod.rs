@@ -1,7 +1,5 @@
 //! The `tabia` command: arguments and printing. The chess is all in the libraries.
 
-#![forbid(unsafe_code)]
-
 mod commands;
 mod console;
 mod evaluator;
@@ -13,11 +11,12 @@ mod limits;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 use std::{env, iter};
 
 use clap::Parser;
 
-use crate::commands::{Command, uci};
+use crate::cli::commands::{Command, uci};
 
 /// A chess engine, with tools to analyse, explain, test and tune. With no command it speaks UCI.
 #[derive(Debug, Parser)]
@@ -46,7 +45,11 @@ fn attach_negative_bounds(words: impl Iterator<Item = OsString>) -> impl Iterato
     })
 }
 
-fn main() -> ExitCode {
+static EVALFILE: OnceLock<&[u8]> = OnceLock::new();
+
+/// Is the whole of the program, with `evalfile` as its built-in network if there is one.
+pub fn run(evalfile: Option<&'static [u8]>) -> ExitCode {
+    evalfile.into_iter().for_each(|bytes| _ = EVALFILE.set(bytes));
     let words: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     console::exit(if uci::is_protocol(&words) {
         uci::run_commands(&Default::default(), &words)

@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use tabia_lab::{Epoch, Target, write_atomically};
 
-use crate::console::{At, say};
+use crate::cli::console::{At, say};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct TargetArguments {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use tabia_lab::data::Skipped;
 use tabia_lab::play::{Adjudication, Book, Match, Pace};
 
-use crate::console;
+use crate::cli::console;
 
 /// How often progress is printed where there is no terminal for the bar.
 pub(crate) const LOG_INTERVAL: Duration = Duration::from_secs(10);

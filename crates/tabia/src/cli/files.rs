@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use tabia_lab::{Destination, check_replaceable, resume_file_of};
 
-use crate::console::{self, At};
+use crate::cli::console::{self, At};
 
 /// For an output's argument: `-` is standard output.
 pub(crate) fn output() -> impl TypedValueParser<Value = PathBuf> {

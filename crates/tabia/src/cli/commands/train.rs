@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use tabia_lab::train::{Trainer, Training};
 use tabia_nnue::Layout;
 
-use crate::console::{self, say};
-use crate::files::{self, Files};
-use crate::learning::{TargetArguments, given, print_epoch, write};
+use crate::cli::console::{self, say};
+use crate::cli::files::{self, Files};
+use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 
 /// Train a network on training records
 ///

@@ -10,10 +10,10 @@ use tabia_lab::Epoch;
 use tabia_lab::data::{ReadError, Skipped};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
 
-use crate::console::{self, At, say};
-use crate::evaluator::EvaluatorArguments;
-use crate::files::{self, Files};
-use crate::learning::{TargetArguments, given, print_epoch, write};
+use crate::cli::console::{self, At, say};
+use crate::cli::evaluator::EvaluatorArguments;
+use crate::cli::files::{self, Files};
+use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 
 /// Tune the evaluation's weights on training records
 #[derive(Debug, clap::Args)]

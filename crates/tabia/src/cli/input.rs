@@ -10,8 +10,8 @@ use indicatif::ProgressBar;
 use tabia_board::Board;
 use tabia_formats::{AnyReader, AnyRecord, ReadError};
 
-use crate::console::{self, At};
-use crate::files::Files;
+use crate::cli::console::{self, At};
+use crate::cli::files::Files;
 
 /// Opens a file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::engine::StockEvaluator;
 use anyhow::Result;
-use tabia::engine::StockEvaluator;
 use tabia_search::{Limits, Searcher, TunableValues, TunableValuesError};
 
-use crate::console::At;
+use crate::cli::console::At;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Search")]

@@ -3,18 +3,18 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::engine::StockEvaluator;
 use anyhow::{Result, ensure};
 use serde_json::json;
-use tabia::engine::StockEvaluator;
 use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
 use tabia_eval::{Evaluator, Score, piece_worth};
 use tabia_eval_machine::{Bounds, ExplainedTerm, Explanation};
 use tabia_formats::svg::{Diagram, HeatMaps, Tone};
 
-use crate::console::{At, say};
-use crate::evaluator::EvaluatorArguments;
-use crate::files::{self, Files};
-use crate::input::Source;
+use crate::cli::console::{At, say};
+use crate::cli::evaluator::EvaluatorArguments;
+use crate::cli::files::{self, Files};
+use crate::cli::input::Source;
 
 /// Show what the oracle chose and why, and each term of the static score for each side
 ///

@@ -9,10 +9,10 @@ use tabia_formats::epd::{Record, Verdict};
 use tabia_lab::analyse_all;
 use tabia_search::Report;
 
-use crate::console::{self, say};
-use crate::evaluator::EvaluatorArguments;
-use crate::input::{self, Skipped};
-use crate::limits::SearchArguments;
+use crate::cli::console::{self, say};
+use crate::cli::evaluator::EvaluatorArguments;
+use crate::cli::input::{self, Skipped};
+use crate::cli::limits::SearchArguments;
 
 /// Run an EPD test suite (bm, am, mate distances), and list the misses
 ///

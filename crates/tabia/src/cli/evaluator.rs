@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::engine::{Evaluation, StockEvaluator};
 use anyhow::{Result, ensure};
-use tabia::engine::{Evaluation, StockEvaluator};
 use tabia_eval_machine::{Oracle, Weights};
 use tabia_nnue::{Layout, Network};
 
-use crate::console::{self, At};
+use crate::cli::console::{self, At};
 
 /// The values of `--evaluator`, the machine first.
 const KINDS: [&str; 2] = ["machine", "nnue"];
@@ -70,7 +70,7 @@ impl EvaluatorArguments {
 
     /// What the arguments ask for, with its files read.
     pub(crate) fn evaluation(&self) -> Result<Evaluation> {
-        let mut evaluation = Evaluation::new().evalfile(tabia::evalfile!());
+        let mut evaluation = Evaluation::new().evalfile(super::EVALFILE.get().copied());
         evaluation = evaluation.frozen(self.frozen).zero_defaults(self.zero_defaults);
         if let Some(path) = &self.weights {
             evaluation = evaluation.weights(Weights::load(path)?);

@@ -6,8 +6,8 @@ use anyhow::Result;
 use tabia_lab::spsa;
 use tabia_search::TunableValues;
 
-use crate::console::say;
-use crate::files::Files;
+use crate::cli::console::say;
+use crate::cli::files::Files;
 
 /// Make tuned values the built-in defaults, by rewriting the source that declares them
 ///
