@@ -1,11 +1,10 @@
 //! Lazy SMP: every thread searches the same root, and they help each other through the table.
 
-use std::sync::Mutex;
+use std::sync::RwLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{hint, iter, thread};
+use std::{hint, panic, thread};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use tabia_eval::Evaluator;
 
 use crate::tree::Tree;
@@ -31,8 +30,6 @@ enum Cause {
 /// The threads beyond the first.
 pub(crate) struct Helpers<E, P> {
     workers: Vec<Worker<E, P>>,
-    /// Their threads, which sleep between searches. There are fewer if the system would start no more.
-    pool: Option<ThreadPool>,
     /// Chosen in `resize`, the one place that knows `Clone + Send`. A searcher with one thread needs neither.
     run: Runner<E, P>,
     /// Whether the first thread's evaluator, or its policy, has been changed since the helpers copied it.
@@ -47,7 +44,7 @@ type Runner<E, P> =
 impl<E: Evaluator, P: Policy> Helpers<E, P> {
     pub(crate) fn none() -> Self {
         let run: Runner<E, P> = |_, main, _, lead| lead(main, 0);
-        Self { workers: Vec::new(), pool: None, run, is_evaluator_stale: false, is_policy_stale: false }
+        Self { workers: Vec::new(), run, is_evaluator_stale: false, is_policy_stale: false }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -80,11 +77,6 @@ impl<E: Evaluator, P: Policy> Helpers<E, P> {
             self.workers.push(Worker::new(main.evaluator.clone(), main.policy.clone()));
         }
         drop(trials);
-        if self.len() != before {
-            // The old threads go first, as they count against the system's limit.
-            self.pool = None;
-            self.pool = start_pool(self.len());
-        }
         self.run = run_in_parallel;
         Ok(())
     }
@@ -102,14 +94,6 @@ impl<E: Evaluator, P: Policy> Helpers<E, P> {
         });
         report.unwrap_or_default()
     }
-}
-
-/// If the system has not so many threads to give, the search is as sound with fewer.
-fn start_pool(threads: usize) -> Option<ThreadPool> {
-    let sizes = iter::successors(Some(threads), |size| Some(size / 2));
-    sizes
-        .take_while(|&size| size > 0)
-        .find_map(|size| ThreadPoolBuilder::new().num_threads(size).build().ok())
 }
 
 /// Address space for a helper's stack and tables, if the system has it. None of it is touched.
@@ -139,21 +123,43 @@ fn run_in_parallel<E: Evaluator + Clone + Send, P: Policy + Clone + Send>(
         }
     }
     (helpers.is_evaluator_stale, helpers.is_policy_stale) = (false, false);
-    let Some(pool) = &helpers.pool else { return lead(main, 0) };
-    // Each thread always gets the same worker, whose tables then stay near it in memory.
-    let workers = Vec::from_iter(helpers.workers.iter_mut().map(Mutex::new));
-    pool.in_place_scope(|scope| {
+    let assist = |helper: &mut Worker<E, P>| {
+        let stop = StopOnDrop(&shared.counters.stop);
+        if keeps_evaluator {
+            helper.evaluator.prepare(shared.root.game.board());
+        }
+        Tree::new(helper, shared, None, &mut |_| {}).assist();
+        stop.disarm();
+    };
+    run_beside(&mut helpers.workers, assist, |started| {
         let _stop = StopOnDrop(&shared.counters.stop);
-        scope.spawn_broadcast(|_, thread| {
-            let Ok(mut helper) = workers[thread.index()].lock() else { return };
-            let stop = StopOnDrop(&shared.counters.stop);
-            if keeps_evaluator {
-                helper.evaluator.prepare(shared.root.game.board());
-            }
-            Tree::new(&mut helper, shared, None, &mut |_| {}).assist();
-            stop.disarm();
-        });
-        lead(main, pool.current_num_threads());
+        lead(main, started);
+    });
+}
+
+/// Runs `assist` on a new thread for each worker, and `lead` on this one with the number of threads that have started.
+/// If the system has not so many to give, the search is as sound with fewer.
+///
+/// These are plain threads because a pool such as rayon's runs the caller's other jobs while it waits for its own.
+fn run_beside<W: Send>(workers: &mut [W], assist: impl Fn(&mut W) + Sync, lead: impl FnOnce(usize)) {
+    // Helpers wait here until all have started. Otherwise the first ones would take the cores from this thread.
+    let gate = RwLock::new(());
+    thread::scope(|scope| {
+        let (closed, gate, assist) = (gate.write(), &gate, &assist);
+        let start = |worker| {
+            let wait_and_assist = move || {
+                drop(gate.read());
+                assist(worker);
+            };
+            thread::Builder::new().spawn_scoped(scope, wait_and_assist).ok()
+        };
+        let threads = Vec::from_iter(workers.iter_mut().map_while(start));
+        drop(closed);
+        lead(threads.len());
+        // Joining by hand passes on the helper's own panic, where the scope would make up another.
+        for thread in threads {
+            thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        }
     });
 }
 
