@@ -53,21 +53,17 @@ pub fn store(table: Rc<Table>) -> Contestant {
     })
 }
 
-/// Reads of one word from the cache lines that probes would read.
-pub fn bare_read(table: Rc<Table>, pace: Pace) -> Contestant {
-    accesses("a bare read", table.mebibytes(), pace, move |key, _| table.bare_read(key))
-}
-
-/// Such reads, one at a time, from as much other memory: on huge pages like a table's, or on small ones.
+/// Reads of one word from random cache lines of as much memory as a table has: on huge pages like a table's, or
+/// on small ones.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub fn paged_read(mebibytes: usize, has_huge_pages: bool) -> Contestant {
+pub fn bare_read(mebibytes: usize, has_huge_pages: bool, pace: Pace) -> Contestant {
     let mut memory = MmapMut::map_anon(mebibytes * MEBIBYTE).expect("the machine has room for the memory");
     // As for the table, small pages serve if the system has no huge ones.
     #[cfg(target_os = "linux")]
     let _ =
         memory.advise(if has_huge_pages { memmap2::Advice::HugePage } else { memmap2::Advice::NoHugePage });
     memory.fill(1);
-    accesses("a bare read", mebibytes, Pace::OneAtATime, move |key, _| {
+    accesses("a bare read", mebibytes, pace, move |key, _| {
         let (lines, _) = memory.as_chunks::<CACHE_LINE>();
         let line = &lines[((u128::from(key) * lines.len() as u128) >> 64) as usize];
         u64::from_ne_bytes(line.as_chunks().0[0])

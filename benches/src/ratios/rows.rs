@@ -214,7 +214,7 @@ fn beside_bare_reads() -> Vec<Comparison> {
     let filled = table::filled(TABLE_MEBIBYTES);
     // To take at most 1.25 times as long is to have 0.8 of the speed.
     let compare = |measure, target, ours, pace| {
-        Comparison::new(measure, target, ours, vec![table::bare_read(filled.clone(), pace)])
+        Comparison::new(measure, target, ours, vec![table::bare_read(TABLE_MEBIBYTES, true, pace)])
     };
     let probe = |measure, target, pace| compare(measure, target, table::probe(filled.clone(), pace), pace);
     vec![
@@ -232,7 +232,7 @@ fn beside_safe_code() -> io::Result<Vec<Comparison>> {
     ];
     let mut comparisons = beside_build(Build::PORTABLE, &dispatch)?;
 
-    let read = |is_huge| table::paged_read(TABLE_MEBIBYTES, is_huge);
+    let read = |is_huge| table::bare_read(TABLE_MEBIBYTES, is_huge, Pace::OneAtATime);
     let filled = table::filled(TABLE_MEBIBYTES);
     let probes = [table::prefetched_probe(filled.clone()), table::probe(filled, Pace::Overlapped)];
     comparisons.extend([

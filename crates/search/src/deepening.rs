@@ -27,12 +27,14 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             report = self.report(depth);
             (self.listener)(Event::Report(&report));
             if !self.time.as_mut().is_some_and(|time| time.should_deepen(&report)) {
-                return Report { stop_reason: self.stop_reason(), ..report };
+                report.stop_reason = self.stop_reason();
+                return report;
             }
         }
         // An unfinished iteration may have found a better move, but its lines are not a complete set.
         // Nor does it prove a loss: a move that it did not reach may hold out for longer.
-        let mut last = Report { stop_reason: self.stop_reason(), ..self.report(report.depth) };
+        let mut last = self.report(report.depth);
+        last.stop_reason = self.stop_reason();
         if root.multi_pv > 1 && report.depth == 0 {
             last.lines = led_by(report.lines, last.best_move());
         } else if root.multi_pv > 1 || last.score().is_loss() {
@@ -129,16 +131,15 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             lines
                 .push(Line::new(if board.in_check() { Score::mated_in(0) } else { Score::DRAW }, Vec::new()));
         }
-        Report {
-            selective_depth: self.selective_depth as u32,
-            nodes: self.publish_nodes(),
-            time: self.time.as_ref().map(TimeManager::elapsed).unwrap_or_default(),
-            hashfull: self.shared.table.hashfull(),
-            tablebase_hits: self.shared.counters.tablebase_hits.load(Relaxed)
-                + u64::from(root.moves.first().is_some_and(|ranked| ranked.verdict.is_some())),
-            best_move_effort: self.root_moves.best_move_effort(),
-            ..Report::new(depth, lines)
-        }
+        let mut report = Report::new(depth, lines);
+        report.selective_depth = self.selective_depth as u32;
+        report.nodes = self.publish_nodes();
+        report.time = self.time.as_ref().map(TimeManager::elapsed).unwrap_or_default();
+        report.hashfull = self.shared.table.hashfull();
+        report.tablebase_hits = self.shared.counters.tablebase_hits.load(Relaxed)
+            + u64::from(root.moves.first().is_some_and(|ranked| ranked.verdict.is_some()));
+        report.best_move_effort = self.root_moves.best_move_effort();
+        report
     }
 }
 

@@ -15,7 +15,7 @@
 //! nothing, and under a depth or node limit it is deterministic.
 //!
 //! To change one of its decisions, such as a reduction or a pruning rule, write a [`policy`]. A whole search of
-//! your own can still use [`Limits`], [`TimeManager`] and [`Report`].
+//! your own can take [`Limits`], [`TimeManager`] and [`Report`] from the small crate `tabia-engine`.
 
 #![forbid(unsafe_code)]
 
@@ -23,43 +23,30 @@ mod correction;
 mod deepening;
 mod event;
 mod heuristics;
-mod limits;
 mod node;
 mod ordering;
 pub mod policy;
-mod report;
 mod root;
 mod root_moves;
 mod searcher;
-mod skill;
-mod stop;
-mod stopwatch;
-mod tablebase;
 mod threads;
-mod time;
 mod tree;
-mod tunable_values;
 mod tunables;
 mod voting;
 mod worker;
 
 pub use event::Event;
 pub use heuristics::Heuristics;
-pub use limits::{Clock, Limits};
 #[doc(no_inline)]
 pub use policy::{Policy, StandardPolicy};
-pub use report::{Line, Report, ScoreBound, StopReason};
 pub use searcher::Searcher;
-pub use skill::Skill;
-pub use stop::StopHandle;
+#[doc(inline)]
+pub use tabia_engine::{
+    Clock, Limits, Line, MAX_DEPTH, Report, ScoreBound, Skill, StopHandle, StopReason, Tablebase,
+    TimeManager, TunableValues, TunableValuesError, Wdl,
+};
 #[doc(no_inline)]
 pub use tabia_eval::{TunableMut, tunables};
 pub use tabia_tt::SizeError;
-pub use tablebase::{Tablebase, Wdl};
 pub use threads::{MAX_THREADS, ThreadCountError};
-pub use time::TimeManager;
-pub use tunable_values::{TunableValues, TunableValuesError};
 pub use tunables::{Tunable, TunableError, Tunables};
-
-/// The deepest iteration. A higher depth limit counts as this one.
-pub const MAX_DEPTH: u32 = 120;

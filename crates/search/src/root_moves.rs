@@ -107,11 +107,12 @@ impl RootMoves {
     /// The lines, with the tablebase's verdicts. None shows more than one of a better tier.
     pub(crate) fn lines(&self) -> impl Iterator<Item = Line> {
         self.moves.iter().scan(None, |ceiling: &mut Option<Score>, RootMove { ranked, line, .. }| {
-            let mut score = ranked.reported(line.score);
+            let mut line = line.clone();
+            line.score = ranked.reported(line.score);
             if ranked.verdict.is_some() {
-                score = *ceiling.insert(ceiling.map_or(score, |ceiling| score.min(ceiling)));
+                line.score = *ceiling.insert(ceiling.map_or(line.score, |ceiling| line.score.min(ceiling)));
             }
-            Some(Line { score, ..line.clone() })
+            Some(line)
         })
     }
 

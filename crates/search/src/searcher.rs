@@ -156,7 +156,7 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     }
 
     fn run(&mut self, game: &Game, limits: &Limits, listener: &mut Listener<'_>) -> Report {
-        let time = TimeManager::start_at(game.board(), limits, &self.tunables);
+        let time = TimeManager::start_at(game.board(), limits, &self.tunables.time);
         let stamp: Stamp = self.main.evaluator.prepare(game.board()).with_number(self.revision);
         self.table.next_age();
         let earlier_ages = if self.last_stamp.0 == stamp { self.last_stamp.1 } else { 0 };
@@ -167,19 +167,19 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
             static_ages: self.last_stamp.1,
             root: &Root::new(game, limits, self.tablebase.as_deref()),
             heuristics: self.heuristics,
-            tunables: &self.tunables,
+            tunables: &self.tunables.tree,
             tablebase_depth: self.tablebase_depth,
             counters: Counters::default(),
             votes: Mutex::default(),
         };
         let helpers = self.helpers.len();
-        let report = self.helpers.assist(&mut self.main, &shared, |main, started| {
+        let mut report = self.helpers.assist(&mut self.main, &shared, |main, started| {
             if started < helpers {
                 listener(Event::FewerThreads { threads: 1 + started });
             }
             Tree::new(main, &shared, Some(time), listener).lead()
         });
-        let mut report = Report { nodes: shared.counters.nodes.load(Relaxed), ..report };
+        report.nodes = shared.counters.nodes.load(Relaxed);
         if let Some(line) = outvoting(&report, shared.votes.into_inner().unwrap_or_default()) {
             report.lines = vec![line];
             listener(Event::Report(&report));

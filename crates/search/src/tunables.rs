@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use tabia_engine::TimePlan;
 use tabia_eval::{TunableMut, tunables};
 
 /// One tunable number, as [`Tunables::list`] describes it.
@@ -32,8 +33,8 @@ pub enum TunableError {
 
 // Margins are centipawns. Reductions are in 1024ths of a ply.
 tunables! {
-    /// The margins, depths and factors of the search, by name.
-    pub struct Tunables;
+    /// The numbers that the tree reads.
+    pub(crate) struct TreeTunables;
 
     aspiration_depth = 4 in 2..=8;
     aspiration_window = 13 in 4..=60;
@@ -113,16 +114,20 @@ tunables! {
     doubt_reverse_futility = 9 in 0..=32;
     doubt_futility = 3 in 0..=32;
     material_scale = -3 in -16..=16;
+}
 
-    time_opening_moves = 24 in 10..=50;
-    time_ending_moves = 16 in 8..=50;
-    time_planned_moves = 22 in 10..=50;
-    time_increment_percent = 90 in 50..=100;
-    time_soft_percent = 80 in 40..=120;
-    time_hard_percent = 400 in 200..=600;
+/// The margins, depths and factors of the search and of its time plan, by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tunables {
+    pub(crate) tree: TreeTunables,
+    pub(crate) time: TimePlan,
 }
 
 impl Tunables {
+    pub(crate) fn lend(&mut self) -> Vec<TunableMut<'_>> {
+        self.tree.lend().into_iter().chain(self.time.tunables()).collect()
+    }
+
     /// Every tunable, with its value and its range.
     pub fn list(&self) -> Vec<Tunable> {
         describe(self.clone().lend())

@@ -9,8 +9,9 @@ use tabia_tt::Table;
 use crate::correction::Corrections;
 use crate::ordering::History;
 use crate::root::Root;
+use crate::tunables::TreeTunables;
 use crate::voting::Vote;
-use crate::{Heuristics, Policy, Tunables};
+use crate::{Heuristics, Policy};
 
 /// What all the threads of one search see.
 pub(crate) struct Shared<'a> {
@@ -22,7 +23,7 @@ pub(crate) struct Shared<'a> {
     pub(crate) static_ages: u32,
     pub(crate) root: &'a Root<'a>,
     pub(crate) heuristics: Heuristics,
-    pub(crate) tunables: &'a Tunables,
+    pub(crate) tunables: &'a TreeTunables,
     /// The least depth at which the tablebase's largest tables are probed.
     pub(crate) tablebase_depth: i32,
     pub(crate) counters: Counters,

@@ -10,7 +10,7 @@ use std::io::{self, BufWriter, Write};
 use std::{env, fmt};
 
 use tabia_board::{Board, Game, Move};
-use tabia_search::{Tablebase, Wdl};
+use tabia_engine::{Tablebase, Wdl};
 use tabia_syzygy::{ProbeError, Syzygy};
 
 fn main() -> Result<(), Box<dyn Error>> {

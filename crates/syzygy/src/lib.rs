@@ -35,7 +35,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tabia_board::{Board, Game, Move};
-use tabia_search::{Tablebase, Wdl};
+use tabia_engine::{Tablebase, Wdl};
 
 pub use error::{OpenError, ProbeError};
 use inventory::{BadFiles, Inventory};

@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-use tabia_search::Wdl;
+use tabia_engine::Wdl;
 
 /// The plies without a capture or a pawn move after which a draw can be claimed.
 pub(crate) const FIFTY_MOVES: i32 = 100;
@@ -10,7 +10,7 @@ pub(crate) const FIFTY_MOVES: i32 = 100;
 /// The result of best play for the side to move, from a fresh fifty-move count. As an integer it is -2 to 2.
 ///
 /// ```
-/// use tabia_search::Wdl;
+/// use tabia_engine::Wdl;
 /// use tabia_syzygy::WdlScore;
 ///
 /// assert_eq!(-WdlScore::CursedWin, WdlScore::BlessedLoss);

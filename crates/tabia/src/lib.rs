@@ -23,6 +23,7 @@
 //! | `web` | the browser's clock, for a search in WebAssembly | no |
 //! | `eval` | scores, and the contract between a search and an evaluation | yes |
 //! | `eval-machine` | an evaluation made of plug-ins, which an oracle programs | yes |
+//! | `engine` | what any search takes and gives: limits, reports, the time manager and the tablebase trait | yes |
 //! | `tt` | the lockless transposition table | yes |
 //! | `search` | the alpha-beta search, over any evaluator | yes |
 //! | `uci` | the protocol, over that search or your own | yes |
@@ -39,6 +40,9 @@
 pub mod cli;
 #[cfg(all(feature = "uci", feature = "eval-machine"))]
 pub mod engine;
+#[cfg(all(feature = "engine", not(all(feature = "uci", feature = "eval-machine"))))]
+#[doc(inline)]
+pub use tabia_engine as engine;
 
 #[doc(inline)]
 pub use tabia_board as board;

@@ -49,11 +49,6 @@ impl Bucket {
         self.0.iter().for_each(Entry::clear);
     }
 
-    #[inline]
-    pub(crate) fn first_word(&self) -> u64 {
-        self.0[0].data()
-    }
-
     pub(crate) fn count_of_age(&self, age: u8) -> usize {
         self.0.iter().filter_map(Entry::occupant).filter(|occupant| occupant.age() == age).count()
     }

@@ -77,13 +77,6 @@ impl Table {
         self.bucket(key).probe(key)
     }
 
-    /// For the benchmark: one word of the cache line that a probe reads, which is the least that it can cost.
-    #[doc(hidden)]
-    #[inline]
-    pub fn bare_read(&self, key: u64) -> u64 {
-        self.bucket(key).first_word()
-    }
-
     /// Stores a record under `key`.
     ///
     /// Where the key is already there, a record with no move keeps the old move. An entry of the current
@@ -156,8 +149,7 @@ impl Table {
         sample.map(|bucket| bucket.count_of_age(self.age()) as u32).sum()
     }
 
-    /// The age that entries are stored with now.
-    #[doc(hidden)]
+    /// The age that entries are stored with now: the calls of [`next_age`](Self::next_age), modulo 32.
     #[inline]
     pub fn age(&self) -> u8 {
         self.age.load(Relaxed)

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tabia_board::{Board, Game};
-use tabia_search::{Limits, Report, StopHandle};
+use tabia_engine::{Limits, Report, StopHandle};
 
 use crate::info::per_second;
 use crate::link::Link;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use tabia_board::Game;
-use tabia_search::{Limits, Report, Tablebase};
+use tabia_engine::{Limits, Report, Tablebase};
 
 use crate::{Engine, EngineOption, Reporter};
 

@@ -1,6 +1,6 @@
 //! Reading a line of input as a command.
 
-use tabia_search::StopHandle;
+use tabia_engine::StopHandle;
 
 use crate::go::Go;
 use crate::text::{Words, quoted, split_at_word, tidy};

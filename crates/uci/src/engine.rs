@@ -1,10 +1,9 @@
-//! What the protocol needs of an engine, and how our searcher provides it.
+//! What the protocol needs of an engine.
 
 use std::sync::Arc;
 
 use tabia_board::Game;
-use tabia_eval::Evaluator;
-use tabia_search::{Event, Heuristics, Limits, MAX_THREADS, Policy, Report, Searcher, Tablebase};
+use tabia_engine::{Limits, Report, Tablebase};
 
 use crate::{EngineOption, Reporter};
 
@@ -44,7 +43,7 @@ pub trait Engine {
     /// the result if it is news.
     ///
     /// The moves to choose from are [`limits.moves`](Limits::moves), of which there is at least one. A
-    /// [`TimeManager`](tabia_search::TimeManager) applies the limits, `stop` and `ponderhit` included. If the
+    /// [`TimeManager`](tabia_engine::TimeManager) applies the limits, `stop` and `ponderhit` included. If the
     /// search panics or gives no legal move, the server says so and still plays one.
     fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report;
 
@@ -73,73 +72,5 @@ pub trait Engine {
     /// `tabia` does so, through the limits.
     fn filters_root_moves(&self) -> bool {
         false
-    }
-}
-
-/// 32 TiB. The table itself refuses what the machine does not have.
-const MAX_HASH_MEBIBYTES: i32 = 1 << 25;
-
-/// Its options are `Threads`, `Hash` and `Clear Hash`; and, hidden, each tunable by its name, the
-/// policy's and the evaluator's too, and each heuristic as `use_` and its name.
-impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> Engine for Searcher<E, P> {
-    fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
-        self.search_with_events(game, limits, |event| match event {
-            Event::Report(report) => reporter.report(report),
-            Event::RootMove { depth, mv, number, .. } => reporter.current_move(depth, mv, number),
-            Event::FewerThreads { threads, .. } => {
-                reporter.remark(format_args!("error: the system would start only {threads} of the threads"));
-            }
-            _ => {}
-        })
-    }
-
-    fn new_game(&mut self) {
-        self.clear();
-    }
-
-    fn options(&self) -> Vec<EngineOption<Self>> {
-        let (threads, hash) = (self.threads() as i32, self.table_size() as i32);
-        let mut options = vec![
-            EngineOption::spin("Threads", threads, 1..=MAX_THREADS as i32, |searcher: &mut Self, threads| {
-                Ok(searcher.set_threads(threads as usize)?)
-            }),
-            EngineOption::spin("Hash", hash, 1..=MAX_HASH_MEBIBYTES, |searcher: &mut Self, mebibytes| {
-                Ok(searcher.set_table_size(mebibytes as usize)?)
-            }),
-            EngineOption::button("Clear Hash", |searcher: &mut Self| {
-                searcher.clear();
-                Ok(())
-            }),
-        ];
-        // Listing them takes a searcher that can be changed. The system supplies this one no memory that is not used.
-        let mut copy = Searcher::new(self.evaluator().clone()).with_policy(self.policy().clone());
-        copy.tunables_mut().clone_from(self.tunables());
-        options.extend(copy.all_tunables().into_iter().map(|tunable| {
-            let set = move |searcher: &mut Self, value| Ok(searcher.set_tunable(tunable.name, value)?);
-            EngineOption::tunable(tunable.name, tunable.value, tunable.min..=tunable.max, set)
-        }));
-        options.extend(Heuristics::all().iter_names().map(|(name, flag)| {
-            let set = move |searcher: &mut Self, on| {
-                let mut heuristics = searcher.heuristics();
-                heuristics.set(flag, on);
-                searcher.set_heuristics(heuristics);
-                Ok(())
-            };
-            let name = format!("use_{}", name.to_ascii_lowercase());
-            EngineOption::check(&name, self.heuristics().contains(flag), set).hidden()
-        }));
-        options
-    }
-
-    fn bench_depth(&self) -> u32 {
-        15
-    }
-
-    fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
-        Searcher::set_tablebase(self, tablebase);
-    }
-
-    fn filters_root_moves(&self) -> bool {
-        true
     }
 }

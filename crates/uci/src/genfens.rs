@@ -5,13 +5,14 @@ use std::path::Path;
 
 use fastrand::Rng;
 use tabia_board::{Board, Game};
-use tabia_formats::AnyReader;
-use tabia_search::{Limits, StopHandle};
+use tabia_engine::{Limits, StopHandle, play_random_moves};
 
 use crate::bench::search_quietly;
+#[cfg(feature = "formats")]
+use crate::book::sample;
 use crate::link::Link;
 use crate::text::{Words, quoted, split_at_word};
-use crate::{Engine, Refusal, play_random_moves};
+use crate::{Engine, Refusal};
 
 /// An opening is level enough if a short search scores it within so many centipawns.
 const LEVEL: i32 = 200;
@@ -67,36 +68,9 @@ fn number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| format!("expected {usage}, and {} is not a number that fits", quoted(text)))
 }
 
-/// Up to `count` of a book's positions, by reservoir sampling: books run to millions of lines.
-fn sample(
-    path: &str,
-    count: usize,
-    random: &mut Rng,
-    stop: &StopHandle,
-    link: &Link,
-) -> Result<Vec<Board>, Refusal> {
-    let (mut chosen, mut seen) = (Vec::new(), 0);
-    let mut reader = AnyReader::open(path)?;
-    while let Some(record) = reader.next() {
-        if stop.is_stopped() {
-            return Ok(Vec::new());
-        }
-        reader.warnings().iter().for_each(|warning| link.remark(format_args!("warning: {path}: {warning}")));
-        match record {
-            Err(error) if error.is_fatal() => return Err(error.into()),
-            Err(error) => link.complain(format_args!("{path}: {error}")),
-            Ok(record) if record.end().outcome().is_some() => {}
-            Ok(record) => {
-                seen += 1;
-                if chosen.len() < count {
-                    chosen.push(*record.end());
-                } else if let Some(slot) = chosen.get_mut(random.u64(..seen) as usize) {
-                    *slot = *record.end();
-                }
-            }
-        }
-    }
-    if chosen.is_empty() { Err("the book has no position to play from".into()) } else { Ok(chosen) }
+#[cfg(not(feature = "formats"))]
+fn sample(_: &str, _: usize, _: &mut Rng, _: &StopHandle, _: &Link) -> Result<Vec<Board>, Refusal> {
+    Err("this engine reads no books, as it was built without the feature `formats` of tabia-uci".into())
 }
 
 fn opening(engine: &mut impl Engine, start: Board, plies: u8, random: &mut Rng, stop: &StopHandle) -> Board {
@@ -104,7 +78,9 @@ fn opening(engine: &mut impl Engine, start: Board, plies: u8, random: &mut Rng, 
     for _ in 0..TRIES {
         // The odd ply gives each side the move as often.
         let plies = u32::from(plies) + u32::from(plies > 0 && random.bool());
-        let Some(game) = play_random_moves(Game::new(start), plies, random) else { continue };
+        let Some(game) = play_random_moves(Game::new(start), plies, |moves| random.u32(..moves)) else {
+            continue;
+        };
         let board = *game.board();
         let limits =
             Limits::new().depth(engine.bench_depth().div_ceil(2)).nodes(20_000).stop_handle(stop.clone());

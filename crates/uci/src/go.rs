@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tabia_board::{Board, Color, PerSide};
-use tabia_search::{Clock, Limits, StopHandle};
+use tabia_engine::{Clock, Limits, StopHandle};
 
 use crate::settings::Settings;
 use crate::text::quoted;

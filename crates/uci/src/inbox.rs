@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::mem;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use tabia_search::StopHandle;
+use tabia_engine::StopHandle;
 
 use crate::command::{Command, Job};
 

@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use tabia_board::{Board, CastlingNotation, Game, Move};
+use tabia_engine::{Line, Report, ScoreBound};
 use tabia_eval::Score;
-use tabia_search::{Line, Report, ScoreBound};
 
 pub(crate) type WdlModel = dyn Fn(Score, &Board) -> [u32; 3] + Send;
 

@@ -1,7 +1,7 @@
 //! The engine's side of the Universal Chess Interface (UCI), over Tabia's search or your own.
 //!
-//! A [`Server`] turns an [`Engine`] into a program that GUIs, match runners and OpenBench can use. A
-//! [`Searcher`](tabia_search::Searcher) with any evaluator is an engine:
+//! A [`Server`] turns an [`Engine`] into a program that GUIs, match runners and OpenBench can use. Tabia's
+//! `Searcher` with any evaluator is an engine:
 //!
 //! ```
 //! use tabia_board::{Board, PieceKind};
@@ -22,6 +22,9 @@
 //! # Ok::<(), tabia_uci::RunError>(())
 //! ```
 //!
+//! Two features are on by default. Without `search` the crate does not depend on our search, and without `formats` it
+//! reads no opening books.
+//!
 //! Beyond the standard's commands, a server knows:
 //!
 //! | Command | Does |
@@ -37,6 +40,8 @@
 #![forbid(unsafe_code)]
 
 mod bench;
+#[cfg(feature = "formats")]
+mod book;
 mod boxed;
 mod command;
 mod engine;
@@ -48,8 +53,9 @@ mod link;
 mod option;
 mod perft;
 mod position;
-mod random_moves;
 mod reporter;
+#[cfg(feature = "search")]
+mod searcher;
 mod server;
 mod settings;
 mod text;
@@ -58,15 +64,13 @@ mod tunables;
 pub use boxed::BoxedEngine;
 pub use engine::Engine;
 pub use option::{EngineOption, Refusal};
-#[doc(hidden)] // For the lab, which is of the same version.
-pub use random_moves::play_random_moves;
 pub use reporter::Reporter;
 pub use server::{RunError, Server};
 // All else that a search of one's own needs to be an engine.
 #[doc(no_inline)]
-pub use tabia_eval::Score;
+pub use tabia_engine::{Limits, Line, Report, TimeManager};
 #[doc(no_inline)]
-pub use tabia_search::{Limits, Line, Report, TimeManager};
+pub use tabia_eval::Score;
 
 /// The longest command that is read: 1 MiB, which holds a game of 100,000 moves.
 pub const MAX_LINE_BYTES: usize = 1 << 20;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tabia_search::StopHandle;
+use tabia_engine::StopHandle;
 
 use crate::MAX_LINE_BYTES;
 use crate::command::Command;

@@ -186,13 +186,15 @@ impl<E> EngineOption<E> {
         self.hidden
     }
 
-    #[doc(hidden)] // For the lab, which is of the same version.
+    /// Sets it on an engine, as `setoption` does with this text as the value. It may return a remark for the client.
+    ///
+    /// # Errors
+    /// If the text is not of the option's type and range, or its setter refuses.
     pub fn set(&mut self, engine: &mut E, text: &str) -> Result<Option<String>, Refusal> {
         (self.setter)(engine, text).map_err(|cause| format!("{} is unchanged: {cause}", self.name).into())
     }
 
     /// A tunable's line of input for OpenBench, with the usual final step of a twentieth of its range.
-    #[doc(hidden)] // For the lab, which is of the same version.
     pub fn spsa_line(&self) -> Option<String> {
         let (default, range) = self.tunable_range()?;
         let (min, max) = range.into_inner();

@@ -1,7 +1,7 @@
 //! `go perft`, in the form that move generation debuggers read.
 
 use tabia_board::{Board, CastlingNotation};
-use tabia_search::StopHandle;
+use tabia_engine::StopHandle;
 
 use crate::Refusal;
 use crate::link::Link;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use tabia_board::Move;
-use tabia_search::Report;
+use tabia_engine::Report;
 
 pub(crate) trait Audience {
     fn report(&mut self, report: &Report);

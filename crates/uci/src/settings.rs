@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use tabia_board::CastlingNotation;
-use tabia_formats::polyglot::Book;
-use tabia_search::{Clock, Skill, TunableValues};
+use tabia_board::{CastlingNotation, Game, Move};
+use tabia_engine::{Clock, Skill, TunableValues};
 
+#[cfg(feature = "formats")]
+use crate::book::OwnBook;
 use crate::{EngineOption, Refusal};
 
 pub(crate) const TUNABLES_FILE: &str = "TunablesFile";
@@ -16,8 +17,8 @@ pub(crate) struct Settings {
     pub(crate) multi_pv: usize,
     pub(crate) overhead: Duration,
     pub(crate) notation: CastlingNotation,
-    pub(crate) own_book: bool,
-    pub(crate) book: Book,
+    #[cfg(feature = "formats")]
+    book: OwnBook,
     pub(crate) show_wdl: bool,
     limits_strength: bool,
     elo: u32,
@@ -34,8 +35,8 @@ impl Settings {
             multi_pv: 1,
             overhead: Clock::DEFAULT_OVERHEAD,
             notation: CastlingNotation::Standard,
-            own_book: false,
-            book: Book::default(),
+            #[cfg(feature = "formats")]
+            book: OwnBook::default(),
             show_wdl: false,
             limits_strength: false,
             elo: USUAL_ELO,
@@ -47,7 +48,7 @@ impl Settings {
 
     pub(crate) fn options() -> Vec<EngineOption<Self>> {
         let overhead = Clock::DEFAULT_OVERHEAD.as_millis() as i32;
-        vec![
+        let mut options = vec![
             EngineOption::spin("MultiPV", 1, 1..=512, store(|this, lines| this.multi_pv = lines as usize)),
             // It only tells the client that `go ponder` is understood.
             EngineOption::check("Ponder", false, |_, _| Ok(())),
@@ -64,11 +65,10 @@ impl Settings {
                     this.notation = if on { CastlingNotation::Chess960 } else { CastlingNotation::Standard }
                 }),
             ),
-            EngineOption::check("OwnBook", false, store(|this, on| this.own_book = on)),
-            EngineOption::path("BookFile", |this: &mut Self, path| {
-                this.book = path.map(Book::load).transpose()?.unwrap_or_default();
-                Ok(None)
-            }),
+        ];
+        #[cfg(feature = "formats")]
+        options.extend(OwnBook::options().map(|option| option.within(|this: &mut Self| &mut this.book)));
+        options.extend([
             EngineOption::check("UCI_LimitStrength", false, store(|this, on| this.limits_strength = on)),
             EngineOption::spin(
                 "UCI_Elo",
@@ -92,7 +92,18 @@ impl Settings {
                 this.new_tunables = Some(path.map(TunableValues::load).transpose()?.unwrap_or_default());
                 Ok(None)
             }),
-        ]
+        ]);
+        options
+    }
+
+    #[cfg(feature = "formats")]
+    pub(crate) fn book_move(&self, game: &Game, random: &mut fastrand::Rng) -> Option<Move> {
+        self.book.choose(game, random)
+    }
+
+    #[cfg(not(feature = "formats"))]
+    pub(crate) fn book_move(&self, _: &Game, _: &mut fastrand::Rng) -> Option<Move> {
+        None
     }
 
     pub(crate) fn skill(&self, random: &mut fastrand::Rng) -> Skill {

@@ -1,6 +1,6 @@
 //! An engine's tunables, taken together: listed for SPSA, and set from a file.
 
-use tabia_search::{TunableValues, TunableValuesError};
+use tabia_engine::{TunableValues, TunableValuesError};
 
 use crate::{Engine, EngineOption, Refusal, Server};
 

@@ -256,7 +256,8 @@ fn values_become_the_defaults_in_the_source_or_nothing_changes() {
     assert!(matches!(differing[..], [(line, _)] if line.trim() == "razoring_margin = 799 in 100..=800;"));
 
     let built_in = searcher(material).tunables().list();
-    assert_eq!(set(&Vec::from_iter(built_in.iter().map(|each| (each.name, each.value.into())))).0, Some(0));
+    let in_this_file = built_in.iter().filter(|each| !each.name.starts_with("time_"));
+    assert_eq!(set(&Vec::from_iter(in_this_file.map(|each| (each.name, each.value.into())))).0, Some(0));
     for wrong in [("margin", 2001.0), ("margin", 0.5), ("no_such_margin", 1.0)] {
         assert_eq!(set(&[("razoring_margin", 799.0), wrong]), (None, [ours.clone(), theirs.to_owned()]));
     }

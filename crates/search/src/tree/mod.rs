@@ -29,8 +29,9 @@ use crate::node::Node;
 use crate::ordering::{Context, History, MoveStack, PieceTo, QuietSlot};
 use crate::policy::{NodeView, PlayedMove};
 use crate::root_moves::RootMoves;
+use crate::tunables::TreeTunables;
 use crate::worker::{Shared, Worker};
-use crate::{Heuristics, Policy, TimeManager, Tunables};
+use crate::{Heuristics, Policy, TimeManager};
 use draws::Repetitions;
 use variation::Variations;
 
@@ -47,7 +48,7 @@ const POLL_INTERVAL: u64 = 512;
 /// The state of one thread during one search.
 pub(crate) struct Tree<'a, E, P> {
     pub(crate) shared: &'a Shared<'a>,
-    pub(crate) tunables: Tunables,
+    pub(crate) tunables: TreeTunables,
     pub(crate) root_moves: RootMoves,
     /// Only the leading thread keeps the time.
     pub(crate) time: Option<TimeManager>,

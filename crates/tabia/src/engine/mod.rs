@@ -45,6 +45,8 @@ mod syzygy;
 pub use builder::{BuildError, EngineBuilder};
 pub use evaluation::Evaluation;
 pub use stock::StockEvaluator;
+#[doc(inline)]
+pub use tabia_engine::*;
 
 /// The bytes of the network that OpenBench built the engine with, or `None`: for
 /// [`EngineBuilder::evalfile`](crate::EngineBuilder), or for an evaluator that reads a format of its own.

@@ -8,8 +8,8 @@ use std::sync::{Arc, mpsc};
 use std::{env, mem, thread};
 
 use tabia_board::{Board, Game};
+use tabia_engine::{Limits, Report};
 use tabia_eval::Score;
-use tabia_search::{Limits, Report};
 
 use crate::command::{Command, HELP, Job, JobKind};
 use crate::info::WdlModel;
@@ -37,9 +37,9 @@ pub enum RunError {
 
 /// Speaks UCI for an [`Engine`].
 ///
-/// To the engine's own options it adds `MultiPV`, `Ponder`, `Move Overhead`, `UCI_Chess960`, `OwnBook` and
-/// `BookFile`; `UCI_LimitStrength`, `UCI_Elo`, `Skill Level` and `Skill Seed`, which choose a
-/// [`Skill`](tabia_search::Skill); and `TunablesFile` if it has tunables.
+/// To the engine's own options it adds `MultiPV`, `Ponder`, `Move Overhead`, `UCI_Chess960`, and with the
+/// feature `formats` `OwnBook` and `BookFile`; `UCI_LimitStrength`, `UCI_Elo`, `Skill Level` and `Skill Seed`, which choose a
+/// [`Skill`](tabia_engine::Skill); and `TunablesFile` if it has tunables.
 ///
 /// The engine stays on the caller's thread. Commands that come during a search take effect after it,
 /// but `isready` is answered at once, and `stop` ends every search that was asked for before it.
@@ -118,7 +118,6 @@ impl<E: Engine> Server<E> {
 
     /// Answers `go` through this function, which is to call [`Engine::search`]: it can change the limits, or say
     /// something afterwards. `bench` and `genfens` still call the engine alone.
-    #[doc(hidden)] // For the builder in `tabia`, which is of the same version.
     #[must_use]
     pub fn search_through(
         self,

@@ -6,8 +6,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 use tabia_board::{Board, Move};
+use tabia_engine::{Limits, Line, Report};
 use tabia_eval::Score;
-use tabia_search::{Limits, Line, Report};
 
 use crate::go::Go;
 use crate::info::{NO_MOVE, Narrator};
@@ -57,8 +57,8 @@ impl<E: Engine> Server<E> {
             unsent: String::new(),
             last: Report::default(),
         };
-        let may_use_book = settings.own_book && settings.multi_pv == 1 && !go.is_analysis();
-        let book_move = may_use_book.then(|| settings.book.choose(board, self.random.u64(..))).flatten();
+        let may_use_book = settings.multi_pv == 1 && !go.is_analysis();
+        let book_move = may_use_book.then(|| settings.book_move(game, &mut self.random)).flatten();
         if board.count_moves() == 0 {
             commentary.tell(&game_over(board));
         } else if let Some(mv) = book_move {

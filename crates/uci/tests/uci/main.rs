@@ -1,5 +1,6 @@
 //! The server, with engines that an author might write.
 
+mod book;
 mod engines;
 mod options;
 mod strength;

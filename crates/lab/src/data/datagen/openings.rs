@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tabia_board::Game;
+use tabia_engine::play_random_moves;
 use tabia_eval::Score;
-use tabia_uci::play_random_moves;
 
 use super::Datagen;
 use crate::job::random_for;
@@ -56,7 +56,9 @@ fn vary(opening: Game, plies: u32, random: &mut Rng, mut judge: impl FnMut(&Game
     let (before, mut nearest) = (for_white(&opening), None);
     for _ in 0..ATTEMPTS {
         let count = random.u32(plies..=plies + 1);
-        let Some(game) = play_random_moves(opening.clone(), count, random) else { continue };
+        let Some(game) = play_random_moves(opening.clone(), count, |moves| random.u32(..moves)) else {
+            continue;
+        };
         let change = (for_white(&game) - before).abs();
         if change <= MARGIN {
             return game;

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tabia_board::{Board, Game};
+use tabia_engine::play_random_moves;
 use tabia_eval::Score;
-use tabia_uci::play_random_moves;
 
 /// Eight or nine random plies, tried again until `judge` scores the result within `margin` of level. In
 /// Chess960 each side gets a back rank of its own.
@@ -30,5 +30,5 @@ fn walk(random: &mut Rng, chess960: bool) -> Option<Game> {
     } else {
         Board::start()
     };
-    play_random_moves(Game::new(start), random.u8(8..=9).into(), random)
+    play_random_moves(Game::new(start), random.u8(8..=9).into(), |moves| random.u32(..moves))
 }

@@ -1,6 +1,7 @@
 //! The file of values for tunables.
 
-use tabia_search::{TunableValues, Tunables};
+use tabia_engine::TunableValues;
+use tabia_search::Tunables;
 
 const FIXTURE: &str = include_str!("../fixtures/version-1.tunables");
 

@@ -1,4 +1,4 @@
-//! What the search needs of endgame tablebases.
+//! What a search needs of endgame tablebases.
 
 use std::ops::Neg;
 

@@ -7,13 +7,16 @@ use tabia_board::{Board, Move, MoveList};
 
 use crate::StopHandle;
 
+/// The deepest iteration. A higher depth limit counts as this one.
+pub const MAX_DEPTH: u32 = 120;
+
 /// What one search is asked for. It ends at whichever limit comes first; with none, at
-/// [`MAX_DEPTH`](crate::MAX_DEPTH) or when it is stopped. Zero is a limit like any other, and still gives a move.
+/// [`MAX_DEPTH`] or when it is stopped. Zero is a limit like any other, and still gives a move.
 ///
 /// ```
 /// use std::time::Duration;
 ///
-/// let limits = tabia_search::Limits::new().depth(20).time(Duration::from_secs(1)).multi_pv(3);
+/// let limits = tabia_engine::Limits::new().depth(20).time(Duration::from_secs(1)).multi_pv(3);
 /// assert_eq!(limits.depth, Some(20));
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -66,17 +69,6 @@ impl Limits {
     setters!(multi_pv: usize, stop_handle: StopHandle);
 
     /// Sets [`root_moves`](#structfield.root_moves).
-    ///
-    /// ```
-    /// use tabia_board::Board;
-    /// use tabia_search::{Limits, Searcher};
-    ///
-    /// let board = Board::start();
-    /// let mv = board.parse_san("a3")?;
-    /// let report = Searcher::default().search(board, &Limits::new().depth(3).root_moves([mv]));
-    /// assert_eq!(report.best_move(), Some(mv));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     #[must_use]
     pub fn root_moves(self, moves: impl IntoIterator<Item: Borrow<Move>>) -> Self {
         Self { root_moves: moves.into_iter().map(|mv| *mv.borrow()).collect(), ..self }
@@ -123,7 +115,7 @@ impl Clock {
     ///
     /// ```
     /// use std::time::Duration;
-    /// use tabia_search::{Clock, Limits};
+    /// use tabia_engine::{Clock, Limits};
     ///
     /// let clock = Clock::new(Duration::from_secs(60)).increment(Duration::from_secs(1));
     /// assert_eq!(Limits::new().clock(clock).clock, Some(clock));

@@ -6,7 +6,7 @@ use tabia_board::{Board, Move};
 use tabia_eval::Score;
 
 use crate::stopwatch::Stopwatch;
-use crate::{Clock, Limits, MAX_DEPTH, Report, StopHandle, StopReason, Tunables};
+use crate::{Limits, MAX_DEPTH, Report, StopHandle, StopReason, TimePlan};
 
 /// Applies [`Limits`] to an iterative search, ours or your own.
 ///
@@ -39,16 +39,16 @@ const UNKNOWN_STAGE: i32 = 24;
 impl TimeManager {
     /// Starts the clock.
     pub fn start(limits: &Limits) -> Self {
-        Self::planned(limits, &Tunables::default(), UNKNOWN_STAGE)
+        Self::planned(limits, &TimePlan::default(), UNKNOWN_STAGE)
     }
 
-    /// Starts the clock for a search of `board`, whose stage of the game tells how many moves to plan for.
-    pub(crate) fn start_at(board: &Board, limits: &Limits, tunables: &Tunables) -> Self {
-        Self::planned(limits, tunables, board.occupied().len() as i32)
+    /// Starts the clock for a search of `board`. The fewer men it has, the fewer moves the clock has to last.
+    pub fn start_at(board: &Board, limits: &Limits, plan: &TimePlan) -> Self {
+        Self::planned(limits, plan, board.occupied().len() as i32)
     }
 
-    fn planned(limits: &Limits, tunables: &Tunables, men: i32) -> Self {
-        let shares = limits.clock.map(|clock| shares(clock, tunables, men));
+    fn planned(limits: &Limits, plan: &TimePlan, men: i32) -> Self {
+        let shares = limits.clock.map(|clock| plan.shares(clock, men));
         Self {
             limits: limits.clone(),
             stopwatch: Stopwatch::start(),
@@ -89,8 +89,7 @@ impl TimeManager {
     /// Whether to begin another iteration after the one in `report`. Ask once for each.
     ///
     /// ```
-    /// use tabia_eval::Score;
-    /// use tabia_search::{Limits, Line, Report, StopReason, TimeManager};
+    /// use tabia_engine::{Limits, Line, Report, Score, StopReason, TimeManager};
     ///
     /// let mut time = TimeManager::start(&Limits::new().depth(3));
     /// let mut search = |depth| Report::new(depth, vec![Line::new(Score::DRAW, Vec::new())]); // Yours.
@@ -98,12 +97,19 @@ impl TimeManager {
     /// assert_eq!((last.depth, time.stop_reason()), (3, Some(StopReason::Depth)));
     /// ```
     pub fn should_deepen(&mut self, report: &Report) -> bool {
+        self.should_deepen_with(report, |soft_limit| soft_limit)
+    }
+
+    /// Like [`should_deepen`](Self::should_deepen), with a rule of your own for the soft limit. On a clock, `amend` is
+    /// given the time after which no iteration would begin, and returns the one to use. The hard limit still holds.
+    pub fn should_deepen_with(&mut self, report: &Report, amend: impl FnOnce(Duration) -> Duration) -> bool {
         self.stopwatch.nodes = report.nodes;
         let urgency = self.urgency(report);
         let mate_is_sure =
             report.score().mate_plies().is_some_and(|plies| report.depth as usize >= 2 * plies + 6);
         self.satisfied = self.soft.and_then(|soft| {
-            let is_late = self.elapsed().as_secs_f64() >= soft.as_secs_f64() * urgency;
+            let soft = Duration::try_from_secs_f64(soft.as_secs_f64() * urgency).unwrap_or(Duration::MAX);
+            let is_late = amend(soft) <= self.elapsed();
             if mate_is_sure { Some(StopReason::Mate) } else { is_late.then_some(StopReason::Time) }
         });
         self.stop_reason = self.limit_reached_by(report).or_else(|| self.reason_to_stop(report.nodes));
@@ -146,8 +152,8 @@ impl TimeManager {
         }
     }
 
-    /// There is only one move, so a clock is better saved.
-    pub(crate) fn hurry(&mut self) {
+    /// Spends only a sixteenth of the usual share of a clock. Call it when there is just one move to choose from.
+    pub fn hurry(&mut self) {
         self.soft = self.soft.map(|soft| soft / 16);
     }
 
@@ -172,64 +178,5 @@ impl TimeManager {
 
     fn handle_is(&self, state: fn(&StopHandle) -> bool) -> bool {
         self.limits.stop_handle.as_ref().is_some_and(state)
-    }
-}
-
-/// The soft and the hard limit for one move, with so many men on the board.
-fn shares(clock: Clock, tunables: &Tunables, men: i32) -> (Duration, Duration) {
-    let percent = |time: Duration, percent: i32| (time / 100).saturating_mul(percent as u32);
-    let expected = (tunables.time_opening_moves * men + tunables.time_ending_moves * (32 - men)) / 32;
-    let moves =
-        clock.moves_to_go.map_or(expected as u32, |moves| moves.clamp(1, tunables.time_planned_moves as u32));
-    let increments = percent(clock.increment, tunables.time_increment_percent).saturating_mul(moves - 1);
-    // Later overheads need saving for only as far as the increment does not pay for them.
-    let later_overheads = clock.overhead.saturating_sub(clock.increment).saturating_mul(moves - 1);
-    let reserve = later_overheads.saturating_add(clock.overhead.saturating_mul(2));
-    let even_share = clock.remaining.saturating_add(increments).saturating_sub(reserve) / moves;
-    // With no increment the overheads swallow the budget while there is still time to think a little.
-    let scraps = clock.remaining.saturating_sub(clock.overhead.saturating_mul(16)) / 64;
-    let share = even_share.max(scraps);
-    let hard = percent(share, tunables.time_hard_percent)
-        .min(clock.remaining.saturating_sub(clock.overhead) / 5 * 3);
-    // An iteration begun just before the soft limit runs on for about half as long again.
-    (percent(share, tunables.time_soft_percent).min(hard), hard)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const SECOND: Duration = Duration::from_secs(1);
-
-    /// Plays 600 moves, each to its hard limit and then losing `lag`. A clock with moves to go is refilled.
-    fn assert_lasts(start: Clock, lag: Duration) {
-        let mut clock = start;
-        for number in 1..=600 {
-            let (soft, hard) = shares(clock, &Tunables::default(), (32 - number / 2).max(3));
-            assert!(soft <= hard && hard + lag < clock.remaining, "move {number} with {clock:?}");
-            assert!(number > 20 || !soft.is_zero(), "no time to think on move {number} with {clock:?}");
-            clock.remaining = clock.remaining - hard - lag + clock.increment;
-            clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
-            if clock.moves_to_go == Some(0) {
-                clock = Clock { remaining: clock.remaining + start.remaining, ..start };
-            }
-        }
-    }
-
-    #[test]
-    fn a_second_with_an_increment_lasts_even_if_each_move_loses_nearly_the_whole_overhead() {
-        assert_lasts(Clock::new(SECOND).increment(SECOND / 100), Clock::DEFAULT_OVERHEAD * 9 / 10);
-    }
-
-    #[test]
-    fn a_second_with_no_increment_lasts_600_moves() {
-        assert_lasts(Clock::new(SECOND), Duration::from_micros(200));
-    }
-
-    #[test]
-    fn a_clock_that_is_refilled_lasts_until_then() {
-        for moves in [1, 2, 40] {
-            assert_lasts(Clock::new(10 * SECOND).moves_to_go(moves), Clock::DEFAULT_OVERHEAD / 2);
-        }
     }
 }

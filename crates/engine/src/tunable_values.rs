@@ -14,17 +14,16 @@ const MAX_NAME_BYTES: usize = 200;
 /// Numbers by name, as `tabia tune-search` writes them. Printing gives the file's text.
 ///
 /// ```
-/// use tabia_search::{TunableValues, Tunables};
+/// use tabia_engine::TunableValues;
 ///
 /// let values: TunableValues = "
 ///     tabia-tunables 1
 ///     razoring_margin = 300  # centipawns
 /// "
 /// .parse()?;
-/// let mut tunables = Tunables::default();
-/// values.apply(|name, value| tunables.set(name, value))?;
+/// assert_eq!(values.get("razoring_margin"), Some(300.0));
 /// assert_eq!(values.to_string(), "tabia-tunables 1\nrazoring_margin = 300\n");
-/// # Ok::<(), tabia_search::TunableValuesError>(())
+/// # Ok::<(), tabia_engine::TunableValuesError>(())
 /// ```
 ///
 /// Any engine's options can be named, so a name may have spaces and a value a fraction. OpenBench's results,
@@ -96,7 +95,7 @@ impl TunableValues {
         self.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
-    /// Hands each name and value to `set`, as the whole number that a [`Tunable`](crate::Tunable) is.
+    /// Hands each name and value to `set`, as a whole number.
     ///
     /// ```
     /// use tabia_search::{Searcher, TunableValues};

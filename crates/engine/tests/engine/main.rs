@@ -1,0 +1,3 @@
+//! The parts that need no search.
+
+mod tunable_values;

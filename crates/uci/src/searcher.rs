@@ -1,0 +1,77 @@
+//! Tabia's own search as an engine.
+
+use std::sync::Arc;
+
+use tabia_board::Game;
+use tabia_eval::Evaluator;
+use tabia_search::{Event, Heuristics, Limits, MAX_THREADS, Policy, Report, Searcher, Tablebase};
+
+use crate::{Engine, EngineOption, Reporter};
+
+/// 32 TiB. The table itself refuses what the machine does not have.
+const MAX_HASH_MEBIBYTES: i32 = 1 << 25;
+
+/// Its options are `Threads`, `Hash` and `Clear Hash`; and, hidden, each tunable by its name, the
+/// policy's and the evaluator's too, and each heuristic as `use_` and its name.
+impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> Engine for Searcher<E, P> {
+    fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
+        self.search_with_events(game, limits, |event| match event {
+            Event::Report(report) => reporter.report(report),
+            Event::RootMove { depth, mv, number, .. } => reporter.current_move(depth, mv, number),
+            Event::FewerThreads { threads, .. } => {
+                reporter.remark(format_args!("error: the system would start only {threads} of the threads"));
+            }
+            _ => {}
+        })
+    }
+
+    fn new_game(&mut self) {
+        self.clear();
+    }
+
+    fn options(&self) -> Vec<EngineOption<Self>> {
+        let (threads, hash) = (self.threads() as i32, self.table_size() as i32);
+        let mut options = vec![
+            EngineOption::spin("Threads", threads, 1..=MAX_THREADS as i32, |searcher: &mut Self, threads| {
+                Ok(searcher.set_threads(threads as usize)?)
+            }),
+            EngineOption::spin("Hash", hash, 1..=MAX_HASH_MEBIBYTES, |searcher: &mut Self, mebibytes| {
+                Ok(searcher.set_table_size(mebibytes as usize)?)
+            }),
+            EngineOption::button("Clear Hash", |searcher: &mut Self| {
+                searcher.clear();
+                Ok(())
+            }),
+        ];
+        // Listing them takes a searcher that can be changed. The system supplies this one no memory that is not used.
+        let mut copy = Searcher::new(self.evaluator().clone()).with_policy(self.policy().clone());
+        copy.tunables_mut().clone_from(self.tunables());
+        options.extend(copy.all_tunables().into_iter().map(|tunable| {
+            let set = move |searcher: &mut Self, value| Ok(searcher.set_tunable(tunable.name, value)?);
+            EngineOption::tunable(tunable.name, tunable.value, tunable.min..=tunable.max, set)
+        }));
+        options.extend(Heuristics::all().iter_names().map(|(name, flag)| {
+            let set = move |searcher: &mut Self, on| {
+                let mut heuristics = searcher.heuristics();
+                heuristics.set(flag, on);
+                searcher.set_heuristics(heuristics);
+                Ok(())
+            };
+            let name = format!("use_{}", name.to_ascii_lowercase());
+            EngineOption::check(&name, self.heuristics().contains(flag), set).hidden()
+        }));
+        options
+    }
+
+    fn bench_depth(&self) -> u32 {
+        15
+    }
+
+    fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
+        Searcher::set_tablebase(self, tablebase);
+    }
+
+    fn filters_root_moves(&self) -> bool {
+        true
+    }
+}
