@@ -38,6 +38,14 @@ impl MaterialKey {
         (self.0 >> (4 * Piece::new(side, kind).index())) as usize % 16
     }
 
+    /// The same material, but that `side` has `count` pieces of this kind, or 15 if that is more.
+    #[inline]
+    #[must_use]
+    pub const fn with_count(self, side: Color, kind: PieceKind, count: usize) -> Self {
+        let shift = 4 * Piece::new(side, kind).index();
+        Self(self.0 & !(15 << shift) | (if count < 15 { count as u64 } else { 15 }) << shift)
+    }
+
     /// The same material with the sides exchanged.
     #[inline]
     pub const fn mirrored(self) -> Self {

@@ -78,6 +78,16 @@ impl DrawScaling {
     }
 }
 
+/// Whether one exchange can change the scale sharply: by taking one of the last pawns, or by leaving a bishop each.
+pub(crate) fn is_one_exchange_from_drawish(material: MaterialKey) -> bool {
+    let has_bishop_and_little_else = |side| {
+        material.count(side, PieceKind::Bishop) > 0
+            && piece_material(side, material) <= MINOR + PieceKind::Queen.exchange_value()
+    };
+    Color::ALL.into_iter().any(|side| material.count(side, PieceKind::Pawn) <= 2)
+        || Color::ALL.into_iter().all(has_bishop_and_little_else)
+}
+
 /// With more than a rook in hand, the pieces can win by themselves.
 fn needs_pawns(leader: Color, material: MaterialKey) -> bool {
     piece_material(leader, material) - piece_material(!leader, material) <= PieceKind::Rook.exchange_value()

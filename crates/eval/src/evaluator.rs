@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tabia_board::{Board, Move};
+use tabia_board::{Bitboard, Board, Move};
 
 use crate::{Score, Stamp, Step, TunableMut};
 
@@ -54,6 +54,15 @@ pub trait Evaluator {
     fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
         let _ = (board, mv);
         Score::INFINITY
+    }
+
+    /// The squares on which a capture or a promotion may gain the mover much more than its material, as one does
+    /// that leads to a known draw or win. A search prunes no such move by the value of its victim.
+    ///
+    /// The default is every square once six men or fewer are left, which is where evaluations know endings.
+    #[inline]
+    fn critical_captures(&mut self, board: &Board) -> Bitboard {
+        if board.occupied().len() <= 6 { Bitboard::FULL } else { Bitboard::EMPTY }
     }
 
     /// Forgets what it has learnt, as a new game begins. Each thread's evaluator is told.
@@ -118,6 +127,11 @@ macro_rules! forward_every_hook {
             #[inline]
             fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
                 (**self).ceiling_after(board, mv)
+            }
+
+            #[inline]
+            fn critical_captures(&mut self, board: &Board) -> Bitboard {
+                (**self).critical_captures(board)
             }
 
             fn new_game(&mut self) {

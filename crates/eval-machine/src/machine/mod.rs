@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::{fmt, iter};
 
-use tabia_board::{Board, Color, PerSide};
+use tabia_board::{Board, Color, MaterialKey, PerSide};
 use tabia_eval::{Score, Stamp};
 
 use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
@@ -74,6 +74,12 @@ impl EvalMachine {
                 .find_map(|strong| Some(recognizer.recognize(strong, board)?.centipawns() * strong.sign()))?;
             Some((&**recognizer, Score::new(score)))
         })
+    }
+
+    /// Whether any recogniser asks to see the positions with this material.
+    pub(crate) fn covers(&self, material: MaterialKey) -> bool {
+        let covers = |strong| self.recognizers.iter().any(|recognizer| recognizer.covers(strong, material));
+        Color::ALL.into_iter().any(covers)
     }
 
     #[inline(always)]

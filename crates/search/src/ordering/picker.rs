@@ -75,6 +75,12 @@ impl Picker {
         self.stage == Stage::GoodNoisy
     }
 
+    /// Whether the last move was a capture or a promotion that loses material.
+    #[inline(always)]
+    pub(crate) fn gave_bad_noisy(&self) -> bool {
+        self.stage == Stage::BadNoisy
+    }
+
     /// `amend` has the last word on each score.
     #[inline(always)]
     pub(crate) fn next(

@@ -54,18 +54,21 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && candidate.index >= self.late_move_count(node);
         let skip = if candidate.is_quiet {
             self.skip_quiet(node, candidate, best)
-        } else if !is_good_noisy && self.is_futile_capture(node, candidate, best.alpha) {
-            Skip::MOVE
         } else {
-            let most_lost = self.tunables.see_noisy_margin * node.depth + candidate.history / 64;
-            Skip::MOVE.when(
-                self.uses_at(node, Heuristics::SEE_PRUNING)
-                    && !is_good_noisy
-                    && !node.board.see_at_least(candidate.mv, -most_lost),
-            )
+            Skip::MOVE.when(!is_good_noisy && self.skips_losing_capture(node, candidate, best.alpha))
         };
         skip | Skip::REST.when(is_late)
             | Skip::MOVE.when(skip.is_empty() && self.is_futile(node, candidate, best))
+    }
+
+    /// Futility pruning and SEE pruning. Both count material, so they leave the critical captures alone.
+    #[inline(always)]
+    fn skips_losing_capture(&mut self, node: &Node<'_>, candidate: &Candidate, alpha: Score) -> bool {
+        let most_lost = self.tunables.see_noisy_margin * node.depth + candidate.history / 64;
+        (self.is_futile_capture(node, candidate, alpha)
+            || (self.uses_at(node, Heuristics::SEE_PRUNING)
+                && !node.board.see_at_least(candidate.mv, -most_lost)))
+            && !self.evaluator.critical_captures(node.board).contains(candidate.mv.to())
     }
 
     /// Futility pruning of a capture that loses material: even its victim and a margin would not reach alpha.

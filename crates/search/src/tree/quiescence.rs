@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use tabia_board::{Board, Move, PieceKind};
+use tabia_board::{Bitboard, Board, Move, PieceKind};
 use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
@@ -16,6 +16,8 @@ use crate::{Heuristics, Policy};
 
 /// If the best two captures do not help, a third seldom does.
 const MOST_MOVES: i32 = 2;
+/// For so many plies past the horizon, a critical capture is tried however late it comes.
+const CRITICAL_PLIES: i32 = 2;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The depth is 0 at the horizon, and falls from there.
@@ -74,19 +76,25 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         // With one move from some ply on, the tree stays small even among many queens.
         let mut moves_left = (self.tunables.quiescence_moves + node.depth).clamp(1, MOST_MOVES);
+        let critical = if prunes { self.evaluator.critical_captures(board) } else { Bitboard::EMPTY };
+        let seeks_critical = critical.any() && node.depth > -CRITICAL_PLIES;
         for index in 0.. {
             // In check, everything has to be tried until one move escapes mate.
             let may_skip = !best.score.is_loss();
             if prunes && may_skip {
                 picker.skip_quiet();
-                if !board.in_check() {
+                if !board.in_check() && !seeks_critical {
                     picker.skip_bad();
                 }
             }
             let Some(mv) = self.next_move::<N>(node, best.alpha, &mut picker) else { break };
+            let is_late = may_skip && moves_left <= 0;
             let stock = match prunes {
-                true if may_skip && moves_left <= 0 => Skip::MOVE | Skip::REST,
-                _ => Skip::MOVE.when(prunes && self.delta_pruning(node, mv, best)),
+                false => Skip::empty(),
+                _ if is_late && !seeks_critical => Skip::MOVE | Skip::REST,
+                _ if critical.contains(mv.to()) => Skip::empty(),
+                _ if is_late || (picker.gave_bad_noisy() && !board.in_check()) => Skip::MOVE,
+                _ => Skip::MOVE.when(self.delta_pruning(node, mv, best)),
             };
             let skip = if may_skip { self.ask_skip::<N>(node, (mv, index), best, stock) } else { stock };
             if !skip.contains(Skip::MOVE) {

@@ -4,6 +4,7 @@
 mod common;
 mod evaluators;
 mod faults;
+mod known_endings;
 mod limits;
 mod lines;
 mod machine;

@@ -40,6 +40,7 @@ impl Evaluator for StockEvaluator {
         fn pop();
         fn estimate(board: &Board, alpha: Score, beta: Score) -> Estimate;
         fn ceiling_after(board: &Board, mv: Move) -> Score;
+        fn critical_captures(board: &Board) -> tabia_board::Bitboard;
         fn new_game();
     }
 }

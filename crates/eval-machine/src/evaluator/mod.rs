@@ -1,10 +1,12 @@
 //! Running a machine for one thread: the caches, the running sums and the lazy exits.
 
+mod critical;
+
 use std::sync::Arc;
 use std::{fmt, slice};
 
 use prefetch_index::prefetch_index;
-use tabia_board::{Board, Color, MaterialKey, Move, PerSide};
+use tabia_board::{Bitboard, Board, Color, MaterialKey, Move, PerSide};
 use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step};
 
 use crate::cache::Cache;
@@ -12,6 +14,7 @@ use crate::formula::{Formula, UNBOUNDED};
 use crate::piece_square::SquareValues;
 use crate::scaling::{Layout, Scale};
 use crate::{Bounds, EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
+use critical::CriticalMaterials;
 
 /// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Outside a search,
 /// call [`prepare`](Evaluator::prepare) to choose the root: until then it is the start position.
@@ -49,6 +52,7 @@ struct Caches {
     kings: Cache<Tapered, { 1 << 14 }>,
     /// What the pawns add to the draw scaling, by the leader.
     winnable: Cache<PerSide<Tapered>, { 1 << 11 }>,
+    critical: CriticalMaterials,
 }
 
 /// White's lead by the pawn plug-in, and its facts.
@@ -103,21 +107,13 @@ impl MachineEvaluator {
         settles: impl Fn(Range) -> Option<Estimate>,
     ) -> Estimate {
         let (Program { machine, .. }, caches, us) = (&*self.program, &mut self.caches, board.side_to_move());
-        let material = board.material_key();
-        let ending = caches.endings.get(Some(material.bits()), || Ending::new(machine, material));
-        if ending.has_recognizer
-            && let Some((_, score)) = machine.recognize(board)
-        {
+        let Ending { phase, has_recognizer, .. } = *caches.ending(machine, board);
+        if has_recognizer && let Some((_, score)) = machine.recognize(board) {
             return Estimate::Exact(if us == Color::White { score } else { -score });
         }
-        let for_mover = |net: Tapered| (net * us.sign()).at(ending.phase);
-        let material = caches.material.get(self.program.material_reads.key(board), || {
-            net(PerSide::from_fn(|side| machine.material_balance.material_balance(side, board)))
-        });
-        let by_pawns = caches.winnable.get(Some(board.pawn_key()), || machine.draw_scaling.by_pawns(board));
-        let by_material = ending.scale[Layout::of(board).0];
-        let scale = PerSide::from_fn(|leader| by_material[leader].factor(by_pawns[leader]));
-        let formula = Formula::new(&self.program.bounds, us, for_mover(*material), scale);
+        let for_mover = |net: Tapered| (net * us.sign()).at(phase);
+        let (material, scale) = (caches.material(&self.program, board), caches.scale(machine, board));
+        let formula = Formula::new(&self.program.bounds, us, for_mover(material), scale);
         let (lowest, highest) = (formula.score(-UNBOUNDED, 0), formula.score(UNBOUNDED, 0));
         if let Some(estimate) = settles(Range { lowest, highest, is_last: false }) {
             return estimate;
@@ -241,6 +237,15 @@ impl Evaluator for MachineEvaluator {
             self.run(&after, squares, |range| range.is_last.then_some(Estimate::AtLeast(range.lowest)));
         -floor
     }
+
+    #[inline(always)]
+    fn critical_captures(&mut self, board: &Board) -> Bitboard {
+        if self.caches.critical.contains(&self.program.machine, board.material_key()) {
+            self.find_critical_captures(board)
+        } else {
+            Bitboard::EMPTY
+        }
+    }
 }
 
 impl Program {
@@ -269,6 +274,7 @@ impl Caches {
             pawns: Cache::new(),
             kings: Cache::new(),
             winnable: Cache::new(),
+            critical: CriticalMaterials::new(),
         }
     }
 
@@ -278,17 +284,38 @@ impl Caches {
         self.pawns.clear();
         self.kings.clear();
         self.winnable.clear();
+        self.critical.clear();
+    }
+
+    #[inline(always)]
+    fn ending(&mut self, machine: &EvalMachine, board: &Board) -> &Ending {
+        let material = board.material_key();
+        self.endings.get(Some(material.bits()), || Ending::new(machine, material))
+    }
+
+    /// White's lead in material.
+    #[inline(always)]
+    fn material(&mut self, program: &Program, board: &Board) -> Tapered {
+        *self.material.get(program.material_reads.key(board), || {
+            net(PerSide::from_fn(|side| program.machine.material_balance.material_balance(side, board)))
+        })
+    }
+
+    /// The factor of the draw scaling, by the leader.
+    #[inline(always)]
+    fn scale(&mut self, machine: &EvalMachine, board: &Board) -> PerSide<i64> {
+        let by_material = self.ending(machine, board).scale[Layout::of(board).0];
+        let by_pawns = self.winnable.get(Some(board.pawn_key()), || machine.draw_scaling.by_pawns(board));
+        PerSide::from_fn(|leader| by_material[leader].factor(by_pawns[leader]))
     }
 }
 
 impl Ending {
     #[cold]
     fn new(machine: &EvalMachine, material: MaterialKey) -> Self {
-        let covers =
-            |strong| machine.recognizers.iter().any(|recognizer| recognizer.covers(strong, material));
         Self {
             phase: Phase::of(material),
-            has_recognizer: Color::ALL.into_iter().any(covers),
+            has_recognizer: machine.covers(material),
             scale: std::array::from_fn(|layout| {
                 PerSide::from_fn(|leader| machine.draw_scaling.by_material(leader, material, Layout(layout)))
             }),

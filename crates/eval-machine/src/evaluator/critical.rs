@@ -1,0 +1,102 @@
+//! Finding the captures that are worth much more than their victims, because of a recogniser or the draw scaling.
+
+use tabia_board::{Bitboard, Board, Color, MaterialKey, Move, MoveSet, PerSide, PieceKind};
+
+use super::MachineEvaluator;
+use crate::cache::Cache;
+use crate::scaling::{self, Scale};
+use crate::{EvalMachine, Phase};
+
+/// A change of scale that gains this many centipawns would use up much of a search's margin.
+const CRITICAL_GAIN: i64 = 64;
+/// The lead is judged by material, and this stands for the other terms.
+const POSITIONAL_LEAD: i32 = 100;
+
+/// Which materials can have a critical capture, so that all others cost one look-up.
+pub(super) struct CriticalMaterials {
+    critical: Cache<bool, { 1 << 11 }>,
+    covered: Cache<bool, { 1 << 12 }>,
+}
+
+impl CriticalMaterials {
+    pub(super) fn new() -> Self {
+        Self { critical: Cache::new(), covered: Cache::new() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.critical.clear();
+        self.covered.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&mut self, machine: &EvalMachine, material: MaterialKey) -> bool {
+        *self.critical.get(Some(material.bits()), || is_critical(machine, &mut self.covered, material))
+    }
+}
+
+#[cold]
+fn is_critical<const SLOTS: usize>(
+    machine: &EvalMachine,
+    covered: &mut Cache<bool, SLOTS>,
+    material: MaterialKey,
+) -> bool {
+    let exchanges = after_loss(material, Color::White).flat_map(|rest| after_loss(rest, Color::Black));
+    let promotions = Color::ALL.into_iter().filter_map(|side| {
+        let pawns = material.count(side, PieceKind::Pawn).checked_sub(1)?;
+        let queens = material.count(side, PieceKind::Queen) + 1;
+        let promoted = material.with_count(side, PieceKind::Pawn, pawns);
+        Some(after_loss(promoted.with_count(side, PieceKind::Queen, queens), !side))
+    });
+    scaling::is_one_exchange_from_drawish(material)
+        || exchanges
+            .chain(promotions.flatten())
+            .any(|next| *covered.get(Some(next.bits()), || machine.covers(next)))
+}
+
+/// The material as it is, and with each one of `side`'s men taken.
+fn after_loss(material: MaterialKey, side: Color) -> impl Iterator<Item = MaterialKey> {
+    let kinds = PieceKind::ALL.into_iter().filter(|&kind| kind != PieceKind::King);
+    let losses = kinds.filter_map(move |kind| {
+        Some(material.with_count(side, kind, material.count(side, kind).checked_sub(1)?))
+    });
+    losses.chain([material])
+}
+
+impl MachineEvaluator {
+    #[inline(never)]
+    pub(super) fn find_critical_captures(&mut self, board: &Board) -> Bitboard {
+        let moves = board.moves(MoveSet::Noisy);
+        if moves.is_empty() || self.is_recognized(board) {
+            return moves.iter().map(|mv| mv.to()).collect();
+        }
+        let scale = self.caches.scale(&self.program.machine, board);
+        moves.iter().filter(|&&mv| self.is_critical_capture(board, mv, scale)).map(|mv| mv.to()).collect()
+    }
+
+    /// A sacrifice shows its worth only once it is accepted, so the recaptures are looked at too.
+    fn is_critical_capture(&mut self, board: &Board, mv: Move, scale: PerSide<i64>) -> bool {
+        let (mover, after) = (board.side_to_move(), board.play_unchecked(mv));
+        let mut is_critical = |board: &Board| {
+            self.is_recognized(board) || self.gain_by_scaling(mover, scale, board) >= CRITICAL_GAIN
+        };
+        is_critical(&after)
+            || (after.moves(MoveSet::Noisy).iter())
+                .any(|&reply| reply.to() == mv.to() && is_critical(&after.play_unchecked(reply)))
+    }
+
+    fn is_recognized(&mut self, board: &Board) -> bool {
+        let machine = &self.program.machine;
+        self.caches.ending(machine, board).has_recognizer && machine.recognize(board).is_some()
+    }
+
+    /// What `mover` gains in `board` because a lead there is no longer scaled as `before`.
+    fn gain_by_scaling(&mut self, mover: Color, before: PerSide<i64>, board: &Board) -> i64 {
+        let now = self.caches.scale(&self.program.machine, board);
+        let white_lead = self.caches.material(&self.program, board).at(Phase::of(board.material_key()));
+        let gain = |leader: Color| {
+            let lead = (white_lead * leader.sign() + POSITIONAL_LEAD).max(0) * leader.sign() * mover.sign();
+            i64::from(lead) * (now[leader] - before[leader]) / Scale::NEUTRAL
+        };
+        gain(Color::White).max(gain(Color::Black))
+    }
+}
