@@ -43,6 +43,9 @@ pub struct Limits {
     /// The only moves to consider. Illegal ones are ignored; if that leaves none, all are considered, as
     /// UCI clients expect. [`moves`](Self::moves) gives the result.
     pub root_moves: Vec<Move>,
+    /// Searches as if there were no tablebase, as a weakened [`Skill`](crate::Skill) asks.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "std::ops::Not::not"))]
+    pub ignores_tablebase: bool,
     /// Ends the search from another thread. It is not serialized.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub stop_handle: Option<StopHandle>,
@@ -66,7 +69,7 @@ impl Limits {
     }
 
     setters!(depth: u32, nodes: u64, soft_nodes: u64, time: Duration, clock: Clock, mate: u32);
-    setters!(multi_pv: usize, stop_handle: StopHandle);
+    setters!(multi_pv: usize, ignores_tablebase: bool, stop_handle: StopHandle);
 
     /// Sets [`root_moves`](#structfield.root_moves).
     #[must_use]

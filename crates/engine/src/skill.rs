@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use tabia_board::{Board, Move};
+use tabia_board::{Board, Color, Move, PieceKind};
 
 use crate::{Clock, Limits, Line, Report, TimeManager};
 
 /// A playing strength for any search, from a beginner's to the full one.
 ///
 /// A weaker player looks less far ahead, and misjudges each of its candidate moves by a limited amount. So it overlooks
-/// tactics, but does not leave a queen where it has seen that she is lost.
+/// tactics, but does not leave a queen where it has seen that she is lost. It uses no tablebase. From a rating of 1000 up it
+/// knows how to finish a game: against a king with little or no help it thinks longer and makes no errors.
 ///
 /// ```
 /// use tabia_board::Board;
@@ -49,6 +50,11 @@ const HANDICAPS: [Handicap; 6] = [
 
 /// How many moves a player weighs.
 const CANDIDATES: usize = 5;
+
+/// The lowest rating that gives the basic mates.
+const FINISHING_ELO: u32 = 1000;
+/// Enough for the longest of them, with bishop and knight.
+const FINISHING_NODES: u64 = 100_000;
 
 impl Skill {
     /// The lowest rating.
@@ -91,8 +97,16 @@ impl Skill {
         let Some(elo) = self.elo else { return search(limits) };
         let handicap = Handicap::at(elo.into());
         let lines = limits.multi_pv.unwrap_or(1).max(1);
-        let nodes = limits.soft_nodes.unwrap_or(u64::MAX).min(handicap.nodes as u64);
-        let shallow = limits.clone().soft_nodes(nodes).multi_pv(lines.max(CANDIDATES));
+        let within = |nodes: u64| {
+            limits
+                .clone()
+                .ignores_tablebase(true)
+                .soft_nodes(limits.soft_nodes.unwrap_or(u64::MAX).min(nodes))
+        };
+        if elo >= FINISHING_ELO && is_mopping_up(board) {
+            return search(&within(FINISHING_NODES.max(handicap.nodes as u64)));
+        }
+        let shallow = within(handicap.nodes as u64).multi_pv(lines.max(CANDIDATES));
         let mut report = find_candidates(board, shallow, search);
 
         // The scores of a search that was cut short in its first iteration say nothing. And against a bare king they
@@ -120,6 +134,19 @@ impl Handicap {
         let between = |low: f64, high: f64| (low * (high / low).powf(share)).round();
         Self { elo, nodes: between(low.nodes, high.nodes), error: between(low.error, high.error) }
     }
+}
+
+/// Whether all that is left is to drive the other king into a mate. The moves that make progress there score only a
+/// little above those that do not, so a shallow or erring player would shuffle until the game is drawn.
+fn is_mopping_up(board: &Board) -> bool {
+    let material = |side: Color| -> i32 {
+        let men =
+            board.placement().filter(|(piece, _)| piece.color() == side && piece.kind() != PieceKind::King);
+        men.map(|(piece, _)| piece.kind().exchange_value()).sum()
+    };
+    let (ours, theirs) = (material(board.side_to_move()), material(!board.side_to_move()));
+    let (pawn, rook) = (PieceKind::Pawn.exchange_value(), PieceKind::Rook.exchange_value());
+    theirs == 0 || (theirs <= rook && ours - theirs >= rook - pawn)
 }
 
 /// A report with the lines that `limits` ask for, as far as there are moves and time.

@@ -29,6 +29,7 @@ pub(crate) struct RankedMove {
 
 impl<'a> Root<'a> {
     pub(crate) fn new(game: &'a Game, limits: &Limits, tablebase: Option<&'a dyn Tablebase>) -> Self {
+        let tablebase = tablebase.filter(|_| !limits.ignores_tablebase);
         let legal = limits.moves(game.board());
         let multi_pv = limits.multi_pv.unwrap_or(1).min(legal.len()).max(1);
         let covering = tablebase.filter(|tablebase| covers(tablebase.max_pieces(), game.board()));

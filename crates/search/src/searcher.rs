@@ -157,7 +157,11 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
 
     fn run(&mut self, game: &Game, limits: &Limits, listener: &mut Listener<'_>) -> Report {
         let time = TimeManager::start_at(game.board(), limits, &self.tunables.time);
-        let stamp: Stamp = self.main.evaluator.prepare(game.board()).with_number(self.revision);
+        let mut stamp: Stamp = self.main.evaluator.prepare(game.board()).with_number(self.revision);
+        if limits.ignores_tablebase {
+            // The table may hold a tablebase's results from earlier searches.
+            stamp = stamp.with_name("no tablebase");
+        }
         self.table.next_age();
         let earlier_ages = if self.last_stamp.0 == stamp { self.last_stamp.1 } else { 0 };
         self.last_stamp = (stamp, earlier_ages | 1 << self.table.age());

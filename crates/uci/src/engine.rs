@@ -63,7 +63,8 @@ pub trait Engine {
         4
     }
 
-    /// Takes a tablebase to probe in the tree from now on, or none.
+    /// Takes a tablebase to probe in the tree from now on, or none. A search whose limits
+    /// [ignore it](Limits::ignores_tablebase) must not probe.
     fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
         let _ = tablebase;
     }

@@ -87,3 +87,22 @@ fn a_search_that_finds_one_line_is_asked_for_the_others() {
         |seed| Skill::elo(1400).seed(seed).play(&board, &Limits::new(), first_move).best_move().unwrap();
     assert_eq!((0..100).map(choice).collect::<HashSet<Move>>().len(), 5);
 }
+
+#[test]
+fn from_1000_up_a_player_thinks_longer_once_only_the_mate_is_left() {
+    let budget = |elo, fen: &str| {
+        let mut nodes = 0;
+        Skill::elo(elo).play(&fen.parse().unwrap(), &Limits::new(), |limits| {
+            assert!(limits.ignores_tablebase);
+            nodes = limits.soft_nodes.unwrap();
+            Report::default()
+        });
+        nodes
+    };
+    for fen in ["8/8/3k4/8/8/8/8/R3K3 w - - 0 1", "8/p7/P2k4/8/8/8/8/R3K3 w - - 0 1"] {
+        assert!(budget(1000, fen) == 100_000 && budget(999, fen) < 100, "{fen}");
+    }
+    for fen in ["8/8/3k4/8/8/8/8/R3K3 b - - 0 1", "8/n7/3k4/8/8/8/8/R3K3 w - - 0 1"] {
+        assert!(budget(1000, fen) < 100, "{fen}");
+    }
+}

@@ -6,6 +6,7 @@ mod opening;
 mod probing;
 mod recognizers;
 mod root;
+mod weakened;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -91,7 +91,10 @@ fn path_option<S: Engine>(shared: Shared) -> EngineOption<S> {
 
 /// The limits with only the moves that get the best result, unless several lines are wanted.
 fn narrow(tables: &Syzygy, game: &Game, limits: &Limits) -> Option<Limits> {
-    if limits.multi_pv > Some(1) || game.board().occupied().len() > tables.max_pieces() {
+    if limits.ignores_tablebase
+        || limits.multi_pv > Some(1)
+        || game.board().occupied().len() > tables.max_pieces()
+    {
         return None;
     }
     let mut moves = limits.moves(game.board()).to_vec();
