@@ -59,7 +59,6 @@ mod searcher;
 mod server;
 mod settings;
 mod text;
-mod tunables;
 
 pub use boxed::BoxedEngine;
 pub use engine::Engine;

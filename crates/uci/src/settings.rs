@@ -25,8 +25,8 @@ pub(crate) struct Settings {
     skill_level: u32,
     /// Zero is none: the server then draws one for each move.
     skill_seed: u64,
-    /// What `TunablesFile` has just loaded, for the server to hand to the engine.
-    pub(crate) new_tunables: Option<TunableValues>,
+    /// What `TunablesFile` has just loaded, for the server to hand to the engine. It has loaded none if it was emptied.
+    pub(crate) new_tunables: Option<Option<TunableValues>>,
 }
 
 impl Settings {
@@ -89,7 +89,7 @@ impl Settings {
                 store(|this, seed| this.skill_seed = seed as u64),
             ),
             EngineOption::path(TUNABLES_FILE, |this: &mut Self, path| {
-                this.new_tunables = Some(path.map(TunableValues::load).transpose()?.unwrap_or_default());
+                this.new_tunables = Some(path.map(TunableValues::load).transpose()?);
                 Ok(None)
             }),
         ]);

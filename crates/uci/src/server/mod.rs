@@ -1,7 +1,9 @@
 //! The server: an engine, its options, and the loop that runs commands.
 
 mod think;
+mod tunables;
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::io::{self, Read, Write};
 use std::sync::{Arc, mpsc};
@@ -46,21 +48,23 @@ pub enum RunError {
 pub struct Server<E> {
     name: String,
     author: String,
-    pub(crate) engine: E,
-    pub(crate) engine_options: Vec<EngineOption<E>>,
-    pub(crate) settings: Settings,
+    engine: E,
+    engine_options: Vec<EngineOption<E>>,
+    settings: Settings,
     server_options: Vec<EngineOption<Settings>>,
     lists_hidden_options: bool,
-    pub(crate) wdl_model: Option<Box<WdlModel>>,
-    pub(crate) search: Option<Box<Search<E>>>,
-    pub(crate) position: Position,
-    pub(crate) random: fastrand::Rng,
+    wdl_model: Option<Box<WdlModel>>,
+    search: Option<Box<Search<E>>>,
+    position: Position,
+    random: fastrand::Rng,
+    /// The tunables whose present value is from `TunablesFile`, in lower case.
+    tunables_from_file: HashSet<String>,
     first_fault: Option<String>,
     /// Whether the engine has begun a game or a search yet.
     has_begun: bool,
 }
 
-pub(crate) type Search<E> = dyn FnMut(&mut E, &Game, &Limits, &mut Reporter<'_>) -> Report + Send;
+type Search<E> = dyn FnMut(&mut E, &Game, &Limits, &mut Reporter<'_>) -> Report + Send;
 
 impl<E: Engine> Server<E> {
     /// A server that gives this name and author in reply to `uci`.
@@ -77,6 +81,7 @@ impl<E: Engine> Server<E> {
             search: None,
             position: Position::start(),
             random: fastrand::Rng::new(),
+            tunables_from_file: HashSet::new(),
             first_fault: None,
             has_begun: false,
         }
@@ -286,7 +291,8 @@ impl<E: Engine> Server<E> {
             return Err(format!("there is no option {}", quoted(name)).into());
         };
         remark.iter().flat_map(|remark| remark.lines()).for_each(|line| link.remark(line));
-        self.settings.new_tunables.take().map_or(Ok(()), |values| self.follow_tunables_file(&values))
+        self.tunables_from_file.remove(&name.to_ascii_lowercase());
+        self.settings.new_tunables.take().map_or(Ok(()), |values| self.follow_tunables_file(values))
     }
 }
 

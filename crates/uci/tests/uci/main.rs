@@ -4,6 +4,7 @@ mod book;
 mod engines;
 mod options;
 mod strength;
+mod tunables;
 
 use std::io::Cursor;
 

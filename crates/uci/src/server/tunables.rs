@@ -1,8 +1,11 @@
 //! An engine's tunables, taken together: listed for SPSA, and set from a file.
 
+use std::mem;
+
 use tabia_engine::{TunableValues, TunableValuesError};
 
-use crate::{Engine, EngineOption, Refusal, Server};
+use super::Server;
+use crate::{Engine, EngineOption, Refusal};
 
 impl<E: Engine> Server<E> {
     /// Starts the engine with these values, which become the defaults of its [tunables](EngineOption::tunable).
@@ -19,13 +22,20 @@ impl<E: Engine> Server<E> {
         Ok(self)
     }
 
-    /// Gives each tunable its value from `TunablesFile`, or else its default.
-    pub(crate) fn follow_tunables_file(&mut self, values: &TunableValues) -> Result<(), Refusal> {
-        let defaults =
-            self.engine_options.iter().filter_map(|option| Some((option.name(), option.tunable_range()?.0)));
-        let defaults: TunableValues = defaults.collect();
-        self.check_tunables(values).map_err(|cause| format!("TunablesFile is unchanged: {cause}"))?;
-        Ok(self.set_tunables(&defaults).and_then(|()| self.set_tunables(values))?)
+    /// Sets the tunables that `TunablesFile` names, and leaves the others as they are. With no file, those that have their
+    /// value from one go back to their defaults.
+    pub(crate) fn follow_tunables_file(&mut self, values: Option<TunableValues>) -> Result<(), Refusal> {
+        let Some(values) = values else {
+            let names = mem::take(&mut self.tunables_from_file);
+            let options =
+                self.engine_options.iter().filter(|option| names.iter().any(|name| option.is_called(name)));
+            let defaults =
+                options.filter_map(|option| Some((option.name(), option.tunable_range()?.0))).collect();
+            return Ok(self.set_tunables(&defaults)?);
+        };
+        self.set_tunables(&values).map_err(|cause| format!("TunablesFile is unchanged: {cause}"))?;
+        self.tunables_from_file.extend(values.iter().map(|(name, _)| name.to_ascii_lowercase()));
+        Ok(())
     }
 
     /// The lines of `spsa`, with no line end after the last.
