@@ -13,12 +13,21 @@ pub struct TunableMut<'a> {
     pub value: &'a mut i32,
     /// The values that it takes.
     pub range: RangeInclusive<i32>,
+    /// What it means, for the engine's listing of its tunables. It may be empty.
+    pub description: &'static str,
 }
 
 impl<'a> TunableMut<'a> {
     /// Lends `value` under this name.
     pub const fn new(name: &'static str, value: &'a mut i32, range: RangeInclusive<i32>) -> Self {
-        Self { name, value, range }
+        Self { name, value, range, description: "" }
+    }
+
+    /// Says what it means.
+    #[must_use]
+    pub const fn description(mut self, description: &'static str) -> Self {
+        self.description = description;
+        self
     }
 }
 
@@ -26,7 +35,8 @@ impl<'a> TunableMut<'a> {
 ///
 /// The struct has an `i32` field for each, is `Clone` and `Default`, and lends them all through a method
 /// `lend`. Return that from [`Evaluator::tunables`](crate::Evaluator::tunables), or from a policy's hook of
-/// the same name, and they are lines of `spsa`, and hidden UCI options that `uci all` lists.
+/// the same name, and they are lines of `spsa`, and hidden UCI options that `uci all` lists. The engine's
+/// command `tunables` shows each with its doc comment.
 ///
 /// ```
 /// use tabia_board::Board;
@@ -34,6 +44,7 @@ impl<'a> TunableMut<'a> {
 ///
 /// tunables! {
 ///     struct Mobility;
+///     /// The centipawns that each legal move is worth.
 ///     move_value = 4 in 0..=20;
 ///     tempo = 10 in -10..=40;
 /// }
@@ -49,6 +60,7 @@ impl<'a> TunableMut<'a> {
 /// }
 ///
 /// assert_eq!(Mobility::default().evaluate(&Board::start()), Score::new(90));
+/// assert_eq!(Mobility::default().tunables()[0].description, "The centipawns that each legal move is worth.");
 /// ```
 ///
 /// A default outside its range does not compile:
@@ -58,14 +70,16 @@ impl<'a> TunableMut<'a> {
 /// ```
 #[macro_export]
 macro_rules! tunables {
+    (@text doc = $text:expr) => { $text };
+    (@text $($other:tt)*) => { "" };
     (
         $(#[$attribute:meta])* $visibility:vis struct $struct:ident;
-        $($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)*
+        $($(#[$($doc:tt)*])* $name:ident = $default:literal in $min:literal..=$max:literal;)*
     ) => {
         $(#[$attribute])*
         #[derive(Clone, Debug, PartialEq, Eq)]
         $visibility struct $struct {
-            $($(#[$doc])* pub(crate) $name: i32,)*
+            $($(#[$($doc)*])* pub(crate) $name: i32,)*
         }
 
         $(const _: () = assert!(
@@ -81,7 +95,10 @@ macro_rules! tunables {
 
         impl $struct {
             pub(crate) fn lend(&mut self) -> ::std::vec::Vec<$crate::TunableMut<'_>> {
-                ::std::vec![$($crate::TunableMut::new(stringify!($name), &mut self.$name, $min..=$max),)*]
+                ::std::vec![$(
+                    $crate::TunableMut::new(stringify!($name), &mut self.$name, $min..=$max)
+                        .description(concat!($($crate::tunables!(@text $($doc)*)),*).trim()),
+                )*]
             }
         }
     };

@@ -4,8 +4,8 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use tabia_board::Game;
-use tabia_engine::{Limits, Report, Tablebase};
+use tabia_board::{Board, Game};
+use tabia_engine::{Limits, Report, Score, Tablebase};
 
 use crate::{Engine, EngineOption, Reporter};
 
@@ -51,6 +51,10 @@ impl BoxedEngine {
 impl Engine for BoxedEngine {
     fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
         self.0.search(game, limits, reporter)
+    }
+
+    fn evaluate(&mut self, board: &Board) -> Option<Score> {
+        self.0.evaluate(board)
     }
 
     fn new_game(&mut self) {

@@ -12,6 +12,8 @@ This is a UCI chess engine. Give it commands on standard input, or one in each a
   genfens N seed S book None|FILE    makes random openings
   uci all                            lists the hidden options too, such as the tunables
   spsa                               lists the tunables with their defaults, as OpenBench takes them
+  tunables                           lists the tunables with their ranges, and says what each means
+  eval                               gives the static score of the position
   d                                  shows the position";
 
 #[derive(Debug)]
@@ -35,6 +37,8 @@ pub(crate) enum Command {
     Spsa {
         ends_line: bool,
     },
+    Tunables,
+    Evaluate,
     Show,
     Help,
     /// A blank line, or a command that asks nothing of us.
@@ -95,6 +99,8 @@ impl Command {
             "bench" => Self::job(JobKind::Bench, rest),
             "genfens" => Self::job(JobKind::GenFens, rest),
             "spsa" => Self::Spsa { ends_line: true },
+            "tunables" => Self::Tunables,
+            "eval" => Self::Evaluate,
             "d" => Self::Show,
             "debug" | "register" => Self::Nothing,
             _ => return None,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tabia_board::Game;
-use tabia_engine::{Limits, Report, Tablebase};
+use tabia_board::{Board, Game};
+use tabia_engine::{Limits, Report, Score, Tablebase};
 
 use crate::{EngineOption, Reporter};
 
@@ -46,6 +46,13 @@ pub trait Engine {
     /// [`TimeManager`](tabia_engine::TimeManager) applies the limits, `stop` and `ponderhit` included. If the
     /// search panics or gives no legal move, the server says so and still plays one.
     fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report;
+
+    /// The static score of a position for the side to move, which answers the command `eval`. If it has none to give,
+    /// as by default, the server answers with a search of one ply.
+    fn evaluate(&mut self, board: &Board) -> Option<Score> {
+        let _ = board;
+        None
+    }
 
     /// Forgets what earlier searches have taught it.
     fn new_game(&mut self) {}

@@ -34,6 +34,8 @@
 //! | `genfens N seed S book None\|FILE [plies P]` | makes random, roughly level openings; further words are passed over |
 //! | `uci all` | lists the [hidden](EngineOption::hidden) options too |
 //! | `spsa` | lists the [tunable](EngineOption::tunable) options with their defaults, as OpenBench takes them |
+//! | `tunables` | lists them with their ranges and [descriptions](EngineOption::description) |
+//! | `eval` | gives the [static score](Engine::evaluate), as `Final evaluation +0.25 (white side)` |
 //! | `d` | shows the position |
 //! | `help` | lists these |
 

@@ -22,6 +22,7 @@ pub struct EngineOption<E> {
     name: String,
     kind: Kind,
     hidden: bool,
+    description: String,
     setter: Setter<E>,
 }
 
@@ -120,7 +121,13 @@ impl<E> EngineOption<E> {
             "" | EMPTY => load(engine, None),
             path => load(engine, Some(Path::new(path))),
         });
-        Self { name: tidy(name), kind: Kind::String { default: String::new() }, hidden: false, setter }
+        Self {
+            name: tidy(name),
+            kind: Kind::String { default: String::new() },
+            hidden: false,
+            description: String::new(),
+            setter,
+        }
     }
 
     /// Leaves the option out of the reply to `uci`, so that GUIs stay tidy. It can still be set, and
@@ -128,6 +135,12 @@ impl<E> EngineOption<E> {
     #[must_use]
     pub fn hidden(self) -> Self {
         Self { hidden: true, ..self }
+    }
+
+    /// Says what a [tunable](Self::tunable) means, for the command `tunables`.
+    #[must_use]
+    pub fn description(self, description: &str) -> Self {
+        Self { description: tidy(&plain(description)), ..self }
     }
 
     /// The same option for an engine that holds an `E`, as one that wraps a searcher does.
@@ -145,11 +158,11 @@ impl<E> EngineOption<E> {
     where
         E: 'static,
     {
-        let Self { name, kind, hidden, mut setter } = self;
+        let Self { name, kind, hidden, description, mut setter } = self;
         let setter = Box::new(move |outer: &mut Outer, text: &str| {
             setter(part(outer).ok_or("it is an option of another engine")?, text)
         });
-        EngineOption { name, kind, hidden, setter }
+        EngineOption { name, kind, hidden, description, setter }
     }
 
     /// Its name.
@@ -163,7 +176,7 @@ impl<E> EngineOption<E> {
         mut set: impl FnMut(&mut E, &str) -> Result<(), Refusal> + Send + 'static,
     ) -> Self {
         let setter = Box::new(move |engine: &mut E, text: &str| set(engine, text).map(|()| None));
-        Self { name: tidy(name), kind, hidden: false, setter }
+        Self { name: tidy(name), kind, hidden: false, description: String::new(), setter }
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {
@@ -192,6 +205,17 @@ impl<E> EngineOption<E> {
     /// If the text is not of the option's type and range, or its setter refuses.
     pub fn set(&mut self, engine: &mut E, text: &str) -> Result<Option<String>, Refusal> {
         (self.setter)(engine, text).map_err(|cause| format!("{} is unchanged: {cause}", self.name).into())
+    }
+
+    /// A tunable's declaration, with what it means as a comment.
+    pub(crate) fn tunable_line(&self) -> Option<String> {
+        let (default, range) = self.tunable_range()?;
+        let declaration = format!("{} = {default} in {range:?}", self.name);
+        Some(if self.description.is_empty() {
+            declaration
+        } else {
+            format!("{declaration:<48} # {}", self.description)
+        })
     }
 
     /// A tunable's line of input for OpenBench, with the usual final step of a twentieth of its range.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tabia_board::Game;
-use tabia_eval::Evaluator;
+use tabia_board::{Board, Game};
+use tabia_eval::{Evaluator, Score};
 use tabia_search::{Event, Heuristics, Limits, MAX_THREADS, Policy, Report, Searcher, Tablebase};
 
 use crate::{Engine, EngineOption, Reporter};
@@ -23,6 +23,13 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
             }
             _ => {}
         })
+    }
+
+    fn evaluate(&mut self, board: &Board) -> Option<Score> {
+        // A copy, since preparing the searcher's own evaluator could change the next search.
+        let mut evaluator = self.evaluator().clone();
+        evaluator.prepare(board);
+        Some(evaluator.evaluate(board))
     }
 
     fn new_game(&mut self) {
@@ -49,6 +56,7 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
         options.extend(copy.all_tunables().into_iter().map(|tunable| {
             let set = move |searcher: &mut Self, value| Ok(searcher.set_tunable(tunable.name, value)?);
             EngineOption::tunable(tunable.name, tunable.value, tunable.min..=tunable.max, set)
+                .description(tunable.description)
         }));
         options.extend(Heuristics::all().iter_names().map(|(name, flag)| {
             let set = move |searcher: &mut Self, on| {

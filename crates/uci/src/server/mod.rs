@@ -1,5 +1,6 @@
 //! The server: an engine, its options, and the loop that runs commands.
 
+mod evaluate;
 mod think;
 mod tunables;
 
@@ -55,6 +56,7 @@ pub struct Server<E> {
     lists_hidden_options: bool,
     wdl_model: Option<Box<WdlModel>>,
     search: Option<Box<Search<E>>>,
+    evaluate: Option<Box<Evaluate<E>>>,
     position: Position,
     random: fastrand::Rng,
     /// The tunables whose present value is from `TunablesFile`, in lower case.
@@ -64,6 +66,7 @@ pub struct Server<E> {
     has_begun: bool,
 }
 
+type Evaluate<E> = dyn FnMut(&mut E, &Board) -> Score + Send;
 type Search<E> = dyn FnMut(&mut E, &Game, &Limits, &mut Reporter<'_>) -> Report + Send;
 
 impl<E: Engine> Server<E> {
@@ -79,6 +82,7 @@ impl<E: Engine> Server<E> {
             lists_hidden_options: option_env!("TABIA_LIST_HIDDEN_OPTIONS").is_some_and(|value| value == "1"),
             wdl_model: None,
             search: None,
+            evaluate: None,
             position: Position::start(),
             random: fastrand::Rng::new(),
             tunables_from_file: HashSet::new(),
@@ -238,6 +242,13 @@ impl<E: Engine> Server<E> {
                 lines if ends_line && !lines.is_empty() => link.say(lines),
                 lines => link.send(&lines),
             },
+            Command::Tunables => {
+                self.engine_options
+                    .iter()
+                    .filter_map(EngineOption::tunable_line)
+                    .for_each(|line| link.say(line));
+            }
+            Command::Evaluate => link.say(guarded(|| self.evaluation())??),
             Command::Show => {
                 let board = self.position.game()?.board();
                 link.say(format_args!("{}\nFen: {board}", board.diagram()));

@@ -2,6 +2,7 @@
 
 mod book;
 mod engines;
+mod evaluation;
 mod options;
 mod strength;
 mod tunables;

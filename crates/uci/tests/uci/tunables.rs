@@ -3,7 +3,8 @@
 use std::fs;
 use std::sync::{Arc, Mutex};
 
-use tabia_uci::{EngineOption, Report};
+use tabia_search::Searcher;
+use tabia_uci::{EngineOption, Report, Score, Server};
 
 use crate::{replies, scripted};
 
@@ -46,4 +47,14 @@ fn a_file_with_a_wrong_line_sets_nothing() {
 fn emptying_the_option_undoes_only_what_files_have_set() {
     assert_eq!(values_after(&[("a", "5"), (FILE, "<empty>")]), [5, 1, 1]);
     assert_eq!(values_after(&[("a", "5"), (FILE, "B = 6\nc = 7"), ("C", "8"), (FILE, "")]), [5, 1, 8]);
+}
+
+#[test]
+fn the_listing_says_what_each_of_the_searchs_tunables_means() {
+    let mut server = Server::new("Test", "Nobody", Searcher::new(tabia_eval::from_fn(|_| Score::DRAW)));
+    let listing = replies(&mut server, "tunables");
+    assert_eq!(listing.lines().count(), replies(&mut server, "spsa").lines().count());
+    assert!(listing.lines().all(|line| line.contains(" # ") && line.ends_with('.')), "{listing}");
+    let line = listing.lines().find(|line| line.starts_with("history_kept = ")).unwrap();
+    assert!(line.contains(" in 4..=16 ") && line.contains("kept from one search to the next"), "{line}");
 }
