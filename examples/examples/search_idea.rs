@@ -8,6 +8,7 @@ use tabia::{EngineBuilder, Move, Piece, PieceKind, Square, TunableMut};
 
 tabia::tunables! {
     struct Numbers;
+    /// How much the history counts, in 128ths for ordering and in 1024ths for reductions.
     threat_weight = 64 in 0..=256;
 }
 

@@ -73,10 +73,14 @@ impl Corrections {
         sum * weight / (2 * HistoryScore::LIMIT)
     }
 
-    /// A search to `depth` came out `error` centipawns above the corrected static score.
+    /// What to learn when a search to `depth` came out `error` centipawns above the corrected static score.
     #[inline(always)]
-    pub(crate) fn learn(&mut self, features: Features, error: i32, depth: i32) {
-        let bonus = (3 * error * depth).clamp(-HistoryScore::LIMIT / 4, HistoryScore::LIMIT / 4);
+    pub(crate) fn bonus(error: i32, depth: i32) -> i32 {
+        (3 * error * depth).clamp(-HistoryScore::LIMIT / 4, HistoryScore::LIMIT / 4)
+    }
+
+    #[inline(always)]
+    pub(crate) fn learn(&mut self, features: Features, bonus: i32) {
         for (errors, slot) in self.errors.iter_mut().zip(features.0) {
             errors[usize::from(slot) % SLOTS].update(bonus);
         }

@@ -20,8 +20,8 @@
 #![forbid(unsafe_code)]
 
 mod correction;
-mod deepening;
 mod event;
+mod frame;
 mod heuristics;
 mod node;
 mod ordering;
@@ -47,6 +47,6 @@ pub use tabia_engine::{
 };
 #[doc(no_inline)]
 pub use tabia_eval::{TunableMut, tunables};
-pub use tabia_tt::SizeError;
+pub use tabia_tt::{SizeError, Table};
 pub use threads::{MAX_THREADS, ThreadCountError};
 pub use tunables::{Tunable, TunableError, Tunables};

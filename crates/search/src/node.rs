@@ -3,7 +3,7 @@
 use std::ops::Neg;
 
 use arrayvec::ArrayVec;
-use tabia_board::{Board, Move};
+use tabia_board::{Board, Move, PieceKind};
 use tabia_eval::Score;
 
 use crate::ordering::Context;
@@ -17,10 +17,6 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub(crate) fn full() -> Self {
-        Self { alpha: -Score::INFINITY, beta: Score::INFINITY }
-    }
-
     /// The null window that asks whether a score is at least `beta`.
     #[inline(always)]
     pub(crate) fn below(beta: Score) -> Self {
@@ -57,6 +53,8 @@ pub(crate) struct Node<'b> {
     pub(crate) board: &'b Board,
     pub(crate) window: Window,
     pub(crate) depth: i32,
+    pub(crate) ply: usize,
+    pub(crate) is_pv: bool,
     /// Whether a cutoff is expected here.
     pub(crate) is_cut_node: bool,
     /// A move to leave out, to see how the others do without it.
@@ -79,18 +77,27 @@ pub(crate) struct Node<'b> {
     pub(crate) context: Context,
     /// The size of the correction, in centipawns. Where it is large, the static score is less to be trusted.
     pub(crate) doubt: i32,
-    /// The stock rules that the policy has switched off here.
-    pub(crate) forbidden: Heuristics,
+    /// The stock rules in use, less those that the policy has switched off here.
+    pub(crate) rules: Heuristics,
 }
 
 impl<'b> Node<'b> {
     #[inline(always)]
-    pub(crate) fn new(board: &'b Board, window: Window, depth: i32, is_cut_node: bool) -> Self {
+    pub(crate) fn new(
+        board: &'b Board,
+        window: Window,
+        depth: i32,
+        ply: usize,
+        is_pv: bool,
+        rules: Heuristics,
+    ) -> Self {
         Self {
             board,
             window,
             depth,
-            is_cut_node,
+            ply,
+            is_pv,
+            is_cut_node: false,
             excluded: None,
             tt_entry: None,
             tt_move: None,
@@ -102,8 +109,13 @@ impl<'b> Node<'b> {
             attacks_king: false,
             context: Context::NONE,
             doubt: 0,
-            forbidden: Heuristics::empty(),
+            rules,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn uses(&self, rule: Heuristics) -> bool {
+        self.rules.contains(rule)
     }
 }
 
@@ -149,4 +161,10 @@ impl BestSoFar {
     pub(crate) fn new(window: Window, score: Score) -> Self {
         Self { alpha: window.alpha.max(score), score, best_move: None, failures: ArrayVec::new() }
     }
+}
+
+/// Whether the mover has anything but its king and pawns.
+#[inline(always)]
+pub(crate) fn has_pieces(board: &Board) -> bool {
+    (board.by_side(board.side_to_move()) & !board.by_kind(PieceKind::Pawn)).several()
 }

@@ -8,6 +8,7 @@ use crate::{Limits, Tablebase, Wdl};
 /// The question that all threads work on.
 pub(crate) struct Root<'a> {
     pub(crate) game: &'a Game,
+    pub(crate) limits: &'a Limits,
     /// The best tier first.
     pub(crate) moves: Vec<RankedMove>,
     pub(crate) multi_pv: usize,
@@ -28,7 +29,7 @@ pub(crate) struct RankedMove {
 }
 
 impl<'a> Root<'a> {
-    pub(crate) fn new(game: &'a Game, limits: &Limits, tablebase: Option<&'a dyn Tablebase>) -> Self {
+    pub(crate) fn new(game: &'a Game, limits: &'a Limits, tablebase: Option<&'a dyn Tablebase>) -> Self {
         let tablebase = tablebase.filter(|_| !limits.ignores_tablebase);
         let legal = limits.moves(game.board());
         let multi_pv = limits.multi_pv.unwrap_or(1).min(legal.len()).max(1);
@@ -37,6 +38,7 @@ impl<'a> Root<'a> {
             covering.and_then(|tables| rank(&legal, multi_pv, |moves| tables.filter_root(game, moves)));
         Self {
             game,
+            limits,
             multi_pv,
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             mate_moves: limits.mate.unwrap_or(0) as usize,

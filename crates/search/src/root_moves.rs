@@ -116,6 +116,11 @@ impl RootMoves {
         })
     }
 
+    /// Each move's line, and the nodes that have gone into it. The best is first.
+    pub(crate) fn efforts(&self) -> impl Iterator<Item = (&Line, u64)> {
+        self.moves.iter().map(|candidate| (&candidate.line, candidate.nodes))
+    }
+
     /// The best move's share of the nodes, in thousandths.
     pub(crate) fn best_move_effort(&self) -> Option<u32> {
         let total: u64 = self.moves.iter().map(|candidate| candidate.nodes).sum();

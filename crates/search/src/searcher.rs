@@ -19,7 +19,8 @@ use crate::{Event, Heuristics, Limits, Policy, Report, StandardPolicy, Tablebase
 use crate::{Tunable, TunableError, Tunables};
 
 /// Searches positions with one evaluator, and remembers what it has learnt until it is
-/// [cleared](Self::clear). Two searchers do not affect each other.
+/// [cleared](Self::clear). Two searchers do not affect each other, unless they
+/// [share a table](Self::set_table).
 ///
 /// It is a principal variation search (PVS), whose decisions a [`Policy`] can amend.
 ///
@@ -27,7 +28,7 @@ use crate::{Tunable, TunableError, Tunables};
 /// goes on in the caller. The searcher can be used again afterwards.
 #[doc(alias("PVS", "negamax", "alpha-beta", "Lazy SMP"))]
 pub struct Searcher<E, P = StandardPolicy> {
-    table: Table,
+    table: Arc<Table>,
     main: Worker<E, P>,
     helpers: Helpers<E, P>,
     heuristics: Heuristics,
@@ -58,7 +59,7 @@ impl<E: Evaluator> Searcher<E> {
     /// If the system has not even that much memory to give.
     pub fn new(evaluator: E) -> Self {
         Self {
-            table: Table::default(),
+            table: Arc::default(),
             main: Worker::new(evaluator, StandardPolicy),
             helpers: Helpers::none(),
             heuristics: Heuristics::default(),
@@ -164,7 +165,9 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         }
         self.table.next_age();
         let earlier_ages = if self.last_stamp.0 == stamp { self.last_stamp.1 } else { 0 };
-        self.last_stamp = (stamp, earlier_ages | 1 << self.table.age());
+        // In a shared table an entry's age does not tell whose static score it holds.
+        let is_shared = Arc::strong_count(&self.table) > 1;
+        self.last_stamp = (stamp, if is_shared { 0 } else { earlier_ages | 1 << self.table.age() });
         let shared = Shared {
             table: &self.table,
             family: stamp.family(),
@@ -204,10 +207,39 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     /// # Errors
     /// If the size is zero or the memory cannot be had. The old table then stays, with its contents.
     pub fn set_table_size(&mut self, mebibytes: usize) -> Result<(), SizeError> {
-        self.table.resize(mebibytes)?;
+        self.table = Arc::new(Table::new(mebibytes)?);
         // Touching the pages now keeps their faults off the clock.
         self.table.clear(self.threads());
         Ok(())
+    }
+
+    /// Searches with this transposition table from now on, which other searchers may be using at the same time. Each
+    /// then finds what the others have stored, and [`clear`](Self::clear) empties it for all.
+    ///
+    /// Entries are kept apart by the evaluator's [`Stamp`]. So searchers that share a table must evaluate alike, or have
+    /// evaluators whose stamps differ. Share it after changing their settings: a later change hides the earlier entries.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use tabia_board::Board;
+    /// use tabia_search::{Limits, Searcher, Table};
+    ///
+    /// let table = Arc::new(Table::new(16)?);
+    /// let [first, second] = [(); 2].map(|()| {
+    ///     let mut searcher = Searcher::default();
+    ///     searcher.set_table(table.clone());
+    ///     searcher.search(Board::start(), &Limits::new().depth(8)).nodes
+    /// });
+    /// assert!(second < first);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_table(&mut self, table: Arc<Table>) {
+        // Nothing in this table is from before the searcher's changes, so they need no longer be counted.
+        if !Arc::ptr_eq(&self.table, &table) {
+            (self.table, self.revision, self.last_stamp) = (table, 0, Default::default());
+            self.main.corrections.clear();
+            self.helpers.forget_corrections();
+        }
     }
 
     /// The size of the transposition table, in MiB.

@@ -55,6 +55,10 @@ impl<E: Evaluator, P: Policy> Helpers<E, P> {
         self.workers.iter_mut().for_each(Worker::forget);
     }
 
+    pub(crate) fn forget_corrections(&mut self) {
+        self.workers.iter_mut().for_each(|worker| worker.corrections.clear());
+    }
+
     pub(crate) fn resize(&mut self, threads: usize, main: &Worker<E, P>) -> Result<(), ThreadCountError>
     where
         E: Clone + Send,

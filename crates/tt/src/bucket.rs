@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::record::AGES;
-use crate::{Bound, Entry, Packed, Record};
+use crate::{Bound, Entry, Packed, Record, Replacement};
 
 pub(crate) const ENTRIES_PER_BUCKET: usize = 4;
 
@@ -28,13 +28,14 @@ impl Bucket {
     }
 
     #[inline(always)]
-    pub(crate) fn store(&self, key: u64, mut record: Record, age: u8) {
+    pub(crate) fn store(&self, key: u64, mut record: Record, age: u8, mut rules: impl Replacement) {
         let entry = self.candidate(key);
         let Some(old) = entry.probe(key) else {
-            return self.least_valuable(age).save(key, record, age);
+            return self.least_valuable(age, rules).save(key, record, age);
         };
         let much_deeper = old.depth().saturating_sub(record.depth) >= MUCH_DEEPER;
-        if much_deeper && old.age() == age && record.bound != Bound::Exact {
+        let stock = !much_deeper || old.age() != age || record.bound == Bound::Exact;
+        if !rules.overwrites(old.into(), searches_since(old, age), record, stock) {
             return;
         }
         // A search that fails low finds no best move, and the old one is still worth trying first.
@@ -65,11 +66,11 @@ impl Bucket {
     }
 
     #[inline]
-    fn least_valuable(&self, age: u8) -> &Entry {
+    fn least_valuable(&self, age: u8, mut rules: impl Replacement) -> &Entry {
         let [first, others @ ..] = &self.0;
-        let mut least = (first, worth(first, age));
+        let mut least = (first, worth(first, age, &mut rules));
         for entry in others {
-            let worth = worth(entry, age);
+            let worth = worth(entry, age, &mut rules);
             least = select_unpredictable(worth < least.1, (entry, worth), least);
         }
         least.0
@@ -78,28 +79,35 @@ impl Bucket {
 
 /// Deep entries save the most work, but old ones are about positions that the game has left behind.
 #[inline]
-fn worth(entry: &Entry, age: u8) -> i32 {
+fn worth(entry: &Entry, age: u8, rules: &mut impl Replacement) -> i32 {
     entry.occupant().map_or(i32::MIN, |occupant| {
-        let searches_ago = age.wrapping_sub(occupant.age()) % AGES;
-        i32::from(occupant.depth()) - PLIES_PER_AGE * i32::from(searches_ago)
+        let searches_ago = searches_since(occupant, age);
+        let stock = i32::from(occupant.depth()) - PLIES_PER_AGE * i32::from(searches_ago);
+        rules.worth(occupant.into(), searches_ago, stock)
     })
+}
+
+#[inline]
+fn searches_since(stored: Packed, age: u8) -> u8 {
+    age.wrapping_sub(stored.age()) % AGES
 }
 
 #[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
+    use crate::replacement::Stock;
 
     /// A full bucket, with keys 1 to 4 at these depths and ages.
     fn bucket_of(entries: [(u8, u8); ENTRIES_PER_BUCKET]) -> Bucket {
         let bucket = Bucket::default();
         for (key, (depth, age)) in (1..).zip(entries) {
-            bucket.store(key, Record { depth, ..Record::default() }, age);
+            bucket.store(key, Record { depth, ..Record::default() }, age, Stock);
         }
         bucket
     }
 
     fn keys_lost_to_a_newcomer(bucket: &Bucket, age: u8) -> Vec<u64> {
-        bucket.store(5, Record::default(), age);
+        bucket.store(5, Record::default(), age, Stock);
         (1..=5).filter(|&key| bucket.probe(key).is_none()).collect()
     }
 
@@ -111,6 +119,19 @@ mod tests {
     #[test]
     fn an_old_entry_gives_way_before_a_slightly_shallower_new_one() {
         assert_eq!(keys_lost_to_a_newcomer(&bucket_of([(5, 6), (9, 4), (5, 6), (5, 6)]), 6), [2]);
+    }
+
+    #[test]
+    fn other_rules_choose_another_entry_to_give_way() {
+        struct KeepsShallow;
+        impl Replacement for KeepsShallow {
+            fn worth(&mut self, _: Record, _: u8, stock: i32) -> i32 {
+                -stock
+            }
+        }
+        let bucket = bucket_of([(7, 0), (9, 0), (3, 0), (8, 0)]);
+        bucket.store(5, Record::default(), 0, KeepsShallow);
+        assert_eq!(Vec::from_iter((1..=5).filter(|&key| bucket.probe(key).is_none())), [2]);
     }
 
     #[test]

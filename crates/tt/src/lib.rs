@@ -26,9 +26,11 @@ mod bucket;
 mod entry;
 mod memory;
 mod record;
+mod replacement;
 mod table;
 
 pub use entry::Entry;
 pub use memory::SizeError;
 pub use record::{Bound, Packed, Record};
+pub use replacement::Replacement;
 pub use table::Table;

@@ -10,7 +10,8 @@ use prefetch_index::prefetch_index;
 use crate::bucket::{Bucket, ENTRIES_PER_BUCKET};
 use crate::memory::{self, Buckets, MEBIBYTE};
 use crate::record::AGES;
-use crate::{Packed, Record, SizeError};
+use crate::replacement::Stock;
+use crate::{Packed, Record, Replacement, SizeError};
 
 const DEFAULT_MEBIBYTES: usize = 16;
 const BUCKETS_PER_MEBIBYTE: usize = MEBIBYTE / size_of::<Bucket>();
@@ -93,7 +94,13 @@ impl Table {
     /// ```
     #[inline(always)]
     pub fn store(&self, key: u64, record: Record) {
-        self.bucket(key).store(key, record, self.age());
+        self.store_with(key, record, Stock);
+    }
+
+    /// Like [`store`](Self::store), with rules of your own for which entry gives way.
+    #[inline(always)]
+    pub fn store_with(&self, key: u64, record: Record, rules: impl Replacement) {
+        self.bucket(key).store(key, record, self.age(), rules);
     }
 
     /// Starts bringing the bucket of `key` into the processor's cache. Call it as soon as the key is known.

@@ -12,7 +12,7 @@ use crate::{Engine, EngineOption, Reporter};
 const MAX_HASH_MEBIBYTES: i32 = 1 << 25;
 
 /// Its options are `Threads`, `Hash` and `Clear Hash`; and, hidden, each tunable by its name, the
-/// policy's and the evaluator's too, and each heuristic as `use_` and its name.
+/// policy's and the evaluator's too, the policy's switches, and each heuristic as `use_` and its name.
 impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> Engine for Searcher<E, P> {
     fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
         self.search_with_events(game, limits, |event| match event {
@@ -57,6 +57,14 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
             let set = move |searcher: &mut Self, value| Ok(searcher.set_tunable(tunable.name, value)?);
             EngineOption::tunable(tunable.name, tunable.value, tunable.min..=tunable.max, set)
                 .description(tunable.description)
+        }));
+        options.extend(copy.policy_mut().switches().into_iter().map(|(name, is_on)| {
+            let set = move |searcher: &mut Self, on| {
+                let switches = searcher.policy_mut().switches().into_iter();
+                switches.filter(|&(other, _)| other == name).for_each(|(_, is_on)| *is_on = on);
+                Ok(())
+            };
+            EngineOption::check(name, *is_on, set).hidden()
         }));
         options.extend(Heuristics::all().iter_names().map(|(name, flag)| {
             let set = move |searcher: &mut Self, on| {

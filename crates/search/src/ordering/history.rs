@@ -15,9 +15,14 @@ impl HistoryScore {
         self.0.into()
     }
 
+    #[inline]
+    pub(crate) fn scale(&mut self, numerator: i32, denominator: i32) {
+        self.0 = (self.get() * numerator / denominator) as i16;
+    }
+
     #[inline(always)]
     pub(crate) fn update(&mut self, bonus: i32) {
-        self.0 += (bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
+        self.0 = (self.get() + bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
     }
 }
 
@@ -101,7 +106,7 @@ impl History {
 
     /// Keeps so many sixteenths of the butterfly history, which was learnt at another root.
     pub(crate) fn fade(&mut self, kept: i32) {
-        self.0.quiet.iter_mut().for_each(|score| score.0 = ((score.get() * kept) / 16) as i16);
+        self.0.quiet.iter_mut().for_each(|score| score.scale(kept, 16));
     }
 
     pub(crate) fn clear(&mut self) {
@@ -131,6 +136,23 @@ impl History {
     #[inline(always)]
     pub(crate) fn of(&self, board: &Board, context: &Context, mv: Move) -> i32 {
         if board.is_noisy(mv) { self.noisy(board, context, mv) } else { self.quiet(board, context)(mv) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn butterfly(&self, board: &Board, context: &Context, mv: Move) -> i32 {
+        self.0.quiet[usize::from(QuietSlot::of(board, context, mv).0) % QuietSlot::COUNT].get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn continuations(&self, board: &Board, context: &Context, mv: Move) -> [i32; 3] {
+        context
+            .previous
+            .map(|previous| self.0.continuation[previous.index()][PieceTo::of(board, mv).index()].get())
+    }
+
+    #[inline(always)]
+    pub(crate) fn pawn(&self, board: &Board, mv: Move) -> i32 {
+        self.0.pawn[pawn_structure(board)][PieceTo::of(board, mv).index()].get()
     }
 
     #[inline(always)]

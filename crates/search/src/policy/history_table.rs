@@ -43,6 +43,12 @@ impl<K: HistoryKey> HistoryTable<K> {
         self.scores[key.index()].update(bonus.clamp(-Self::MAX_SCORE, Self::MAX_SCORE));
     }
 
+    /// Keeps a percentage of every score, from 0 to 100, as when a new search begins.
+    #[doc(alias("age", "decay"))]
+    pub fn fade(&mut self, percent_kept: i32) {
+        self.scores.iter_mut().for_each(|score| score.scale(percent_kept.clamp(0, 100), 100));
+    }
+
     /// Sets every score to zero.
     pub fn clear(&mut self) {
         self.scores.fill(HistoryScore::default());

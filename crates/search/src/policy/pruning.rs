@@ -40,6 +40,8 @@ pub struct Pruning<'a, P: ?Sized> {
     pub(crate) node: &'a Node<'a>,
     pub(crate) forbidden: Heuristics,
     pub(crate) depth: i32,
+    /// The depth that the node would have, had its move not been reduced.
+    pub(crate) unreduced_depth: i32,
 }
 
 /// The tree, without the evaluator's type.
@@ -88,6 +90,14 @@ impl<P: ?Sized> Pruning<'_, P> {
         self.depth = (self.depth - plies.max(0)).max(1);
     }
 
+    /// Gives the node back plies of the [reduction](NodeView::previous_reduction) of the move that led to it, but no
+    /// more than that took.
+    #[doc(alias = "hindsight")]
+    #[inline(always)]
+    pub fn restore_depth(&mut self, plies: i32) {
+        self.depth = self.depth.saturating_add(plies).min(self.unreduced_depth).max(self.depth);
+    }
+
     /// The legal moves, in the stock order.
     pub fn ordered_moves(&mut self) -> MoveList {
         self.tree.ordered_moves(self.node)
@@ -108,22 +118,7 @@ impl<P: ?Sized> Pruning<'_, P> {
         self.tree.search_again(self.node, beta, depth)
     }
 
-    /// Asks a policy that is a part of this one, so that two ideas can be tried together. `part` finds it.
-    ///
-    /// ```
-    /// use tabia_eval::Score;
-    /// use tabia_search::Searcher;
-    /// use tabia_search::policy::{NodeView, Policy, Pruning, StandardPolicy};
-    ///
-    /// struct Both<First, Second>(First, Second);
-    ///
-    /// impl<First: Policy, Second: Policy> Policy for Both<First, Second> {
-    ///     fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
-    ///         search.delegate(node, |both| &mut both.0).or_else(|| search.delegate(node, |both| &mut both.1))
-    ///     }
-    /// }
-    /// let searcher = Searcher::default().with_policy(Both(StandardPolicy, StandardPolicy));
-    /// ```
+    /// Asks a policy that is a field of this one, which `part` finds. A tuple of policies does so by itself.
     #[inline(always)]
     pub fn delegate<Part: Policy>(
         &mut self,
@@ -131,7 +126,13 @@ impl<P: ?Sized> Pruning<'_, P> {
         part: fn(&mut P) -> &mut Part,
     ) -> Option<Score> {
         let tree = &mut Within { tree: self.tree, part };
-        let mut inner = Pruning { tree, node: self.node, forbidden: self.forbidden, depth: self.depth };
+        let mut inner = Pruning {
+            tree,
+            node: self.node,
+            forbidden: self.forbidden,
+            depth: self.depth,
+            unreduced_depth: self.unreduced_depth,
+        };
         let score = Part::prune_node(node, &mut inner);
         (self.forbidden, self.depth) = (inner.forbidden, inner.depth);
         score

@@ -1,10 +1,11 @@
-//! What a policy's hooks see.
+//! What a policy's hooks see of a node and its moves.
 
 use std::fmt;
 
-use tabia_board::{Bitboard, Board, Move, Piece, PieceKind};
+use tabia_board::{Bitboard, Board, Move};
 use tabia_eval::Score;
 
+use crate::frame::{Frame, LOOK_BACK, PlayedMove};
 use crate::node::{BestSoFar, Node, TtEntry};
 use crate::ordering::History;
 
@@ -12,16 +13,15 @@ use crate::ordering::History;
 #[derive(Clone, Copy)]
 pub struct NodeView<'a> {
     pub(crate) node: &'a Node<'a>,
-    pub(crate) ply: usize,
-    pub(crate) is_pv: bool,
     pub(crate) alpha: Score,
-    /// The latest last.
-    pub(crate) previous: [Option<PlayedMove>; NodeView::MAX_PREVIOUS],
+    /// The frames of the nodes above, and last the node's own.
+    pub(crate) frames: &'a [Frame; LOOK_BACK + 1],
+    pub(crate) root_depth: i32,
 }
 
 impl<'a> NodeView<'a> {
     /// How far back [`previous`](Self::previous) sees, in plies.
-    pub const MAX_PREVIOUS: usize = 8;
+    pub const MAX_PREVIOUS: usize = LOOK_BACK;
 
     /// The position.
     #[inline(always)]
@@ -38,7 +38,25 @@ impl<'a> NodeView<'a> {
     /// The plies from the root, which has 0.
     #[inline(always)]
     pub fn ply(&self) -> usize {
-        self.ply
+        self.node.ply
+    }
+
+    /// The depth at which the root is being searched.
+    #[inline(always)]
+    pub fn root_depth(&self) -> i32 {
+        self.root_depth
+    }
+
+    /// Whether the mover here is the side that is to move at the root.
+    #[inline(always)]
+    pub fn is_root_side(&self) -> bool {
+        self.node.ply.is_multiple_of(2)
+    }
+
+    /// Whether alpha has risen since the node was entered: by a move, or in quiescence by standing pat.
+    #[inline(always)]
+    pub fn has_raised_alpha(&self) -> bool {
+        self.alpha > self.node.window.alpha
     }
 
     /// The score that a move must beat. It rises as moves do.
@@ -56,7 +74,7 @@ impl<'a> NodeView<'a> {
     /// Whether it is a PV node, with an open window.
     #[inline(always)]
     pub fn is_pv(&self) -> bool {
-        self.is_pv
+        self.node.is_pv
     }
 
     /// Whether the position is, or has been, on the principal variation.
@@ -77,6 +95,13 @@ impl<'a> NodeView<'a> {
     #[inline(always)]
     pub fn static_score(&self) -> Option<Score> {
         Some(self.node.static_score).filter(|&score| score != -Score::INFINITY)
+    }
+
+    /// The static score, or the transposition table's score where that is a bound beyond it. The stock rules prune a
+    /// node by this.
+    #[inline(always)]
+    pub fn estimate(&self) -> Option<Score> {
+        self.static_score().map(|_| self.node.estimate)
     }
 
     /// The centipawns that corrections have added to the evaluator's score, or 0 if either is not known.
@@ -125,26 +150,32 @@ impl<'a> NodeView<'a> {
     /// none for a null move, before the game's start, or beyond [`MAX_PREVIOUS`](Self::MAX_PREVIOUS).
     #[inline(always)]
     pub fn previous(&self, plies: usize) -> Option<PlayedMove> {
-        *self.previous.get(Self::MAX_PREVIOUS.checked_sub(plies)?)?
+        self.frame_above(plies)?.played.played_move()
     }
-}
 
-/// A move that led to a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PlayedMove {
-    /// The move.
-    pub mv: Move,
-    /// The piece that it moved.
-    pub piece: Piece,
-    /// What it captured.
-    pub captured: Option<PieceKind>,
-}
-
-impl PlayedMove {
+    /// The static score so many plies ago, for the side that was then to move. There is none if that side was in
+    /// check, before the root, or where the depth is below 0.
     #[inline(always)]
-    pub(crate) fn new(board: &Board, mv: Move) -> Option<Self> {
-        Some(Self { mv, piece: board.piece_on(mv.from())?, captured: board.captured(mv) })
+    pub fn previous_static_score(&self, plies: usize) -> Option<Score> {
+        self.frame_above(plies)?.static_score.filter(|_| self.depth() >= 0)
+    }
+
+    /// The plies by which the move that led here is being reduced.
+    #[doc(alias("prior_reduction", "hindsight"))]
+    #[inline(always)]
+    pub fn previous_reduction(&self) -> i32 {
+        self.frames[LOOK_BACK - 1].reduction
+    }
+
+    /// The last quiet move that caused a cutoff at this ply. It need not be legal here.
+    #[inline(always)]
+    pub fn killer(&self) -> Option<Move> {
+        self.frames[LOOK_BACK].killer
+    }
+
+    #[inline(always)]
+    fn frame_above(&self, plies: usize) -> Option<&'a Frame> {
+        self.frames[..LOOK_BACK].get(LOOK_BACK.checked_sub(plies)?)
     }
 }
 
@@ -190,6 +221,25 @@ impl MoveView<'_> {
         self.history.of(self.node.board, &self.node.context, self.mv)
     }
 
+    /// The part of a quiet move's [history](Self::history) that goes by its two squares, within ±16,384.
+    #[doc(alias = "main_history")]
+    #[inline(always)]
+    pub fn butterfly_history(&self) -> i32 {
+        self.history.butterfly(self.node.board, &self.node.context, self.mv)
+    }
+
+    /// The parts that go by the moves one, two and four plies ago, each within ±16,384.
+    #[inline(always)]
+    pub fn continuation_history(&self) -> [i32; 3] {
+        self.history.continuations(self.node.board, &self.node.context, self.mv)
+    }
+
+    /// The part that goes by the pawn structure, within ±16,384.
+    #[inline(always)]
+    pub fn pawn_history(&self) -> i32 {
+        self.history.pawn(self.node.board, self.mv)
+    }
+
     /// Its static exchange evaluation, in centipawns.
     #[inline(always)]
     pub fn see(&self) -> i32 {
@@ -233,7 +283,7 @@ impl<'a> NodeResult<'a> {
 impl fmt::Debug for NodeView<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("NodeView");
-        fields.field("board", self.board()).field("depth", &self.depth()).field("ply", &self.ply);
+        fields.field("board", self.board()).field("depth", &self.depth()).field("ply", &self.ply());
         fields.field("window", &(self.alpha, self.beta())).finish_non_exhaustive()
     }
 }

@@ -2,11 +2,9 @@
 
 use tabia_board::Board;
 use tabia_eval::{Estimate, Evaluator, Score};
-use tabia_tt::Bound;
 
 use super::Tree;
-use super::pvs::NodeType;
-use crate::node::{Node, TtEntry, Window};
+use crate::node::{Node, TtEntry};
 use crate::{Heuristics, Policy};
 
 /// Whatever an evaluator says, it is not a proof.
@@ -33,7 +31,7 @@ impl Adjustment {
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
-    pub(super) fn assess<N: NodeType>(&mut self, node: &mut Node<'_>) {
+    pub(super) fn assess(&mut self, node: &mut Node<'_>) {
         self.frame_mut(0).was_pv = node.was_pv;
         if node.board.in_check() {
             self.frame_mut(0).static_score = None;
@@ -43,25 +41,27 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             node.raw_score = Some(as_static(self.evaluator.evaluate(node.board)));
             // Keep it, in case the node is pruned before there is anything else to store.
             if node.tt_entry.is_none() {
-                self.save(node, Score::DRAW, Bound::None, 0, None);
+                self.save_static_score(node);
             }
         }
         let adjustment = self.adjustment(node.board);
         node.doubt = adjustment.correction.abs();
         let corrected = adjustment.apply(node.raw_score.unwrap_or_default());
-        let corrected = self.ask_correct::<N>(node, corrected);
+        let corrected = self.ask_correct(node, corrected);
         set_static_score(node, corrected);
         self.frame_mut(0).static_score = Some(node.static_score);
         if node.tt_entry.is_none() && node.excluded.is_none() {
-            self.learn_from_static_gain();
+            self.learn_from_static_gain(node);
         }
         let earlier = self.frame(2).static_score.or(self.frame(4).static_score);
-        node.improving = earlier.is_none_or(|earlier| node.static_score > earlier);
+        let stock = earlier.is_none_or(|earlier| node.static_score > earlier);
+        let (policy, view) = self.at(node);
+        node.improving = policy.is_improving(&view, stock);
     }
 
     /// Like `assess`, for quiescence, where a bound outside the window serves as well as the score.
     #[inline(always)]
-    pub(super) fn assess_lazily<N: NodeType>(&mut self, node: &mut Node<'_>) {
+    pub(super) fn assess_lazily(&mut self, node: &mut Node<'_>) {
         let adjustment = self.adjustment(node.board);
         let (alpha, beta) = (node.window.alpha, node.window.beta);
         let estimate = match node.raw_score {
@@ -75,7 +75,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             None => Estimate::Exact(self.evaluator.evaluate(node.board)),
         };
         let (Estimate::Exact(raw) | Estimate::AtMost(raw) | Estimate::AtLeast(raw)) = estimate;
-        let mut corrected = self.ask_correct::<N>(node, adjustment.apply(raw));
+        let mut corrected = self.ask_correct(node, adjustment.apply(raw));
         match estimate {
             Estimate::AtMost(_) if corrected <= alpha => {}
             Estimate::AtLeast(_) if corrected >= beta => {}
@@ -83,7 +83,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             // Damping, or the policy, has pulled the bound back inside the window.
             _ => {
                 let raw = *node.raw_score.insert(as_static(self.evaluator.evaluate(node.board)));
-                corrected = self.ask_correct::<N>(node, adjustment.apply(raw));
+                corrected = self.ask_correct(node, adjustment.apply(raw));
             }
         }
         set_static_score(node, corrected);
@@ -97,16 +97,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// The score of a position that is not searched at all.
     #[cold]
-    pub(super) fn leaf_score<N: NodeType>(&mut self, board: &Board, window: Window) -> Score {
+    pub(super) fn leaf_score(&mut self, node: &Node<'_>) -> Score {
+        let board = node.board;
         if board.count_moves() == 0 {
-            return if board.in_check() { Score::mated_in(self.ply) } else { Score::DRAW };
+            return if board.in_check() { Score::mated_in(self.ply) } else { self.draw_score(node) };
         }
         let stock = self.adjustment(board).apply(self.evaluator.evaluate(board));
-        if board.in_check() {
-            stock
-        } else {
-            self.ask_correct::<N>(&Node::new(board, window, 0, false), stock)
-        }
+        if board.in_check() { stock } else { self.ask_correct(node, stock) }
     }
 
     #[inline(always)]

@@ -3,8 +3,9 @@
 use tabia_board::{Bitboard, Board, Game, attacks, zobrist};
 use tabia_eval::Evaluator;
 
-use super::{MAX_PLY, Tree};
+use super::Tree;
 use crate::Policy;
+use crate::frame::MAX_PLY;
 
 /// The plies without a capture or a pawn move that draw the game.
 pub(super) const FIFTY_MOVES: u16 = 100;

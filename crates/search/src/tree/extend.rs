@@ -9,6 +9,7 @@ use super::Tree;
 use super::moves::Candidate;
 use super::pvs::{Flow, NodeType, NonPvNode};
 use crate::node::{BestSoFar, Node, Window};
+use crate::policy::Margin;
 use crate::{Heuristics, Policy, ScoreBound};
 
 const LIMITED_RAZORING_DEPTH: i32 = 3;
@@ -25,7 +26,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         best: &BestSoFar,
     ) -> Flow<i32> {
         let stock = self.stock_extension::<N>(node, candidate, child, best)?;
-        Continue(self.ask_extend::<N>(node, candidate, best, stock))
+        Continue(self.ask_extend(node, candidate, best, stock))
     }
 
     #[inline(always)]
@@ -49,7 +50,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             return Continue(1);
         }
         let threshold = best.alpha - self.tunables.limited_razoring_margin;
-        let is_razored = self.uses_at(node, Heuristics::LIMITED_RAZORING)
+        let is_razored = node.uses(Heuristics::LIMITED_RAZORING)
             && node.depth == LIMITED_RAZORING_DEPTH
             && !node.window.seeks_mate(self.ply)
             && self.ceiling_below(node, candidate, threshold).is_some();
@@ -61,11 +62,11 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// expected it may grow more, and a check with one answer always counts.
     #[inline(always)]
     fn extends_check(&self, node: &Node<'_>, candidate: &Candidate, child: &Board) -> bool {
-        let for_mate = MATING_CHECK_PLIES * i32::from(self.is_mate_expected());
+        let for_mate = MATING_CHECK_PLIES * i32::from(self.is_mate_expected);
         let has_room =
             self.ply as i32 + node.depth < self.root_depth + self.tunables.check_extension_plies + for_mate;
-        self.uses_at(node, Heuristics::CHECK_EXTENSION)
-            && ((self.is_mate_expected() && child.count_moves() == 1)
+        node.uses(Heuristics::CHECK_EXTENSION)
+            && ((self.is_mate_expected && child.count_moves() == 1)
                 || (has_room && node.board.see_at_least(candidate.mv, 0)))
     }
 
@@ -79,7 +80,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn singular_candidate(&self, node: &Node<'_>, candidate: &Candidate) -> Option<Score> {
         let entry = node.tt_entry?;
-        let qualifies = self.uses_at(node, Heuristics::SINGULAR_EXTENSION)
+        let qualifies = node.uses(Heuristics::SINGULAR_EXTENSION)
             && node.depth >= self.tunables.singular_depth
             && Some(candidate.mv) == node.tt_move
             && entry.depth >= node.depth - 3
@@ -91,8 +92,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Too shallow for the test, a move counts as singular if it has failed high where the static score is well short.
     #[inline(always)]
     fn is_singular_untested(&self, node: &Node<'_>) -> bool {
-        self.uses_at(node, Heuristics::SINGULAR_EXTENSION)
-            && !self.is_mate_expected()
+        node.uses(Heuristics::SINGULAR_EXTENSION)
+            && !self.is_mate_expected
             && node.is_cut_node
             && node.depth < self.tunables.singular_depth
             && !node.board.in_check()
@@ -103,7 +104,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Singular extension: searches the node without the TT move. If the rest fall well short, all hangs on that move.
     #[inline(always)]
     fn singular_extension<N: NodeType>(&mut self, node: &Node<'_>, tt_score: Score) -> Flow<i32> {
-        let window = Window::below(tt_score - node.depth * self.tunables.singular_margin / 16);
+        let margin = self.margin(node, Margin::Singular, node.depth * self.tunables.singular_margin / 16);
+        let window = Window::below((tt_score - margin).max(-Score::INFINITY + 1));
         let others = self.search_node::<NonPvNode>(
             node.board,
             window,
@@ -112,10 +114,14 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             node.tt_move,
         );
         if self.unless_stopped(others)? < window.beta {
-            let exceeds = |margin: i32| i32::from(!N::IS_PV && window.beta - others > margin);
+            let (double, triple) =
+                (self.tunables.double_extension_margin, self.tunables.triple_extension_margin);
+            let mut exceeds =
+                |margin, stock| !N::IS_PV && window.beta - others > self.margin(node, margin, stock);
             let is_quiet = node.tt_move.is_some_and(|mv| !node.board.is_noisy(mv));
-            let third = i32::from(is_quiet) * exceeds(self.tunables.triple_extension_margin);
-            Continue(1 + exceeds(self.tunables.double_extension_margin) + third)
+            let second = exceeds(Margin::DoubleExtension, double);
+            let third = is_quiet && exceeds(Margin::TripleExtension, triple);
+            Continue(1 + i32::from(second) + i32::from(third))
         } else if !N::IS_PV && others >= node.window.beta && !others.is_decisive() {
             // Multi-cut: two moves beat beta, and one of them will surely hold.
             Break(others)

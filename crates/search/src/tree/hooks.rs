@@ -2,156 +2,242 @@
 //! a hook that returns the stock decision, all of this compiles to nothing.
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::ops::RangeInclusive;
 
-use tabia_board::{Move, MoveList};
+use tabia_board::Move;
 use tabia_eval::{Evaluator, Score};
 
+use super::Tree;
 use super::assess::as_static;
 use super::moves::Candidate;
-use super::pvs::{Flow, NodeType, NonPvNode};
-use super::{PLIES, Tree};
-use crate::node::{BestSoFar, Node, Window};
-use crate::ordering::Picker;
-use crate::policy::{MoveView, NodeView, Pruning, Skip, Subtree};
+use super::pvs::Flow;
+use crate::frame::{Frames, LOOK_BACK, PLIES};
+use crate::node::{BestSoFar, Node};
+use crate::ordering::{HistoryScore, Picker};
+use crate::policy::{
+    HistoryUpdate, Margin, MoveMargin, MoveView, NodeResult, NodeView, ONE_PLY, Pruning, Skip, TtResult,
+    WIDEST,
+};
 use crate::{Heuristics, Policy};
 
-// The move generator is compiled anew for each type of closure. Made here, these do not depend on the type of the
-// node or on the evaluator, so all of those share one copy.
+const BONUSES: RangeInclusive<i32> = -HistoryScore::LIMIT..=HistoryScore::LIMIT;
+
+/// A policy's number, held within a range. The stock one needs no test, so an unwritten hook leaves no code.
 #[inline(always)]
-fn stock_order(_: Move, stock: i32) -> i32 {
-    stock
+fn within(answer: i32, stock: i32, range: RangeInclusive<i32>) -> i32 {
+    if answer == stock { stock } else { answer.clamp(*range.start(), *range.end()) }
+}
+
+/// A policy's score, which is never taken for a proof.
+#[inline(always)]
+fn unproven(answer: Score, stock: Score) -> Score {
+    if answer == stock { stock } else { as_static(answer) }
 }
 
 #[inline(always)]
-fn policy_order<P: Policy>(view: NodeView<'_>, policy: &mut P) -> impl FnMut(Move, i32) -> i32 {
+fn view<'n>(node: &'n Node<'_>, alpha: Score, frames: &'n Frames, root_depth: i32) -> NodeView<'n> {
+    let frames =
+        frames[node.ply % PLIES..].first_chunk::<{ LOOK_BACK + 1 }>().expect("a frame for every ply");
+    NodeView { node, alpha, frames, root_depth }
+}
+
+// The move generator is compiled anew for each type of closure. Made here, this one does not depend on the type of the
+// node or on the evaluator, so all of those share one copy.
+#[inline(always)]
+fn order_by<P: Policy>(view: NodeView<'_>, policy: &mut P) -> impl FnMut(Move, i32) -> i32 {
     #[inline(always)]
-    move |mv, stock| match policy.order(&view, mv, stock) {
-        score if score == stock => stock,
-        score => score.clamp(-Picker::MAX_SCORE, Picker::MAX_SCORE),
-    }
+    move |mv, stock| within(policy.order(&view, mv, stock), stock, -Picker::MAX_SCORE..=Picker::MAX_SCORE)
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
+    /// The policy, and what it may see of a node before its moves.
     #[inline(always)]
-    pub(super) fn view<'n, N: NodeType>(&self, node: &'n Node<'_>, alpha: Score) -> NodeView<'n> {
-        let previous = std::array::from_fn(|index| self.played[self.ply % PLIES + index]);
-        NodeView { node, ply: self.ply, is_pv: N::IS_PV, alpha, previous }
+    pub(super) fn at<'n>(&'n mut self, node: &'n Node<'_>) -> (&'n mut P, NodeView<'n>) {
+        (self.policy, view(node, node.window.alpha, &self.frames, self.root_depth))
+    }
+
+    /// The policy, and what it may see of one of a node's moves.
+    #[inline(always)]
+    pub(super) fn at_move<'n>(
+        &'n mut self,
+        node: &'n Node<'_>,
+        &Candidate { mv, index, .. }: &Candidate,
+        best: &BestSoFar,
+    ) -> (&'n mut P, NodeView<'n>, MoveView<'n>) {
+        let mv = MoveView { node, history: self.history, mv, index };
+        (self.policy, view(node, best.alpha, &self.frames, self.root_depth), mv)
+    }
+
+    /// The policy, and what it may see of a node after its moves.
+    #[inline(always)]
+    pub(super) fn at_result<'n>(
+        &'n mut self,
+        node: &'n Node<'_>,
+        best: &'n BestSoFar,
+    ) -> (&'n mut P, NodeView<'n>, NodeResult<'n>) {
+        let result = NodeResult { best, beta: node.window.beta };
+        (self.policy, view(node, best.alpha, &self.frames, self.root_depth), result)
+    }
+
+    /// Visits a node, and tells the policy before and after.
+    #[inline(always)]
+    pub(super) fn announced(
+        &mut self,
+        mut node: Node<'_>,
+        visit: impl FnOnce(&mut Self, &mut Node<'_>) -> Flow<Score>,
+    ) -> Score {
+        let (policy, view) = self.at(&node);
+        policy.enter(&view);
+        let (Break(score) | Continue(score)) = visit(self, &mut node);
+        let result = (!self.stopped).then_some(score);
+        let (policy, view) = self.at(&node);
+        policy.leave(&view, result);
+        score
     }
 
     /// The next move to search, in the order of the policy's scores.
     #[inline(always)]
-    pub(super) fn next_move<N: NodeType>(
-        &mut self,
-        node: &Node<'_>,
-        alpha: Score,
-        picker: &mut Picker,
-    ) -> Option<Move> {
-        if P::IS_STANDARD {
-            return picker.next(node.board, self.history, &node.context, &mut self.move_stack, stock_order);
-        }
-        let order = policy_order(self.view::<N>(node, alpha), self.policy);
+    pub(super) fn next_move(&mut self, node: &Node<'_>, alpha: Score, picker: &mut Picker) -> Option<Move> {
+        let order = order_by(view(node, alpha, &self.frames, self.root_depth), self.policy);
         picker.next(node.board, self.history, &node.context, &mut self.move_stack, order)
     }
 
     #[inline(always)]
-    pub(super) fn ask_correct<N: NodeType>(&mut self, node: &Node<'_>, stock: Score) -> Score {
-        let view = self.view::<N>(node, node.window.alpha);
-        match self.policy.correct(&view, stock) {
-            score if score == stock => stock,
-            score => as_static(score),
-        }
+    pub(super) fn draw_score(&mut self, node: &Node<'_>) -> Score {
+        let (policy, node) = self.at(node);
+        as_static(policy.draw_score(&node, Score::DRAW))
     }
 
     #[inline(always)]
-    pub(super) fn ask_prune_node<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow {
-        let view = self.view::<N>(node, node.window.alpha);
-        let mut pruning = Pruning { tree: self, node, forbidden: Heuristics::empty(), depth: node.depth };
+    pub(super) fn ask_correct(&mut self, node: &Node<'_>, stock: Score) -> Score {
+        let (policy, node) = self.at(node);
+        unproven(policy.correct(&node, stock), stock)
+    }
+
+    #[inline(always)]
+    pub(super) fn ask_prune_node(&mut self, node: &mut Node<'_>, unreduced_depth: i32) -> Flow {
+        // The policy's own searches write to the frames, so it sees a copy.
+        let (frames, root_depth) = (*self.at(node).1.frames, self.root_depth);
+        let view = NodeView { node, alpha: node.window.alpha, frames: &frames, root_depth };
+        let mut pruning =
+            Pruning { tree: self, node, forbidden: Heuristics::empty(), depth: node.depth, unreduced_depth };
         let score = P::prune_node(&view, &mut pruning);
-        (node.forbidden, node.depth) = (pruning.forbidden, pruning.depth);
+        (node.rules, node.depth) = (node.rules - pruning.forbidden, pruning.depth);
         score.map_or(Continue(()), |score| Break(as_static(score)))
     }
 
     #[inline(always)]
-    pub(super) fn ask_skip<N: NodeType>(
+    pub(super) fn margin(&mut self, node: &Node<'_>, margin: Margin, stock: i32) -> i32 {
+        let (policy, node) = self.at(node);
+        within(policy.margin(&node, margin, stock), stock, margin.range())
+    }
+
+    #[inline(always)]
+    pub(super) fn move_margin(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        best: &BestSoFar,
+        margin: MoveMargin,
+        stock: i32,
+    ) -> i32 {
+        let (policy, node, mv) = self.at_move(node, candidate, best);
+        within(policy.move_margin(&node, &mv, margin, stock), stock, -WIDEST..=WIDEST)
+    }
+
+    #[inline(always)]
+    pub(super) fn ask_skip(
         &mut self,
         node: &Node<'_>,
         (mv, index): (Move, i32),
         best: &BestSoFar,
         stock: Skip,
     ) -> Skip {
-        let (view, mv) =
-            (self.view::<N>(node, best.alpha), MoveView { node, history: self.history, mv, index });
-        if node.depth > 0 {
-            self.policy.skip(&view, &mv, stock)
+        let mv = MoveView { node, history: self.history, mv, index };
+        let node = view(node, best.alpha, &self.frames, self.root_depth);
+        if node.depth() > 0 {
+            self.policy.skip(&node, &mv, stock)
         } else {
-            self.policy.skip_in_quiescence(&view, &mv, stock)
+            self.policy.skip_in_quiescence(&node, &mv, stock)
         }
     }
 
+    /// The greatest depth that a policy may give a child: with it, the line is twice as long as the iteration's depth.
     #[inline(always)]
-    pub(super) fn ask_extend<N: NodeType>(
+    fn deepest_child(&self, node: &Node<'_>) -> i32 {
+        2 * self.root_depth - node.ply as i32 - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn ask_extend(
         &mut self,
         node: &Node<'_>,
-        &Candidate { mv, index, .. }: &Candidate,
+        candidate: &Candidate,
         best: &BestSoFar,
         stock: i32,
     ) -> i32 {
-        let view = self.view::<N>(node, best.alpha);
-        match self.policy.extend(&view, &MoveView { node, history: self.history, mv, index }, stock) {
-            plies if plies == stock => stock,
-            plies => {
-                plies.max(-node.depth).min(stock.max(2 * self.root_depth - self.ply as i32 - node.depth))
-            }
-        }
+        let most = stock.max(self.deepest_child(node) - (node.depth - 1)).max(-node.depth);
+        let (policy, view, mv) = self.at_move(node, candidate, best);
+        within(policy.extend(&view, &mv, stock), stock, -node.depth..=most)
     }
 
+    /// The whole plies to take off a child's `depth`, from a stock reduction in fractions of one.
     #[inline(always)]
-    pub(super) fn ask_reduce<N: NodeType>(
+    pub(super) fn ask_reduce(
         &mut self,
         node: &Node<'_>,
-        &Candidate { mv, index, .. }: &Candidate,
+        candidate: &Candidate,
         best: &BestSoFar,
+        depth: i32,
         stock: i32,
     ) -> i32 {
-        let view = self.view::<N>(node, best.alpha);
-        self.policy.reduce(&view, &MoveView { node, history: self.history, mv, index }, stock)
+        let lowest = (depth - self.deepest_child(node)).min(0);
+        let (policy, node, mv) = self.at_move(node, candidate, best);
+        let plies = policy.reduce(&node, &mv, stock) / ONE_PLY;
+        plies.max(within(policy.least_reduction(&node, &mv, 0), 0, lowest..=WIDEST))
     }
-}
 
-impl<E: Evaluator, P: Policy> Subtree<P> for Tree<'_, E, P> {
     #[inline(always)]
-    fn policy(&mut self) -> &mut P {
-        self.policy
+    pub(super) fn ask_research_depth(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        best: &BestSoFar,
+        score: Score,
+        stock: i32,
+    ) -> i32 {
+        let most = stock.max(self.deepest_child(node)).max(1);
+        let (policy, node, mv) = self.at_move(node, candidate, best);
+        within(policy.research_depth(&node, &mv, score, best.score, stock), stock, 1..=most)
     }
 
-    fn ordered_moves(&mut self, node: &Node<'_>) -> MoveList {
-        let context = self.context_with_threats(node.board);
-        let mut picker = Picker::new(&self.move_stack, node.tt_move, self.frame(0).killer);
-        let next = || picker.next(node.board, self.history, &context, &mut self.move_stack, stock_order);
-        std::iter::from_fn(next).collect()
-    }
-
-    fn search_child(&mut self, node: &Node<'_>, mv: Option<Move>, beta: Score, depth: i32) -> Option<Score> {
-        let child = &mv.map_or_else(|| node.board.play_null(), |mv| node.board.play(mv).ok())?;
-        let (window, depth) = shallower(node, beta, depth);
-        let score = self.descend(node.board, mv, child, |tree| {
-            -tree.search::<NonPvNode>(child, -window, depth, !node.is_cut_node)
-        });
-        (!self.stopped).then_some(score)
-    }
-
-    fn search_again(&mut self, node: &Node<'_>, beta: Score, depth: i32) -> Option<Score> {
-        let (window, depth) = shallower(node, beta, depth);
-        // Searches that make no move would otherwise go on past every limit.
-        if self.poll() {
-            return None;
+    /// Asked only where neither the score nor beta is decisive.
+    #[inline(always)]
+    pub(super) fn ask_fail_high_score(&mut self, node: &Node<'_>, score: Score, stock: Score) -> Score {
+        let (policy, node) = self.at(node);
+        match policy.fail_high_score(&node, score, stock) {
+            answer if answer == stock => stock,
+            answer => as_static(answer).max(node.beta()),
         }
-        let score = self.search::<NonPvNode>(node.board, window, depth, node.is_cut_node);
-        (!self.stopped).then_some(score)
     }
-}
 
-/// The window and the depth of a policy's own search. The depth always falls, which bounds the recursion.
-fn shallower(node: &Node<'_>, beta: Score, depth: i32) -> (Window, i32) {
-    (Window::below(beta.max(-Score::INFINITY + 1)), depth.clamp(0, node.depth - 1))
+    #[inline(always)]
+    pub(super) fn history_bonus(&mut self, node: &Node<'_>, update: HistoryUpdate, stock: i32) -> i32 {
+        let (policy, node) = self.at(node);
+        within(policy.history_bonus(&node, update, stock), stock, BONUSES)
+    }
+
+    #[inline(always)]
+    pub(super) fn correction_bonus(&mut self, node: &Node<'_>, best: &BestSoFar, stock: i32) -> i32 {
+        let (policy, node, result) = self.at_result(node, best);
+        within(policy.correction_bonus(&node, &result, stock), stock, BONUSES)
+    }
+
+    #[inline(always)]
+    pub(super) fn ask_tt_store(&mut self, node: &Node<'_>, stock: TtResult) -> Option<TtResult> {
+        let (policy, node) = self.at(node);
+        let result = policy.tt_store(&node, Some(stock))?;
+        let is_as_found = (result.score, result.bound) == (stock.score, stock.bound);
+        Some(TtResult { score: if is_as_found { result.score } else { as_static(result.score) }, ..result })
+    }
 }

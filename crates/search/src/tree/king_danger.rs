@@ -5,42 +5,38 @@ use tabia_board::{Board, Color, Move, MoveSet, attacks};
 use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
-use super::prune_node::has_pieces;
+use crate::node::has_pieces;
 use crate::{Heuristics, Policy};
 
 const SPARE_NODES: u64 = 8_000;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// Whether to hold back in the coming iteration, after one that ended with `score`. Doing so everywhere costs a
-    /// third of a ply. So it is kept for a lopsided game, where a mate is what is left to find, and for a root that
-    /// itself has a cornered king or few moves, once the search is long enough to spare the depth.
-    pub(crate) fn expects_mate(&self, score: Score) -> bool {
+    /// Whether to hold back in the coming iteration, after one that ended with `score`. It then spends its nodes on
+    /// checks and on cornered kings, and leaves out the rules that trust a margin in centipawns.
+    ///
+    /// Doing so everywhere costs a third of a ply. So it is kept for a lopsided game, where a mate is what is left to
+    /// find, and for a root that has a cornered king or few moves, once the search is long enough to spare the depth.
+    pub(super) fn expects_mate(&self, score: Score) -> bool {
         let board = self.shared.root.game.board();
         let is_cramped = |board: Board| !board.in_check() && has_pieces(&board) && self.has_few_moves(&board);
         let has_signs = || {
             Color::ALL.into_iter().any(|side| is_cornered(board, side))
                 || [Some(*board), board.play_null()].into_iter().flatten().any(is_cramped)
         };
-        score.centipawns().abs() >= self.tunables.lopsided_score || (self.nodes >= SPARE_NODES && has_signs())
-    }
-
-    /// Whether this iteration [expects a mate](Self::expects_mate). It then spends its nodes on checks and on
-    /// cornered kings, and leaves out the rules that save nodes by trusting a margin in centipawns.
-    #[inline(always)]
-    pub(crate) fn is_mate_expected(&self) -> bool {
-        self.uses(Heuristics::KING_DANGER)
+        let is_lopsided = score.centipawns().abs() >= self.tunables.lopsided_score;
+        self.uses(Heuristics::KING_DANGER) && (is_lopsided || (self.nodes >= SPARE_NODES && has_signs()))
     }
 
     #[inline(always)]
     pub(super) fn is_in_danger(&self, board: &Board, side: Color) -> bool {
-        self.is_mate_expected() && is_cornered(board, side)
+        self.is_mate_expected && is_cornered(board, side)
     }
 
     /// Reverse futility and the null move both take it that some move will keep the score. That fails where
     /// mate threatens, and in zugzwang, which needs there to be few moves.
     #[inline(always)]
     pub(super) fn may_have_no_good_move(&self, board: &Board) -> bool {
-        self.is_mate_expected() && (is_cornered(board, board.side_to_move()) || self.has_few_moves(board))
+        self.is_mate_expected && (is_cornered(board, board.side_to_move()) || self.has_few_moves(board))
     }
 
     #[inline(always)]

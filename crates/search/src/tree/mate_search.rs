@@ -16,7 +16,7 @@ type Killers = [Option<Move>; DUE_AFTER_NODES.len()];
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Looks for each length of mate once, the shortest first, when it is due or the limits ask for it.
-    pub(crate) fn search_short_mates(&mut self) {
+    pub(super) fn search_short_mates(&mut self) {
         while let Some(&due) = DUE_AFTER_NODES.get(self.mate_moves_searched) {
             let moves = self.mate_moves_searched + 1;
             // Once the game is won, the time is better spent on this than on another iteration.

@@ -1,6 +1,8 @@
 //! One thread's walk of the game tree. [`pvs`] has the outline; the other modules are its steps.
 
+mod aspiration;
 mod assess;
+mod deepening;
 mod draws;
 mod extend;
 mod hooks;
@@ -14,50 +16,45 @@ mod prune_node;
 mod pvs;
 mod quiescence;
 mod reduce;
+mod root_hooks;
+mod subtree;
 mod variation;
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use tabia_board::zobrist::NonPawnKeys;
 use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score, Step};
 use tabia_tt::Table;
 
 use crate::correction::{Corrections, Features};
 use crate::event::Listener;
-use crate::node::Node;
-use crate::ordering::{Context, History, MoveStack, PieceTo, QuietSlot};
-use crate::policy::{NodeView, PlayedMove};
+use crate::frame::{Frame, Frames, LOOK_BACK, MoveRecord, PLIES, first_frames};
+use crate::node::{Node, Window};
+use crate::ordering::{Context, History, MoveStack, PieceTo};
 use crate::root_moves::RootMoves;
 use crate::tunables::TreeTunables;
 use crate::worker::{Shared, Worker};
 use crate::{Heuristics, Policy, TimeManager};
 use draws::Repetitions;
+use pvs::NodeType;
 use variation::Variations;
 
-/// No line is followed further than this, which bounds the recursion.
-const MAX_PLY: usize = 126;
-/// A ply taken modulo this is unchanged, and needs no bounds check.
-const PLIES: usize = MAX_PLY.next_power_of_two();
-/// Frames before the root and after the last ply, so that looking either way needs no test.
-const LOOK_BACK: usize = 5;
-const LOOK_AHEAD: usize = 2;
 /// The nodes between two looks at the clock and the other threads.
 const POLL_INTERVAL: u64 = 512;
 
 /// The state of one thread during one search.
 pub(crate) struct Tree<'a, E, P> {
-    pub(crate) shared: &'a Shared<'a>,
-    pub(crate) tunables: TreeTunables,
-    pub(crate) root_moves: RootMoves,
+    shared: &'a Shared<'a>,
+    tunables: TreeTunables,
+    root_moves: RootMoves,
     /// Only the leading thread keeps the time.
-    pub(crate) time: Option<TimeManager>,
+    time: Option<TimeManager>,
     /// Once this is set, every score that comes back is meaningless.
-    pub(crate) stopped: bool,
-    pub(crate) selective_depth: usize,
+    stopped: bool,
+    selective_depth: usize,
     /// That of the best line, over the iterations so far.
-    pub(crate) average_score: Option<Score>,
-    pub(crate) listener: &'a mut Listener<'a>,
+    average_score: Option<Score>,
+    listener: &'a mut Listener<'a>,
     evaluator: &'a mut E,
     policy: &'a mut P,
     history: &'a mut History,
@@ -65,16 +62,18 @@ pub(crate) struct Tree<'a, E, P> {
     table: &'a Table,
     /// Mixed into every key of the table, so that another evaluation's entries are never found.
     salt: u64,
-    /// Those of this iteration.
-    pub(crate) heuristics: Heuristics,
+    heuristics: Heuristics,
+    /// Whether this iteration spends its nodes on checks and cornered kings: see [`king_danger`].
+    is_mate_expected: bool,
     tablebase_pieces: usize,
     ply: usize,
-    frames: [Frame; LOOK_BACK + PLIES + LOOK_AHEAD],
-    /// The last moves of the game, then those of the current line.
-    played: [Option<PlayedMove>; NodeView::MAX_PREVIOUS + PLIES],
+    frames: Frames,
     move_stack: MoveStack,
     variations: Variations,
     repetitions: Repetitions,
+    /// The iteration, or 0 before the first.
+    iteration: u32,
+    /// The depth at which the root is being searched, which is less after it has failed high.
     root_depth: i32,
     /// No null move is tried before this ply, while one is being verified.
     null_move_ply: usize,
@@ -83,32 +82,6 @@ pub(crate) struct Tree<'a, E, P> {
     nodes: u64,
     published_nodes: u64,
     next_poll: u64,
-}
-
-/// What the nodes below a node need to know of it.
-#[derive(Clone, Copy)]
-struct Frame {
-    /// The move being searched.
-    piece_to: PieceTo,
-    /// Where the history of that move is, if it is a quiet one of the main search.
-    quiet_slot: Option<QuietSlot>,
-    /// The plies by which it is being reduced.
-    reduction: i32,
-    /// The cutoffs at this ply since the node two above was entered.
-    cutoffs: u32,
-    /// None in check.
-    static_score: Option<Score>,
-    /// The last quiet move that caused a cutoff at this ply.
-    killer: Option<Move>,
-    /// The plies since the last null move, or more.
-    since_null: u16,
-    /// Where the corrections of the position are.
-    features: Features,
-    non_pawn_keys: NonPawnKeys,
-    /// How many moves came before the one being searched.
-    move_index: i32,
-    /// Whether the position is, or has been, on the principal variation.
-    was_pv: bool,
 }
 
 impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
@@ -120,20 +93,6 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
     ) -> Self {
         let Worker { evaluator, policy, history, corrections } = worker;
         let root = shared.root;
-        let non_pawn_keys = NonPawnKeys::of(root.game.board());
-        let frame = Frame {
-            piece_to: PieceTo::NONE,
-            quiet_slot: None,
-            reduction: 0,
-            cutoffs: 0,
-            static_score: None,
-            killer: None,
-            since_null: u16::MAX,
-            features: Features::of(root.game.board(), non_pawn_keys, [PieceTo::NONE; 2]),
-            non_pawn_keys,
-            move_index: 0,
-            was_pv: false,
-        };
         history.fade(shared.tunables.history_kept);
         corrections.adopt(shared.family);
         Self {
@@ -152,16 +111,14 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             table: shared.table,
             salt: shared.family.bits(),
             heuristics: shared.heuristics,
+            is_mate_expected: shared.heuristics.contains(Heuristics::KING_DANGER),
             tablebase_pieces: root.tablebase.map_or(0, |tablebase| tablebase.max_pieces()),
             ply: 0,
-            frames: [frame; _],
-            played: std::array::from_fn(|index| {
-                let ply = (root.game.moves().len() + index).checked_sub(NodeView::MAX_PREVIOUS)?;
-                PlayedMove::new(root.game.boards().get(ply)?, *root.game.moves().get(ply)?)
-            }),
+            frames: first_frames(root.game),
             move_stack: MoveStack::new(),
             variations: Variations::new(),
             repetitions: Repetitions::new(root.game),
+            iteration: 0,
             root_depth: 0,
             null_move_ply: 0,
             mate_moves_searched: 0,
@@ -172,7 +129,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
     }
 
     /// Adds this thread's new nodes to the count of all threads, and returns that.
-    pub(crate) fn publish_nodes(&mut self) -> u64 {
+    fn publish_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
         self.shared.counters.nodes.fetch_add(new, Relaxed) + new
     }
@@ -191,11 +148,8 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             return T::default();
         }
         self.nodes += 1;
-        if !P::IS_STANDARD {
-            self.played[NodeView::MAX_PREVIOUS + self.ply % PLIES] =
-                mv.and_then(|mv| PlayedMove::new(board, mv));
-        }
         let frame = self.frame_mut(0);
+        frame.played = mv.map_or_else(MoveRecord::default, |mv| MoveRecord::of(board, mv));
         frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(board, mv));
         let since_null = if mv.is_some() { frame.since_null.saturating_add(1) } else { 0 };
         let keys = mv.map_or(frame.non_pawn_keys, |mv| frame.non_pawn_keys.after(board, mv));
@@ -231,10 +185,10 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
         self.heuristics.contains(heuristic)
     }
 
-    /// Whether a rule is in use, and the policy has not forbidden it at this node.
+    /// A node at the current ply, of which nothing is known yet.
     #[inline(always)]
-    fn uses_at(&self, node: &Node<'_>, rule: Heuristics) -> bool {
-        self.uses(rule) && (P::IS_STANDARD || !node.forbidden.contains(rule))
+    fn node<'b, N: NodeType>(&self, board: &'b Board, window: Window, depth: i32) -> Node<'b> {
+        Node::new(board, window, depth, self.ply, N::IS_PV, self.heuristics)
     }
 
     /// The frame so many plies above the current node.

@@ -32,7 +32,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             picker.keep_checks();
         }
         let mut count = 0;
-        while let Some(mv) = self.next_move::<N>(node, best.alpha, &mut picker) {
+        while let Some(mv) = self.next_move(node, best.alpha, &mut picker) {
             if Some(mv) == node.excluded || (N::IS_ROOT && !self.root_moves.is_open(mv)) {
                 continue;
             }
@@ -47,6 +47,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             let child = &board.play_unchecked(mv);
             let depth = node.depth - 1 + self.extension::<N>(node, &candidate, child, best)?;
             let score = self.search_child::<N>(node, &candidate, child, best, depth)?;
+            let (policy, view, move_view) = self.at_move(node, &candidate, best);
+            policy.after_move(&view, &move_view, score);
             if self.record::<N>(node, mv, score, best) {
                 break;
             }
@@ -54,7 +56,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         match (count, node.excluded) {
             (0, Some(_)) => Break(node.window.alpha),
             (0, None) if board.in_check() => Break(Score::mated_in(self.ply)),
-            (0, None) => Break(Score::DRAW),
+            (0, None) => Break(self.draw_score(node)),
             _ => Continue(()),
         }
     }
@@ -81,7 +83,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         depth: i32,
     ) -> Flow<Score> {
         let window = Window { alpha: best.alpha, beta: node.window.beta };
-        let reduction = self.reduction::<N>(node, candidate, child, best);
+        let reduction = self.reduction::<N>(node, candidate, child, best, depth);
         let nodes_before = self.nodes;
         self.frame_mut(0).move_index = candidate.index;
         self.frame_mut(0).quiet_slot =
@@ -96,7 +98,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                     return -tree.search::<N::First>(child, -window, depth, !N::IS_PV && !node.is_cut_node);
                 }
                 // PVS: later moves are expected to fail, which a null window shows most cheaply.
-                let (score, depth) = tree.zero_window_search(node, child, best, depth, reduction);
+                let (score, depth) = tree.zero_window_search(node, candidate, child, best, depth, reduction);
                 if N::IS_PV && score > window.alpha {
                     return -tree.search::<PvNode>(child, -window, depth, false);
                 }
@@ -114,6 +116,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     fn zero_window_search(
         &mut self,
         node: &Node<'_>,
+        candidate: &Candidate,
         child: &Board,
         best: &BestSoFar,
         depth: i32,
@@ -122,6 +125,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let window = -Window::above(best.alpha);
         let reduced = (depth - reduction).max(1);
         if reduced >= depth {
+            let depth = depth - reduction.min(0);
             return (-self.search::<NonPvNode>(child, window, depth, !node.is_cut_node), depth);
         }
         self.frame_mut(1).reduction = depth - reduced;
@@ -133,12 +137,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         // A surprise by a wide margin deserves a closer look, and one by a hair a shorter.
         let surplus = score - best.score;
         let deeper = surplus > self.tunables.deeper_margin + 2 * depth && self.may_extend();
-        let depth = depth + i32::from(deeper) - i32::from(surplus < depth && !score.is_decisive());
+        let stock = depth + i32::from(deeper) - i32::from(surplus < depth && !score.is_decisive());
+        let depth = self.ask_research_depth(node, candidate, best, score, stock);
         if depth <= reduced {
             return (score, depth);
         }
         let score = -self.search::<NonPvNode>(child, window, depth, !node.is_cut_node);
-        self.learn_from_research(depth, score > best.alpha);
+        self.learn_from_research(node, candidate.mv, depth, score, best);
         (score, depth)
     }
 

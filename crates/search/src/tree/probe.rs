@@ -11,6 +11,7 @@ use super::Tree;
 use super::draws::FIFTY_MOVES;
 use super::pvs::{Flow, NodeType};
 use crate::node::{BestSoFar, Node, TtEntry, Window};
+use crate::policy::{ReplacementBy, TtResult, score_bound};
 use crate::{Heuristics, Policy, ScoreBound, Wdl, root};
 
 const NO_STATIC_SCORE: i16 = i16::MIN;
@@ -23,12 +24,7 @@ fn unpack(record: Packed, board: &Board, ply: usize) -> Option<TtEntry> {
     // A mate that was in time on another path may come too late on this one.
     let plies_left = usize::from(FIFTY_MOVES.saturating_sub(board.halfmove_clock()));
     let too_late = Score::from_table(record.score(), 0).mate_plies().is_some_and(|plies| plies > plies_left);
-    let bound = match record.bound() {
-        Bound::None => return None,
-        Bound::Upper => ScoreBound::Upper,
-        Bound::Lower => ScoreBound::Lower,
-        Bound::Exact => ScoreBound::Exact,
-    };
+    let bound = score_bound(record.bound())?;
     (!too_late).then(|| TtEntry {
         score: Score::from_table(record.score(), ply),
         bound,
@@ -53,8 +49,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 && (entry.is_at_least(node.window.beta) || entry.is_at_most(node.window.alpha))
             {
                 let stock = entry.depth >= node.depth && node.board.halfmove_clock() < TRUSTED_CLOCK;
-                let view = self.view::<N>(node, node.window.alpha);
-                if self.policy.tt_cutoff(&view, entry, stock) {
+                let (policy, view) = self.at(node);
+                if policy.tt_cutoff(&view, entry, stock) {
                     if node.depth > 0 && entry.score >= node.window.beta {
                         self.learn_from_tt_cutoff(node, Move::from_bits(record.best_move()));
                     }
@@ -102,12 +98,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.shared.counters.tablebase_hits.fetch_add(1, Relaxed);
         let score = match result {
             Wdl::Win => Score::tablebase_win_in(self.ply),
-            Wdl::Draw => Score::DRAW,
+            Wdl::Draw => self.draw_score(node),
             Wdl::Loss if node.board.is_checkmate() => Score::mated_in(self.ply),
             Wdl::Loss => -Score::tablebase_win_in(self.ply),
         };
         // Deeper than it was asked, since a probe costs much more than a look in the table.
-        self.save(node, score, Bound::Exact, node.depth + 6, None);
+        self.save(node, score, ScoreBound::Exact, node.depth + 6, None);
         Break(score)
     }
 
@@ -126,29 +122,48 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         &mut self,
         node: &Node<'_>,
         score: Score,
-        bound: Bound,
+        bound: ScoreBound,
         depth: i32,
         best_move: Option<Move>,
     ) {
+        let stock = TtResult { score, bound, depth, best_move, was_pv: node.was_pv };
+        let Some(result) = self.ask_tt_store(node, stock) else { return };
         let record = Record {
-            best_move: best_move.map_or(0, Move::bits),
-            score: score.to_table(self.ply),
-            static_eval: node.raw_score.map_or(NO_STATIC_SCORE, |score| score.to_table(0)),
-            depth: depth.clamp(0, u8::MAX.into()) as u8,
-            bound,
-            was_pv: node.was_pv,
+            best_move: result.best_move.map_or(0, Move::bits),
+            score: result.score.to_table(self.ply),
+            depth: result.depth.clamp(0, u8::MAX.into()) as u8,
+            bound: match result.bound {
+                ScoreBound::Upper => Bound::Upper,
+                ScoreBound::Lower => Bound::Lower,
+                ScoreBound::Exact => Bound::Exact,
+            },
+            was_pv: result.was_pv,
+            ..Record::default()
         };
-        self.table.store(self.tt_key(node.board.key(), node.board.halfmove_clock()), record);
+        self.write(node, record);
+    }
+
+    /// Stores the evaluator's score alone.
+    #[inline(always)]
+    pub(super) fn save_static_score(&mut self, node: &Node<'_>) {
+        self.write(node, Record { was_pv: node.was_pv, ..Record::default() });
+    }
+
+    #[inline(always)]
+    fn write(&mut self, node: &Node<'_>, record: Record) {
+        let static_eval = node.raw_score.map_or(NO_STATIC_SCORE, |score| score.to_table(0));
+        let key = self.tt_key(node.board.key(), node.board.halfmove_clock());
+        self.table.store_with(key, Record { static_eval, ..record }, ReplacementBy(self.policy));
     }
 }
 
 #[inline(always)]
-fn bound_of(score: Score, window: Window) -> Bound {
+fn bound_of(score: Score, window: Window) -> ScoreBound {
     if score >= window.beta {
-        Bound::Lower
+        ScoreBound::Lower
     } else if score > window.alpha {
-        Bound::Exact
+        ScoreBound::Exact
     } else {
-        Bound::Upper
+        ScoreBound::Upper
     }
 }

@@ -5,11 +5,10 @@ use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
 use super::moves::Candidate;
-use super::prune_node::has_pieces;
 use super::pvs::NodeType;
-use crate::node::{BestSoFar, Node, Window};
+use crate::node::{BestSoFar, Node, Window, has_pieces};
 use crate::ordering::Picker;
-use crate::policy::{ONE_PLY, Skip};
+use crate::policy::{Margin, MoveMargin, ONE_PLY, Skip};
 use crate::{Heuristics, Policy};
 
 const HISTORY_PRUNING_DEPTH: i32 = 4;
@@ -29,7 +28,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             return false;
         }
         let stock = self.stock_skip(node, candidate, best, picker.gave_good_noisy());
-        let skip = self.ask_skip::<N>(node, (candidate.mv, candidate.index), best, stock);
+        let skip = self.ask_skip(node, (candidate.mv, candidate.index), best, stock);
         if skip.contains(Skip::REST) {
             picker.skip_quiet();
         }
@@ -50,12 +49,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         {
             return Skip::empty();
         }
-        let is_late = self.uses_at(node, Heuristics::LATE_MOVE_PRUNING)
-            && candidate.index >= self.late_move_count(node);
+        let is_late =
+            node.uses(Heuristics::LATE_MOVE_PRUNING) && candidate.index >= self.late_move_count(node);
         let skip = if candidate.is_quiet {
             self.skip_quiet(node, candidate, best)
         } else {
-            Skip::MOVE.when(!is_good_noisy && self.skips_losing_capture(node, candidate, best.alpha))
+            Skip::MOVE.when(!is_good_noisy && self.skips_losing_capture(node, candidate, best))
         };
         skip | Skip::REST.when(is_late)
             | Skip::MOVE.when(skip.is_empty() && self.is_futile(node, candidate, best))
@@ -63,66 +62,85 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Futility pruning and SEE pruning. Both count material, so they leave the critical captures alone.
     #[inline(always)]
-    fn skips_losing_capture(&mut self, node: &Node<'_>, candidate: &Candidate, alpha: Score) -> bool {
+    fn skips_losing_capture(&mut self, node: &Node<'_>, candidate: &Candidate, best: &BestSoFar) -> bool {
         let most_lost = self.tunables.see_noisy_margin * node.depth + candidate.history / 64;
-        (self.is_futile_capture(node, candidate, alpha)
-            || (self.uses_at(node, Heuristics::SEE_PRUNING)
-                && !node.board.see_at_least(candidate.mv, -most_lost)))
+        (self.is_futile_capture(node, candidate, best)
+            || self.loses_too_much(node, candidate, best, MoveMargin::CaptureSee, most_lost))
             && !self.evaluator.critical_captures(node.board).contains(candidate.mv.to())
     }
 
     /// Futility pruning of a capture that loses material: even its victim and a margin would not reach alpha.
     #[inline(always)]
-    fn is_futile_capture(&self, node: &Node<'_>, candidate: &Candidate, alpha: Score) -> bool {
+    fn is_futile_capture(&mut self, node: &Node<'_>, candidate: &Candidate, best: &BestSoFar) -> bool {
         let (board, tunables) = (node.board, &self.tunables);
         let gain = board.captured(candidate.mv).map_or(0, PieceKind::exchange_value);
-        self.uses_at(node, Heuristics::MARGIN_FUTILITY)
-            && !board.in_check()
-            && !alpha.is_win()
-            && node.depth <= tunables.futility_depth
-            && alpha - node.static_score
-                >= gain + tunables.noisy_futility_base + tunables.noisy_futility_margin * (node.depth - 2)
+        let stock = gain + tunables.noisy_futility_base + tunables.noisy_futility_margin * (node.depth - 2);
+        self.may_be_futile(node, node.depth, best)
+            && best.alpha - node.static_score
+                >= self.move_margin(node, candidate, best, MoveMargin::CaptureFutility, stock)
             && candidate.mv.promotion().is_none()
             && !board.gives_check(candidate.mv)
     }
 
+    /// Whether futility pruning applies to a move that would be searched to this depth.
+    #[inline(always)]
+    fn may_be_futile(&self, node: &Node<'_>, depth: i32, best: &BestSoFar) -> bool {
+        node.uses(Heuristics::MARGIN_FUTILITY)
+            && !node.board.in_check()
+            && !best.alpha.is_win()
+            && depth <= self.tunables.futility_depth
+    }
+
+    /// SEE pruning: the move loses more in the exchange than the depth could win back.
+    #[inline(always)]
+    fn loses_too_much(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        best: &BestSoFar,
+        margin: MoveMargin,
+        stock: i32,
+    ) -> bool {
+        node.uses(Heuristics::SEE_PRUNING)
+            && !node.board.see_at_least(candidate.mv, -self.move_margin(node, candidate, best, margin, stock))
+    }
+
     /// Late move pruning (LMP): with good ordering, the moves after this many are rarely best.
     #[inline(always)]
-    fn late_move_count(&self, node: &Node<'_>) -> i32 {
-        (self.tunables.late_move_base + node.depth * node.depth) >> u32::from(!node.improving)
+    fn late_move_count(&mut self, node: &Node<'_>) -> i32 {
+        let stock = (self.tunables.late_move_base + node.depth * node.depth) >> u32::from(!node.improving);
+        self.margin(node, Margin::LateMoveCount, stock)
     }
 
     /// History pruning, futility pruning and SEE pruning.
     #[inline(always)]
-    fn skip_quiet(&self, node: &Node<'_>, candidate: &Candidate, best: &mut BestSoFar) -> Skip {
-        let (tunables, alpha) = (&self.tunables, best.alpha);
+    fn skip_quiet(&mut self, node: &Node<'_>, candidate: &Candidate, best: &mut BestSoFar) -> Skip {
         // Judge the move at the depth that it would really get.
         let depth = (node.depth - self.base_reduction(node, candidate) / ONE_PLY).max(0);
-        if self.uses_at(node, Heuristics::HISTORY_PRUNING)
+        let stock = self.tunables.history_pruning_margin * node.depth;
+        if node.uses(Heuristics::HISTORY_PRUNING)
             && depth <= HISTORY_PRUNING_DEPTH
-            && candidate.history < -tunables.history_pruning_margin * node.depth
+            && candidate.history < -self.move_margin(node, candidate, best, MoveMargin::History, stock)
         {
             return Skip::MOVE;
         }
-        let margin = tunables.futility_base
-            + tunables.futility_margin * depth
-            + node.doubt * tunables.doubt_futility / 16;
-        if self.uses_at(node, Heuristics::MARGIN_FUTILITY)
-            && !node.board.in_check()
-            && !alpha.is_win()
-            && depth <= tunables.futility_depth
-            && alpha - node.static_score >= margin
-            && !node.board.gives_check(candidate.mv)
-        {
-            if !self.is_mate_expected() {
-                best.score = best.score.max(node.static_score + margin);
+        if self.may_be_futile(node, depth, best) {
+            let tunables = &self.tunables;
+            let stock = tunables.futility_base
+                + tunables.futility_margin * depth
+                + node.doubt * tunables.doubt_futility / 16;
+            let margin = self.move_margin(node, candidate, best, MoveMargin::Futility, stock);
+            if best.alpha - node.static_score >= margin && !node.board.gives_check(candidate.mv) {
+                if !self.is_mate_expected {
+                    best.score = best.score.max(node.static_score + margin);
+                }
+                return Skip::MOVE | Skip::REST;
             }
-            return Skip::MOVE | Skip::REST;
         }
+        let most_lost = self.tunables.see_quiet_margin * depth * depth;
         Skip::MOVE.when(
-            self.uses_at(node, Heuristics::SEE_PRUNING)
-                && node.context.threats.contains(candidate.mv.to())
-                && !node.board.see_at_least(candidate.mv, -tunables.see_quiet_margin * depth * depth),
+            node.context.threats.contains(candidate.mv.to())
+                && self.loses_too_much(node, candidate, best, MoveMargin::QuietSee, most_lost),
         )
     }
 
@@ -132,8 +150,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     fn is_futile(&mut self, node: &Node<'_>, candidate: &Candidate, best: &mut BestSoFar) -> bool {
         let margin = match node.depth {
             _ if best.alpha.is_win() => return false,
-            1 if self.uses_at(node, Heuristics::FUTILITY) => 0,
-            2 if self.uses_at(node, Heuristics::EXTENDED_FUTILITY) => self.tunables.extended_futility_margin,
+            1 if node.uses(Heuristics::FUTILITY) => 0,
+            2 if node.uses(Heuristics::EXTENDED_FUTILITY) => self.tunables.extended_futility_margin,
             _ => return false,
         };
         let Some(ceiling) = self.ceiling_below(node, candidate, best.alpha - margin) else {

@@ -2,15 +2,14 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use tabia_board::{Board, PieceKind};
 use tabia_eval::{Evaluator, Score};
-use tabia_tt::Bound;
 
 use super::Tree;
 use super::pvs::{Flow, NodeType, NonPvNode};
-use crate::node::{Node, TtEntry, Window};
+use crate::node::{Node, TtEntry, Window, has_pieces};
 use crate::ordering::{Picker, has_threatened_piece};
-use crate::{Heuristics, Policy};
+use crate::policy::Margin;
+use crate::{Heuristics, Policy, ScoreBound};
 
 const RAZORING_DEPTH: i32 = 3;
 const NULL_MOVE_DEPTH: i32 = 3;
@@ -23,9 +22,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         // What the plies below have learnt came from positions too unlike the ones to come.
         self.frame_ahead(1).killer = None;
         self.frame_ahead(2).cutoffs = 0;
+        let unreduced_depth = node.depth + self.frame(1).reduction;
         self.hindsight_reduction(node);
         if !N::IS_ROOT && node.excluded.is_none() {
-            self.ask_prune_node::<N>(node)?;
+            self.ask_prune_node(node, unreduced_depth)?;
         }
         // Any static score beats being mated, so there it shows nothing.
         if !N::IS_PV
@@ -40,12 +40,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             self.probcut(node)?;
         }
         node.improving |= node.static_score >= node.window.beta;
-        if !N::IS_PV && !self.is_mate_expected() {
+        if !N::IS_PV && !self.is_mate_expected {
             self.tt_probcut(node)?;
         }
         // Internal iterative reduction (IIR): a node with no TT move was not important before, and would be badly
         // ordered now.
-        if self.uses_at(node, Heuristics::INTERNAL_REDUCTIONS)
+        if node.uses(Heuristics::INTERNAL_REDUCTIONS)
             && !N::IS_ROOT
             && (N::IS_PV || node.is_cut_node)
             && node.depth >= self.tunables.internal_reduction_depth
@@ -58,18 +58,22 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Reverse futility pruning (RFP): so far above beta that the few plies left are unlikely to bring it down.
     #[inline(always)]
-    fn reverse_futility(&self, node: &Node<'_>) -> Flow {
+    fn reverse_futility(&mut self, node: &Node<'_>) -> Flow {
         let tunables = &self.tunables;
-        let margin = tunables.reverse_futility_base + tunables.reverse_futility_margin * node.depth
+        if !node.uses(Heuristics::REVERSE_FUTILITY)
+            || node.was_pv
+            || node.depth > tunables.reverse_futility_depth
+        {
+            return Continue(());
+        }
+        let stock = tunables.reverse_futility_base + tunables.reverse_futility_margin * node.depth
             - tunables.reverse_futility_improving * i32::from(node.improving)
             - tunables.reverse_futility_worsening
                 * i32::from(self.static_gain().is_some_and(|gain| gain < 0))
             + node.doubt * tunables.doubt_reverse_futility / 16;
+        let margin = self.margin(node, Margin::ReverseFutility, stock);
         let surplus = node.estimate - node.window.beta;
-        if self.uses_at(node, Heuristics::REVERSE_FUTILITY)
-            && !node.was_pv
-            && node.depth <= self.tunables.reverse_futility_depth
-            && surplus >= (margin - tunables.reverse_futility_safe).max(10)
+        if surplus >= (margin - self.tunables.reverse_futility_safe).max(10)
             && (surplus >= margin || !has_threatened_piece(node.board))
             && !self.may_have_no_good_move(node.board)
         {
@@ -81,10 +85,11 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Razoring: so far below alpha that only a capture could help, and none does.
     #[inline(always)]
     fn razor(&mut self, node: &Node<'_>) -> Flow {
-        if self.uses_at(node, Heuristics::RAZORING)
+        if node.uses(Heuristics::RAZORING)
             && node.depth <= RAZORING_DEPTH
             && !node.window.alpha.is_win()
-            && node.window.alpha - node.estimate > self.tunables.razoring_margin * node.depth
+            && node.window.alpha - node.estimate
+                > self.margin(node, Margin::Razoring, self.tunables.razoring_margin * node.depth)
             && !self.is_in_danger(node.board, !node.board.side_to_move())
         {
             let score = self.quiesce::<NonPvNode>(node.board, node.window, 0);
@@ -100,22 +105,22 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>) -> Flow {
         let (board, beta) = (node.board, node.window.beta);
-        let allowed = self.uses_at(node, Heuristics::NULL_MOVE)
+        let margin = self.tunables.null_move_margin - NULL_MOVE_MARGIN_PER_PLY * node.depth;
+        let allowed = node.uses(Heuristics::NULL_MOVE)
             && node.depth >= NULL_MOVE_DEPTH
             && node.estimate >= beta
             && node.is_cut_node
-            && node.static_score
-                >= beta + (self.tunables.null_move_margin - NULL_MOVE_MARGIN_PER_PLY * node.depth)
+            && node.static_score >= beta + self.margin(node, Margin::NullMove, margin)
             && self.frame(0).since_null > 0
             && self.ply >= self.null_move_ply
             && has_pieces(board)
             && !self.may_have_no_good_move(board);
         let Some(child) = allowed.then(|| board.play_null()).flatten() else { return Continue(()) };
         self.table.prefetch(self.tt_key(child.key(), child.halfmove_clock()));
-        let depth = node.depth
-            - self.tunables.null_move_reduction
-            - node.depth / self.tunables.null_move_depth_divisor
-            - ((node.estimate - beta) / self.tunables.null_move_surplus_divisor).min(3);
+        let reduction = self.tunables.null_move_reduction
+            + node.depth / self.tunables.null_move_depth_divisor
+            + ((node.estimate - beta) / self.tunables.null_move_surplus_divisor).min(3);
+        let depth = node.depth - self.margin(node, Margin::NullMoveReduction, reduction);
         let score = self.descend(board, None, &child, |tree| {
             -tree.search::<NonPvNode>(&child, -node.window, depth, !node.is_cut_node)
         });
@@ -137,22 +142,21 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// ProbCut: a capture that beats beta by a margin in a shallow search would most likely do so in a deep one.
     #[inline(always)]
     fn probcut(&mut self, node: &mut Node<'_>) -> Flow {
-        let (board, margin) = (node.board, self.tunables.probcut_margin);
-        let (window, depth) = (Window::below(node.window.beta + margin), node.depth - PROBCUT_REDUCTION);
+        let (board, depth) = (node.board, node.depth - PROBCUT_REDUCTION);
+        if !node.uses(Heuristics::PROBCUT) || depth < 1 || node.window.beta.is_decisive() {
+            return Continue(());
+        }
+        let margin = self.margin(node, Margin::ProbCut, self.tunables.probcut_margin);
+        let window = Window::below(node.window.beta + margin);
         let is_hopeless = node.tt_entry.is_some_and(|entry| entry.depth > depth && entry.score < window.beta);
-        if !self.uses_at(node, Heuristics::PROBCUT)
-            || depth < 1
-            || is_hopeless
-            || window.beta.is_decisive()
-            || node.window.beta.is_decisive()
-        {
+        if is_hopeless || window.beta.is_decisive() {
             return Continue(());
         }
         node.context = self.context_with_threats(board);
         let mut picker = Picker::new(&self.move_stack, node.tt_move, None);
         picker.skip_quiet();
         picker.skip_bad();
-        while let Some(mv) = self.next_move::<NonPvNode>(node, node.window.alpha, &mut picker) {
+        while let Some(mv) = self.next_move(node, node.window.alpha, &mut picker) {
             if !board.see_at_least(mv, window.beta - node.static_score) {
                 continue;
             }
@@ -165,7 +169,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 }
             });
             if self.unless_stopped(score)? >= window.beta {
-                self.save(node, score, Bound::Lower, depth + 1, Some(mv));
+                self.save(node, score, ScoreBound::Lower, depth + 1, Some(mv));
                 return Break(if score.is_win() { score } else { score - margin });
             }
         }
@@ -175,7 +179,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// ProbCut with no search: the table has a shallow result that is far above beta.
     #[inline(always)]
     fn tt_probcut(&self, node: &Node<'_>) -> Flow {
-        if !self.uses_at(node, Heuristics::PROBCUT) || node.window.beta.is_decisive() {
+        if !node.uses(Heuristics::PROBCUT) || node.window.beta.is_decisive() {
             return Continue(());
         }
         let raised = node.window.beta + self.tunables.table_probcut_margin;
@@ -192,10 +196,4 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 #[inline(always)]
 pub(super) fn average_with_beta(score: Score, beta: Score) -> Score {
     if score.is_decisive() || beta.is_decisive() { score } else { beta + (score - beta) / 2 }
-}
-
-/// Whether the mover has anything but its king and pawns.
-#[inline(always)]
-pub(super) fn has_pieces(board: &Board) -> bool {
-    (board.by_side(board.side_to_move()) & !board.by_kind(PieceKind::Pawn)).several()
 }

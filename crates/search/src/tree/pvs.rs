@@ -5,7 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score};
 
-use super::{MAX_PLY, Tree};
+use super::Tree;
+use crate::frame::MAX_PLY;
 use crate::node::{BestSoFar, Node, Window};
 use crate::{Heuristics, Policy};
 
@@ -43,16 +44,15 @@ impl NodeType for NonPvNode {
 /// Runs a node with the processor's best instructions. A debug build compiles it only once, for any processor, as a
 /// second copy of the search for each evaluator and policy would double the wait.
 #[inline(always)]
-pub(super) fn run_node(visit: impl FnOnce() -> Flow<Score>) -> Score {
+pub(super) fn run_node(visit: impl FnOnce() -> Score) -> Score {
     #[cfg(debug_assertions)]
-    let (Break(score) | Continue(score)) = visit();
+    return visit();
     #[cfg(not(debug_assertions))]
-    let (Break(score) | Continue(score)) = tabia_board::tuned(visit);
-    score
+    tabia_board::tuned(visit)
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    pub(crate) fn search_root(&mut self, window: Window, depth: i32) -> Score {
+    pub(super) fn search_root(&mut self, window: Window, depth: i32) -> Score {
         self.root_depth = depth;
         self.move_stack.clear();
         self.search_node::<RootNode>(self.shared.root.game.board(), window, depth, false, None)
@@ -85,24 +85,31 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     ) -> Score {
         run_node(
             #[inline(always)]
-            move || self.visit::<N>(Node { excluded, ..Node::new(board, window, depth, is_cut_node) }),
+            move || {
+                let node = Node { is_cut_node, excluded, ..self.node::<N>(board, window, depth) };
+                self.announced(
+                    node,
+                    #[inline(always)]
+                    |tree, node| tree.visit::<N>(node),
+                )
+            },
         )
     }
 
     #[inline(always)]
-    fn visit<N: NodeType>(&mut self, mut node: Node<'_>) -> Flow<Score> {
-        self.enter::<N>(&mut node)?;
-        self.probe_tt::<N>(&mut node)?;
-        self.probe_tablebase::<N>(&node)?;
-        self.assess::<N>(&mut node);
-        self.prune_node::<N>(&mut node)?;
+    fn visit<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow<Score> {
+        self.enter::<N>(node)?;
+        self.probe_tt::<N>(node)?;
+        self.probe_tablebase::<N>(node)?;
+        self.assess(node);
+        self.prune_node::<N>(node)?;
         let mut best = BestSoFar::new(node.window, -Score::INFINITY);
-        self.search_moves::<N>(&mut node, &mut best)?;
-        self.temper_fail_high::<N>(&node, &mut best);
+        self.search_moves::<N>(node, &mut best)?;
+        self.temper_fail_high::<N>(node, &mut best);
         // A good move in an important position leads to another.
         node.was_pv |= best.best_move.is_none() && self.frame(1).was_pv && node.depth > 3;
-        self.learn::<N>(&node, &best);
-        self.store::<N>(&node, &best);
+        self.learn(node, &best);
+        self.store::<N>(node, &best);
         Continue(best.score)
     }
 
@@ -116,18 +123,19 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if N::IS_ROOT {
             return Continue(());
         }
+        let draw = self.draw_score(node);
         if self.is_draw(node.board) {
-            return Break(Score::DRAW);
+            return Break(draw);
         }
         if self.ply >= MAX_PLY || (node.depth <= 0 && !self.uses(Heuristics::QUIESCENCE)) {
-            return Break(self.leaf_score::<N>(node.board, node.window));
+            return Break(self.leaf_score(node));
         }
         // A PV node whose window holds the draw is searched, so that its line is whole.
-        if node.window.beta <= Score::DRAW
+        if node.window.beta <= draw
             && self.uses(Heuristics::UPCOMING_REPETITION)
             && self.can_repeat(node.board)
         {
-            return Break(Score::DRAW);
+            return Break(draw);
         }
         // Mate distance pruning: no line from here can beat a mate that is nearer to the root.
         let window = &mut node.window;

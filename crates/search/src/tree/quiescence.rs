@@ -11,7 +11,7 @@ use super::prune_node::average_with_beta;
 use super::pvs::{Flow, NodeType, run_node};
 use crate::node::{BestSoFar, Node, Window};
 use crate::ordering::Picker;
-use crate::policy::Skip;
+use crate::policy::{Margin, Skip};
 use crate::{Heuristics, Policy};
 
 /// If the best two captures do not help, a third seldom does.
@@ -25,29 +25,41 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     pub(super) fn quiesce<N: NodeType>(&mut self, board: &Board, window: Window, depth: i32) -> Score {
         run_node(
             #[inline(always)]
-            move || self.visit_leaf::<N>(Node::new(board, window, depth, false)),
+            move || {
+                self.announced(
+                    self.node::<N>(board, window, depth),
+                    #[inline(always)]
+                    |tree, node| tree.visit_leaf::<N>(node),
+                )
+            },
         )
     }
 
     #[inline(always)]
-    fn visit_leaf<N: NodeType>(&mut self, mut node: Node<'_>) -> Flow<Score> {
-        self.enter::<N>(&mut node)?;
-        self.probe_tt::<N>(&mut node)?;
+    fn visit_leaf<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow<Score> {
+        self.enter::<N>(node)?;
+        self.probe_tt::<N>(node)?;
         // Unless it is in check, the mover may stand pat: some quiet move will keep the static score.
         if !node.board.in_check() {
-            self.assess_lazily::<N>(&mut node);
+            self.assess_lazily(node);
         }
         let mut best = BestSoFar::new(node.window, node.estimate);
         let stands_pat = best.score >= node.window.beta;
         if !stands_pat {
-            self.find_mate_in_one::<N>(&node)?;
-            self.search_captures::<N>(&mut node, &mut best)?;
+            self.find_mate_in_one::<N>(node)?;
+            self.search_captures::<N>(node, &mut best)?;
         }
-        if best.score >= node.window.beta && self.uses(Heuristics::QUIESCENCE_PRUNING) {
-            best.score = average_with_beta(best.score, node.window.beta);
+        let (score, beta) = (best.score, node.window.beta);
+        if score >= beta && !score.is_decisive() && !beta.is_decisive() {
+            let stock = if self.uses(Heuristics::QUIESCENCE_PRUNING) {
+                average_with_beta(score, beta)
+            } else {
+                score
+            };
+            best.score = self.ask_fail_high_score(node, score, stock);
         }
         if !(stands_pat && node.tt_entry.is_some()) {
-            self.store::<N>(&node, &best);
+            self.store::<N>(node, &best);
         }
         Continue(best.score)
     }
@@ -87,7 +99,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                     picker.skip_bad();
                 }
             }
-            let Some(mv) = self.next_move::<N>(node, best.alpha, &mut picker) else { break };
+            let Some(mv) = self.next_move(node, best.alpha, &mut picker) else { break };
             let is_late = may_skip && moves_left <= 0;
             let stock = match prunes {
                 false => Skip::empty(),
@@ -96,7 +108,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 _ if is_late || (picker.gave_bad_noisy() && !board.in_check()) => Skip::MOVE,
                 _ => Skip::MOVE.when(self.delta_pruning(node, mv, best)),
             };
-            let skip = if may_skip { self.ask_skip::<N>(node, (mv, index), best, stock) } else { stock };
+            let skip = if may_skip { self.ask_skip(node, (mv, index), best, stock) } else { stock };
             if !skip.contains(Skip::MOVE) {
                 moves_left -= 1;
                 if self.search_capture::<N>(node, mv, best)? {
@@ -125,12 +137,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Delta pruning: the victim and a margin would still leave the score at alpha or below.
     #[inline(always)]
-    fn delta_pruning(&self, node: &Node<'_>, mv: Move, best: &mut BestSoFar) -> bool {
+    fn delta_pruning(&mut self, node: &Node<'_>, mv: Move, best: &mut BestSoFar) -> bool {
         let board = node.board;
         if board.in_check() || mv.promotion().is_some() {
             return false;
         }
-        let hope = node.static_score + self.tunables.quiescence_margin;
+        let hope = node.static_score + self.margin(node, Margin::Delta, self.tunables.quiescence_margin);
         // Pieces are worth rather more to most evaluations than they are in an exchange.
         let best_case = hope + board.captured(mv).map_or(0, PieceKind::exchange_value) * 5 / 4;
         let is_even_trade = || hope <= best.alpha && !board.see_at_least(mv, 1);

@@ -61,19 +61,16 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// A cutoff from a shallow, reduced tree overstates its margin, so the score is drawn towards beta.
     #[inline(always)]
-    pub(super) fn temper_fail_high<N: NodeType>(&self, node: &Node<'_>, best: &mut BestSoFar) {
-        let beta = node.window.beta;
-        if !N::IS_ROOT
-            && self.uses(Heuristics::LATE_MOVE_REDUCTIONS)
-            && best.score >= beta
-            && !best.score.is_decisive()
-            && !beta.is_decisive()
-        {
-            best.score = beta + (best.score - beta) * node.depth / (node.depth + 1);
+    pub(super) fn temper_fail_high<N: NodeType>(&mut self, node: &Node<'_>, best: &mut BestSoFar) {
+        let (score, beta) = (best.score, node.window.beta);
+        if !N::IS_ROOT && score >= beta && !score.is_decisive() && !beta.is_decisive() {
+            let tempered = beta + (score - beta) * node.depth / (node.depth + 1);
+            let stock = if self.uses(Heuristics::LATE_MOVE_REDUCTIONS) { tempered } else { score };
+            best.score = self.ask_fail_high_score(node, score, stock);
         }
     }
 
-    /// The plies to take off a move's first search.
+    /// The plies to take off the `depth` of a move's first search.
     #[inline(always)]
     pub(super) fn reduction<N: NodeType>(
         &mut self,
@@ -81,14 +78,14 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         candidate: &Candidate,
         child: &Board,
         best: &BestSoFar,
+        depth: i32,
     ) -> i32 {
         if node.depth < 2 || candidate.index == 0 {
             return 0;
         }
-        let reduces =
-            self.uses_at(node, Heuristics::LATE_MOVE_REDUCTIONS) && candidate.index > i32::from(N::IS_ROOT);
+        let reduces = node.uses(Heuristics::LATE_MOVE_REDUCTIONS) && candidate.index > i32::from(N::IS_ROOT);
         let stock = if reduces { self.stock_reduction::<N>(node, candidate, child, best) } else { 0 };
-        (self.ask_reduce::<N>(node, candidate, best, stock) / ONE_PLY).max(0)
+        self.ask_reduce(node, candidate, best, depth, stock)
     }
 
     #[inline(always)]
@@ -119,6 +116,6 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             - when(self.frame(0).killer == Some(candidate.mv), tunables.reduction_killer)
             - when(pv_entry.is_some_and(|entry| entry.depth >= node.depth), tunables.reduction_table_deep)
             - node.doubt * tunables.doubt_reduction
-            + if self.is_mate_expected() { reduction_for_mate(node, child) } else { 0 }
+            + if self.is_mate_expected { reduction_for_mate(node, child) } else { 0 }
     }
 }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use tabia_board::Move;
 
-use super::MAX_PLY;
+use crate::frame::MAX_PLY;
 
 /// For each ply, the best line found from the current node at that ply.
 pub(super) struct Variations(Vec<ArrayVec<Move, MAX_PLY>>);

@@ -4,7 +4,8 @@ use std::fs;
 use std::sync::{Arc, Mutex};
 
 use tabia_search::Searcher;
-use tabia_uci::{EngineOption, Report, Score, Server};
+use tabia_search::policy::{StandardPolicy, Switch};
+use tabia_uci::{Engine, EngineOption, Report, Score, Server};
 
 use crate::{replies, scripted};
 
@@ -57,4 +58,14 @@ fn the_listing_says_what_each_of_the_searchs_tunables_means() {
     assert!(listing.lines().all(|line| line.contains(" # ") && line.ends_with('.')), "{listing}");
     let line = listing.lines().find(|line| line.starts_with("history_kept = ")).unwrap();
     assert!(line.contains(" in 4..=16 ") && line.contains("kept from one search to the next"), "{line}");
+}
+
+#[test]
+fn a_policys_switch_is_a_hidden_option() {
+    let idea = Switch::new("use_idea", StandardPolicy);
+    let mut searcher = Searcher::new(tabia_eval::from_fn(|_| Score::DRAW)).with_policy(idea);
+    let mut option = searcher.options().into_iter().find(|option| option.name() == "use_idea").unwrap();
+    assert_eq!(option.to_string(), "option name use_idea type check default true");
+    option.set(&mut searcher, "false").unwrap();
+    assert!(!searcher.policy().is_on);
 }

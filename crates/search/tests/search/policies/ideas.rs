@@ -2,8 +2,11 @@
 
 use tabia_board::{Move, Piece, PieceKind, Square};
 use tabia_eval::{Score, TunableMut, tunables};
-use tabia_search::Heuristics;
-use tabia_search::policy::{MoveView, NodeResult, NodeView, ONE_PLY, Policy, Pruning, Skip, TtEntry};
+use tabia_search::policy::{
+    HistoryUpdate, Margin, MoveMargin, MoveView, NodeResult, NodeView, ONE_PLY, PerPly, Policy, Pruning,
+    Skip, TtEntry, TtResult, TtSlot,
+};
+use tabia_search::{Heuristics, ScoreBound};
 
 /// The quiet move that last refuted the opponent's move is tried early.
 #[derive(Clone)]
@@ -146,6 +149,139 @@ impl Policy for NoNullMoveInPawnEndings {
         let mover = board.by_side(board.side_to_move());
         if (pieces & mover).is_empty() || (pieces & !mover).is_empty() {
             search.forbid(Heuristics::NULL_MOVE);
+        }
+        None
+    }
+}
+
+/// Reduces more where the replies to the earlier moves have kept cutting off.
+#[derive(Clone, Default)]
+pub(super) struct ChildCutoffs {
+    cutoffs: PerPly<u32>,
+    /// The nodes that have been entered and not left.
+    pub(super) open: i32,
+}
+
+impl Policy for ChildCutoffs {
+    fn enter(&mut self, node: &NodeView<'_>) {
+        *self.cutoffs.below(node, 1) = 0;
+        self.open += 1;
+    }
+
+    fn leave(&mut self, node: &NodeView<'_>, score: Option<Score>) {
+        *self.cutoffs.here(node) += u32::from(score >= Some(node.beta()));
+        self.open -= 1;
+    }
+
+    fn reduce(&mut self, node: &NodeView<'_>, _: &MoveView<'_>, stock: i32) -> i32 {
+        if *self.cutoffs.below(node, 1) > 1 { stock + 3 * ONE_PLY } else { stock }
+    }
+}
+
+/// The root's side takes a draw for a loss of so many centipawns.
+#[derive(Clone)]
+pub(super) struct Contempt(pub(super) i32);
+
+impl Policy for Contempt {
+    fn draw_score(&mut self, node: &NodeView<'_>, stock: Score) -> Score {
+        if node.is_root_side() { stock - self.0 } else { stock + self.0 }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct StoreOnlyCutoffs;
+
+impl Policy for StoreOnlyCutoffs {
+    fn tt_store(&mut self, _: &NodeView<'_>, stock: Option<TtResult>) -> Option<TtResult> {
+        stock.filter(|result| result.bound != ScoreBound::Upper)
+    }
+}
+
+/// No entry gives way to a shallower one of the same position, and those of the principal variation stay longest.
+#[derive(Clone)]
+pub(super) struct DepthPreferred;
+
+impl Policy for DepthPreferred {
+    fn tt_overwrite(&mut self, old: TtSlot, new: TtSlot, _: bool) -> bool {
+        new.depth >= old.depth || old.searches_ago > 0
+    }
+
+    fn tt_worth(&mut self, slot: TtSlot, stock: i32) -> i32 {
+        stock + 2 * i32::from(slot.was_pv)
+    }
+}
+
+/// A late move that gives check is reduced by less than nothing, down to so many plies.
+#[derive(Clone)]
+pub(super) struct DeeperChecks(pub(super) i32);
+
+impl Policy for DeeperChecks {
+    fn reduce(&mut self, _: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
+        if mv.gives_check() { -ONE_PLY } else { stock }
+    }
+
+    fn least_reduction(&mut self, _: &NodeView<'_>, _: &MoveView<'_>, _: i32) -> i32 {
+        self.0
+    }
+}
+
+/// Changes one stock number, which a test chooses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tweak {
+    Margin(Margin),
+    MoveMargin(MoveMargin),
+    FallingMalus,
+    FasterCorrections,
+    NeverDeeper,
+    FailHard,
+    AlwaysImproving,
+    Hindsight,
+}
+
+impl Policy for Tweak {
+    fn margin(&mut self, _: &NodeView<'_>, margin: Margin, stock: i32) -> i32 {
+        if *self == Self::Margin(margin) { stock / 4 - 20 } else { stock }
+    }
+
+    fn move_margin(&mut self, _: &NodeView<'_>, _: &MoveView<'_>, margin: MoveMargin, stock: i32) -> i32 {
+        if *self == Self::MoveMargin(margin) { stock / 4 } else { stock }
+    }
+
+    fn history_bonus(&mut self, _: &NodeView<'_>, update: HistoryUpdate, stock: i32) -> i32 {
+        match (*self, update) {
+            (Self::FallingMalus, HistoryUpdate::FailedMove { earlier, .. }) => {
+                stock * 4 / (4 + earlier as i32)
+            }
+            _ => stock,
+        }
+    }
+
+    fn correction_bonus(&mut self, _: &NodeView<'_>, _: &NodeResult<'_>, stock: i32) -> i32 {
+        if *self == Self::FasterCorrections { 2 * stock } else { stock }
+    }
+
+    fn research_depth(
+        &mut self,
+        node: &NodeView<'_>,
+        _: &MoveView<'_>,
+        _: Score,
+        _: Score,
+        stock: i32,
+    ) -> i32 {
+        if *self == Self::NeverDeeper { stock.min(node.depth() - 1) } else { stock }
+    }
+
+    fn fail_high_score(&mut self, node: &NodeView<'_>, _: Score, stock: Score) -> Score {
+        if *self == Self::FailHard { node.beta() } else { stock }
+    }
+
+    fn is_improving(&mut self, _: &NodeView<'_>, stock: bool) -> bool {
+        stock || *self == Self::AlwaysImproving
+    }
+
+    fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
+        if *search.policy() == Self::Hindsight && node.static_score()? < -node.previous_static_score(1)? {
+            search.restore_depth(1);
         }
         None
     }

@@ -1,90 +1,24 @@
 //! Policies, written from outside the crate.
 
+mod any;
 mod ideas;
 mod random;
+mod root_ideas;
 
-use tabia_board::{Board, Move};
-use tabia_eval::{Score, TunableMut};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabia_board::{Board, Color, Piece, PieceKind, Square};
+use tabia_eval::Score;
 use tabia_eval_machine::MachineEvaluator;
-use tabia_search::policy::{MoveView, NodeResult, NodeView, Policy, Pruning, Skip, TtEntry};
-use tabia_search::{Heuristics, Limits, Report, Searcher, StandardPolicy, StopReason};
+use tabia_search::policy::{HistoryTable, Margin, MoveMargin, Switch};
+use tabia_search::{Clock, Heuristics, Limits, Report, Searcher, StandardPolicy, StopReason, Table};
 
-use crate::common::{MIDDLEGAME, ROOK_ENDING, START, assert_sound, board, random_positions, search};
+use crate::common::{MIDDLEGAME, ROOK_ENDING, START, assert_sound, board, game, random_positions, search};
+use any::{Any, Switched};
 use ideas::*;
 use random::Random;
-
-/// Makes one type of them all, since each policy's search takes long to compile.
-macro_rules! any_policy {
-    ($($name:ident),*) => {
-        #[derive(Clone)]
-        enum Any {
-            $($name($name),)*
-        }
-
-        $(impl From<$name> for Any {
-            fn from(policy: $name) -> Self {
-                Self::$name(policy)
-            }
-        })*
-
-        macro_rules! each {
-            ($any:expr, $policy:ident => $call:expr) => {
-                match $any {
-                    $(Any::$name($policy) => $call,)*
-                }
-            };
-        }
-
-        fn prune_any(node: &NodeView<'_>, search: &mut Pruning<'_, Any>) -> Option<Score> {
-            match search.policy() {
-                $(Any::$name(_) => search.delegate(node, |any| match any {
-                    Any::$name(policy) => policy,
-                    _ => unreachable!(),
-                }),)*
-            }
-        }
-    };
-}
-
-any_policy!(
-    StandardPolicy,
-    Random,
-    Countermoves,
-    SquareRootReductions,
-    RecaptureExtension,
-    MaterialCorrection,
-    OneMoveInQuiescence,
-    NoCutoffNearFiftyMoves,
-    MultiCut,
-    NoNullMoveInPawnEndings
-);
-
-macro_rules! forward {
-    ($(fn $hook:ident($($argument:ident: $type:ty),*) $(-> $answer:ty)?;)*) => {$(
-        fn $hook(&mut self, $($argument: $type),*) $(-> $answer)? {
-            each!(self, policy => policy.$hook($($argument),*))
-        }
-    )*};
-}
-
-impl Policy for Any {
-    forward! {
-        fn order(node: &NodeView<'_>, mv: Move, stock: i32) -> i32;
-        fn tt_cutoff(node: &NodeView<'_>, entry: TtEntry, stock: bool) -> bool;
-        fn correct(node: &NodeView<'_>, stock: Score) -> Score;
-        fn skip(node: &NodeView<'_>, mv: &MoveView<'_>, stock: Skip) -> Skip;
-        fn skip_in_quiescence(node: &NodeView<'_>, mv: &MoveView<'_>, stock: Skip) -> Skip;
-        fn extend(node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32;
-        fn reduce(node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32;
-        fn learn(node: &NodeView<'_>, result: &NodeResult<'_>);
-        fn new_game();
-        fn tunables() -> Vec<TunableMut<'_>>;
-    }
-
-    fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
-        prune_any(node, search)
-    }
-}
+use root_ideas::*;
 
 const DEPTH: u32 = 9;
 
@@ -190,6 +124,153 @@ fn the_null_move_can_be_switched_off_in_pawn_endings_alone() {
     assert_eq!(nodes(&mut searcher(NoNullMoveInPawnEndings), START), stock_nodes(START));
 }
 
+#[test]
+fn a_policy_hears_each_search_and_iteration_begin_and_can_age_its_history() {
+    let (mut policy, key) =
+        (AgeingHistory::default(), (Piece::new(Color::White, PieceKind::King), Square::H8));
+    policy.table.update(key, 1000);
+    let mut searcher = searcher(policy);
+    for depth in [5, 3] {
+        searcher.search(board(START), &Limits::new().depth(depth));
+    }
+    let Any::AgeingHistory(policy) = searcher.policy() else { panic!() };
+    assert_eq!((policy.table.get(key), &policy.iterations[..]), (250, &[1, 2, 3][..]));
+}
+
+#[test]
+fn another_aspiration_window_widens_in_its_own_way_and_finds_the_same_minimax_score() {
+    let [mut own, mut stock] = [searcher(NarrowThenOpen::default()), searcher(StandardPolicy)];
+    let [own_score, stock_score] = [&mut own, &mut stock].map(|searcher| {
+        searcher.set_heuristics(Heuristics::empty());
+        searcher.search(board(ROOK_ENDING), &Limits::new().depth(4)).score()
+    });
+    assert_eq!(own_score, stock_score);
+    assert!(matches!(own.policy(), Any::NarrowThenOpen(policy) if (1..=2).contains(&policy.most_failures)));
+}
+
+#[test]
+fn the_share_of_nodes_under_the_best_move_can_end_a_search_on_a_clock() {
+    let recapture = game(START, "e4 d5 exd5 Qxd5 Qf3 Qxf3");
+    let limits = Limits::new().clock(Clock::new(Duration::from_secs(86_400))).depth(12);
+    let stop_reason = |policy: Any| searcher(policy).search(&recapture, &limits).stop_reason;
+    assert_eq!(stop_reason(EasyMove.into()), Some(StopReason::Time));
+    assert_eq!(stop_reason(StandardPolicy.into()), Some(StopReason::Depth));
+}
+
+#[test]
+fn reducing_by_the_childrens_cutoffs_shrinks_the_tree_and_every_node_is_left_even_after_a_stop() {
+    let mut searcher = searcher(ChildCutoffs::default());
+    assert!(nodes(&mut searcher, START) < stock_nodes(START));
+    searcher.search(board(MIDDLEGAME), &Limits::new().nodes(3000));
+    assert!(matches!(searcher.policy(), Any::ChildCutoffs(policy) if policy.open == 0));
+}
+
+#[test]
+fn contempt_scores_every_kind_of_draw_against_the_roots_side() {
+    for fen in [
+        "6k1/8/8/8/8/8/8/5NK1 w - - 0 1",
+        "4k3/8/8/8/8/8/8/R3K3 w - - 99 90",
+        // A perpetual check.
+        "6k1/6p1/8/7Q/8/8/qrr5/7K w - - 0 1",
+    ] {
+        let score = searcher(Contempt(25)).search(board(fen), &Limits::new().depth(DEPTH)).score();
+        assert_eq!(score, Score::new(-25), "{fen}");
+    }
+    let stalemates =
+        searcher(Contempt(-900)).search(board("k7/P7/2K5/8/8/8/8/8 w - - 0 1"), &Limits::new().depth(2));
+    assert_eq!(stalemates.score(), Score::new(900));
+}
+
+#[test]
+fn what_is_stored_and_what_it_replaces_can_be_changed() {
+    assert_ne!(nodes(&mut searcher(StoreOnlyCutoffs), START), stock_nodes(START));
+    assert_ne!(nodes(&mut searcher(DepthPreferred), START), stock_nodes(START));
+}
+
+#[test]
+fn searchers_that_share_a_table_use_each_others_results_whatever_their_policies() {
+    let table = Arc::new(Table::new(4).unwrap());
+    let (mut first, mut second) = (Searcher::default(), searcher(StandardPolicy));
+    first.set_table(table.clone());
+    second.set_table(table);
+    first.search(board(START), &Limits::new().depth(DEPTH + 1));
+    assert!(2 * nodes(&mut second, START) < stock_nodes(START));
+    first.set_table_size(1).unwrap();
+    assert_eq!((first.table_size(), second.table_size()), (1, 4));
+}
+
+#[test]
+fn a_reduction_below_zero_searches_deeper_only_as_far_as_the_policy_allows() {
+    let finds_mate = |least| {
+        let mut searcher = searcher(DeeperChecks(least));
+        searcher.set_heuristics(Heuristics::empty());
+        // The capture is searched first, so the check that mates in two is a late move.
+        let root = board("r5k1/5ppp/8/8/8/7p/3R2PP/3R2K1 w - - 0 1");
+        searcher.search(root, &Limits::new().depth(2)).score().is_win()
+    };
+    assert_eq!([0, -1].map(finds_mate), [false, true]);
+}
+
+#[test]
+fn each_stock_number_that_a_policy_can_change_reaches_the_tree() {
+    use {Margin as Node, MoveMargin as Move};
+    let of_nodes = [
+        Node::ReverseFutility,
+        Node::Razoring,
+        Node::NullMove,
+        Node::NullMoveReduction,
+        Node::ProbCut,
+        Node::Singular,
+        Node::DoubleExtension,
+        Node::TripleExtension,
+        Node::LateMoveCount,
+        Node::Delta,
+    ];
+    let of_moves = [Move::Futility, Move::CaptureFutility, Move::History, Move::QuietSee, Move::CaptureSee];
+    let others = [
+        Tweak::FallingMalus,
+        Tweak::FasterCorrections,
+        Tweak::NeverDeeper,
+        Tweak::FailHard,
+        Tweak::AlwaysImproving,
+        Tweak::Hindsight,
+    ];
+    let size = |policy: Any, fen| searcher(policy).search(board(fen), &Limits::new().depth(11)).nodes;
+    let stock = [MIDDLEGAME, START, ROOK_ENDING].map(|fen| (fen, size(StandardPolicy.into(), fen)));
+    for tweak in [&of_nodes.map(Tweak::Margin)[..], &of_moves.map(Tweak::MoveMargin), &others].concat() {
+        assert!(stock.iter().any(|&(fen, nodes)| size(tweak.into(), fen) != nodes), "{tweak:?}");
+    }
+}
+
+#[test]
+fn ideas_add_up_and_each_can_be_switched_off_alone() {
+    let with = |are_on: [bool; 3]| {
+        let mut ideas: Switched = (
+            Switch::new("roots", SquareRootReductions::default()),
+            Switch::new("multi_cut", MultiCut::default()),
+            Switch::new("cutoffs", ChildCutoffs::default()),
+        );
+        [ideas.0.is_on, ideas.1.is_on, ideas.2.is_on] = are_on;
+        let mut searcher = searcher(ideas);
+        assert_eq!(searcher.all_tunables()[0].name, "root_reduction_percent");
+        nodes(&mut searcher, MIDDLEGAME)
+    };
+    let alone = [[true, false, false], [false, true, false], [false, false, true]].map(with);
+    let each: [Any; 3] =
+        [SquareRootReductions::default().into(), MultiCut::default().into(), ChildCutoffs::default().into()];
+    assert_eq!(alone, each.map(|idea| nodes(&mut searcher(idea), MIDDLEGAME)));
+    assert_eq!(with([false; 3]), stock_nodes(MIDDLEGAME));
+    assert!(!alone.contains(&with([true; 3])));
+}
+
+/// One random policy, or for every fourth seed two.
+fn random_policy(seed: u64) -> Any {
+    match seed % 4 {
+        3 => (Random::new(seed), Switch::new("second", Random::new(!seed))).into(),
+        _ => Random::new(seed).into(),
+    }
+}
+
 /// A policy can spoil a search, so a mate may be shown late or without its whole line. The line is still legal.
 fn assert_legal(root: &Board, report: &Report, seed: u64) {
     for line in &report.lines {
@@ -206,7 +287,7 @@ fn whatever_a_policy_answers_the_search_keeps_its_limits_and_gives_a_legal_line(
     searcher.set_table_size(1).unwrap();
     for (seed, root) in (0..).zip(roots) {
         let threads = if seed % 10 == 0 { 3 } else { 1 };
-        *searcher.policy_mut() = Random::new(seed).into();
+        *searcher.policy_mut() = random_policy(seed);
         searcher.set_threads(threads).unwrap();
         let limits = Limits::new().nodes(NODES).depth(2 + seed as u32 % 40).multi_pv(1 + seed as usize % 3);
         let report = searcher.search_with_progress(root, &limits, |report| assert_legal(&root, report, seed));
@@ -221,7 +302,7 @@ fn whatever_a_policy_answers_a_depth_limit_ends_the_search_and_no_false_mate_is_
     let mut searcher = searcher(StandardPolicy);
     searcher.set_table_size(1).unwrap();
     for seed in 0..200 {
-        *searcher.policy_mut() = Random::new(seed).into();
+        *searcher.policy_mut() = random_policy(seed);
         searcher.clear();
         let root = board("4k3/2p3p1/8/1P1p4/3P1p2/8/2P3P1/4K3 w - - 0 1");
         let report = searcher.search_with_progress(root, &Limits::new().depth(3), |report| {
@@ -229,4 +310,31 @@ fn whatever_a_policy_answers_a_depth_limit_ends_the_search_and_no_false_mate_is_
         });
         assert_eq!((report.depth, report.stop_reason), (3, Some(StopReason::Depth)), "seed {seed}");
     }
+}
+
+#[test]
+fn whatever_a_policy_answers_a_mate_that_is_claimed_among_many_real_ones_is_true() {
+    let roots = random_positions("7k/6pp/8/8/8/8/8/KQR5 w - - 0 1", 60, 6);
+    let (mut searcher, mut judge, mut claims) = (searcher(StandardPolicy), Searcher::default(), 0);
+    searcher.set_table_size(1).unwrap();
+    for (seed, root) in (0..).zip(roots) {
+        *searcher.policy_mut() = random_policy(seed);
+        searcher.clear();
+        let score = searcher.search(root, &Limits::new().depth(4).nodes(6000)).score();
+        assert_eq!(score.is_decisive(), score.mate_moves().is_some(), "seed {seed}, {root}: {score:?}");
+        if let Some(moves @ 1..=3) = score.mate_moves() {
+            let truth = judge.search(root, &Limits::new().mate(moves as u32).depth(1)).score();
+            assert!(truth >= score, "seed {seed}, {root}: {score} for {truth}");
+            claims += 1;
+        }
+    }
+    assert!(claims >= 10, "{claims}");
+}
+
+#[test]
+fn the_largest_bonus_takes_a_history_from_one_limit_to_the_other() {
+    let mut table = HistoryTable::<bool>::default();
+    table.update(true, i32::MIN);
+    table.update(true, i32::MAX);
+    assert_eq!(table.get(true), HistoryTable::<bool>::MAX_SCORE);
 }

@@ -1,14 +1,13 @@
-//! Iterative deepening, with aspiration windows.
+//! Iterative deepening: the root is searched to one depth after another.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use tabia_board::Move;
 use tabia_eval::{Evaluator, Score};
 
-use crate::node::Window;
-use crate::tree::Tree;
+use super::Tree;
 use crate::voting::Vote;
-use crate::{Event, Heuristics, Line, MAX_DEPTH, Policy, Report, StopReason, TimeManager};
+use crate::{Event, Line, MAX_DEPTH, Policy, Report, StopReason, TimeManager};
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Deepens until the time manager says no more, reporting each iteration.
@@ -17,6 +16,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if let (Some(time), 1) = (&mut self.time, root.moves.len()) {
             time.hurry();
         }
+        self.tell_search_begins();
         let mut report = self.report(0);
         for depth in (1..=MAX_DEPTH).filter(|_| !root.moves.is_empty()) {
             self.search_short_mates();
@@ -26,7 +26,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             }
             report = self.report(depth);
             (self.listener)(Event::Report(&report));
-            if !self.time.as_mut().is_some_and(|time| time.should_deepen(&report)) {
+            if !self.should_deepen(&report) {
                 report.stop_reason = self.stop_reason();
                 return report;
             }
@@ -56,6 +56,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Deepens until the leading thread is done, filling the table, and then votes.
     pub(crate) fn assist(&mut self) {
+        self.tell_search_begins();
         let mut depth = 0;
         while depth < MAX_DEPTH && !self.stopped && !self.shared.root.moves.is_empty() {
             self.iterate(depth + 1);
@@ -69,6 +70,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     fn iterate(&mut self, depth: u32) {
         self.root_moves.reopen();
+        self.iteration = depth;
+        self.tell_iteration_begins();
         while self.root_moves.pv_index < self.shared.root.multi_pv {
             self.aspiration_search(depth as i32);
             if self.stopped {
@@ -76,52 +79,6 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             }
             self.root_moves.finish_line();
         }
-    }
-
-    /// Searches in a narrow window around the last score, and widens it until the score falls inside.
-    fn aspiration_search(&mut self, depth: i32) {
-        let expected = self.expected_score();
-        self.heuristics = self.shared.heuristics;
-        if !self.expects_mate(expected) {
-            self.heuristics -= Heuristics::KING_DANGER;
-        }
-        // Large scores vary more.
-        let mut reach = self.tunables.aspiration_window + expected.centipawns().abs() / 16;
-        let mut window = Window::full();
-        if depth >= self.tunables.aspiration_depth && !expected.is_decisive() {
-            window = Window { alpha: expected - reach, beta: expected + reach };
-        }
-        let reduces = self.shared.heuristics.contains(Heuristics::LATE_MOVE_REDUCTIONS);
-        let mut reduction = 0;
-        loop {
-            let score = self.search_root(window, (depth - reduction).max(1));
-            self.root_moves.finish_pass();
-            if self.stopped {
-                return;
-            } else if score <= window.alpha {
-                window.beta = window.alpha + (window.beta - window.alpha) / 2;
-                window.alpha = if score.is_loss() { -Score::INFINITY } else { score - reach };
-                reduction = 0;
-            } else if score >= window.beta {
-                window.beta = if score.is_win() { Score::INFINITY } else { score + reach };
-                // Good news needs less proof than bad, unless it is a mate that a shallower search would lose.
-                reduction = if reduces && !score.is_decisive() { (reduction + 1).min(2) } else { 0 };
-            } else {
-                return;
-            }
-            reach += reach / 2;
-        }
-    }
-
-    /// The best line's scores swing from one iteration to the next, so their running average is the better guess.
-    /// On the way to a mate they only rise.
-    fn expected_score(&mut self) -> Score {
-        let last = self.root_moves.current().score;
-        if self.root_moves.pv_index > 0 || last.is_decisive() || self.is_mate_expected() {
-            return last;
-        }
-        let sum = last.centipawns() + self.average_score.unwrap_or(last).centipawns();
-        *self.average_score.insert(Score::new(sum / 2))
     }
 
     fn report(&mut self, depth: u32) -> Report {

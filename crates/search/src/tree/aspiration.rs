@@ -1,0 +1,65 @@
+//! Aspiration windows: the root is searched in a narrow window around the expected score, which gives more cutoffs.
+
+use tabia_eval::{Evaluator, Score};
+
+use super::Tree;
+use crate::node::Window;
+use crate::policy::{Aspiration, FailedWindow};
+use crate::{Heuristics, Policy};
+
+impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
+    /// Searches the root, and widens the window until the score falls inside it.
+    pub(super) fn aspiration_search(&mut self, depth: i32) {
+        let expected = self.expected_score();
+        self.is_mate_expected = self.expects_mate(expected);
+        // Large scores vary more.
+        let mut reach = self.tunables.aspiration_window + expected.centipawns().abs() / 16;
+        let mut stock = Aspiration::full();
+        if depth >= self.tunables.aspiration_depth && !expected.is_decisive() {
+            (stock.alpha, stock.beta) = (expected - reach, expected + reach);
+        }
+        let mut window = self.ask_aspiration_window(stock);
+        for failures in 1.. {
+            let Aspiration { alpha, beta, reduction } = window;
+            let score = self.search_root(Window { alpha, beta }, (depth - reduction).max(1));
+            self.root_moves.finish_pass();
+            if self.stopped || (alpha < score && score < beta) {
+                return;
+            }
+            let stock = self.widened(window, score, reach);
+            window = self.ask_widen_window(FailedWindow { window, score, failures }, stock);
+            reach = reach.saturating_add(reach / 2);
+        }
+    }
+
+    /// The next window, which reaches beyond a score that fell outside the last.
+    fn widened(
+        &self,
+        Aspiration { alpha, beta, reduction }: Aspiration,
+        score: Score,
+        reach: i32,
+    ) -> Aspiration {
+        if score <= alpha {
+            let lower = if score.is_loss() { -Score::INFINITY } else { score - reach };
+            return Aspiration { alpha: lower, beta: alpha + (beta - alpha) / 2, reduction: 0 };
+        }
+        // Good news needs less proof than bad, unless it is a mate that a shallower search would lose.
+        let reduces = self.uses(Heuristics::LATE_MOVE_REDUCTIONS) && !score.is_decisive();
+        Aspiration {
+            alpha,
+            beta: if score.is_win() { Score::INFINITY } else { score + reach },
+            reduction: if reduces { (reduction + 1).min(2) } else { 0 },
+        }
+    }
+
+    /// The best line's scores swing from one iteration to the next, so their running average is the better guess.
+    /// On the way to a mate they only rise.
+    fn expected_score(&mut self) -> Score {
+        let last = self.root_moves.current().score;
+        if self.root_moves.pv_index > 0 || last.is_decisive() || self.is_mate_expected {
+            return last;
+        }
+        let sum = last.centipawns() + self.average_score.unwrap_or(last).centipawns();
+        *self.average_score.insert(Score::new(sum / 2))
+    }
+}

@@ -1,0 +1,54 @@
+//! The searches that a policy runs for itself before it prunes a node.
+
+use std::mem;
+
+use tabia_board::{Move, MoveList};
+use tabia_eval::{Evaluator, Score};
+
+use super::Tree;
+use super::pvs::NonPvNode;
+use crate::Policy;
+use crate::node::{Node, Window};
+use crate::ordering::Picker;
+use crate::policy::Subtree;
+
+impl<E: Evaluator, P: Policy> Subtree<P> for Tree<'_, E, P> {
+    #[inline(always)]
+    fn policy(&mut self) -> &mut P {
+        self.policy
+    }
+
+    fn ordered_moves(&mut self, node: &Node<'_>) -> MoveList {
+        let context = self.context_with_threats(node.board);
+        let mut picker = Picker::new(&self.move_stack, node.tt_move, self.frame(0).killer);
+        let next = || picker.next(node.board, self.history, &context, &mut self.move_stack, |_, stock| stock);
+        std::iter::from_fn(next).collect()
+    }
+
+    fn search_child(&mut self, node: &Node<'_>, mv: Option<Move>, beta: Score, depth: i32) -> Option<Score> {
+        let child = &mv.map_or_else(|| node.board.play_null(), |mv| node.board.play(mv).ok())?;
+        let (window, depth) = shallower(node, beta, depth);
+        let score = self.descend(node.board, mv, child, |tree| {
+            -tree.search::<NonPvNode>(child, -window, depth, !node.is_cut_node)
+        });
+        (!self.stopped).then_some(score)
+    }
+
+    fn search_again(&mut self, node: &Node<'_>, beta: Score, depth: i32) -> Option<Score> {
+        let (window, depth) = shallower(node, beta, depth);
+        // Searches that make no move would otherwise go on past every limit.
+        if self.poll() {
+            return None;
+        }
+        // A reduction is given back in hindsight only once. Otherwise the depth might never fall.
+        let reduction = mem::take(&mut self.frame_mut(1).reduction);
+        let score = self.search::<NonPvNode>(node.board, window, depth, node.is_cut_node);
+        self.frame_mut(1).reduction = reduction;
+        (!self.stopped).then_some(score)
+    }
+}
+
+/// The window and the depth of a policy's own search. The depth always falls, which bounds the recursion.
+fn shallower(node: &Node<'_>, beta: Score, depth: i32) -> (Window, i32) {
+    (Window::below(beta.max(-Score::INFINITY + 1)), depth.clamp(0, node.depth - 1))
+}
