@@ -50,8 +50,9 @@ class Answer(NamedTuple):
     by_result: str
 
 
-def ask(probe: str, folders: list[Path], fens: list[str]) -> list[Answer]:
-    output = subprocess.run([probe, *folders], input="\n".join(fens), stdout=subprocess.PIPE, text=True, check=True)
+def ask(probe: str, folders: list[Path], fens: list[str], *flags: str) -> list[Answer]:
+    command: list[str | Path] = [probe, *flags, *folders]
+    output = subprocess.run(command, input="\n".join(fens), stdout=subprocess.PIPE, text=True, check=True)
     answers = [Answer(*line.split("\t")) for line in output.stdout.splitlines()]
     if len(answers) != len(fens):
         sys.exit(f"{len(answers)} answers to {len(fens)} positions")

@@ -118,7 +118,7 @@ def compare(probe: str, material: str, folder: Path) -> Iterator[tuple[str, str,
     for metric in MAGIC:
         write_table(folder / f"{material}.{metric}", dtz_side, rng)
     boards = list(itertools.islice(quiet_positions(material, rng), POSITIONS_EACH))
-    answers = ask(probe, [folder, PUBLIC_FOLDERS[0]], [board.fen() for board in boards])
+    answers = ask(probe, [folder, PUBLIC_FOLDERS[0]], [board.fen() for board in boards], "--no-checksums")
     with chess.syzygy.open_tablebase(str(folder)) as tables:
         for board, answer in zip(boards, answers):
             wdl = tables.probe_wdl(board)

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use fastrand::Rng;
 use tabia_board::{Board, Move, MoveKind};
 
 use crate::{Estimate, Evaluator, Score, Stamp, Step};
@@ -114,9 +113,10 @@ impl Conformance {
     /// # Errors
     /// At the first position in which a rule is broken.
     pub fn check<E: Evaluator>(&self, mut make: impl FnMut() -> E) -> Result<(), Violation> {
-        let (mut evaluator, mut random) = (make(), Rng::with_seed(self.seed));
+        let (mut evaluator, mut random) = (make(), Random(Stamp::default().with_number(self.seed)));
         for game in 0..self.games {
-            let mut root = Board::double_chess960(random.u16(..960), random.u16(..960)).unwrap_or_default();
+            let mut root = Board::double_chess960(random.below(960) as u16, random.below(960) as u16)
+                .unwrap_or_default();
             if game % 2 == 0 {
                 root = Board::start();
             }
@@ -135,7 +135,7 @@ impl Conformance {
         evaluator: &mut E,
         make: &mut impl FnMut() -> E,
         line: &[Visit],
-        random: &mut Rng,
+        random: &mut Random,
     ) -> Checked {
         let (stamp, scores) = walk(evaluator, line, random)?;
         for (ply, (visit, &score)) in line.iter().zip(&scores).enumerate() {
@@ -187,11 +187,21 @@ fn step(line: &[Visit], ply: usize) -> Step<'_> {
     Step::new(&line[ply - 1].board, line[ply].mv, &line[ply].board)
 }
 
-fn random_line(root: Board, random: &mut Rng) -> Vec<Visit> {
+/// Seeded numbers from a stamp's hash, which spares every dependent of this crate another one.
+struct Random(Stamp);
+
+impl Random {
+    fn below(&mut self, limit: i32) -> i32 {
+        self.0 = self.0.with_number(1);
+        (self.0.bits() % limit as u64) as i32
+    }
+}
+
+fn random_line(root: Board, random: &mut Random) -> Vec<Visit> {
     let (mut line, mut board) = (vec![Visit { mv: None, board: root }], root);
     while line.len() <= STRETCH_PLIES {
         let Some(mv) = random_move(&board, random) else { break };
-        let visit = match board.play_null().filter(|_| random.u8(..16) == 0) {
+        let visit = match board.play_null().filter(|_| random.below(16) == 0) {
             Some(passed) => Visit { mv: None, board: passed },
             None => Visit { mv: Some(mv), board: board.play_unchecked(mv) },
         };
@@ -202,20 +212,19 @@ fn random_line(root: Board, random: &mut Rng) -> Vec<Visit> {
 }
 
 /// The rare kinds of move are the ones that updates get wrong, so they are favoured.
-fn random_move(board: &Board, random: &mut Rng) -> Option<Move> {
+fn random_move(board: &Board, random: &mut Random) -> Option<Move> {
     let mut moves = board.legal_moves();
-    if random.bool() && moves.iter().any(|mv| mv.kind() != MoveKind::Normal) {
+    if random.below(2) == 0 && moves.iter().any(|mv| mv.kind() != MoveKind::Normal) {
         moves.retain(|mv| mv.kind() != MoveKind::Normal);
     }
-    // Not `usize`, whose random numbers differ between 32- and 64-bit machines.
-    moves.get(random.u32(..) as usize % moves.len().max(1)).copied()
+    moves.get(random.below(moves.len().max(1) as i32) as usize).copied()
 }
 
 /// Goes down a line and back, as a search would, and returns the score of each position.
 fn walk<E: Evaluator>(
     evaluator: &mut E,
     line: &[Visit],
-    random: &mut Rng,
+    random: &mut Random,
 ) -> Result<(Stamp, Vec<Score>), Violation> {
     let stamp = evaluator.prepare(&line[0].board);
     // Some positions are passed over on the way down, which is what tests a lazy update.
@@ -224,7 +233,7 @@ fn walk<E: Evaluator>(
         if ply > 0 {
             evaluator.push(&step(line, ply));
         }
-        on_the_way_down.push(random.bool().then(|| evaluator.evaluate(&visit.board)));
+        on_the_way_down.push((random.below(2) == 0).then(|| evaluator.evaluate(&visit.board)));
     }
     let mut scores = vec![Score::DRAW; line.len()];
     for (ply, Visit { board, .. }) in line.iter().enumerate().rev() {
@@ -246,10 +255,15 @@ fn check_fresh(mut fresh: impl Evaluator, line: &[Visit], ply: usize, score: Sco
     expect(Rule::Incremental, &line[ply].board, fresh.evaluate(&line[ply].board), score)
 }
 
-fn check_estimate<E: Evaluator>(evaluator: &mut E, board: &Board, score: Score, random: &mut Rng) -> Checked {
+fn check_estimate<E: Evaluator>(
+    evaluator: &mut E,
+    board: &Board,
+    score: Score,
+    random: &mut Random,
+) -> Checked {
     for reach in [2, 400, 2000] {
-        let alpha = score + random.i32(-reach..reach);
-        let beta = alpha + random.i32(1..reach);
+        let alpha = score + (random.below(2 * reach) - reach);
+        let beta = alpha + (1 + random.below(reach - 1));
         let estimate = evaluator.estimate(board, alpha, beta);
         let holds = match estimate {
             Estimate::Exact(exact) => exact == score,
@@ -263,7 +277,7 @@ fn check_estimate<E: Evaluator>(evaluator: &mut E, board: &Board, score: Score, 
     Ok(())
 }
 
-fn check_ceiling<E: Evaluator>(evaluator: &mut E, board: &Board, random: &mut Rng) -> Checked {
+fn check_ceiling<E: Evaluator>(evaluator: &mut E, board: &Board, random: &mut Random) -> Checked {
     let Some(mv) = random_move(board, random) else { return Ok(()) };
     let (ceiling, after) = (evaluator.ceiling_after(board, mv), board.play_unchecked(mv));
     evaluator.push(&Step::new(board, Some(mv), &after));

@@ -4,6 +4,7 @@
 //!
 //! A line of output has four fields, between tabs: WDL from -2 to 2; DTZ; the verdict and the moves that the root
 //! keeps; and the same with WDL alone. A probe that fails gives the cause in its field.
+//! `--no-checksums` before the folders is for made-up tables.
 
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
@@ -14,7 +15,9 @@ use tabia_engine::{Tablebase, Wdl};
 use tabia_syzygy::{ProbeError, Syzygy};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let tables = Syzygy::open(env::args_os().skip(1)).map_err(|error| error.to_string())?;
+    let mut folders = env::args_os().skip(1).peekable();
+    let reads_checksums = folders.next_if_eq("--no-checksums").is_none();
+    let tables = Syzygy::open(folders).map_err(|error| error.to_string())?.checksums(reads_checksums);
     let mut output = BufWriter::new(io::stdout());
     for line in io::stdin().lines() {
         let board: Board = line?.parse()?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tabia_board::MaterialKey;
 
-use crate::Syzygy;
+use crate::material::MAX_PIECES;
 
 /// Why a set of tables, or one file of it, could not be opened.
 #[derive(Debug, thiserror::Error)]
@@ -21,14 +21,6 @@ pub enum OpenError {
         /// What the system said.
         #[source]
         cause: io::Error,
-    },
-    /// A folder's path could not be used.
-    #[deprecated = "it no longer occurs: any path can be used"]
-    #[error("cannot use the path {}", path.display())]
-    #[non_exhaustive]
-    UnusablePath {
-        /// The folder.
-        path: PathBuf,
     },
     /// A table has a length that no whole table has, or is shorter than its header says.
     #[error("{} is incomplete at {length} bytes: fetch it again, or remove it", path.display())]
@@ -55,14 +47,6 @@ pub enum OpenError {
         /// Where it looked.
         folders: Vec<PathBuf>,
     },
-    /// This process has another set open.
-    #[deprecated = "it no longer occurs: a process can have any number of sets"]
-    #[error("another set of Syzygy tables is open")]
-    AlreadyOpen,
-    /// The prober is not built for this machine.
-    #[deprecated = "it no longer occurs: the prober is built for every machine"]
-    #[error("Syzygy tables cannot be probed on this machine")]
-    Unsupported,
     /// A table holds something that no sound one does.
     #[error("{} is damaged, since {cause}: fetch it again, or remove it", path.display())]
     #[non_exhaustive]
@@ -88,7 +72,7 @@ pub enum ProbeError {
     #[error("Syzygy tables hold no position with castling rights")]
     Castling,
     /// There are more pieces than the format allows.
-    #[error("Syzygy tables hold at most {} pieces, and the position has {pieces}", Syzygy::MAX_PIECES)]
+    #[error("Syzygy tables hold at most {MAX_PIECES} pieces, and the position has {pieces}")]
     #[non_exhaustive]
     TooManyPieces {
         /// How many there are, kings included.
@@ -113,6 +97,16 @@ pub enum ProbeError {
     #[non_exhaustive]
     Inconsistent {
         /// The position's material, in the order of its file's name.
+        material: MaterialKey,
+    },
+    /// The bitboards of a [`Position`](crate::Position) are no position of chess, for this reason.
+    #[error("this is no position: {0}")]
+    InvalidPosition(String),
+    /// A large table that it needs is still being verified in the background. A later probe will be answered.
+    #[error("a table of {material} is still being verified")]
+    #[non_exhaustive]
+    Unverified {
+        /// The table's material, in the order of its file's name.
         material: MaterialKey,
     },
     /// A table that it needs is cut, damaged or unreadable.

@@ -1,4 +1,4 @@
-//! A table's file, which is mapped when it is first needed and set aside once it is found to be bad.
+//! A table's file, which is mapped when it is first needed, then verified, and set aside once it is found to be bad.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use tabia_board::MaterialKey;
 
+use crate::checksum::checksum;
 use crate::table::{ALIGNMENT, CHECKSUM_BYTES, Damage, Metric, Table};
 use crate::{OpenError, ProbeError};
 
@@ -20,6 +21,9 @@ pub(crate) struct TableFile {
     /// Found on opening, on loading, or by any later probe.
     fault: OnceLock<Arc<OpenError>>,
     is_reported: AtomicBool,
+    /// Set once it has been held against its checksum, whatever came of that.
+    verified: OnceLock<()>,
+    is_queued: AtomicBool,
 }
 
 // Only the `io::Error` in a fault is not so by itself, and that never changes.
@@ -42,6 +46,8 @@ impl TableFile {
             loaded: OnceLock::new(),
             fault: OnceLock::new(),
             is_reported: AtomicBool::new(false),
+            verified: OnceLock::new(),
+            is_queued: AtomicBool::new(false),
         })
     }
 
@@ -75,12 +81,45 @@ impl TableFile {
         &self,
         read: impl FnOnce(&Table, &[u8]) -> Result<T, Damage>,
     ) -> Result<T, ProbeError> {
-        let loaded = match self.fault.get() {
+        let (bytes, table) = self.contents().map_err(|fault| ProbeError::BadFile(Arc::clone(fault)))?;
+        read(table, bytes).map_err(|damage| ProbeError::BadFile(self.set_aside(self.explain(damage, bytes))))
+    }
+
+    #[inline]
+    fn contents(&self) -> Result<&(Bytes, Table), &Arc<OpenError>> {
+        match self.fault.get() {
             Some(fault) => Err(fault),
             None => self.loaded.get_or_init(|| self.load().map_err(|error| self.set_aside(error))).as_ref(),
-        };
-        let (bytes, table) = loaded.map_err(|fault| ProbeError::BadFile(Arc::clone(fault)))?;
-        read(table, bytes).map_err(|damage| ProbeError::BadFile(self.set_aside(self.explain(damage, bytes))))
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_verified(&self) -> bool {
+        self.verified.get().is_some()
+    }
+
+    /// Sets the file aside if it fails its checksum. If another thread is finding that out, it waits for that one.
+    #[cold]
+    pub(crate) fn verify(&self, goes_on: impl Fn() -> bool) {
+        self.verified.get_or_init(|| {
+            let Ok((bytes, _)) = self.contents() else { return };
+            let (body, stored) = bytes.split_at(bytes.len().saturating_sub(CHECKSUM_BYTES));
+            read_ahead(bytes, true);
+            if checksum(body, goes_on).is_none_or(|checksum| checksum != stored) {
+                self.set_aside(self.explain(Damage::Checksum, bytes));
+            }
+            read_ahead(bytes, false);
+        });
+    }
+
+    /// Its length, or 0 if it is bad.
+    pub(crate) fn length(&self) -> usize {
+        self.contents().map_or(0, |(bytes, _)| bytes.len())
+    }
+
+    /// True only the first time that it is called.
+    pub(crate) fn enqueue(&self) -> bool {
+        !self.is_queued.swap(true, Ordering::Relaxed)
     }
 
     /// Keeps the file from being read again. The first fault is the one that is remembered.
@@ -104,9 +143,7 @@ impl TableFile {
         let bytes = map(self.check()?).map_err(OpenError::unreadable(&self.path))?;
         let table = Table::parse(&bytes, self.metric, self.material)
             .map_err(|damage| self.explain(damage, &bytes))?;
-        // From here on a probe wants one block, so to read ahead would only crowd the cache. It is just a hint.
-        #[cfg(unix)]
-        let _ = bytes.advise(memmap2::Advice::Random);
+        read_ahead(&bytes, false);
         Ok((bytes, table))
     }
 
@@ -119,6 +156,16 @@ impl TableFile {
         }
     }
 }
+
+/// A hint to the system. The checksum reads a file through, while a probe wants one block, and to read ahead for it
+/// would only crowd the cache.
+#[cfg(unix)]
+fn read_ahead(bytes: &Bytes, is_wanted: bool) {
+    let _ = bytes.advise(if is_wanted { memmap2::Advice::Sequential } else { memmap2::Advice::Random });
+}
+
+#[cfg(not(unix))]
+fn read_ahead(_: &Bytes, _: bool) {}
 
 #[cfg(any(unix, windows))]
 type Bytes = memmap2::Mmap;

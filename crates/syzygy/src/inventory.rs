@@ -1,17 +1,21 @@
 //! Which tables there are, and what each of them stores for a position.
 
-use std::collections::hash_map::Entry;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use tabia_board::{Board, MaterialKey, PieceKind};
 
 use crate::file::TableFile;
 use crate::material::{self, Armies};
 use crate::table::Metric;
-use crate::{OpenError, ProbeError, Syzygy, WdlScore};
+use crate::verifier::Verifier;
+use crate::{OpenError, ProbeError, WdlScore};
+
+/// A file up to this size is verified by the probe that first needs it, in a few hundredths of a second.
+const SMALL_FILE_BYTES: usize = 32 << 20;
 
 /// What to do about a file that is seen to be bad when its folder is opened.
 #[derive(Clone, Copy)]
@@ -20,18 +24,19 @@ pub(crate) enum BadFiles {
     SetAside,
 }
 
+#[derive(Default)]
 pub(crate) struct Inventory {
-    files: Vec<TableFile>,
+    files: Vec<Arc<TableFile>>,
     /// Places in `files`, by canonical material.
-    wdl: FxHashMap<MaterialKey, usize>,
-    dtz: FxHashMap<MaterialKey, usize>,
+    wdl: BTreeMap<MaterialKey, usize>,
+    dtz: BTreeMap<MaterialKey, usize>,
     max_pieces: usize,
+    verifier: Verifier,
 }
 
 impl Inventory {
     pub(crate) fn of(folders: &[PathBuf], bad_files: BadFiles) -> Result<Self, OpenError> {
-        let mut inventory =
-            Self { files: Vec::new(), wdl: FxHashMap::default(), dtz: FxHashMap::default(), max_pieces: 0 };
+        let mut inventory = Self::default();
         for folder in folders {
             for file in tables_in(folder)? {
                 match (file.check(), bad_files) {
@@ -57,14 +62,14 @@ impl Inventory {
             Entry::Occupied(place) if !self.files[*place.get()].is_set_aside() => {}
             place => drop(place.insert_entry(self.files.len())),
         }
-        self.files.push(file);
+        self.files.push(Arc::new(file));
     }
 
     /// The most pieces in a sound WDL table that has files for all that its captures lead to, as a probe needs.
     fn largest_usable(&self) -> Option<usize> {
         let mut smallest_first: Vec<_> = self.wdl.values().map(|&place| &self.files[place]).collect();
         smallest_first.sort_by_key(|file| material::pieces(file.material()));
-        let (mut complete, mut largest) = (FxHashSet::from_iter([Armies::KINGS]), None);
+        let (mut complete, mut largest) = (BTreeSet::from_iter([Armies::KINGS]), None);
         for file in smallest_first {
             let armies = Armies::of(file.material());
             if armies.after_captures().iter().all(|smaller| complete.contains(smaller)) {
@@ -85,27 +90,62 @@ impl Inventory {
     }
 
     pub(crate) fn take_errors(&self) -> Vec<Arc<OpenError>> {
-        self.files.iter().filter_map(TableFile::take_error).collect()
+        self.files.iter().filter_map(|file| file.take_error()).collect()
     }
 
+    pub(crate) fn verify(&self) {
+        self.files.iter().for_each(|file| file.verify(|| true));
+    }
+}
+
+/// What a probe does about a file that has not been held against its checksum.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unverified {
+    Verify,
+    /// It fails for now if the file is large, and has that verified in the background.
+    VerifyIfSmall,
+    Trust,
+}
+
+/// An inventory as one probe reads it.
+#[derive(Clone, Copy)]
+pub(crate) struct Tables<'a> {
+    pub(crate) inventory: &'a Inventory,
+    pub(crate) unverified: Unverified,
+}
+
+impl<'a> Tables<'a> {
     /// See [`Table::wdl`](crate::table::Table::wdl).
     #[inline]
-    pub(crate) fn stored_wdl(&self, board: &Board) -> Result<WdlScore, ProbeError> {
+    pub(crate) fn stored_wdl(self, board: &Board) -> Result<WdlScore, ProbeError> {
         if board.occupied() == board.by_kind(PieceKind::King) {
             return Ok(WdlScore::Draw);
         }
-        match self.wdl.get(&material::canonical(board.material_key())) {
-            Some(&place) => self.files[place].read(|table, bytes| table.wdl(bytes, board)),
+        match self.inventory.wdl.get(&material::canonical(board.material_key())) {
+            Some(&place) => self.file(place)?.read(|table, bytes| table.wdl(bytes, board)),
             None => Err(ProbeError::MissingWdl { material: material::as_named(board.material_key()) }),
         }
     }
 
     /// See [`Table::dtz`](crate::table::Table::dtz).
-    pub(crate) fn stored_dtz(&self, board: &Board, score: WdlScore) -> Result<Option<i32>, ProbeError> {
-        match self.dtz.get(&material::canonical(board.material_key())) {
-            Some(&place) => self.files[place].read(|table, bytes| table.dtz(bytes, board, score)),
+    pub(crate) fn stored_dtz(self, board: &Board, score: WdlScore) -> Result<Option<i32>, ProbeError> {
+        match self.inventory.dtz.get(&material::canonical(board.material_key())) {
+            Some(&place) => self.file(place)?.read(|table, bytes| table.dtz(bytes, board, score)),
             None => Err(ProbeError::MissingDtz { material: material::as_named(board.material_key()) }),
         }
+    }
+
+    #[inline]
+    fn file(self, place: usize) -> Result<&'a TableFile, ProbeError> {
+        let file = &self.inventory.files[place];
+        if !file.is_verified() && self.unverified != Unverified::Trust {
+            let is_put_off = self.unverified == Unverified::VerifyIfSmall && file.length() > SMALL_FILE_BYTES;
+            if is_put_off && (!file.enqueue() || self.inventory.verifier.request(file)) {
+                return Err(ProbeError::Unverified { material: material::as_named(file.material()) });
+            }
+            file.verify(|| true);
+        }
+        Ok(file)
     }
 }
 
@@ -115,5 +155,5 @@ fn tables_in(folder: &Path) -> Result<impl Iterator<Item = TableFile>, OpenError
     let mut paths: Vec<_> = paths.map_err(OpenError::unreadable(folder))?;
     paths.sort_unstable();
     let files = paths.into_iter().filter_map(|path| TableFile::named(&path));
-    Ok(files.filter(|file| (3..=Syzygy::MAX_PIECES).contains(&material::pieces(file.material()))))
+    Ok(files.filter(|file| (3..=material::MAX_PIECES).contains(&material::pieces(file.material()))))
 }

@@ -16,19 +16,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! An engine with a board of its own gives a [`Position`] of bitboards.
+//!
 //! There is no global state: a process can have many sets of tables, and probe each from any thread.
 
 // The one exception is the mapping of a file.
 #![deny(unsafe_code)]
 
+mod checksum;
 mod error;
 mod file;
 mod inventory;
 mod material;
+mod position;
 mod probe;
 mod root;
 mod score;
 mod table;
+mod verifier;
 
 use std::fmt;
 use std::path::Path;
@@ -38,7 +43,9 @@ use tabia_board::{Board, Game, Move};
 use tabia_engine::{Tablebase, Wdl};
 
 pub use error::{OpenError, ProbeError};
-use inventory::{BadFiles, Inventory};
+use inventory::{BadFiles, Inventory, Tables, Unverified};
+pub use position::{BestMoves, Position, RootMove};
+use root::History;
 pub use score::WdlScore;
 use table::Metric;
 
@@ -53,19 +60,23 @@ use table::Metric;
 /// write a new file and rename it over the old one.
 ///
 /// # Damaged files
-/// Whatever a file holds, a probe neither panics nor hangs. One that is cut, or whose structure is damaged, is set
-/// aside: probes that need it fail, and [`take_errors`](Self::take_errors) names it. But a change to the values
-/// themselves usually decodes as other values, and is not noticed, so verify downloads by their checksums.
+/// Whatever a file holds, a probe neither panics nor hangs. Each file is held against its checksum when it is first
+/// needed. One that fails is set aside: probes that need it fail, and [`take_errors`](Self::take_errors) names it.
+///
+/// [`probe_wdl`](Self::probe_wdl) and [`probe_dtz`](Self::probe_dtz) wait for that. The probes for a search, which are
+/// those of [`Tablebase`] and those that take a [`Position`], wait only for a file of up to 32 MiB. A larger one is
+/// verified on a thread of its own, and gives them no answer until it has passed.
 #[derive(Clone)]
 pub struct Syzygy {
     inventory: Arc<Inventory>,
     probe_limit: usize,
     has_fifty_move_rule: bool,
+    reads_checksums: bool,
 }
 
 impl Syzygy {
     /// The most pieces in any table, kings included.
-    pub const MAX_PIECES: usize = 7;
+    pub const MAX_PIECES: usize = material::MAX_PIECES;
 
     /// Opens the `.rtbw` and `.rtbz` files that are directly in these folders. It checks only each file's
     /// length and first bytes, and leaves the rest until the file is needed.
@@ -98,7 +109,12 @@ impl Syzygy {
     ) -> Result<Self, OpenError> {
         let folders: Vec<_> = folders.into_iter().map(|folder| folder.as_ref().to_owned()).collect();
         let inventory = Arc::new(Inventory::of(&folders, bad_files)?);
-        Ok(Self { inventory, probe_limit: Self::MAX_PIECES, has_fifty_move_rule: true })
+        Ok(Self {
+            inventory,
+            probe_limit: Self::MAX_PIECES,
+            has_fifty_move_rule: true,
+            reads_checksums: true,
+        })
     }
 
     /// As a [`Tablebase`], knows no position with more than so many pieces. It replaces any earlier limit.
@@ -113,6 +129,20 @@ impl Syzygy {
     #[must_use]
     pub fn fifty_move_rule(self, applies: bool) -> Self {
         Self { has_fifty_move_rule: applies, ..self }
+    }
+
+    /// Whether a file has to pass its checksum before it is used, which it does at first. Without that, a damaged file
+    /// can give wrong answers. It is for large sets that have been verified in some other way.
+    #[doc(alias = "SyzygyChecksums")]
+    #[must_use]
+    pub fn checksums(self, are_read: bool) -> Self {
+        Self { reads_checksums: are_read, ..self }
+    }
+
+    /// Holds every file against its checksum now, so that no probe has to. [`take_errors`](Self::take_errors) then
+    /// names those that failed.
+    pub fn verify(&self) {
+        self.inventory.verify();
     }
 
     /// How many WDL tables (`.rtbw`) it has, less any that are set aside.
@@ -136,7 +166,7 @@ impl Syzygy {
     /// If no table can hold the position, or a WDL table that it needs is missing or bad.
     pub fn probe_wdl(&self, board: &Board) -> Result<WdlScore, ProbeError> {
         probe::check(board)?;
-        probe::wdl(&self.inventory, board)
+        probe::wdl(self.tables(Unverified::Verify), board)
     }
 
     /// The plies to the next capture, pawn move or mate with best play, whatever the position's clock says.
@@ -155,20 +185,59 @@ impl Syzygy {
     /// promotions lead to.
     pub fn probe_dtz(&self, board: &Board) -> Result<i32, ProbeError> {
         probe::check(board)?;
-        probe::dtz(&self.inventory, board)
+        probe::dtz(self.tables(Unverified::Verify), board)
     }
 
-    /// [`probe_dtz`](Self::probe_dtz) without the cause of a failure, and with 0 for a side that is mated.
-    pub fn dtz(&self, board: &Board) -> Option<i32> {
-        self.probe_dtz(board).ok().map(|dtz| if board.is_checkmate() { 0 } else { dtz })
+    /// [`probe_wdl`](Self::probe_wdl) for an engine with a board of its own. It is exact when the fifty-move count
+    /// is 0, so a search asks just after a capture or a pawn move.
+    ///
+    /// # Errors
+    /// Also if the bitboards are no position, or a large table is still being verified.
+    pub fn probe_position_wdl(&self, position: &Position) -> Result<WdlScore, ProbeError> {
+        probe::wdl(self.tables(Unverified::VerifyIfSmall), &position.board()?)
+    }
+
+    /// [`probe_dtz`](Self::probe_dtz) for an engine with a board of its own.
+    ///
+    /// # Errors
+    /// Also if the bitboards are no position, or a large table is still being verified.
+    pub fn probe_position_dtz(&self, position: &Position) -> Result<i32, ProbeError> {
+        probe::dtz(self.tables(Unverified::VerifyIfSmall), &position.board()?)
+    }
+
+    /// The moves that an engine with a board of its own should choose among. Playing any of them each time wins a won
+    /// game. Where a DTZ table cannot be used, they are all the moves that hold the result.
+    ///
+    /// `has_repeated` is whether any position has occurred twice since the last capture or pawn move. Only the
+    /// quickest wins are then kept, which cannot repeat again.
+    ///
+    /// # Errors
+    /// As for [`probe_position_wdl`](Self::probe_position_wdl), of the position or of one that a move leads to.
+    pub fn probe_position_root(
+        &self,
+        position: &Position,
+        has_repeated: bool,
+    ) -> Result<BestMoves, ProbeError> {
+        let (tables, board) = (self.tables(Unverified::VerifyIfSmall), position.board()?);
+        let (history, mut moves) = (History::unknown(&board, has_repeated), board.legal_moves().to_vec());
+        let by_distance = root::filter_by_distance(tables, &history, &mut moves);
+        let makes_progress = by_distance.is_ok();
+        let score = by_distance.or_else(|_| root::filter_by_result(tables, &history, &mut moves))?;
+        let score = score.unwrap_or(if board.in_check() { WdlScore::Loss } else { WdlScore::Draw });
+        Ok(BestMoves { score, moves: moves.into_iter().map(RootMove::of).collect(), makes_progress })
+    }
+
+    fn tables(&self, unverified: Unverified) -> Tables<'_> {
+        let unverified = if self.reads_checksums { unverified } else { Unverified::Trust };
+        Tables { inventory: &self.inventory, unverified }
     }
 
     /// Answers for the search, if the position is within its limit.
-    fn answer(&self, board: &Board, score: impl FnOnce(&Inventory) -> Option<WdlScore>) -> Option<Wdl> {
+    fn answer(&self, board: &Board, score: impl FnOnce(Tables<'_>) -> Option<WdlScore>) -> Option<Wdl> {
         if board.occupied().len() > self.probe_limit || probe::check(board).is_err() {
             return None;
         }
-        let score = score(&self.inventory)?;
+        let score = score(self.tables(Unverified::VerifyIfSmall))?;
         Some(if self.has_fifty_move_rule {
             score.with_fifty_move_rule()
         } else {
@@ -189,12 +258,14 @@ impl Tablebase for Syzygy {
 
     /// Needs the position's DTZ table, and the WDL table of whatever one move can lead to.
     fn filter_root(&self, game: &Game, moves: &mut Vec<Move>) -> Option<Wdl> {
-        self.answer(game.board(), |tables| root::filter_by_distance(tables, game, moves))
+        self.answer(game.board(), |tables| {
+            root::filter_by_distance(tables, &History::of(game), moves).ok()?
+        })
     }
 
     /// Needs only the WDL tables.
     fn filter_root_by_result(&self, game: &Game, moves: &mut Vec<Move>) -> Option<Wdl> {
-        self.answer(game.board(), |tables| root::filter_by_result(tables, game, moves))
+        self.answer(game.board(), |tables| root::filter_by_result(tables, &History::of(game), moves).ok()?)
     }
 }
 

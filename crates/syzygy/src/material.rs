@@ -4,6 +4,9 @@ use std::array;
 
 use tabia_board::{Color, MaterialKey, PieceKind};
 
+/// The most men in any table, kings included.
+pub(crate) const MAX_PIECES: usize = 7;
+
 /// The same key for either colouring, since one table serves both.
 #[inline]
 pub(crate) fn canonical(material: MaterialKey) -> MaterialKey {
@@ -32,7 +35,7 @@ fn armies(material: MaterialKey) -> [Army; 2] {
 }
 
 /// The two armies, in an order that forgets their colours.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Armies([Army; 2]);
 
 impl Armies {

@@ -6,8 +6,8 @@
 
 use tabia_board::{Board, Move, MoveKind, MoveSet, PieceKind};
 
-use crate::inventory::Inventory;
-use crate::{ProbeError, Syzygy, WdlScore, material};
+use crate::inventory::Tables;
+use crate::{ProbeError, WdlScore, material};
 
 /// A position's result, and whether a capture settles its DTZ as well.
 #[derive(Clone, Copy)]
@@ -20,17 +20,17 @@ struct Resolved {
 #[inline]
 pub(crate) fn check(board: &Board) -> Result<(), ProbeError> {
     match board.occupied().len() {
-        pieces if pieces > Syzygy::MAX_PIECES => Err(ProbeError::TooManyPieces { pieces }),
+        pieces if pieces > material::MAX_PIECES => Err(ProbeError::TooManyPieces { pieces }),
         _ if board.castling_rooks().any() => Err(ProbeError::Castling),
         _ => Ok(()),
     }
 }
 
-pub(crate) fn wdl(tables: &Inventory, board: &Board) -> Result<WdlScore, ProbeError> {
+pub(crate) fn wdl(tables: Tables<'_>, board: &Board) -> Result<WdlScore, ProbeError> {
     Ok(resolve(tables, board)?.score)
 }
 
-fn resolve(tables: &Inventory, board: &Board) -> Result<Resolved, ProbeError> {
+fn resolve(tables: Tables<'_>, board: &Board) -> Result<Resolved, ProbeError> {
     let ordinary = search_captures(tables, board, WdlScore::Loss, WdlScore::Win)?;
     if board.en_passant().is_none() {
         return Ok(ordinary);
@@ -48,7 +48,7 @@ fn resolve(tables: &Inventory, board: &Board) -> Result<Resolved, ProbeError> {
 /// Alpha-beta over the captures but en passant, where the stored value stands for all other moves. It ends
 /// because each capture leaves fewer men.
 fn search_captures(
-    tables: &Inventory,
+    tables: Tables<'_>,
     board: &Board,
     mut alpha: WdlScore,
     beta: WdlScore,
@@ -63,11 +63,11 @@ fn search_captures(
     Ok(Resolved { score: alpha.max(stored), capture_is_best: alpha >= stored && alpha > WdlScore::Draw })
 }
 
-pub(crate) fn dtz(tables: &Inventory, board: &Board) -> Result<i32, ProbeError> {
+pub(crate) fn dtz(tables: Tables<'_>, board: &Board) -> Result<i32, ProbeError> {
     resolved_dtz(tables, board, resolve(tables, board)?)
 }
 
-fn resolved_dtz(tables: &Inventory, board: &Board, resolved: Resolved) -> Result<i32, ProbeError> {
+fn resolved_dtz(tables: Tables<'_>, board: &Board, resolved: Resolved) -> Result<i32, ProbeError> {
     let Resolved { score, capture_is_best } = resolved;
     if score == WdlScore::Draw || capture_is_best || pawn_advance_wins(tables, board, score)? {
         return Ok(score.least_dtz());
@@ -75,7 +75,7 @@ fn resolved_dtz(tables: &Inventory, board: &Board, resolved: Resolved) -> Result
     tables.stored_dtz(board, score)?.map_or_else(|| search_one_ply(tables, board, score), Ok)
 }
 
-fn pawn_advance_wins(tables: &Inventory, board: &Board, score: WdlScore) -> Result<bool, ProbeError> {
+fn pawn_advance_wins(tables: Tables<'_>, board: &Board, score: WdlScore) -> Result<bool, ProbeError> {
     let pawns = board.pieces(board.side_to_move(), PieceKind::Pawn);
     if score < WdlScore::Draw || pawns.is_empty() {
         return Ok(false);
@@ -92,7 +92,7 @@ fn pawn_advance_wins(tables: &Inventory, board: &Board, score: WdlScore) -> Resu
 
 /// The DTZ for the side to move that is not stored. Zeroing moves are left out: none wins, and none puts off a
 /// loss. The others keep the pawns where they are, so they lead to the side that this same subtable does store.
-fn search_one_ply(tables: &Inventory, board: &Board, score: WdlScore) -> Result<i32, ProbeError> {
+fn search_one_ply(tables: Tables<'_>, board: &Board, score: WdlScore) -> Result<i32, ProbeError> {
     let mut best = (score < WdlScore::Draw).then_some(score.least_dtz());
     for &mv in board.legal_moves().iter().filter(|&&mv| !is_zeroing(board, mv)) {
         let after = board.play_unchecked(mv);
@@ -107,7 +107,7 @@ fn search_one_ply(tables: &Inventory, board: &Board, score: WdlScore) -> Result<
 }
 
 /// The DTZ that the mover has by a move, which is counted.
-pub(crate) fn dtz_of_move(tables: &Inventory, board: &Board, mv: Move) -> Result<i32, ProbeError> {
+pub(crate) fn dtz_of_move(tables: Tables<'_>, board: &Board, mv: Move) -> Result<i32, ProbeError> {
     let after = board.play_unchecked(mv);
     if is_zeroing(board, mv) {
         Ok((-wdl(tables, &after)?).least_dtz())
@@ -117,7 +117,7 @@ pub(crate) fn dtz_of_move(tables: &Inventory, board: &Board, mv: Move) -> Result
 }
 
 /// The nearest to zero that [`dtz_of_move`] could be, by the WDL tables alone.
-pub(crate) fn least_dtz_of_move(tables: &Inventory, board: &Board, mv: Move) -> Result<i32, ProbeError> {
+pub(crate) fn least_dtz_of_move(tables: Tables<'_>, board: &Board, mv: Move) -> Result<i32, ProbeError> {
     let after = board.play_unchecked(mv);
     let dtz = wdl(tables, &after)?.least_dtz();
     Ok(if is_zeroing(board, mv) { -dtz } else { counting_the_move(&after, dtz) })

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use tabia_board::{Board, Game, Move};
 
-use crate::inventory::Inventory;
+use crate::inventory::Tables;
 use crate::score::FIFTY_MOVES;
 use crate::{ProbeError, WdlScore, probe};
 
@@ -35,24 +35,31 @@ impl Prospect {
     }
 }
 
-/// Keeps the moves with the best prospect, and returns its result.
-pub(crate) fn filter_by_distance(tables: &Inventory, game: &Game, moves: &mut Vec<Move>) -> Option<WdlScore> {
-    let history = History::of(game);
-    let prospect = |mv| Ok(history.prospect(mv, probe::dtz_of_move(tables, game.board(), mv)?));
-    keep_best(game.board(), moves, prospect).map(Prospect::score)
+/// Keeps the moves with the best prospect, and returns its result. That is none if no move is legal.
+pub(crate) fn filter_by_distance(
+    tables: Tables<'_>,
+    history: &History<'_>,
+    moves: &mut Vec<Move>,
+) -> Result<Option<WdlScore>, ProbeError> {
+    let prospect = |mv| Ok(history.prospect(mv, probe::dtz_of_move(tables, history.board, mv)?));
+    Ok(keep_best(history.board, moves, prospect)?.map(Prospect::score))
 }
 
 /// Keeps the moves with the best result, and returns it. With no distances, each is taken to be the least possible.
-pub(crate) fn filter_by_result(tables: &Inventory, game: &Game, moves: &mut Vec<Move>) -> Option<WdlScore> {
-    let (history, board) = (History::of(game), game.board());
-    let (own, has_all_moves) = (probe::wdl(tables, board).ok()?, moves.len() == board.count_moves());
+pub(crate) fn filter_by_result(
+    tables: Tables<'_>,
+    history: &History<'_>,
+    moves: &mut Vec<Move>,
+) -> Result<Option<WdlScore>, ProbeError> {
+    let board = history.board;
+    let (own, has_all_moves) = (probe::wdl(tables, board)?, moves.len() == board.count_moves());
     let score = |mv| Ok(history.prospect(mv, probe::least_dtz_of_move(tables, board, mv)?).score());
     // The count after a move starts a ply late, and that ply may be the one too many.
-    Some(match (own, keep_best(board, moves, score)?) {
+    Ok(keep_best(board, moves, score)?.map(|best| match (own, best) {
         (WdlScore::CursedWin, WdlScore::Win) => own,
         (WdlScore::BlessedLoss, WdlScore::Loss) if has_all_moves => own,
-        (_, best) => best,
-    })
+        _ => best,
+    }))
 }
 
 /// Leaves `moves` alone unless every legal one can be ranked.
@@ -60,16 +67,15 @@ fn keep_best<Rank: Copy + Ord>(
     board: &Board,
     moves: &mut Vec<Move>,
     rank: impl Fn(Move) -> Result<Rank, ProbeError>,
-) -> Option<Rank> {
+) -> Result<Option<Rank>, ProbeError> {
     let legal = moves.iter().filter(|&&mv| board.is_legal(mv));
-    let ranked = legal.map(|&mv| Some((mv, rank(mv).ok()?))).collect::<Option<Vec<_>>>()?;
-    let best = ranked.iter().map(|&(_, rank)| rank).max()?;
-    moves.retain(|&mv| ranked.contains(&(mv, best)));
-    Some(best)
+    let ranked = legal.map(|&mv| Ok((mv, rank(mv)?))).collect::<Result<Vec<_>, _>>()?;
+    let best = ranked.iter().map(|&(_, rank)| rank).max();
+    Ok(best.inspect(|&best| moves.retain(|&mv| ranked.contains(&(mv, best)))))
 }
 
 /// The game since its last capture or pawn move.
-struct History<'a> {
+pub(crate) struct History<'a> {
     board: &'a Board,
     /// Sorted.
     keys: Vec<u64>,
@@ -77,7 +83,12 @@ struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    fn of(game: &'a Game) -> Self {
+    /// For a caller that knows only whether any position has occurred twice.
+    pub(crate) fn unknown(board: &'a Board, has_repeated: bool) -> Self {
+        Self { board, keys: Vec::new(), has_repeated }
+    }
+
+    pub(crate) fn of(game: &'a Game) -> Self {
         let board = game.board();
         let mut keys: Vec<_> = game.reversible_boards().iter().map(Board::key).collect();
         keys.sort_unstable();

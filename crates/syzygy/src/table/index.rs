@@ -9,7 +9,7 @@ use tabia_board::{Bitboard, Board, Color, Piece, PieceKind, Square};
 use super::leaders::Leaders;
 
 /// The most men in a group: all but the kings.
-pub(super) const LARGEST_GROUP: usize = crate::Syzygy::MAX_PIECES - 2;
+pub(super) const LARGEST_GROUP: usize = crate::material::MAX_PIECES - 2;
 /// The second to the seventh rank.
 const PAWN_SQUARES: Bitboard = Bitboard(0x00ff_ffff_ffff_ff00);
 

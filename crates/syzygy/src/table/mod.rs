@@ -54,6 +54,8 @@ pub(crate) enum Damage {
     TooShort,
     #[error("it is longer than its header says")]
     TooLong,
+    #[error("it fails its checksum")]
+    Checksum,
     #[error("its header does not fit its name")]
     Header,
     #[error("its Huffman code is impossible")]

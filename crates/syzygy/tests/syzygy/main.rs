@@ -1,8 +1,11 @@
 //! Tests of the Syzygy tables, and of the recognisers against them.
 
+#[path = "../../src/checksum.rs"]
+mod checksum;
 mod conversion;
 mod damage;
 mod opening;
+mod position;
 mod probing;
 mod recognizers;
 mod root;
@@ -57,8 +60,13 @@ fn wdl_folder() -> TempDir {
 /// A whole WDL file whose subtables are all constants, from what its header has after the magic number.
 fn made_up_table(header: &[u8]) -> Vec<u8> {
     let mut bytes = [&[0x71, 0xe8, 0x23, 0x5d], header].concat();
-    bytes.resize(80, 0);
-    bytes
+    bytes.resize(64, 0);
+    with_checksum(bytes)
+}
+
+fn with_checksum(mut body: Vec<u8>) -> Vec<u8> {
+    body.extend(checksum::checksum(&body, || true).unwrap());
+    body
 }
 
 fn board(fen: &str) -> Board {

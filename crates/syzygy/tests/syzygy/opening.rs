@@ -19,7 +19,7 @@ fn constant_table(score: WdlScore) -> Vec<u8> {
     made_up_table(&[0x31, 0, 0xee, 0x66, 0x55, 0, 0x80, value, 0x80, 2])
 }
 
-fn folder_with(score: WdlScore) -> TempDir {
+pub(crate) fn folder_with(score: WdlScore) -> TempDir {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("KQvK.rtbw"), constant_table(score)).unwrap();
     folder

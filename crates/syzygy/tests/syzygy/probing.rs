@@ -23,7 +23,7 @@ fn the_prober_agrees_with_the_published_values_wherever_there_is_a_table() {
             let result = [Wdl::Loss, Wdl::Draw, Wdl::Win][(value("wdl ") / 2 + 1) as usize];
             let has_table = board.occupied().len() <= 4;
             assert_eq!(tables.probe(&board), has_table.then_some(result), "{line}");
-            assert_eq!(tables.dtz(&board), has_table.then_some(value("dtz ")), "{line}");
+            assert_eq!(tables.probe_dtz(&board).ok(), has_table.then_some(value("dtz ")), "{line}");
             compared += usize::from(has_table);
         }
         println!("{compared} positions agree");
@@ -38,7 +38,7 @@ fn en_passant_counts_and_castling_is_not_answered() {
         assert_eq!(tables.probe(&board("8/8/8/Pp6/8/8/2k5/K7 w - b6 0 1")), Some(Wdl::Win));
         assert_ne!(tables.probe(&board("8/8/8/Pp6/8/8/2k5/K7 w - - 0 1")), Some(Wdl::Win));
         let castling = board("4k3/8/8/8/8/8/8/4K2R w K - 0 1");
-        assert_eq!((tables.probe(&castling), tables.dtz(&castling)), (None, None));
+        assert_eq!((tables.probe(&castling), tables.probe_dtz(&castling).ok()), (None, None));
     });
 }
 
@@ -128,7 +128,7 @@ fn a_mated_side_has_lost() {
     with_tables(|tables| {
         let mated = board("R6k/8/6K1/8/8/8/8/8 b - - 0 1");
         assert_eq!(tables.probe_wdl(&mated).unwrap(), WdlScore::Loss);
-        assert_eq!((tables.probe_dtz(&mated).unwrap(), tables.dtz(&mated)), (-1, Some(0)));
+        assert_eq!(tables.probe_dtz(&mated).unwrap(), -1);
     });
 }
 

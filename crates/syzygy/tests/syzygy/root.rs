@@ -24,7 +24,7 @@ fn the_fifty_move_count_decides_the_result() {
     with_tables(|tables| {
         let at = |mover, clock| Game::new(board(&format!("8/8/8/4k3/8/8/8/KBN5 {mover} - - {clock} 90")));
         for (mover, result) in [('w', Wdl::Win), ('b', Wdl::Loss)] {
-            let last_chance = 100 - tables.dtz(at(mover, 0).board()).unwrap().abs();
+            let last_chance = 100 - tables.probe_dtz(at(mover, 0).board()).unwrap().abs();
             assert_eq!(best_moves(tables, &at(mover, last_chance)).0, result);
             for clock in [last_chance + 1, 256] {
                 assert_eq!(best_moves(tables, &at(mover, clock)).0, Wdl::Draw);
@@ -164,7 +164,7 @@ fn every_winning_move_is_kept_until_a_position_repeats_and_then_only_the_quickes
         let start = "8/8/8/4k3/8/8/8/KR6 w - - 0 1";
         let distances = |line| {
             let game = played(start, line);
-            let after = |mv| tables.dtz(&game.board().play_unchecked(mv)).unwrap();
+            let after = |mv| tables.probe_dtz(&game.board().play_unchecked(mv)).unwrap();
             best_moves(tables, &game).1.into_iter().map(after).collect::<BTreeSet<_>>()
         };
         let (all, quickest) = (distances(""), distances("Rb2 Ke4 Rb1 Ke5"));

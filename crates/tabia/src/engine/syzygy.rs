@@ -13,6 +13,7 @@ struct Settings {
     tables: Option<Syzygy>,
     probe_limit: usize,
     fifty_move_rule: bool,
+    checksums: bool,
     /// The tables to choose the root's moves by, for an engine that does not do so itself.
     for_root: Option<Syzygy>,
 }
@@ -29,7 +30,7 @@ impl Shared {
     fn amend(&self, engine: &mut impl Engine, change: impl FnOnce(&mut Settings)) {
         let mut settings = self.lock();
         change(&mut settings);
-        let tables = settings.tables.clone();
+        let tables = settings.tables.clone().map(|tables| tables.checksums(settings.checksums));
         let tables = tables
             .map(|tables| tables.probe_limit(settings.probe_limit).fifty_move_rule(settings.fifty_move_rule));
         engine.set_tablebase(tables.clone().map(|tables| Arc::new(tables) as _));
@@ -44,10 +45,16 @@ impl Shared {
 }
 
 pub(super) fn add_options<S: Engine>(server: Server<S>) -> Server<S> {
-    let settings =
-        Settings { tables: None, probe_limit: Syzygy::MAX_PIECES, fifty_move_rule: true, for_root: None };
+    let settings = Settings {
+        tables: None,
+        probe_limit: Syzygy::MAX_PIECES,
+        fifty_move_rule: true,
+        checksums: true,
+        for_root: None,
+    };
     let shared = Shared(Arc::new(Mutex::new(settings)));
-    let (for_limit, for_rule, most) = (shared.clone(), shared.clone(), Syzygy::MAX_PIECES as i32);
+    let [for_limit, for_rule, for_checksums] = [(); 3].map(|()| shared.clone());
+    let most = Syzygy::MAX_PIECES as i32;
     server
         .option(path_option(shared.clone()))
         .option(EngineOption::spin("SyzygyProbeLimit", most, 0..=most, move |engine, pieces| {
@@ -56,6 +63,10 @@ pub(super) fn add_options<S: Engine>(server: Server<S>) -> Server<S> {
         }))
         .option(EngineOption::check("Syzygy50MoveRule", true, move |engine, applies| {
             for_rule.amend(engine, |settings| settings.fifty_move_rule = applies);
+            Ok(())
+        }))
+        .option(EngineOption::check("SyzygyChecksums", true, move |engine, are_read| {
+            for_checksums.amend(engine, |settings| settings.checksums = are_read);
             Ok(())
         }))
         .search_through(move |engine, game, limits, reporter| {
