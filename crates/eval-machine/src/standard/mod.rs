@@ -29,7 +29,7 @@ pub use race::StandardRace;
 pub(crate) use released::groups_given_whole;
 
 use plugin::standard_plugin;
-use tabia_board::{Color, Square};
+use tabia_board::{Board, Color, Rank, Square};
 
 /// How far a square is from `side`'s back rank: 0 to 7.
 #[inline(always)]
@@ -55,6 +55,19 @@ fn distance(from: Square, to: Square) -> usize {
         table
     };
     usize::from(DISTANCES[to.index()][from.index()] % 8)
+}
+
+/// The rule of the square.
+#[inline(always)]
+fn outruns_king(side: Color, board: &Board, pawn: Square) -> bool {
+    let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(side));
+    distance(promotion, board.king(!side))
+        > moves_to_promote(side, pawn) + usize::from(board.side_to_move() != side)
+}
+
+#[inline(always)]
+fn moves_to_promote(side: Color, pawn: Square) -> usize {
+    (7 - advance(side, pawn)).min(5)
 }
 
 /// The entry at `index`, or the last one if the table ends before that.

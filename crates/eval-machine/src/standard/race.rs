@@ -1,9 +1,9 @@
 //! Passed pawns against the pieces that would stop them.
 
-use tabia_board::{Board, Color, PieceKind, Rank, Square};
+use tabia_board::{Board, Color, PieceKind};
 
 use super::specialists::Specialist;
-use super::{advance, distance, standard_plugin};
+use super::{advance, distance, outruns_king, standard_plugin};
 use crate::{AnalyzeRace, Part, PawnFacts, Stamp, Tally, Tapered, Terms, Weight, part};
 
 standard_plugin! {
@@ -72,17 +72,4 @@ impl Terms for StandardRace {
         }
         table.specialist.terms(side, board, facts, tally);
     }
-}
-
-/// The rule of the square.
-#[inline(always)]
-pub(super) fn outruns_king(side: Color, board: &Board, pawn: Square) -> bool {
-    let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(side));
-    distance(promotion, board.king(!side))
-        > moves_to_promote(side, pawn) + usize::from(board.side_to_move() != side)
-}
-
-#[inline(always)]
-pub(super) fn moves_to_promote(side: Color, pawn: Square) -> usize {
-    (7 - advance(side, pawn)).min(5)
 }

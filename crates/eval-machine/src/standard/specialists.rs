@@ -4,8 +4,7 @@ use tabia_board::PieceKind::{Bishop, Pawn, Rook};
 use tabia_board::{Bitboard, Board, Color, Rank, attacks};
 use tabia_eval::Stamp;
 
-use super::race::{moves_to_promote, outruns_king};
-use super::{advance, capped};
+use super::{advance, capped, moves_to_promote, outruns_king};
 use crate::winnable::file_span;
 use crate::{Part, PawnFacts, Tally, Weight, part};
 

@@ -64,3 +64,32 @@ fn won_endings_are_mated_against_a_defender_with_tables() {
         assert!(total >= 95);
     });
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn drawn_endings_are_seldom_taken_for_won_and_won_ones_seldom_for_drawn() {
+    const MATERIALS: [&str; 10] =
+        ["KBPvK", "KNPvK", "KPPvK", "KQvKP", "KRvKP", "KRvKB", "KRvKN", "KBvKP", "KNvKP", "KPvKP"];
+    const LEAD: i32 = 150;
+    let number = |name, default| env::var(name).map_or(default, |text| text.parse().expect("a whole number"));
+    let (each, mut random) = (number("TABIA_POSITIONS_EACH", 20), Rng::with_seed(number("TABIA_SEED", 1)));
+    with_tables(|tables| {
+        let mut searcher = Searcher::default();
+        let mut misjudged = |material, is_drawn| loop {
+            let [strong, mover] = [(); 2].map(|()| Color::ALL[random.usize(..2)]);
+            let board = random_position(material, strong, mover, &mut random);
+            let sign = tables.probe_dtz(&board).unwrap().signum();
+            if (sign == 0) == is_drawn {
+                searcher.clear();
+                let score = searcher.search(board, &Limits::new().nodes(50_000)).score().centipawns();
+                return u64::from(if is_drawn { score.abs() >= LEAD } else { score * sign < LEAD });
+            }
+        };
+        let [drawn, won] = [true, false].map(|is_drawn| {
+            let materials = MATERIALS.into_iter().cycle().take(10 * each as usize);
+            materials.map(|material| misjudged(material, is_drawn)).sum::<u64>()
+        });
+        println!("of {} each, {drawn} drawn positions look won, and {won} won ones do not", 10 * each);
+        assert!(drawn * 200 <= 3 * 10 * each && won <= each);
+    });
+}

@@ -1,4 +1,5 @@
 use tabia_board::{BoardBuilder, Color, Piece, PieceKind, Square};
+use tabia_eval::Score;
 use tabia_eval_machine::EvalMachine;
 use tabia_search::{Tablebase, Wdl};
 
@@ -32,13 +33,15 @@ fn king_and_pawn_against_king_agrees_with_the_tables_on_every_position() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_wrong_rooks_pawn_is_never_a_win() {
+fn a_king_that_holds_the_corner_has_never_lost() {
     with_tables(|tables| {
         let (machine, mut random, mut compared) = (EvalMachine::default(), fastrand::Rng::with_seed(1), 0);
         for index in 0..400_000 {
             let (material, mover) = (["KBPvK", "KPPvK"][index % 2], Color::ALL[index / 2 % 2]);
             let board = random_position(material, Color::White, mover, &mut random);
-            if machine.recognize(&board).is_some_and(|(by, _)| by.name() == "wrong rook's pawn") {
+            if machine.recognize(&board).is_some_and(|(by, score)| {
+                ["wrong rook's pawn", "fortress in the corner"].contains(&by.name()) && score == Score::DRAW
+            }) {
                 assert_eq!(tables.probe(&board), Some(Wdl::Draw), "{board}");
                 compared += 1;
             }

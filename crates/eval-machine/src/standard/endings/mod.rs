@@ -9,6 +9,7 @@ mod draws;
 mod queen;
 #[cfg(test)]
 mod retrograde;
+mod rook;
 #[cfg(test)]
 mod tests;
 
@@ -21,13 +22,15 @@ use super::{centrality, distance};
 use crate::{Part, Recognizer};
 
 /// The draws come first, since they are exceptions to the wins.
-const ENDINGS: [Ending; 6] = [
+const ENDINGS: [Ending; 8] = [
     draws::TOO_FEW_PIECES,
     draws::WRONG_ROOK_PAWN,
+    draws::CORNER_FORTRESS,
     bare_king::MATE,
     bare_king::KING_AND_PAWN,
     queen::AGAINST_PAWN,
     queen::AGAINST_ROOK,
+    rook::AGAINST_PAWN,
 ];
 
 pub(super) fn recognizers() -> Vec<Arc<dyn Recognizer>> {
@@ -53,7 +56,9 @@ impl Part for Ending {
 
 impl Recognizer for Ending {
     fn covers(&self, strong: Color, material: MaterialKey) -> bool {
-        (self.covers)(Army::of(strong, material), Army::of(!strong, material))
+        // No defender has two pawns, which settles most materials at once.
+        material.count(!strong, PieceKind::Pawn) <= 1
+            && (self.covers)(Army::of(strong, material), Army::of(!strong, material))
     }
 
     fn recognize(&self, strong: Color, board: &Board) -> Option<Score> {

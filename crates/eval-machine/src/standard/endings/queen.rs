@@ -19,7 +19,7 @@ const MATING_RANGE: usize = 4;
 const AHEAD_OF_ROOK: i32 = 480;
 const EDGE_STEP: i32 = 20;
 
-/// A win, by bringing the king up, unless a rook's or a bishop's pawn has reached the seventh rank.
+/// A win, by bringing the king up, unless a rook's or a bishop's pawn gets to the seventh rank with its king near.
 pub(super) const AGAINST_PAWN: Ending = Ending {
     name: "queen against pawn",
     covers: |strong, weak| strong == QUEEN && weak == Army { pawns: 1, ..Army::NONE },
@@ -44,10 +44,15 @@ fn against_pawn(strong: Color, board: &Board) -> Option<Score> {
         return Some(Score::DRAW);
     }
     let is_blockaded = (pawn.bitboard().ahead(weak) & board.by_side(strong)).any();
-    // On these files the defender answers the queen's checks with stalemate, so her king never gains a move.
-    let has_stalemate_defence = advance(weak, pawn) == 6
-        && matches!(centrality(pawn), 0 | 2)
-        && [pawn, promotion_square(weak, pawn)].iter().any(|&post| distance(board.king(weak), post) <= 1);
+    // On these files the defender answers the queen's checks with stalemate, so her king never gains a move. The
+    // checks drive his king up to two squares away, and the search finds the wins where it cannot come back.
+    let defender = board.king(weak);
+    let has_stalemate_defence = matches!(centrality(pawn), 0 | 2)
+        && match advance(weak, pawn) {
+            6 => distance(defender, pawn) <= 2,
+            5 => board.side_to_move() == weak && distance(defender, promotion_square(weak, pawn)) <= 2,
+            _ => false,
+        };
     Some(Score::new(if has_stalemate_defence && !is_blockaded {
         APPROACH_STEP * (MATING_RANGE + 1).saturating_sub(distance(king, pawn)) as i32
     } else {

@@ -54,9 +54,35 @@ fn too_few_pieces_draw() {
 #[test]
 fn a_rooks_pawn_draws_only_with_the_wrong_bishop_and_the_king_in_the_corner() {
     assert_drawn("wrong rook's pawn", &["7k/8/8/6KP/8/8/8/1B6 w", "7k/8/8/6KP/7P/8/8/8 w"]);
-    for won in ["7k/8/8/6KP/8/8/8/2B5 w", "k7/8/8/6KP/8/8/8/1B6 w", "7k/8/8/6KP/6P1/8/8/1B6 w"] {
+    for won in [
+        "7k/8/8/6KP/8/8/8/2B5 w",
+        "8/8/4k3/6K1/7P/8/8/1B6 w",
+        "k7/8/8/6KP/8/8/8/1B6 w",
+        "7k/8/8/6KP/6P1/8/8/1B6 w",
+    ] {
         assert!(score(won) > 100, "{won}");
     }
+}
+
+#[test]
+fn a_king_that_is_first_to_the_wrong_corner_draws() {
+    assert!((1..50).contains(&score("4k3/8/8/8/8/7K/P4B2/8 w")));
+    // Bishop and pawn bar the way.
+    assert!(score("5k2/7B/7P/7K/8/8/8/8 b") > 300);
+}
+
+#[test]
+fn a_piece_that_is_tied_to_its_pawn_in_the_corner_cannot_win() {
+    assert_drawn("fortress in the corner", &["8/Bk6/1P6/3K4/8/8/8/8 b", "7k/7P/8/6N1/8/4K3/8/8 w"]);
+    assert!(score("7k/8/7P/6N1/8/4K3/8/8 w") > 200);
+}
+
+#[test]
+fn a_rook_wins_against_a_pawn_only_if_its_king_is_in_time() {
+    assert_rising(&["7K/8/8/8/8/2pk4/8/R7 w", "8/8/8/7K/8/2pk4/8/R7 w", "8/8/8/8/8/2pk4/5K2/R7 w"]);
+    assert!(score("7K/8/8/8/8/2pk4/8/R7 w") < 50);
+    // The king is cut off.
+    assert!(score("7K/8/1pk5/6R1/8/8/8/8 w") > 200);
 }
 
 #[test]
@@ -87,7 +113,10 @@ fn bishop_and_knight_drive_to_the_bishops_corner() {
 
 #[test]
 fn only_a_rooks_or_a_bishops_pawn_holds_against_the_queen() {
-    assert_drawn("queen against pawn", &["K7/Q7/8/8/8/8/2p5/1k6 w", "K7/7Q/8/8/8/8/pk6/8 w"]);
+    assert_drawn(
+        "queen against pawn",
+        &["K7/Q7/8/8/8/8/2p5/1k6 w", "K7/7Q/8/8/8/8/pk6/8 w", "K7/8/8/4Q3/8/8/k1p5/8 w"],
+    );
     for won in ["K7/Q7/8/8/8/8/3p4/2k5 w", "K7/Q7/8/8/8/8/1p6/2k5 w", "K7/8/8/8/8/3k4/2p5/2Q5 w"] {
         assert!(score(won) > 800, "{won}");
     }
@@ -131,7 +160,7 @@ fn scattered() -> impl Iterator<Item = Board> {
 fn every_recogniser_treats_the_colours_alike() {
     let machine = EvalMachine::default();
     let mut names = std::collections::HashSet::new();
-    for board in scattered() {
+    for board in scattered().chain([board("8/Bk6/1P6/3K4/8/8/8/8 b")]) {
         let verdict = machine.recognize(&board).map(|(by, score)| (by.name(), score));
         let mirrored = machine.recognize(&board.mirrored()).map(|(by, score)| (by.name(), -score));
         assert_eq!(verdict, mirrored, "{board}");
