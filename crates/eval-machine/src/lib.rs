@@ -44,7 +44,6 @@ mod recognizer;
 mod scaling;
 mod standard;
 mod tally;
-#[doc(hidden)]
 pub mod tape;
 mod tapered;
 mod terms;

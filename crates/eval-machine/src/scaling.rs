@@ -33,8 +33,7 @@ impl DrawScaling {
     /// The factor that leaves a score as it is. Factors are kept from 0 to twice this.
     pub const NEUTRAL: i32 = 128;
 
-    /// The weights that are summed when `leader` is ahead in a position.
-    #[doc(hidden)]
+    /// For tuners: the weights that are summed when `leader` is ahead in a position.
     pub fn weights(&self, leader: Color, board: &Board) -> impl Iterator<Item = Weight> {
         let (material, by_pawns) =
             (board.material_key(), self.winnable.weights(leader, board, &PawnFacts::new(board)));

@@ -3,6 +3,17 @@
 //! A weight has room to name four. A longer sum, such as a piece-square entry that an oracle adds up from thirty
 //! tables, is written on its thread's [`Tape`], and the weight says where. There is a tape only while a tuner
 //! traces, so play never touches one.
+//!
+//! A tuner numbers an oracle's weights, and reads the numbers back from the terms of a [trace](crate::trace):
+//!
+//! ```
+//! use tabia_eval_machine::Weight;
+//! use tabia_eval_machine::tape::Origin;
+//!
+//! let term = Weight::new(10, 20).as_parameter(7) * 3;
+//! let Origin::Few([source, ..]) = term.origin() else { panic!() };
+//! assert_eq!((source.parameter(), source.factor()), (7, 3));
+//! ```
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -22,7 +33,7 @@ const MAX_TAPE: usize = 1 << 24;
 /// How many parameters can be told apart.
 pub const MAX_PARAMETERS: usize = TAPED as usize;
 
-/// So many times one parameter.
+/// So many times one parameter, packed into a number that a tuner can store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Source(pub u32);
 

@@ -31,15 +31,14 @@ impl Weight {
         self.value
     }
 
-    /// For tuners: the same value, as the parameter with this number.
-    #[doc(hidden)]
+    /// For tuners: the same value, as the parameter with this number, which is below
+    /// [`MAX_PARAMETERS`](crate::tape::MAX_PARAMETERS).
     #[must_use]
     pub const fn as_parameter(self, number: u32) -> Self {
         Self { sources: Sources::parameter(number), ..self }
     }
 
     /// For tuners: the parameters that it was made from.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn origin(self) -> Origin {
         self.sources.origin()

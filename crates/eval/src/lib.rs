@@ -29,7 +29,6 @@ pub use evaluator::{Estimate, Evaluator, FromFn, from_fn};
 pub use score::Score;
 pub use stamp::Stamp;
 pub use step::Step;
-#[doc(hidden)] // For the other crates, which are of the same version.
 pub use text::content_lines;
 pub use tunable::TunableMut;
 pub use worth::piece_worth;

@@ -1,7 +1,12 @@
 //! The lines of the small text files that hold weights, tunables and SPSA parameters.
 
 /// Each line that says something, trimmed and without its `#` comment, with its number. Lines may end in any way.
-#[doc(hidden)]
+/// The files of weights and of tunables are read through it, and a file of your own settings can be too.
+///
+/// ```
+/// let lines = tabia_eval::content_lines("# Margins\r\n\r\n  razoring = 240  # a ply\r\n");
+/// assert_eq!(Vec::from_iter(lines), [("razoring = 240", 3)]);
+/// ```
 pub fn content_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
     let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
     let lines = lines.map(|line| line.split('#').next().unwrap_or_default().trim());

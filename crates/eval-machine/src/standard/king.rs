@@ -7,7 +7,7 @@ use crate::{PawnFacts, Reads, Tally, Terms, Weight, part};
 
 standard_plugin! {
     /// The standard king plug-in: pawn shelter and storm, and where the pawns stand from the kings.
-    StandardKing(KingTable) from king
+    StandardKing(KingTable)
 }
 
 /// By the file's distance from the edge, then by the pawn's rank from the king's side, with 0 for no pawn.

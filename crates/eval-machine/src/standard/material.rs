@@ -9,7 +9,7 @@ use crate::{MaterialBalance, Reads, Tally, Tapered, Weight, part};
 
 standard_plugin! {
     /// The standard material plug-in: piece values, the bishop pair and imbalances.
-    StandardMaterial(MaterialTable) from material
+    StandardMaterial(MaterialTable)
 }
 
 part! {

@@ -12,7 +12,6 @@ mod pawns;
 mod plugin;
 mod posn;
 mod race;
-mod released;
 mod root_squares;
 mod rows;
 mod specialists;
@@ -26,10 +25,24 @@ pub use pawns::StandardPawns;
 use plugin::StandardPlugins;
 pub use posn::StandardPosn;
 pub use race::StandardRace;
-pub(crate) use released::groups_given_whole;
 
-use plugin::standard_plugin;
 use tabia_board::{Board, Color, Rank, Square};
+
+/// Declares a standard plug-in: a table for each side.
+macro_rules! standard_plugin {
+    ($(#[$doc:meta])* $name:ident($table:ty)) => {
+        $(#[$doc])*
+        ///
+        /// By default it has the weights that serve for any root. Installed by a method of
+        /// [`Oracle`](crate::Oracle), alone or inside a plug-in of yours, it takes the oracle's for each root,
+        /// unless its own have been changed.
+        #[derive(Clone, Debug)]
+        pub struct $name {
+            pub(super) tables: tabia_board::PerSide<$table>,
+        }
+    };
+}
+use standard_plugin;
 
 /// How far a square is from `side`'s back rank: 0 to 7.
 #[inline(always)]

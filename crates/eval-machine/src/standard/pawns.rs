@@ -10,7 +10,7 @@ use crate::{AnalyzePawns, PawnFacts, Reads, Tally, Tapered, Weight, part};
 standard_plugin! {
     /// The standard pawn plug-in: passed, candidate, connected, isolated, backward, doubled and blocked pawns,
     /// levers, islands and holes.
-    StandardPawns(PawnTable) from pawns
+    StandardPawns(PawnTable)
 }
 
 const THIRD_AND_FOURTH_RANKS: Bitboard = Bitboard(0xffff_0000);

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use tabia_board::PerSide;
 
-use super::tables::Tables;
+use super::posn::PosnTable;
+use super::race::RaceTable;
+use super::tables::{Parameters, Tables};
 use super::{StandardKing, StandardMaterial, StandardPawns, StandardPosn, StandardRace};
-use crate::{Name, Part};
+use crate::{Name, Part, RootWeights, Stamp, Weight};
 
 /// The plug-ins that the standard oracle made for a root, by their own types.
 pub(super) struct StandardPlugins {
@@ -35,7 +37,7 @@ impl StandardPlugins {
 }
 
 /// Whether a table has the weights that it was made with, and no tuner is at work on them.
-pub(super) fn is_untouched(table: &impl Part, built_in: &impl Part) -> bool {
+fn is_untouched(table: &impl Part, built_in: &impl Part) -> bool {
     let mut is_being_tuned = false;
     table.visit(&Name::ROOT, &mut |_, weights| {
         is_being_tuned |= weights.iter().any(|weight| weight.is_being_tuned())
@@ -43,47 +45,37 @@ pub(super) fn is_untouched(table: &impl Part, built_in: &impl Part) -> bool {
     !is_being_tuned && table.stamp() == built_in.stamp()
 }
 
-/// Declares a standard plug-in: a table for each side. `named` gives the name of a variant that the oracle chose.
-macro_rules! standard_plugin {
-    ($(#[$doc:meta])* $name:ident($table:ty) from $field:ident $(, named $variant:expr)?) => {
-        $(#[$doc])*
-        ///
-        /// By default it has the weights that serve for any root. Installed by a method of
-        /// [`Oracle`](crate::Oracle), alone or inside a plug-in of yours, it takes the oracle's for each root,
-        /// unless its own have been changed.
-        #[derive(Clone, Debug)]
-        pub struct $name {
-            pub(super) tables: tabia_board::PerSide<$table>,
-        }
-
+/// Makes a standard plug-in a part, with the built-in weights. `named` gives the name of a variant that the oracle chose.
+macro_rules! implement {
+    ($name:ident from $field:ident $(, named $variant:expr)?) => {
         impl Default for $name {
             fn default() -> Self {
-                let table = &$crate::standard::tables::Parameters::built_in().base.$field;
-                Self { tables: tabia_board::PerSide::from_fn(|_| table.clone()) }
+                let table = &Parameters::built_in().base.$field;
+                Self { tables: PerSide::from_fn(|_| table.clone()) }
             }
         }
 
-        impl $crate::Part for $name {
+        impl Part for $name {
             fn name(&self) -> &str {
                 None$(.or($variant(&self.tables.0[0])))?.unwrap_or(stringify!($name))
             }
 
-            fn stamp(&self) -> Option<$crate::Stamp> {
+            fn stamp(&self) -> Option<Stamp> {
                 Some(self.tables.stamp()?.with_name(stringify!($name)))
             }
 
-            fn visit(&self, name: &$crate::Name<'_>, visitor: &mut dyn FnMut(&$crate::Name<'_>, &[Weight])) {
+            fn visit(&self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &[Weight])) {
                 self.tables.visit(&name.field("tables"), visitor);
             }
 
-            fn visit_mut(&mut self, name: &$crate::Name<'_>, visitor: &mut dyn FnMut(&$crate::Name<'_>, &mut [Weight])) {
+            fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
                 self.tables.visit_mut(&name.field("tables"), visitor);
             }
 
-            fn inherit(&mut self, weights: $crate::RootWeights<'_>) -> bool {
-                let built_in = &$crate::standard::tables::Parameters::built_in().base.$field;
-                if let Some(chosen) = weights.0.downcast_ref::<$crate::standard::StandardPlugins>()
-                    && self.tables.0.iter().all(|table| $crate::standard::plugin::is_untouched(table, built_in))
+            fn inherit(&mut self, weights: RootWeights<'_>) -> bool {
+                let built_in = &Parameters::built_in().base.$field;
+                if let Some(chosen) = weights.0.downcast_ref::<StandardPlugins>()
+                    && self.tables.0.iter().all(|table| is_untouched(table, built_in))
                 {
                     self.tables.clone_from(&chosen.$field.tables);
                 }
@@ -93,4 +85,8 @@ macro_rules! standard_plugin {
     };
 }
 
-pub(super) use standard_plugin;
+implement!(StandardMaterial from material);
+implement!(StandardPawns from pawns);
+implement!(StandardKing from king);
+implement!(StandardRace from race, named RaceTable::variant);
+implement!(StandardPosn from posn, named PosnTable::variant);

@@ -8,7 +8,7 @@ use crate::{AnalyzeRace, Part, PawnFacts, Stamp, Tally, Tapered, Terms, Weight, 
 
 standard_plugin! {
     /// The standard race plug-in: unstoppable passed pawns, the kings' distances from them, and free paths.
-    StandardRace(RaceTable) from race, named RaceTable::variant
+    StandardRace(RaceTable)
 }
 
 type ByRank = [Weight; 8];
@@ -30,7 +30,7 @@ part! {
 }
 
 impl RaceTable {
-    fn variant(&self) -> Option<&str> {
+    pub(super) fn variant(&self) -> Option<&str> {
         self.specialist.part().map(Part::name)
     }
 }

@@ -4,39 +4,14 @@
 //! the men of one kind and colour, and is numbered as a combination of the squares that are still free. Those
 //! numbers are the digits of the index, in an order that the file chooses because it compresses best.
 
-use tabia_board::{Bitboard, Board, Color, Piece, PieceKind, Square};
+use tabia_board::{Bitboard, Piece, PieceKind};
 
+use super::combinations::{binomial, combination, place_among};
 use super::leaders::Leaders;
+use super::view::View;
 
-/// The most men in a group: all but the kings.
-pub(super) const LARGEST_GROUP: usize = crate::material::MAX_PIECES - 2;
 /// The second to the seventh rank.
 const PAWN_SQUARES: Bitboard = Bitboard(0x00ff_ffff_ffff_ff00);
-
-/// A board with a table's colours.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a> {
-    pub(super) board: &'a Board,
-    /// The side of the board that is the table's White.
-    pub(super) white: Color,
-}
-
-impl View<'_> {
-    #[inline(always)]
-    pub(super) fn side_to_move(self) -> Color {
-        self.translate(self.board.side_to_move())
-    }
-
-    #[inline(always)]
-    pub(super) fn squares(self, piece: Piece) -> Bitboard {
-        self.board.pieces(self.translate(piece.color()), piece.kind()).relative_to(self.white)
-    }
-
-    #[inline(always)]
-    fn translate(self, side: Color) -> Color {
-        if side == self.white { Color::White } else { Color::Black }
-    }
-}
 
 /// The men of one kind and colour.
 struct Group {
@@ -110,39 +85,4 @@ fn factors(radices: &[u64], places: &[usize]) -> Option<(Vec<u64>, u64)> {
         product *= radices[digit];
     }
     Some((factors, product))
-}
-
-/// How many of a set's squares come before this one.
-#[inline(always)]
-pub(super) fn place_among(set: Bitboard, square: Square) -> usize {
-    Bitboard(set.0 & (square.bitboard().0 - 1)).len()
-}
-
-/// The number of a set of men in the combinatorial number system. `place` must rise with the square.
-#[inline(always)]
-pub(super) fn combination(men: Bitboard, place: impl Fn(Square) -> usize) -> u64 {
-    let mut number = 0;
-    for (earlier, square) in men.into_iter().enumerate() {
-        number += binomial(place(square), earlier + 1);
-    }
-    number
-}
-
-/// The ways to choose so many `men` of so many `squares`.
-#[inline(always)]
-pub(super) const fn binomial(squares: usize, men: usize) -> u64 {
-    static PASCAL: [[u32; Square::COUNT]; LARGEST_GROUP + 1] = {
-        let (mut table, mut men) = ([[0; _]; _], 1);
-        table[0] = [1; _];
-        while men <= LARGEST_GROUP {
-            let mut squares = 1;
-            while squares < Square::COUNT {
-                table[men][squares] = table[men][squares - 1] + table[men - 1][squares - 1];
-                squares += 1;
-            }
-            men += 1;
-        }
-        table
-    };
-    PASCAL[men][squares] as u64
 }

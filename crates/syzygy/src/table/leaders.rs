@@ -3,7 +3,8 @@
 
 use tabia_board::{Bitboard, File, Piece, PieceKind, Square};
 
-use super::index::{LARGEST_GROUP, View, binomial, combination, place_among};
+use super::combinations::{LARGEST_GROUP, binomial, combination, place_among};
+use super::view::View;
 
 /// The leading pawn is on one of the files a to d, and one of six ranks.
 pub(super) const PAWN_FILES: usize = 4;

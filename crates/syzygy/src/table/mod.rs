@@ -12,6 +12,7 @@
 //! [`header`] finds those parts in the file. No byte is trusted: each read is checked, and each loop is bounded.
 
 mod blocks;
+mod combinations;
 mod cursor;
 mod distance;
 mod header;
@@ -19,13 +20,15 @@ mod huffman;
 mod index;
 mod leaders;
 mod pairs;
+mod view;
 
 use tabia_board::{Board, Color, MaterialKey, Piece, tuned};
 
 use crate::WdlScore;
 use blocks::Blocks;
 use distance::Distances;
-use index::{Indexer, View};
+use index::Indexer;
+use view::View;
 
 /// A file is a multiple of this many bytes, and then a checksum.
 pub(crate) const ALIGNMENT: usize = 64;

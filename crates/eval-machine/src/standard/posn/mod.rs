@@ -17,7 +17,7 @@ use control::Control;
 standard_plugin! {
     /// The standard positional plug-in: mobility, outposts, files, bad bishops, threats, space, the
     /// support of passed pawns, tempo, and a non-linear king attack.
-    StandardPosn(PosnTable) from posn, named PosnTable::variant
+    StandardPosn(PosnTable)
 }
 
 part! {
@@ -33,7 +33,7 @@ part! {
 }
 
 impl PosnTable {
-    fn variant(&self) -> Option<&str> {
+    pub(super) fn variant(&self) -> Option<&str> {
         self.king_attack.is_left_out.0.then_some("StandardPosnWithoutKingAttack")
     }
 }

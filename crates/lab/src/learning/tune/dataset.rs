@@ -1,6 +1,7 @@
 //! All the positions of a run, and the work on them that threads share.
 
-use super::model::{Curve, Model, Pair};
+use super::model::{Curve, Model};
+use super::parameters::Pair;
 use super::store::{Kept, Store};
 use super::{TuneError, Tuner};
 use crate::learning::ThreadPool;

@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use tabia_eval_machine::Oracle;
 
 use super::dataset::{Dataset, MIN_SHARDS_PER_BATCH, count};
-use super::model::{Curve, Pair};
+use super::model::Curve;
+use super::parameters::Pair;
 use super::roots::{self, Leaf};
 use super::store::{Kept, Store};
 use super::tracer::Tracer;

@@ -38,8 +38,8 @@ use crate::job::check_threads;
 use crate::learning::{Epoch, MIN_POSITIONS, Target};
 use crate::{MemoryError, Monitor};
 use dataset::Dataset;
-use model::Pair;
 use optimiser::Optimiser;
+use parameters::Pair;
 
 /// The settings of a tuning run.
 ///

@@ -4,12 +4,11 @@ use tabia_board::tuned;
 use tabia_eval_machine::tape::Source;
 use tabia_eval_machine::{DrawScaling, Phase};
 
+use super::parameters::Pair;
 use super::shard::{Position, Root, Shard, Slot, Sum, UNITS};
 use super::tokens;
 use crate::learning::sigmoid;
 
-/// A middlegame and an endgame value.
-pub(super) type Pair = [f32; 2];
 pub(super) type Curve = fn(f32) -> f32;
 
 /// One thread's copy of the weights, numbered as in a [`Shard`], and the gradient that it has gathered.

@@ -1,6 +1,6 @@
 //! The weights that are being tuned, each drawn back towards where it began.
 
-use super::model::Pair;
+use super::parameters::Pair;
 use crate::learning::Adam;
 
 /// Gradients per centipawn are tiny, so the usual epsilon of 1e-8 would swallow them.

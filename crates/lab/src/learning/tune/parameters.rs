@@ -3,7 +3,9 @@
 use tabia_eval_machine::{Name, Oracle, Tapered, Weight, tape};
 
 use super::TuneError;
-use super::model::Pair;
+
+/// A middlegame and an endgame value.
+pub(super) type Pair = [f32; 2];
 
 pub(super) const MAX_COUNT: usize = tape::MAX_PARAMETERS;
 /// What a weights file can hold.

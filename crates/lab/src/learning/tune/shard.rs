@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use bytemuck::{Pod, Zeroable};
 use tabia_eval_machine::trace::Stage;
 
-use super::model::Pair;
+use super::parameters::Pair;
 
 pub(super) const UNITS: [Pair; 2] = [[1.0, 0.0], [0.0, 1.0]];
 

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::model::Pair;
+use super::parameters::Pair;
 
 /// The multiples of the weights with these indices.
 pub(super) type Term = (u32, i32);

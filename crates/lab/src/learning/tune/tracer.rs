@@ -8,7 +8,8 @@ use tabia_eval_machine::tape::{self, Origin, Source, Tape};
 use tabia_eval_machine::{EvalMachine, Oracle, Phase, Tapered, Weight};
 
 use super::TuneError;
-use super::model::{Curve, Pair};
+use super::model::Curve;
+use super::parameters::Pair;
 use super::roots::Leaf;
 use super::shard::{LINEAR, Position, Root, Shard, Slot, Sum, UNITS};
 use super::tokens::{self, Term};

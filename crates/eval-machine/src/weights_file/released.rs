@@ -13,7 +13,7 @@ const GROUPS: [&str; 7] = ["base.", "scaling.", "class.", "root.", "choice.", "s
 const RELEASES: [u64; 1] = [0x4adc_840c_7e0a_8e04];
 
 /// The beginnings of the names that a file with these tables leaves at zero where it does not give them.
-pub(crate) fn groups_given_whole(names: &[&str]) -> Vec<String> {
+pub(super) fn groups_given_whole(names: &[&str]) -> Vec<String> {
     // An oracle that wraps the standard one puts its own field's name first.
     let prefixes = names.iter().filter_map(|name| name.strip_suffix(FIRST)).take(8);
     let groups = prefixes.map(|prefix| (prefix.len(), GROUPS.map(|group| format!("{prefix}{group}"))));

@@ -1,5 +1,7 @@
 //! Weights as readable text.
 
+mod released;
+
 use std::collections::HashMap;
 use std::fmt;
 use std::fs::File;
@@ -7,8 +9,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::standard::groups_given_whole;
 use crate::{Name, Part, Weight};
+use released::groups_given_whole;
 
 const HEADER: &str = "tabia-weights";
 const VERSION: u32 = 1;
