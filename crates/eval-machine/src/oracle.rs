@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tabia_board::Board;
 
 use crate::{AnalyzeKing, AnalyzePawns, AnalyzePosn, AnalyzeRace, MaterialBalance};
-use crate::{EvalMachine, Name, Part, Recognizer, RootWeights, Weight};
+use crate::{EvalMachine, Name, Part, Recognizer, RootWeights, Weight, Weights, WeightsError};
 
 macro_rules! amendments {
     ($($(#[$doc:meta])* $method:ident($bound:ident) = |$machine:ident, $part:ident| $install:expr;)*) => {$(
@@ -16,7 +16,7 @@ macro_rules! amendments {
         where
             Self: Sized,
         {
-            Amended::new(self, part, |$machine, $part| $install)
+            Amended::new(self, part, Arc::new(|_, $machine, $part| $install))
         }
     )*};
 }
@@ -49,7 +49,8 @@ pub trait Oracle: Part {
     }
 
     /// This oracle, with each of its machines changed by a function of the root. Its weights keep their
-    /// names, so its weights files still load.
+    /// names, so its weights files still load. To install a plug-in whose weights can be tuned and loaded too,
+    /// use [`adjusted_with`](Self::adjusted_with).
     #[must_use]
     fn adjusted<F>(self, adjust: F) -> Adjusted<Self, F>
     where
@@ -57,6 +58,31 @@ pub trait Oracle: Part {
         F: Fn(&Board, &mut EvalMachine) + Send + Sync + 'static,
     {
         Adjusted { oracle: self, adjust }
+    }
+
+    /// Like [`adjusted`](Self::adjusted), and the function is also given `part`, to install or to read. The oracle
+    /// lists the part's weights under the part's name, so they are tuned and loaded like any others.
+    #[must_use]
+    fn adjusted_with<P, F>(self, part: P, adjust: F) -> Amended<Self, P>
+    where
+        Self: Sized,
+        P: Part + Clone,
+        F: Fn(&Board, &mut EvalMachine, Arc<P>) + Send + Sync + 'static,
+    {
+        Amended::new(self, part, Arc::new(adjust))
+    }
+
+    /// This oracle, with the weights of a file's text, such as `include_str!("knights.weights")`. Call it after
+    /// the parts that the file names are installed.
+    ///
+    /// # Errors
+    /// If a line is wrong, or names a table that the oracle does not have.
+    fn with_weights(mut self, text: &str) -> Result<Self, WeightsError>
+    where
+        Self: Sized,
+    {
+        text.parse::<Weights>()?.apply_all(&mut self)?;
+        Ok(self)
     }
 }
 
@@ -106,18 +132,27 @@ impl<O: fmt::Debug, F> fmt::Debug for Adjusted<O, F> {
 
 /// An oracle that puts one part into each machine of another. It lists the other's weights, and the part's
 /// under the part's name, with a number after it if that name is taken.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Amended<O, P> {
     oracle: O,
     part: Arc<P>,
     prefix: String,
-    install: fn(&mut EvalMachine, Arc<P>),
+    install: Install<P>,
     /// Whether each machine gets a copy of the part, with the oracle's weights for its root.
     inherits: bool,
 }
 
+type Install<P> = Arc<dyn Fn(&Board, &mut EvalMachine, Arc<P>) + Send + Sync>;
+
+impl<O: fmt::Debug, P: fmt::Debug> fmt::Debug for Amended<O, P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Amended");
+        fields.field("oracle", &self.oracle).field("part", &self.part).finish_non_exhaustive()
+    }
+}
+
 impl<O: Oracle, P: Part + Clone> Amended<O, P> {
-    fn new(oracle: O, part: P, install: fn(&mut EvalMachine, Arc<P>)) -> Self {
+    fn new(oracle: O, part: P, install: Install<P>) -> Self {
         // With no stamp, each copy would count as a change of machine.
         let inherits = part.stamp().is_some() && part.clone().inherit(RootWeights(&()));
         Self { prefix: free_prefix(&oracle, part.name()), oracle, part: Arc::new(part), install, inherits }
@@ -143,7 +178,7 @@ impl<O: Oracle, P: Part + Clone> Oracle for Amended<O, P> {
         if self.inherits {
             Arc::make_mut(&mut part).inherit(RootWeights(&*machine.standard));
         }
-        (self.install)(&mut machine, part);
+        (self.install)(root, &mut machine, part);
         machine
     }
 }

@@ -2,7 +2,7 @@
 
 mod released;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
@@ -42,6 +42,13 @@ struct Table {
     name: String,
     weights: Vec<Weight>,
     line: usize,
+}
+
+impl Table {
+    /// Letter case makes no difference to a name.
+    fn key(&self) -> String {
+        self.name.to_lowercase()
+    }
 }
 
 /// What [`Weights::apply`] did.
@@ -88,6 +95,30 @@ impl Weights {
             tables.push(Table { name: name.to_string(), weights, line: tables.len() + 2 });
         });
         Self { tables }
+    }
+
+    /// Only the tables whose names are chosen.
+    #[must_use]
+    pub fn filter(mut self, mut is_chosen: impl FnMut(&str) -> bool) -> Self {
+        self.tables.retain(|table| is_chosen(&table.name));
+        self
+    }
+
+    /// These tables, without those that `other` has with the same values.
+    #[must_use]
+    pub fn without(mut self, other: &Self) -> Self {
+        let others: HashMap<_, _> = other.tables.iter().map(|table| (table.key(), &table.weights)).collect();
+        self.tables.retain(|table| others.get(&table.key()) != Some(&&table.weights));
+        self
+    }
+
+    /// These tables, and then those of `other`, each in place of any of the same name.
+    #[must_use]
+    pub fn with(mut self, other: &Self) -> Self {
+        let replaced: HashSet<_> = other.tables.iter().map(Table::key).collect();
+        self.tables.retain(|table| !replaced.contains(&table.key()));
+        self.tables.extend_from_slice(&other.tables);
+        self
     }
 
     /// Reads a weights file.
@@ -140,6 +171,15 @@ impl Weights {
             }
         });
         Ok(Applied { unknown })
+    }
+
+    /// Like [`apply`](Self::apply), but a name that the part does not have is an error.
+    pub(crate) fn apply_all(&self, part: &mut impl Part) -> Result<(), WeightsError> {
+        let unknown = self.apply(part)?.unknown;
+        match self.tables.iter().find(|table| Some(&table.name) == unknown.first()) {
+            Some(Table { name, line, .. }) => Err(wrong(*line, format!("there is no table named {name}"))),
+            None => Ok(()),
+        }
     }
 }
 

@@ -101,6 +101,25 @@ fn known_weights_of_a_strangers_plug_in_are_recovered_through_its_curve() {
 }
 
 #[test]
+fn a_plug_in_of_an_adjusted_oracle_is_tuned_and_its_weights_alone_can_be_embedded() {
+    let with = |advanced_pawn| {
+        let raiders = Raiders { advanced_pawn, ..Raiders::default() };
+        StandardOracle::default().adjusted_with(raiders, |root, machine, raiders| {
+            if root.by_kind(PieceKind::Queen).any() {
+                machine.extra_posn.push(raiders);
+            }
+        })
+    };
+    let (teacher, mut pupil) = (with(Weight::new(-20, 35)), with(Weight::default()));
+    let tuner = by_scores_alone().only("Raiders.advanced");
+    let text = tune(&tuner, &mut pupil, &taught_by(&teacher, 60)).unwrap().weights.to_string();
+    assert_eq!(text.lines().count(), 2, "{text}");
+    assert_close(&with(Weight::default()).with_weights(&text).unwrap(), &teacher);
+    let error = StandardOracle::default().with_weights(&text).unwrap_err().to_string();
+    assert_eq!(error, "line 2: there is no table named Raiders.advanced_pawn");
+}
+
+#[test]
 fn known_parameters_of_a_strangers_oracle_are_recovered_through_its_tables() {
     let teacher = Hunter { knight: Weight::new(40, -30), per_step_from_king: Weight::new(12, 5) };
     let mut pupil = Hunter::default();

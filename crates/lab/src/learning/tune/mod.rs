@@ -4,15 +4,14 @@
 //! how the score depends on the parameters, so nothing of the evaluation is written a second time.
 //!
 //! ```no_run
-//! use tabia_eval_machine::{StandardOracle, Weights};
+//! use tabia_eval_machine::StandardOracle;
 //! use tabia_lab::Monitor;
 //! use tabia_lab::tune::Tuner;
 //!
 //! let mut oracle = StandardOracle::default();
 //! let data = std::fs::File::open("games.bin")?;
 //! let tuning = Tuner::new().epochs(20).run(&mut oracle, data, &Monitor::new(), |_| {})?;
-//! println!("{:?}", tuning.ok_or("stopped")?.epochs.last());
-//! std::fs::write("tuned.weights", Weights::of(&oracle).to_string())?;
+//! std::fs::write("tuned.weights", tuning.ok_or("stopped")?.weights.to_string())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -31,7 +30,7 @@ use std::io::{self, Read};
 use std::thread;
 use std::time::Instant;
 
-use tabia_eval_machine::Oracle;
+use tabia_eval_machine::{Oracle, Weights};
 
 use crate::data::{ReadError, Skipped};
 use crate::job::check_threads;
@@ -66,6 +65,8 @@ pub struct Tuning {
     pub epochs: Vec<Epoch>,
     /// The pass whose weights the oracle now has: the one with the lowest held-out loss.
     pub best_epoch: usize,
+    /// The tables that were tuned, and no others.
+    pub weights: Weights,
     /// How many weights were tuned.
     pub parameters: usize,
     /// How many records were used, the held-out ones included.
@@ -110,7 +111,10 @@ pub enum TuneError {
         skipped: Skipped,
     },
     /// No weight's name begins with this.
-    #[error("no weight's name begins with {0:?}")]
+    #[error(
+        "no weight's name begins with {0:?}; an oracle lists those of a plug-in \
+         that `plus_posn`, `adjusted_with` or the like installs"
+    )]
     NoSuchWeight(String),
     /// There are this many weights to tune.
     #[error("{0} weights are above the limit of {limit} for one run", limit = parameters::MAX_COUNT)]
@@ -257,6 +261,7 @@ impl Tuner {
             }
         })?;
         parameters::store(oracle, &self.only, &best);
+        tuning.weights = Weights::of(oracle).filter(|name| parameters::is_chosen(name, &self.only));
         Ok(Some(tuning).filter(|tuning| !tuning.epochs.is_empty()))
     }
 

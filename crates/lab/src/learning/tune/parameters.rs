@@ -41,8 +41,7 @@ pub(super) fn pair(value: Tapered) -> Pair {
 
 fn visit(oracle: &mut dyn Oracle, only: &[String], mut chosen: impl FnMut(&mut Weight)) {
     oracle.visit_mut(&Name::ROOT, &mut |name, weights| {
-        let name = name.to_string();
-        let is_chosen = only.is_empty() || only.iter().any(|prefix| begins(&name, prefix));
+        let is_chosen = is_chosen(&name.to_string(), only);
         for weight in weights {
             *weight = weight.value().into();
             if is_chosen {
@@ -50,6 +49,10 @@ fn visit(oracle: &mut dyn Oracle, only: &[String], mut chosen: impl FnMut(&mut W
             }
         }
     });
+}
+
+pub(super) fn is_chosen(name: &str, only: &[String]) -> bool {
+    only.is_empty() || only.iter().any(|prefix| begins(name, prefix))
 }
 
 fn begins(name: &str, prefix: &str) -> bool {
