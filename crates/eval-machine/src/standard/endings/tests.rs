@@ -67,6 +67,7 @@ fn a_rooks_pawn_draws_only_with_the_wrong_bishop_and_the_king_in_the_corner() {
 #[test]
 fn a_king_that_is_first_to_the_wrong_corner_draws() {
     assert!((1..50).contains(&score("4k3/8/8/8/8/7K/P4B2/8 w")));
+    assert!(score("5B2/8/8/8/8/P4k2/3K4/8 w") > 300);
     // Bishop and pawn bar the way.
     assert!(score("5k2/7B/7P/7K/8/8/8/8 b") > 300);
 }
@@ -172,7 +173,7 @@ fn every_recogniser_treats_the_colours_alike() {
 #[test]
 fn a_known_win_against_a_bare_king_never_gains_by_losing_a_man() {
     let machine = EvalMachine::default();
-    let win = |board: &Board| Some(machine.recognize(board)?.1.centipawns()).filter(|&score| score > 0);
+    let win = |board: &Board| Some(machine.recognize(board)?.1.centipawns()).filter(|&score| score >= 100);
     let mut compared = 0;
     for board in scattered().filter(|board| !board.by_side(Color::Black).several()) {
         for man in board.by_side(Color::White) & !board.by_kind(PieceKind::King) {
