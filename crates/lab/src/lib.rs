@@ -42,8 +42,6 @@ mod analysis;
 pub mod review;
 
 pub use analysis::analyse_all;
-#[doc(hidden)] // For the command, which is of the same version.
-pub use job::{Destination, check_memory, check_replaceable, resume_file_of, write_atomically};
-pub use job::{JobError, MemoryError, Monitor, Progress};
+pub use job::{JobError, MemoryError, Monitor, Output, Progress, check_memory, is_same_file};
 pub use learning::{Epoch, Target, train, tune};
 pub use playing::{play, spsa, stats};

@@ -38,6 +38,11 @@ fn an_output_that_is_another_of_the_commands_files_is_refused_however_it_is_spel
         ("tuned.weights", "tabia tune games.bin --weights tuned.weights -o new --plot"),
         ("games.bin", "tabia train games.bin -o new --checkpoint"),
         ("net.bin", "tabia train games.bin -o net.bin --plot"),
+        ("net.bin", "tabia review a.epd --tunables net.bin --plot"),
+        ("net.bin", "tabia tune games.bin --eval-file net.bin -o"),
+        ("a.epd", "tabia tune-search ./engine.sh --parameters a.epd --plot"),
+        ("a.epd", "tabia tune-search './engine.sh --tunables a.epd' -o"),
+        ("a.epd", "tabia set-defaults a.epd"),
     ];
     for (file, command) in commands {
         shell.succeed(&format!("ln -sf {file} soft; ln -f {file} hard"));
@@ -55,6 +60,7 @@ fn two_outputs_are_told_apart_before_either_exists() {
         shell.refuse(&format!("tabia train games.bin {outputs}"), "named twice");
     }
     shell.refuse("tabia label out.resume -o out", "named twice");
+    shell.refuse("tabia tune-search ./engine -o new --plot new.csv.resume", "named twice");
 }
 
 #[test]
@@ -63,6 +69,9 @@ fn an_input_is_never_written_to_through_a_redirection() {
     shell.refuse("tabia positions games.pgn >> games.pgn", "also standard output");
     shell.refuse("tabia positions - < games.pgn >> games.pgn", "also standard output");
     shell.refuse("tabia shuffle games.bin -o - >> games.bin", "also standard output");
+    for command in ["analyse --weights", "suite - --tunables", "bench --eval-file", "--weights", "network"] {
+        shell.refuse(&format!("tabia {command} games.bin >> games.bin"), "also standard output");
+    }
     assert!(!shell.run("tabia label games.bin -o log 2> log").succeeded);
     assert!(shell.text("log").contains("also standard error"));
 }
@@ -142,24 +151,17 @@ fn start(shell: &Shell, arguments: &str, is_under_way: impl Fn() -> bool) -> Chi
 }
 
 #[test]
-fn the_next_run_clears_the_draft_of_a_killed_one_but_not_that_of_a_live_one() {
+fn an_output_is_reserved_from_the_start_of_the_work_until_its_job_ends_or_is_killed() {
     let shell = Shell::with("games.bin");
-    let drafts = || shell.names().iter().filter(|name| name.starts_with(".tabia-draft")).count();
-    // The first draft that is seen twice is no passing trial: a shuffle holds its draft from start to end.
-    let has_lasting_draft = || {
-        let before = shell.names();
-        thread::sleep(Duration::from_millis(20));
-        drafts() == 1 && shell.names() == before
-    };
-    let mut child =
-        start(&shell, &format!("shuffle {} -o out.bin", "games.bin ".repeat(10_000)), has_lasting_draft);
-    shell.succeed(&format!("kill -STOP {}; tabia explain --svg .tabia-config", child.id()));
-    let while_alive = drafts();
+    // The pipe has no writer, so the job waits for its data.
+    shell.succeed("mkfifo data");
+    let mut child = start(&shell, "train data -o out", || shell.path(".out.tabia-lock").exists());
+    let runs = WRITERS.map(|command| shell.run(&format!("{command} out")));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!((while_alive, drafts()), (1, 1));
-    shell.succeed("tabia shuffle games.bin -o other.bin");
-    assert_eq!(shell.names(), [".tabia-config", "games.bin", "other.bin"]);
+    assert!(runs.iter().all(|run| run.errors.contains("being written by another job")), "{runs:?}");
+    shell.succeed("tabia shuffle games.bin -o out");
+    assert_eq!(shell.names(), ["data", "games.bin", "out"]);
 }
 
 #[test]
@@ -167,8 +169,13 @@ fn the_output_of_a_running_job_is_not_replaced_or_shared_by_any_name() {
     let shell = Shell::with("games.bin");
     let has_begun = || shell.path("out.bin").metadata().is_ok_and(|metadata| metadata.len() > 0);
     let mut child = start(&shell, "datagen out.bin --nodes 10", has_begun);
-    let runs = ["ln -s out.bin link; tabia datagen link --nodes 10 -p 1", "tabia shuffle games.bin -o link"]
-        .map(|script| shell.run(script));
+    let runs = [
+        "ln -s out.bin link; tabia datagen link --nodes 10 -p 1",
+        "tabia shuffle games.bin -o link",
+        "ln out.bin hard; tabia label games.bin -o hard",
+        "tabia explain --svg out.bin.resume",
+    ]
+    .map(|script| shell.run(script));
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(runs.iter().all(|run| run.errors.contains("being written by another job")), "{runs:?}");

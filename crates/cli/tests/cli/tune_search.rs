@@ -4,6 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
+use tabia_search::TunableValues;
+
 use crate::{Run, command, tabia};
 
 const ENGINE: &str = env!("CARGO_BIN_EXE_tabia");
@@ -63,4 +65,38 @@ fn games_need_exactly_one_limit() {
         let run = tabia(&[&["match", ENGINE, ENGINE], limits].concat(), "");
         assert!(!run.succeeded && run.errors.contains(reason), "{run:?}");
     }
+}
+
+#[test]
+fn the_output_of_a_later_stage_has_all_that_the_engine_was_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let [one, two, three, four] = paths(folder.path(), ["one", "two", "three", "four"]);
+    let tune = |engine: &str, only, output: &str| {
+        succeed(&[
+            "tune-search",
+            engine,
+            "--only",
+            only,
+            "-i",
+            "1",
+            "--pairs-per",
+            "1",
+            "-n",
+            "1",
+            "-o",
+            output,
+        ]);
+        let values = TunableValues::load(output).unwrap();
+        Vec::from_iter(values.iter().skip(1).map(|(name, value)| format!("{name}={value}")))
+    };
+    fs::write(&one, "tabia-tunables 1\nreduction_base = 777\nreduction_factor = 444\n").unwrap();
+    let engine =
+        format!("{ENGINE},Hash=1,TunablesFile={one},reduction_factor=400,reverse_futility_margin=50");
+    let expected = ["reduction_base=777", "reduction_factor=400", "reverse_futility_margin=50"];
+    assert_eq!(tune(&engine, "razoring_margin", &two), expected);
+    let by_flag = tune(&format!("{ENGINE} --tunables {one}"), "Move Overhead", &three);
+    assert_eq!(by_flag, ["reduction_base=777", "reduction_factor=444"]);
+    // An option that is no tunable was tuned there.
+    let later = tune(&format!("{ENGINE},TunablesFile={three}"), "reduction_base", &four);
+    assert!(later[0].starts_with("Move Overhead=") && later[1] == "reduction_factor=444", "{later:?}");
 }

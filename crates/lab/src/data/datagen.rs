@@ -131,14 +131,14 @@ impl Datagen {
 
     /// Starts from a book's openings, in random order. A book of Chess960 positions turns Chess960 on.
     ///
-    /// Once all have been played, each gets two or more random plies, so that games do not repeat.
+    /// Once all have been played, each gets two or more random plies, so that games do not repeat. Under any seed but
+    /// 0, the first games begin with two or three as well, so that jobs that share a book play different games.
     #[must_use]
     pub fn book(self, book: Book) -> Self {
         Self { book: Some(book), ..self }
     }
 
-    /// Adds at least so many random plies to each of the book's openings, from the first game on. Without them,
-    /// jobs with different seeds play the same games in another order.
+    /// Adds at least so many random plies to each of the book's openings, from the first game on.
     #[must_use]
     pub fn book_plies(self, book_plies: u8) -> Self {
         Self { book_plies, ..self }

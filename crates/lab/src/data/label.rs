@@ -18,7 +18,7 @@ use super::sample::centipawns;
 use super::source::Source;
 use super::teacher::Teacher;
 use super::{Record, Sample, SideResult, Skipped};
-use crate::job::{self, At, Existing, History};
+use crate::job::{self, At, Existing, History, Output};
 use crate::play::{EngineCommand, Pace};
 use crate::{JobError, Monitor};
 
@@ -134,7 +134,8 @@ impl Label {
         let mut teachers = job::workers(self.threads, || self.hire(monitor))?;
         // An import is as fast as its one reader, and more workers would only hold more steps in memory.
         teachers.truncate(if self.teacher.is_some() { self.threads } else { 2 });
-        let mut history = History::open(output.as_ref(), &self.settings(), Existing::Refuse)?;
+        let mut history =
+            History::open(Output::reserve(output, &[input])?, &self.settings(), Existing::Refuse)?;
         let earlier = self.catch_up(&mut history, (&mut source, input), &mut teachers[0], monitor)?;
         let (mut total, resumed_positions) = (earlier.total, earlier.total.written);
         if !monitor.is_stopped() {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::{Reader, Record};
 use crate::job::{At, memory, open_sized, stable_hash};
-use crate::{Destination, JobError, Monitor, write_atomically};
+use crate::{JobError, Monitor, Output};
 
 /// Few enough for the usual limit on open files, even when a bucket has to be split again.
 const MAX_BUCKETS: u64 = 64;
@@ -66,16 +66,16 @@ impl Shuffle {
     /// that the job was stopped, and has changed nothing.
     ///
     /// # Errors
-    /// If a file cannot be read or written, a record is damaged, or the memory that was set is needed and is
-    /// not there.
+    /// If a file cannot be read or written, the output holds whole games, a record is damaged, or the memory that was
+    /// set is needed and is not there.
     pub fn run(
         &self,
         inputs: &[impl AsRef<Path>],
         output: impl AsRef<Path>,
         monitor: &Monitor,
     ) -> Result<Option<ShuffleSummary>, JobError> {
-        let (output, mut total) = (output.as_ref(), 0);
-        let folder = &Destination::of(output).at(output)?.scratch_folder();
+        let (output, mut total) = (reserve(inputs, output.as_ref())?, 0);
+        let folder = &output.destination().scratch_folder();
         let mut copies = Vec::new();
         for input in inputs.iter().map(AsRef::as_ref) {
             let (mut file, size) = open_sized(input, folder, monitor)?;
@@ -89,7 +89,7 @@ impl Shuffle {
         // Each record counts once going in and once coming out.
         monitor.set(0, 2 * total, "records in and out");
         let (mut read, mut written) = (0, 0);
-        let result = write_atomically(output, |file| {
+        let result = output.write_with(|file| {
             let random = fastrand::Rng::with_seed(self.seed);
             let mut run = Run { capacity: self.capacity, folder, random, monitor, file, written: 0 };
             let mut pile = run.pile(total)?;
@@ -104,9 +104,23 @@ impl Shuffle {
             Ok(()) => Ok(Some(ShuffleSummary { written, duplicates: read - written })),
             Err(Abort::Stopped) => Ok(None),
             Err(Abort::Input(error)) => Err(error),
-            Err(Abort::Output(error)) => Err(error).at(output),
+            Err(Abort::Output(error)) => Err(error).at(output.path()),
         }
     }
+}
+
+/// Records may take the place of records, even of an input's. Games could not be put together again from them.
+fn reserve(inputs: &[impl AsRef<Path>], path: &Path) -> Result<Output, JobError> {
+    let output = Output::reserve(path, &[])?;
+    if !output.is_file() {
+        // What is not replaced is added to, while the inputs are still being read.
+        return Output::reserve(path, &Vec::from_iter(inputs.iter().map(AsRef::as_ref)));
+    }
+    if File::open(path).is_ok_and(|file| Reader::new(file).has_games().unwrap_or(false)) {
+        let reason = "it holds whole games, which a shuffle would replace with loose records";
+        return Err(JobError::Settings(format!("{}: {reason}; choose another name", path.display())));
+    }
+    Ok(output)
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -62,10 +62,14 @@ impl<R: Read> Reader<R> {
         Ok((!batch.records.is_empty()).then_some(batch))
     }
 
+    /// Whether the input is viriformat.
+    pub(super) fn has_games(&mut self) -> io::Result<bool> {
+        Ok(matches!(self.format()?, Some(Format::Games(_))))
+    }
+
     /// The most records that the input can give, if it has so many bytes.
     pub(crate) fn most_records(&mut self, bytes: u64) -> Result<u64, ReadError> {
-        let is_games = matches!(self.format()?, Some(Format::Games(_)));
-        Ok(bytes / if is_games { viriformat::MOVE_SIZE } else { Record::SIZE } as u64)
+        Ok(bytes / if self.has_games()? { viriformat::MOVE_SIZE } else { Record::SIZE } as u64)
     }
 
     #[inline]

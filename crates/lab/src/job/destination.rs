@@ -4,13 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf, is_separator};
 
+use file_id::FileId;
+
 /// Linux's own limit on a chain of symbolic links.
 const MAX_LINKS: usize = 40;
 
 /// Where the bytes written to a path end up, once symbolic links have been followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub enum Destination {
+pub(crate) enum Destination {
     /// A plain file, which need not exist yet. Its folder does.
     File(PathBuf),
     /// A pipe, a device or an open descriptor: it can be written to, but not replaced or read back.
@@ -19,10 +20,8 @@ pub enum Destination {
 
 impl Destination {
     /// Follows `path`, without opening or making anything.
-    ///
-    /// # Errors
-    /// If it is a folder, is in no folder, or is a loop of links.
-    pub fn of(path: &Path) -> io::Result<Self> {
+    /// It fails for a folder, a path in no folder, and a loop of links.
+    pub(super) fn of(path: &Path) -> io::Result<Self> {
         let mut path = path.to_owned();
         for _ in 0..MAX_LINKS {
             if is_descriptor(&path) {
@@ -47,6 +46,10 @@ impl Destination {
         Err(io::Error::other("too many levels of symbolic links"))
     }
 
+    pub(super) fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
     /// A folder for temporary files: the file's own, since that is where there is room for it.
     pub(crate) fn scratch_folder(&self) -> PathBuf {
         match self {
@@ -54,6 +57,26 @@ impl Destination {
             Self::Stream(_) => std::env::temp_dir(),
         }
     }
+}
+
+/// Whether two paths lead to one file or pipe, by any link, or will once it exists. What any number of programs may
+/// use at once, such as a terminal or `/dev/null`, is the same as nothing.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    identity(one).is_some_and(|one| Some(one) == identity(other))
+}
+
+/// That of a file, or that of its folder with the name that it will have there.
+fn identity(path: &Path) -> Option<(FileId, Option<PathBuf>)> {
+    let Ok(metadata) = fs::metadata(path) else {
+        let destination = Destination::of(path).ok()?;
+        let file = destination.file()?;
+        return Some((file_id::get_file_id(folder_of(file)).ok()?, Some(file.file_name()?.into())));
+    };
+    #[cfg(unix)]
+    if std::os::unix::fs::FileTypeExt::is_char_device(&metadata.file_type()) {
+        return None;
+    }
+    Some((file_id::get_file_id(path).ok().filter(|_| !metadata.is_dir())?, None))
 }
 
 /// Opens a [`Destination::Stream`], and keeps whatever is already behind it.
@@ -73,6 +96,6 @@ fn is_descriptor(path: &Path) -> bool {
 }
 
 /// The folder that holds `path`.
-pub(super) fn folder_of(path: &Path) -> &Path {
+fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

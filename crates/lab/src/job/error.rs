@@ -25,6 +25,12 @@ pub enum JobError {
     /// Another job is writing this output.
     #[error("{0} is being written by another job")]
     Busy(PathBuf),
+    /// This output is also that other file of the job's.
+    #[error(
+        "{0}: this file is named twice{alias} and would be overwritten",
+        alias = if .0 == .1 { String::new() } else { format!(", also as {},", .1.display()) }
+    )]
+    NamedTwice(PathBuf, PathBuf),
     /// The engine with this name could not be started, or kept failing.
     #[error("{0}: {1}")]
     Engine(String, #[source] Fault),

@@ -1,9 +1,15 @@
 //! The steps that earlier runs of a job finished, each checked against the output before it is believed.
 
-use std::path::Path;
-
 use super::resume_file::{Entry, Place, Version};
-use super::{Existing, JobError, Journal, Monitor, stable_hash};
+use super::{JobError, Journal, Monitor, Output, stable_hash};
+
+/// What to do with an output that exists but is not this job's.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Existing {
+    /// Unless it is no text.
+    Append,
+    Refuse,
+}
 
 /// An output that is being read back. Nothing in it changes before [`go_on`](Self::go_on), so a job that is
 /// refused leaves it whole.
@@ -33,8 +39,8 @@ struct Mark {
 }
 
 impl History {
-    pub(crate) fn open(path: &Path, settings: &[String], existing: Existing) -> Result<Self, JobError> {
-        let mut journal = Journal::lock(path)?;
+    pub(crate) fn open(output: Output, settings: &[String], existing: Existing) -> Result<Self, JobError> {
+        let mut journal = Journal::lock(output)?;
         let logged = journal.log.as_mut().map(|log| log.read_settings()).transpose()?.flatten();
         // An output that has been deleted or emptied is begun again.
         let has_begun = logged.is_some() && journal.length > 0;
@@ -69,6 +75,22 @@ impl History {
         }
         (self.start, self.end) = (Some(start), Some(end));
         Ok(Some(Step { note: entry.note, bytes }))
+    }
+
+    /// Calls `replay` with the note of each step. That returns `None` for a note that it cannot read.
+    pub(crate) fn replay(&mut self, mut replay: impl FnMut(&str) -> Option<()>) -> Result<(), JobError> {
+        while let Some(step) = self.next_step()? {
+            replay(&step.note).ok_or_else(|| self.damaged())?;
+        }
+        Ok(())
+    }
+
+    /// Moves what earlier runs wrote to a file of its own, and begins again.
+    pub(crate) fn start_afresh(mut self, monitor: &Monitor) -> Result<Journal, JobError> {
+        if self.end.is_some() {
+            self.journal.set_aside(0, "of an earlier run", monitor)?;
+        }
+        self.begin()
     }
 
     /// Makes both files end with the last step that was read.
@@ -112,7 +134,7 @@ impl History {
             return self.begin();
         };
         if self.journal.length > end.length {
-            self.journal.set_aside(end.length, monitor)?;
+            self.journal.set_aside(end.length, "after the job's last whole step", monitor)?;
         }
         if self.journal.length > mark.length {
             self.journal.cut(mark.length)?;
@@ -121,11 +143,23 @@ impl History {
         Ok(self.journal)
     }
 
+    /// Why the job cannot begin after what the output already holds.
+    fn objection(&self) -> Result<Option<&'static str>, JobError> {
+        let tail = self.journal.tail()?;
+        Ok(match self.existing {
+            Existing::Refuse => {
+                (!tail.is_empty()).then_some("it exists, and no resume file says how it was made")
+            }
+            // Training data, networks, archives and UTF-16 all have such bytes, and added text would spoil them.
+            Existing::Append => tail.iter().any(|&byte| byte < b'\t').then_some("it is not plain text"),
+        })
+    }
+
     fn begin(self) -> Result<Journal, JobError> {
         if let Some(log) = &self.journal.log {
-            if self.journal.length > 0 && self.existing == Existing::Refuse {
+            if let Some(reason) = self.objection()? {
                 log.remove_if_empty();
-                return Err(self.refusal("it exists, and no resume file says how it was made"));
+                return Err(self.refusal(reason));
             }
             log.restart(&self.settings)?;
             let hash = stable_hash(0, &self.journal.tail()?);

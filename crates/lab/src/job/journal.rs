@@ -6,45 +6,24 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::destination::{Destination, open_stream};
-use super::history::History;
+use super::lock::FileLock;
 use super::resume_file::{Entry, ResumeFile, TAIL, shorten};
-use super::{At, JobError, Monitor, stable_hash};
-
-/// What to do with an output that exists but is not this job's.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Existing {
-    Append,
-    Refuse,
-}
+use super::{At, JobError, Monitor, Output, stable_hash};
 
 pub(crate) struct Journal {
     path: PathBuf,
     output: File,
+    /// On the output itself, which a hard link shares. On Windows it would shut out readers.
+    _lock: Option<FileLock>,
     pub(super) length: u64,
     /// A pipe or a device has none.
     pub(super) log: Option<ResumeFile>,
 }
 
 impl Journal {
-    /// Opens the output, and calls `replay` with the note of each step that is already in it. `replay`
-    /// returns `None` for a note that it cannot read. A job that needs more than the notes reads a [`History`].
-    pub(crate) fn open(
-        path: &Path,
-        settings: &[String],
-        existing: Existing,
-        monitor: &Monitor,
-        mut replay: impl FnMut(&str) -> Option<()>,
-    ) -> Result<Self, JobError> {
-        let mut history = History::open(path, settings, existing)?;
-        while let Some(step) = history.next_step()? {
-            replay(&step.note).ok_or_else(|| history.damaged())?;
-        }
-        history.go_on(monitor)
-    }
-
     /// Adds one step. If that fails, the output is as it was.
     pub(crate) fn commit(&mut self, bytes: &[u8], note: &str) -> Result<(), JobError> {
         let Some(log) = &self.log else { return self.output.write_all(bytes).at(&self.path) };
@@ -73,19 +52,19 @@ impl Journal {
         self.tail_at(self.length)
     }
 
-    /// Opens and locks both files, and reads neither.
-    pub(super) fn lock(path: &Path) -> Result<Self, JobError> {
-        match Destination::of(path).at(path)? {
-            Destination::Stream(stream) => Ok(Self {
-                path: path.to_owned(),
-                output: open_stream(&stream).at(path)?,
-                length: 0,
-                log: None,
-            }),
+    /// Opens and locks both files, and reads neither. Those locks take the place of the reservation, so that a kill
+    /// leaves no lock file.
+    pub(super) fn lock(reserved: Output) -> Result<Self, JobError> {
+        let path = reserved.path().to_owned();
+        match reserved.destination() {
+            Destination::Stream(stream) => {
+                Ok(Self { output: open_stream(stream).at(&path)?, path, _lock: None, length: 0, log: None })
+            }
             Destination::File(file) => {
-                let output = File::options().read(true).append(true).create(true).open(&file).at(path)?;
-                let log = Some(ResumeFile::open(&file, path)?);
-                Ok(Self { path: path.to_owned(), length: output.metadata().at(path)?.len(), output, log })
+                let log = Some(ResumeFile::open(file, &path)?);
+                let output = File::options().read(true).append(true).create(true).open(file).at(&path)?;
+                let lock = cfg!(unix).then(|| FileLock::take(&output)).transpose().at(&path)?;
+                Ok(Self { length: output.metadata().at(&path)?.len(), path, output, _lock: lock, log })
             }
         }
     }
@@ -107,15 +86,15 @@ impl Journal {
         Ok(bytes)
     }
 
-    /// Moves what follows `end` to a new file, since it may be the user's own and not half a step.
-    pub(super) fn set_aside(&mut self, end: u64, monitor: &Monitor) -> Result<(), JobError> {
+    /// Moves what follows `end` to a new file, since the user may want it. The warning says `what` it is.
+    pub(super) fn set_aside(&mut self, end: u64, what: &str, monitor: &Monitor) -> Result<(), JobError> {
         let (aside, mut file) = self.create_aside()?;
         self.output.seek(SeekFrom::Start(end)).at(&self.path)?;
         let copied = io::copy(&mut self.output, &mut file).and_then(|size| file.sync_all().map(|()| size));
         let size = copied.inspect_err(|_| drop(fs::remove_file(&aside))).at(&aside)?;
         self.cut(end)?;
         monitor.warn(&format!(
-            "{}: the {size} bytes after the job's last whole step were moved to {}",
+            "{}: the {size} bytes {what} were moved to {}",
             self.path.display(),
             aside.display()
         ));

@@ -1,27 +1,27 @@
 //! What every long job needs: progress, threads, and files that survive a kill.
 
-mod atomic;
 mod destination;
 mod error;
 mod history;
 mod input;
 mod journal;
+mod lock;
 pub(crate) mod memory;
 mod monitor;
+mod output;
 mod pool;
 mod resume_file;
 
-pub use atomic::{check_replaceable, write_atomically};
-pub use destination::Destination;
+pub use destination::is_same_file;
 pub(crate) use error::At;
 pub use error::JobError;
-pub(crate) use history::History;
+pub(crate) use history::{Existing, History};
 pub(crate) use input::open_sized;
-pub(crate) use journal::{Existing, Journal};
+pub(crate) use journal::Journal;
 pub use memory::{MemoryError, check as check_memory};
 pub use monitor::{Monitor, Progress};
+pub use output::Output;
 pub(crate) use pool::{check_threads, in_order, workers};
-pub use resume_file::path_for as resume_file_of;
 
 /// A hash that is the same on every machine and in every version, as seeds and resume files need.
 pub(crate) fn stable_hash(seed: u64, bytes: &[u8]) -> u64 {

@@ -7,10 +7,11 @@
 //! In version 1 a step's hash is also of the last bytes only. When such a job goes on, a line with the new
 //! title alone marks where version 2 begins.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::lock::FileLock;
 use super::{At, JobError};
 
 const NAME: &str = "tabia resume file ";
@@ -44,6 +45,7 @@ pub(super) struct Entry {
 pub(super) struct ResumeFile {
     path: PathBuf,
     file: BufReader<File>,
+    _lock: FileLock,
     /// Of the lines that have been read.
     pub(super) place: Place,
 }
@@ -63,11 +65,13 @@ impl ResumeFile {
             return Err(JobError::Occupied(path, "it is not a resume file".into()));
         }
         let file = File::options().read(true).append(true).create(true).open(&path).at(&path)?;
-        // A file system with no locks is no reason to refuse the job.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(JobError::Busy(link.to_owned()));
-        }
-        Ok(Self { path, file: BufReader::new(file), place: Place { offset: 0, version: Version::Two } })
+        let lock = FileLock::take(&file).map_err(|_| JobError::Busy(link.to_owned()))?;
+        Ok(Self {
+            path,
+            file: BufReader::new(file),
+            _lock: lock,
+            place: Place { offset: 0, version: Version::Two },
+        })
     }
 
     /// Reads the first line, if it is whole. Any other file of this name is an error, so none is overwritten.
@@ -139,28 +143,9 @@ impl ResumeFile {
     }
 }
 
-impl Drop for ResumeFile {
-    fn drop(&mut self) {
-        // Closing is not enough while a child that another thread is starting shares the descriptor.
-        let _ = self.file.get_ref().unlock();
-    }
-}
-
 /// The name of the resume file of `output`.
-#[doc(hidden)]
-pub fn path_for(output: &Path) -> PathBuf {
+pub(super) fn path_for(output: &Path) -> PathBuf {
     output.with_added_extension("resume")
-}
-
-/// Whether a running job is adding to `output`.
-pub(super) fn is_in_use(output: &Path) -> bool {
-    let is_locked = |file: File| {
-        let attempt = file.try_lock_shared();
-        let _ = file.unlock();
-        matches!(attempt, Err(TryLockError::WouldBlock))
-    };
-    let path = path_for(output);
-    path.is_file() && File::open(path).is_ok_and(is_locked)
 }
 
 /// Cuts a file that is open for appending. Windows allows that only through another handle.

@@ -1,10 +1,6 @@
-use std::fs;
-use std::io::{self, Write};
-
 use bulletformat::{BulletFormat, ChessBoard};
 use tabia_board::{Board, Color};
 use tabia_lab::data::{ReadError, Reader, Record, Sample, SideResult, TextReader, Writer};
-use tabia_lab::write_atomically;
 
 /// Samples from seeded random games.
 pub(crate) fn random_samples(count: usize) -> Vec<Sample> {
@@ -123,15 +119,4 @@ fn bad_lines_and_mate_scores_are_counted() {
     let skipped = reader.skipped();
     assert_eq!((skipped.mate_scores, skipped.bad), (2, 4));
     assert!(skipped.to_string().contains("line 3: \"0.7\" is not a result"), "{skipped}");
-}
-
-#[test]
-fn a_failed_write_leaves_the_old_file_and_nothing_else() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("weights.txt");
-    write_atomically(&path, |file| file.write_all(b"old")).unwrap();
-    let fail = |file: &mut dyn Write| file.write_all(b"new").and(Err(io::Error::other("no")));
-    assert!(write_atomically(&path, fail).is_err());
-    assert_eq!(fs::read(&path).unwrap(), b"old");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

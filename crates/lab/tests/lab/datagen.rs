@@ -1,8 +1,10 @@
 use std::fs;
 use std::path::Path;
 
+use tabia_board::Board;
 use tabia_eval::Score;
-use tabia_lab::data::{Datagen, DatagenSummary, SideResult};
+use tabia_lab::data::{Datagen, DatagenSummary, Format, SideResult, viriformat};
+use tabia_lab::play::Book;
 use tabia_lab::{JobError, Monitor};
 
 use crate::support::{material, read_samples, searcher};
@@ -75,4 +77,19 @@ fn an_evaluator_that_gives_nothing_to_keep_is_an_error_and_not_an_endless_job() 
     let result =
         Datagen::new(1_000_000).nodes(1).run(extreme, folder.path().join("data.bin"), &Monitor::new());
     assert!(matches!(result, Err(JobError::Settings(_))), "{result:?}");
+}
+
+#[test]
+fn jobs_that_share_a_book_start_from_it_and_play_different_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let job =
+        Datagen::new(1).book(Book::from_positions([Board::start()]).unwrap()).format(Format::Viriformat);
+    let [zero, one, two] = [0, 1, 2].map(|seed| {
+        let path = folder.path().join(seed.to_string());
+        generate(job.clone().seed(seed), &path).unwrap();
+        let game = viriformat::Reader::new(fs::File::open(path).unwrap()).next().unwrap().unwrap();
+        assert_eq!(*game.start(), Board::start());
+        game
+    });
+    assert!(zero != one && one != two && two != zero);
 }

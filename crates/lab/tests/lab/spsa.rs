@@ -262,3 +262,17 @@ fn values_become_the_defaults_in_the_source_or_nothing_changes() {
         assert_eq!(set(&[("razoring_margin", 799.0), wrong]), (None, [ours.clone(), theirs.to_owned()]));
     }
 }
+
+#[test]
+fn the_values_of_a_second_stage_include_those_of_the_first() {
+    let after_first_stage = || {
+        let mut searcher = crate::support::searcher(crate::support::material);
+        searcher.set_tunable("reduction_base", 777).unwrap();
+        searcher
+    };
+    let second = Spsa::new(games().pairs(1)).iterations(1).only("razoring_margin");
+    let values =
+        second.run(Entrant::new("staged", after_first_stage), &Monitor::new(), |_| {}).unwrap().values();
+    assert_eq!(Vec::from_iter(values.iter().map(|(name, _)| name)), ["razoring_margin", "reduction_base"]);
+    assert_eq!(values.get("reduction_base"), Some(777.0));
+}

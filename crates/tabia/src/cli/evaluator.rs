@@ -54,11 +54,6 @@ impl EvaluatorArguments {
         Ok(evaluator)
     }
 
-    /// The files that it is made from.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.weights.iter().chain(&self.eval_file)
-    }
-
     /// The oracle alone, for commands that work on the machine itself.
     pub(crate) fn oracle(&self) -> Result<Box<dyn Oracle>> {
         ensure!(

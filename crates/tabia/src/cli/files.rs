@@ -1,22 +1,29 @@
-//! A command's files, checked together before its work, so that no output harms another of them.
+//! The guard that stands before every command, so that no output harms another file.
+//!
+//! A command does not list its files. The guard finds them among the parsed arguments by their types: an [`Output`] or
+//! a [`JobOutput`] is written, and any other path is read. An `Output` cannot be written until the guard has reserved
+//! it, a job reserves its own, and the crate's `clippy.toml` forbids every other way to write a file.
 
-use std::fs::{self, Metadata};
+use std::any::Any;
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
+use clap::ArgMatches;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use tabia_lab::{Destination, check_replaceable, resume_file_of};
+use tabia_lab::is_same_file;
+use tabia_lab::play::EngineCommand;
 
-use crate::cli::console::{self, At};
+use crate::cli::console;
 
-/// For an output's argument: `-` is standard output.
-pub(crate) fn output() -> impl TypedValueParser<Value = PathBuf> {
-    dash_for("/dev/stdout")
-}
+const STANDARD_INPUT: &str = "/dev/stdin";
+const STANDARD_OUTPUT: &str = "/dev/stdout";
+const STANDARD_ERROR: &str = "/dev/stderr";
 
 /// For the argument of an input that a library opens: `-` is standard input.
 pub(crate) fn input() -> impl TypedValueParser<Value = PathBuf> {
-    dash_for("/dev/stdin")
+    dash_for(STANDARD_INPUT)
 }
 
 fn dash_for(device: &'static str) -> impl TypedValueParser<Value = PathBuf> {
@@ -27,141 +34,172 @@ fn dash_for(device: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// What a command reads and writes.
-#[derive(Default)]
-pub(crate) struct Files(Vec<(PathBuf, Role)>);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Input,
-    /// An input that [`Role::Update`] may take the place of.
-    Original,
-    Update,
-    Replaced,
-    Appended,
+/// A path that is to be written.
+#[derive(Clone, Debug)]
+struct Target {
+    path: PathBuf,
+    /// The argument whose files it is a new form of, and so may take the place of.
+    original: Option<&'static str>,
 }
 
-impl Role {
-    fn is_input(self) -> bool {
-        matches!(self, Self::Input | Self::Original)
+impl Target {
+    fn parser(original: Option<&'static str>) -> impl TypedValueParser<Value = Self> {
+        dash_for(STANDARD_OUTPUT).map(move |path| Self { path, original })
     }
 }
 
-impl Files {
-    pub(crate) fn new() -> Self {
-        Self::default()
+/// The argument for a file that the command itself writes. It stays reserved until the command ends.
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    target: Target,
+    reserved: Arc<OnceLock<tabia_lab::Output>>,
+}
+
+impl Output {
+    pub(crate) fn parser() -> impl TypedValueParser<Value = Self> {
+        Target::parser(None).map(Self::new)
     }
 
-    /// Inputs, where `-` is standard input.
-    pub(crate) fn reads(self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
-        self.with(paths, Role::Input)
+    /// For one that may take the place of the file of the argument `original`.
+    pub(crate) fn updating(original: &'static str) -> impl TypedValueParser<Value = Self> {
+        Target::parser(Some(original)).map(Self::new)
     }
 
-    /// Outputs for `write_atomically`.
-    pub(crate) fn replaces(self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
-        self.with(paths, Role::Replaced)
+    fn new(target: Target) -> Self {
+        Self { target, reserved: Arc::default() }
     }
 
-    /// The same for an output that is a new form of `originals`, and so may take the place of one of them.
-    pub(crate) fn updates(self, originals: impl IntoIterator<Item: AsRef<Path>>, path: &Path) -> Self {
-        self.with(originals, Role::Original).with([path], Role::Update)
+    pub(crate) fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
+        let reserved = self.reserved.get().with_context(|| format!("{self} has not been reserved"))?;
+        Ok(reserved.write(contents)?)
     }
 
-    /// Outputs that a job adds to, each with its resume file.
-    pub(crate) fn resumes(self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
-        paths.into_iter().fold(self, |files, path| {
-            let log = plain_file(path.as_ref()).map(|file| resume_file_of(&file));
-            files.with([path], Role::Appended).with(log, Role::Appended)
+    /// Whether writing it again replaces what was written, as it does not in a pipe.
+    pub(crate) fn is_file(&self) -> bool {
+        self.reserved.get().is_some_and(tabia_lab::Output::is_file)
+    }
+}
+
+impl fmt::Display for Output {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.target.path.display().fmt(formatter)
+    }
+}
+
+/// The argument for a file that is handed to a job of the lab, which reserves it again before it changes anything.
+#[derive(Clone, Debug)]
+pub(crate) struct JobOutput {
+    target: Target,
+    /// The files that the job keeps beside it.
+    companions: Vec<PathBuf>,
+}
+
+impl JobOutput {
+    /// For one that the job replaces. It may take the place of the files of the argument `original`.
+    pub(crate) fn replaced(original: Option<&'static str>) -> impl TypedValueParser<Value = Self> {
+        Target::parser(original).map(|target| Self { target, companions: Vec::new() })
+    }
+
+    /// For one that the job adds to, and keeps a resume file for.
+    pub(crate) fn resumed() -> impl TypedValueParser<Value = Self> {
+        Target::parser(None).map(|target| Self {
+            companions: Vec::from_iter(tabia_lab::Output::resume_file_of(&target.path)),
+            target,
         })
     }
 
-    /// Refuses an output that cannot be written, or that is another of the files by any name. If one is standard
-    /// output, what the command says goes to standard error from now on.
-    pub(crate) fn check(self) -> Result<()> {
-        let [output, errors] = ["/dev/stdout", "/dev/stderr"].map(|stream| Identity::of(Path::new(stream)));
-        let mut earlier: Vec<(&Path, Role, Identity)> = Vec::new();
-        for (path, role) in &self.0 {
-            let name = path.display();
-            let Some(identity) = Identity::of(path) else { continue };
-            let clash = earlier
-                .iter()
-                .find(|(_, other, known)| *known == identity && !may_share(*other, *role, path));
-            if let Some((other, ..)) = clash {
-                let alias =
-                    if other == path { String::new() } else { format!(", also as {},", other.display()) };
-                bail!("{name}: this file is named twice{alias} and would be overwritten");
-            }
-            match (role.is_input(), Some(&identity) == output.as_ref()) {
-                // One socket may well be both standard input and standard output.
-                (true, true) if path.is_file() => {
-                    bail!("{name}: this input is also standard output, and would be written to")
-                }
-                (false, _) if Some(&identity) == errors.as_ref() => {
-                    bail!("{name}: this output is also standard error, and messages would be mixed into it")
-                }
-                (false, true) => console::say_on_standard_error(),
-                _ => {}
-            }
-            earlier.push((path, *role, identity));
-        }
-        // Better to hear of a wrong path now than after the work.
-        let mut replaced = self.0.iter().filter(|(_, role)| matches!(role, Role::Replaced | Role::Update));
-        replaced.try_for_each(|(path, _)| {
-            check_replaceable(path).at(format_args!("{}: no file can be written there", path.display()))
+    /// For SPSA's values, which are resumed from a table.
+    pub(crate) fn with_table() -> impl TypedValueParser<Value = Self> {
+        Target::parser(None).map(|target| {
+            let table = target.path.with_added_extension("csv");
+            let log = tabia_lab::Output::resume_file_of(&table);
+            Self { target, companions: [table].into_iter().chain(log).collect() }
         })
     }
 
-    fn with(mut self, paths: impl IntoIterator<Item: AsRef<Path>>, role: Role) -> Self {
-        for path in paths {
-            let is_standard_input = role.is_input() && path.as_ref() == "-";
-            self.0
-                .push((if is_standard_input { "/dev/stdin".into() } else { path.as_ref().to_owned() }, role));
+    pub(crate) fn path(&self) -> &Path {
+        &self.target.path
+    }
+}
+
+impl AsRef<Path> for JobOutput {
+    fn as_ref(&self) -> &Path {
+        self.path()
+    }
+}
+
+/// Refuses an output that cannot be written, is in use, or is another of the command's files by any name. If one is
+/// standard output, what the command says goes to standard error from now on.
+pub(crate) fn guard(command: &clap::Command, matches: &ArgMatches) -> Result<()> {
+    let (inputs, outputs) = (inputs(command, matches), outputs(command, matches));
+    let is_stream = |path: &Path, stream| is_same_file(path, Path::new(stream));
+    for (_, path) in &inputs {
+        // One socket may well be both standard input and standard output.
+        let is_written = path.is_file() && is_stream(path, STANDARD_OUTPUT);
+        ensure!(
+            !is_written,
+            "{}: this input is also standard output, and would be written to",
+            path.display()
+        );
+    }
+    for (index, (Target { path, original }, keeper)) in outputs.iter().enumerate() {
+        let is_mixed = is_stream(path, STANDARD_ERROR);
+        ensure!(
+            !is_mixed,
+            "{}: this output is also standard error, and messages would be mixed into it",
+            path.display()
+        );
+        if is_stream(path, STANDARD_OUTPUT) {
+            console::say_on_standard_error();
         }
-        self
-    }
-}
-
-fn may_share(earlier: Role, later: Role, later_path: &Path) -> bool {
-    let is_replacement =
-        (earlier, later) == (Role::Original, Role::Update) && plain_file(later_path).is_some();
-    is_replacement || (earlier.is_input() && later.is_input())
-}
-
-fn plain_file(path: &Path) -> Option<PathBuf> {
-    if let Ok(Destination::File(file)) = Destination::of(path) { Some(file) } else { None }
-}
-
-/// What is equal for two names of one file.
-#[derive(PartialEq)]
-enum Identity {
-    /// Its device and its number there, which hard links share.
-    #[cfg(unix)]
-    Node(u64, u64),
-    /// Where it is, or will be.
-    Place(PathBuf),
-}
-
-impl Identity {
-    /// `None` for what any number may use at once, such as a terminal or `/dev/null`, and for what cannot exist.
-    fn of(path: &Path) -> Option<Self> {
-        match fs::metadata(path) {
-            Ok(metadata) => Self::of_existing(path, &metadata),
-            Err(_) => {
-                let file = std::path::absolute(plain_file(path)?).ok()?;
-                Some(Self::Place(file.parent()?.canonicalize().ok()?.join(file.file_name()?)))
-            }
+        let read = inputs.iter().filter(|(name, _)| Some(*name) != *original).map(|(_, path)| &**path);
+        let later = outputs[index + 1..].iter().map(|(target, _)| &*target.path);
+        #[expect(clippy::disallowed_methods, reason = "this is the guard")]
+        let reserved = tabia_lab::Output::reserve(path, &Vec::from_iter(read.chain(later)))?;
+        let is_added_to_input =
+            !reserved.is_file() && inputs.iter().any(|(_, input)| is_same_file(path, input));
+        ensure!(!is_added_to_input, tabia_lab::JobError::NamedTwice(path.clone(), path.clone()));
+        if let Some(keeper) = keeper {
+            keeper.reserved.get_or_init(|| reserved);
         }
     }
+    Ok(())
+}
 
-    #[cfg(unix)]
-    fn of_existing(_: &Path, metadata: &Metadata) -> Option<Self> {
-        use std::os::unix::fs::{FileTypeExt, MetadataExt};
-        let kind = metadata.file_type();
-        (!kind.is_char_device() && !kind.is_dir()).then(|| Self::Node(metadata.dev(), metadata.ino()))
-    }
+/// The values of an argument, if they are of this type.
+fn values<'a, T: Any + Clone + Send + Sync>(
+    matches: &'a ArgMatches,
+    argument: &clap::Arg,
+) -> impl Iterator<Item = &'a T> + use<'a, T> {
+    matches.try_get_many(argument.get_id().as_str()).into_iter().flatten().flatten()
+}
 
-    #[cfg(not(unix))]
-    fn of_existing(path: &Path, metadata: &Metadata) -> Option<Self> {
-        path.canonicalize().ok().filter(|_| metadata.is_file()).map(Self::Place)
+/// Each file that is read, with the name of its argument.
+fn inputs<'a>(command: &'a clap::Command, matches: &ArgMatches) -> Vec<(&'a str, PathBuf)> {
+    let of_argument = |argument: &'a clap::Arg| {
+        // Words that stand by themselves are a position or a file.
+        let words = values::<String>(matches, argument).map(PathBuf::from);
+        let files =
+            words.filter(|word| argument.is_positional() && (word.exists() || word == Path::new("-")));
+        let paths = files.chain(values::<PathBuf>(matches, argument).cloned());
+        let paths = paths.map(|path| if path == Path::new("-") { STANDARD_INPUT.into() } else { path });
+        let of_engines = values::<EngineCommand>(matches, argument).flat_map(EngineCommand::files);
+        paths.chain(of_engines).map(|path| (argument.get_id().as_str(), path))
+    };
+    command.get_arguments().flat_map(of_argument).collect()
+}
+
+/// Each file that is written, with the argument that keeps it reserved if there is one.
+fn outputs<'a>(command: &clap::Command, matches: &'a ArgMatches) -> Vec<(Target, Option<&'a Output>)> {
+    let mut outputs = Vec::new();
+    for argument in command.get_arguments() {
+        outputs
+            .extend(values::<Output>(matches, argument).map(|output| (output.target.clone(), Some(output))));
+        for JobOutput { target, companions } in values(matches, argument) {
+            outputs.push((target.clone(), None));
+            outputs
+                .extend(companions.iter().map(|path| (Target { path: path.clone(), original: None }, None)));
+        }
     }
+    outputs
 }

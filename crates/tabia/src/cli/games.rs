@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use tabia_lab::data::Skipped;
 use tabia_lab::play::{Adjudication, Book, Match, Pace};
 
-use crate::cli::console;
+use crate::cli::{console, files};
 
 /// How often progress is printed where there is no terminal for the bar.
 pub(crate) const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -30,8 +30,8 @@ pub(crate) struct GameArguments {
     #[arg(short, long, value_name = "PLIES", group = "pace")]
     depth: Option<u32>,
     /// Openings, as EPD or PGN [default: random balanced ones]
-    #[arg(short, long, value_name = "FILE")]
-    pub(crate) book: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", value_parser = files::input())]
+    book: Option<PathBuf>,
     /// The seed for every random choice, such as that of the openings
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,

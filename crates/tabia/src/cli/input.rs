@@ -11,7 +11,6 @@ use tabia_board::Board;
 use tabia_formats::{AnyReader, AnyRecord, ReadError};
 
 use crate::cli::console::{self, At};
-use crate::cli::files::Files;
 
 /// Opens a file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
@@ -59,7 +58,6 @@ impl Records {
                 Some(record.map(|record| (record, reader.line(), warnings)))
             })
         }
-        Files::new().reads([path]).check()?;
         let read = if path == "-" {
             AnyReader::new(open(path)?).map(boxed)
         } else {

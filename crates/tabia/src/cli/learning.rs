@@ -1,12 +1,9 @@
 //! What `tune` and `train` have in common.
 
-use std::path::Path;
-
-use anyhow::Result;
 use indicatif::ProgressBar;
-use tabia_lab::{Epoch, Target, write_atomically};
+use tabia_lab::{Epoch, Target};
 
-use crate::cli::console::{At, say};
+use crate::cli::console::say;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct TargetArguments {
@@ -38,8 +35,4 @@ pub(crate) fn print_epoch(bar: &ProgressBar, Epoch { number, training_loss, held
     // A closed pipe must not cost the weights.
     let _ =
         bar.suspend(|| say!("epoch {number:3}  training {training_loss:.6}  held out {held_out_loss:.6}"));
-}
-
-pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_atomically(path, |file| file.write_all(contents.as_ref())).at(path.display())
 }

@@ -14,7 +14,8 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::{env, iter};
 
-use clap::Parser;
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::cli::commands::{Command, uci};
 
@@ -54,7 +55,18 @@ pub fn run(evalfile: Option<&'static [u8]>) -> ExitCode {
     console::exit(if uci::is_protocol(&words) {
         uci::run_commands(&Default::default(), &words)
     } else {
-        let invocation = Invocation::parse_from(attach_negative_bounds(env::args_os()));
-        invocation.command.unwrap_or(Command::Uci(invocation.uci)).run()
+        run_command()
     })
+}
+
+fn run_command() -> Result<()> {
+    let mut parser = Invocation::command();
+    let matches = parser.try_get_matches_from_mut(attach_negative_bounds(env::args_os()));
+    let matches = matches.unwrap_or_else(|error| error.exit());
+    let chosen =
+        matches.subcommand().and_then(|(name, matches)| Some((parser.find_subcommand(name)?, matches)));
+    let (command, arguments) = chosen.unwrap_or((&parser, &matches));
+    files::guard(command, arguments)?;
+    let invocation = Invocation::from_arg_matches(&matches)?;
+    invocation.command.unwrap_or(Command::Uci(invocation.uci)).run()
 }

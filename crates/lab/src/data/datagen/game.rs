@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabia_board::Game;
+use tabia_board::{Game, Move};
 use tabia_eval::Evaluator;
 use tabia_search::{Limits, Searcher};
 
@@ -82,9 +82,10 @@ pub(super) struct Played {
 }
 
 impl Played {
-    /// Plays on from `game` to the end, or until the monitor is stopped.
+    /// Plays on from `game` to the end, or until the monitor is stopped. `first_moves` are played in place of the mover's own.
     pub(super) fn out(
         mut game: Game,
+        first_moves: &[Move],
         mover: &mut impl Mover,
         adjudication: &Adjudication,
         halt: &Monitor,
@@ -95,8 +96,11 @@ impl Played {
                 moves.set_winner(outcome.winner);
                 break;
             }
-            let Choice { mv, score, .. } = mover.choose(&game, halt)?;
+            let Choice { mv: best, score, .. } = mover.choose(&game, halt)?;
+            let mv = first_moves.get(scores.len()).copied().unwrap_or(best);
             scores.push(score.map(|score| Adjudication::for_white(game.board().side_to_move(), score)));
+            // A reader tells a quiet position by the move that was played, so one that only looks quiet gets no score.
+            let score = score.filter(|_| mv == best || is_quiet(game.board(), best));
             game.play(mv)
                 .and_then(|_| moves.push(mv, score))
                 .map_err(|_| Fault::IllegalMove(mv.to_string()))?;

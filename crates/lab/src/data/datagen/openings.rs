@@ -1,7 +1,7 @@
 //! Where each game starts.
 
 use fastrand::Rng;
-use tabia_board::Game;
+use tabia_board::{Game, Move};
 use tabia_engine::play_random_moves;
 use tabia_eval::Score;
 
@@ -33,19 +33,25 @@ impl<'a> Openings<'a> {
         }
     }
 
-    /// That of the game with this index. `judge` gives the mover's score.
-    pub(super) fn opening(&self, index: u64, judge: impl FnMut(&Game) -> Score) -> Game {
+    /// That of the game with this index, and the moves that the game must go on with. `judge` gives the mover's score.
+    pub(super) fn opening(&self, index: u64, judge: impl FnMut(&Game) -> Score) -> (Game, Vec<Move>) {
         let mut random = random_for(self.job.seed, index);
         let Some(book) = &self.job.book else {
-            return random_opening::balanced(&mut random, self.job.chess960, MARGIN, judge);
+            return (random_opening::balanced(&mut random, self.job.chess960, MARGIN, judge), Vec::new());
         };
         let (round, place) = (index / book.len() as u64, index % book.len() as u64);
         let opening = book.opening(self.book_order[place as usize]);
         // A player repeats itself, so an opening that comes again needs more variety the more often it has come.
         let for_variety = round.checked_ilog2().map_or(0, |doublings| 2 + doublings / 2);
         match for_variety.max(self.job.book_plies.into()) {
-            0 => opening,
-            plies => vary(opening, plies, &mut random, judge),
+            0 if self.job.seed == 0 => (opening, Vec::new()),
+            // The game starts where the book says, but a job with another seed must not play the same one.
+            0 => {
+                let first_moves =
+                    vary(opening.clone(), 2, &mut random, judge).moves()[opening.moves().len()..].to_vec();
+                (opening, first_moves)
+            }
+            plies => (vary(opening, plies, &mut random, judge), Vec::new()),
         }
     }
 }

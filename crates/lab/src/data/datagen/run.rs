@@ -1,7 +1,7 @@
 //! The games of a job, played on its threads and written in order.
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use tabia_board::Game;
@@ -10,8 +10,8 @@ use tabia_eval::Score;
 use super::game::{Mover, Played};
 use super::openings::Openings;
 use super::{Datagen, DatagenSummary, Format};
-use crate::job::{self, Existing, History, Journal};
-use crate::play::{Entrant, Fault, GameSetup};
+use crate::job::{self, Existing, History, Journal, Output};
+use crate::play::{Book, Entrant, Fault, GameSetup};
 use crate::{JobError, Monitor};
 
 /// After this many games in a row with no position to keep, there will be none.
@@ -54,7 +54,10 @@ impl Datagen {
         monitor: &Monitor,
     ) -> Result<DatagenSummary, JobError> {
         let (start, openings) = (Instant::now(), Openings::new(self));
-        let (journal, summary, last_game) = resume(output, &self.settings(entrant), monitor)?;
+        let inputs = entrant.iter().flat_map(|entrant| &entrant.files).map(PathBuf::as_path);
+        let inputs = Vec::from_iter(inputs.chain(self.book.as_ref().and_then(Book::file)));
+        let (journal, summary, last_game) =
+            resume(Output::reserve(output, &inputs)?, &self.settings(entrant), monitor)?;
         monitor.set(summary.positions, self.positions, "positions");
         // No setting tells what a searcher is. Whether it is the same shows when it plays the last game again.
         let mut replayed = last_game.filter(|_| entrant.is_none());
@@ -109,7 +112,7 @@ impl Datagen {
         mover.new_game(&GameSetup { chess960: openings.need_chess960 })?;
         let mut judged = Ok(());
         // After a fault, and with no score, any opening will do.
-        let opening = openings.opening(index, |game: &Game| {
+        let (opening, first_moves) = openings.opening(index, |game: &Game| {
             let choice = judged.clone().and_then(|()| mover.choose(game, halt));
             choice
                 .map_err(|fault| judged = Err(fault))
@@ -118,7 +121,7 @@ impl Datagen {
                 .unwrap_or(Score::DRAW)
         });
         judged?;
-        let played = Played::out(opening, mover, &self.adjudication, halt)?;
+        let played = Played::out(opening, &first_moves, mover, &self.adjudication, halt)?;
         if self.writes_games() && !played.has_scores {
             return Err(Fault::NoScore);
         }
@@ -130,7 +133,7 @@ impl Datagen {
 
 /// The output, what earlier runs have put in it, and the bytes of their last game.
 fn resume(
-    output: &Path,
+    output: Output,
     settings: &[String],
     monitor: &Monitor,
 ) -> Result<(Journal, DatagenSummary, Option<Vec<u8>>), JobError> {

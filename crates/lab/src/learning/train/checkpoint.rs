@@ -6,13 +6,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 use std::time::Duration;
 
 use super::model::Model;
 use super::optimiser::STATES;
 use crate::job::{At, stable_hash};
-use crate::{Destination, Epoch, JobError, write_atomically};
+use crate::{Epoch, JobError, Output};
 
 const TITLE: &[u8] = b"Tabia checkpoint 1\n";
 /// Above the size of all but the optimiser's numbers, after the most passes.
@@ -29,7 +28,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn save(&self, path: &Path) -> Result<(), JobError> {
+    pub(super) fn save(&self, output: &Output) -> Result<(), JobError> {
         let head = [self.identity, self.steps, self.loss.to_bits(), self.epochs.len() as u64];
         let epochs = self.epochs.iter().flat_map(|epoch| {
             [epoch.training_loss.to_bits(), epoch.held_out_loss.to_bits(), epoch.time.as_nanos() as u64]
@@ -40,20 +39,22 @@ impl Progress {
             body.extend(self.model.numbers(state).into_iter().flat_map(f32::to_le_bytes));
         }
         let checksum = stable_hash(0, &body).to_le_bytes();
-        write_atomically(path, |file| {
-            [TITLE, &checksum, &body].into_iter().try_for_each(|part| file.write_all(part))
-        })
-        .at(path)
+        output
+            .write_with(|file| {
+                [TITLE, &checksum, &body].into_iter().try_for_each(|part| file.write_all(part))
+            })
+            .at(output.path())
     }
 
     /// Goes on from the file, or starts it, so that a path that cannot be written is known at once.
-    pub(super) fn resume(&mut self, path: &Path) -> Result<(), JobError> {
-        if let Destination::Stream(_) = Destination::of(path).at(path)? {
+    pub(super) fn resume(&mut self, output: &Output) -> Result<(), JobError> {
+        let path = output.path();
+        if !output.is_file() {
             return Err(JobError::Settings(format!("{}: a checkpoint must be a plain file", path.display())));
         }
         let (mut bytes, most) = (Vec::new(), MAX_HEAD + STATES * self.model.len() * size_of::<f32>());
         match File::open(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return self.save(path),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return self.save(output),
             file => file.and_then(|file| file.take(most as u64).read_to_end(&mut bytes)).at(path)?,
         };
         self.read(&bytes).map_err(|cause| JobError::Occupied(path.to_owned(), cause.to_owned()))

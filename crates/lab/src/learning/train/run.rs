@@ -16,7 +16,7 @@ use super::store::{Examples, Order, WINDOW};
 use super::{Plan, Trainer, Training, weights};
 use crate::job::{At, random_for, stable_hash};
 use crate::learning::{Target, ThreadPool};
-use crate::{Epoch, JobError, Monitor};
+use crate::{Epoch, JobError, Monitor, Output};
 
 /// Small data gets small batches, so that a pass still takes this many steps.
 const MIN_STEPS: u64 = 32;
@@ -44,6 +44,7 @@ pub(super) struct Run<'a> {
     plan: &'a Plan,
     examples: &'a Examples,
     progress: Progress,
+    checkpoint: Option<Output>,
     batch: usize,
     is_exact: bool,
     steps_per_epoch: u64,
@@ -71,7 +72,8 @@ impl<'a> Run<'a> {
         model.set_numbers(0, &first);
         let identity = identity(trainer, plan, examples);
         let mut progress = Progress { identity, model, steps: 0, loss: 0.0, epochs: Vec::new() };
-        trainer.checkpoint.iter().try_for_each(|path| progress.resume(path))?;
+        let checkpoint = trainer.checkpoint.as_ref().map(|path| Output::reserve(path, &[])).transpose()?;
+        checkpoint.iter().try_for_each(|output| progress.resume(output))?;
 
         // Either there is one window, or a whole number of batches in each.
         let (positions, is_small) = (examples.training.len, examples.training.windows() == 1);
@@ -84,6 +86,7 @@ impl<'a> Run<'a> {
             plan,
             examples,
             progress,
+            checkpoint,
             batch,
             is_exact: batch < MIN_ROUNDED_BATCH && layout.king_buckets() == 1,
             steps_per_epoch,
@@ -104,7 +107,7 @@ impl<'a> Run<'a> {
         while self.progress.epochs.len() < self.trainer.epochs && !monitor.is_stopped() {
             let epoch = self.epoch(monitor)?;
             self.progress.epochs.extend(epoch);
-            self.trainer.checkpoint.iter().try_for_each(|path| self.progress.save(path))?;
+            self.checkpoint.iter().try_for_each(|output| self.progress.save(output))?;
             epoch.iter().for_each(&mut *report);
         }
         if self.progress.steps == 0 {

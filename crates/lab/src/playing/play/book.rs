@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tabia_board::{Board, Game, Move};
 use tabia_formats::AnyReader;
@@ -17,6 +17,7 @@ use crate::job::{At, stable_hash};
 pub struct Book {
     openings: Vec<(Board, Box<[Move]>)>,
     skipped: Skipped,
+    file: Option<PathBuf>,
 }
 
 impl Book {
@@ -42,14 +43,14 @@ impl Book {
         if openings.is_empty() {
             return Err(JobError::NoPositions(path.to_owned(), skipped));
         }
-        Ok(Self { openings, skipped })
+        Ok(Self { openings, skipped, file: Some(path.to_owned()) })
     }
 
     /// A book of these positions, less any in which the game is over; `None` if that leaves none.
     pub fn from_positions(positions: impl IntoIterator<Item = Board>) -> Option<Self> {
         let playable = positions.into_iter().filter(|board| Game::new(*board).outcome().is_none());
         let openings: Vec<_> = playable.map(|board| (board, Box::default())).collect();
-        (!openings.is_empty()).then(|| Self { openings, skipped: Skipped::default() })
+        (!openings.is_empty()).then(|| Self { openings, skipped: Skipped::default(), file: None })
     }
 
     /// The number of openings.
@@ -61,6 +62,10 @@ impl Book {
     /// What the file held besides.
     pub fn skipped(&self) -> &Skipped {
         &self.skipped
+    }
+
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     pub(crate) fn opening(&self, index: usize) -> Game {

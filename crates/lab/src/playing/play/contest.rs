@@ -2,7 +2,7 @@
 
 use std::mem;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tabia_board::Color;
@@ -11,7 +11,7 @@ use super::book::line_hash;
 use super::referee::Referee;
 use super::standing::{Pair, Scorer};
 use super::{Adjudication, Book, Entrant, GameFault, Pace, Plan, Seat, Standing, Table};
-use crate::job::{self, Existing, Journal};
+use crate::job::{self, Existing, History, Journal, Output};
 use crate::stats::Sprt;
 use crate::stats::side_result::SideResult;
 use crate::{JobError, Monitor};
@@ -137,8 +137,12 @@ impl Match {
             [format!("first player {}", first.identity), format!("second player {}", second.identity)];
         let settings = [&players[..], &plan.settings()].concat();
         let mut scorer = Scorer::default();
-        let replay = |note: &str| Pair::from_note(note).map(|pair| scorer.record(&pair));
-        let open = |path| Journal::open(path, &settings, Existing::Append, monitor, replay);
+        let open = |path| {
+            let output = Output::reserve(path, &self.inputs(&[first, second]))?;
+            let mut history = History::open(output, &settings, Existing::Append)?;
+            history.replay(|note| Pair::from_note(note).map(|pair| scorer.record(&pair)))?;
+            history.go_on(monitor)
+        };
         let mut journal = self.pgn.as_deref().map(open).transpose()?;
         let mut gap =
             missing_blank_line(&journal.as_ref().map(Journal::tail).transpose()?.unwrap_or_default());
@@ -159,6 +163,12 @@ impl Match {
             Ok(if self.is_settled(&scorer) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         Ok(scorer.standing)
+    }
+
+    /// The files that the games are made from.
+    pub(crate) fn inputs<'a>(&'a self, entrants: &[&'a Entrant<'_>]) -> Vec<&'a Path> {
+        let of_entrants = entrants.iter().flat_map(|entrant| &entrant.files).map(PathBuf::as_path);
+        of_entrants.chain(self.book.as_ref().and_then(Book::file)).collect()
     }
 
     fn is_settled(&self, scorer: &Scorer) -> bool {

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use tabia_search::TunableValues;
 use tabia_uci::{Engine, EngineOption, Reporter};
 
+use super::player::beyond_stock;
 use super::{Choice, Fault, GameSetup, Player, Turn};
 use crate::play::parameter::Parameter;
 
@@ -32,6 +34,10 @@ impl<E: Engine + Send> Player for EnginePlayer<E> {
 
     fn parameters(&mut self) -> Vec<Parameter> {
         self.options.iter().filter_map(|option| option.spsa_line()?.parse().ok()).collect()
+    }
+
+    fn preset(&mut self) -> TunableValues {
+        beyond_stock(self.parameters())
     }
 
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {

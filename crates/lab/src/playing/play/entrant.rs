@@ -1,6 +1,7 @@
 //! Where a job gets its players from.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{EngineCommand, EnginePlayer, Fault, Pace, Player, UciEngine};
@@ -15,6 +16,8 @@ pub struct Entrant<'a> {
     pub(crate) name: String,
     /// What must be the same for a job to be resumed.
     pub(crate) identity: String,
+    /// What no output may overwrite.
+    pub(crate) files: Vec<PathBuf>,
     pace: Option<Pace>,
     make: Factory<'a>,
 }
@@ -34,7 +37,7 @@ impl<'a> Entrant<'a> {
         let name = name.into();
         let seat =
             move |_, _: &_| Ok(Seat { player: Box::new(make()), pace: None, spin_options: Vec::new() });
-        Self { identity: name.clone(), name, pace: None, make: Box::new(seat) }
+        Self { identity: name.clone(), name, files: Vec::new(), pace: None, make: Box::new(seat) }
     }
 
     /// An [`Engine`](tabia_uci::Engine) of your own, in this process.
@@ -47,7 +50,7 @@ impl<'a> Entrant<'a> {
 
     /// A UCI engine. After a fault its process is killed, and another is started for the next game.
     pub fn uci(command: EngineCommand) -> Self {
-        let (name, identity) = (command.to_string(), command.identity());
+        let (name, identity, files) = (command.to_string(), command.identity(), command.files());
         let seat = move |timeout, monitor: &_| {
             let engine = UciEngine::start(command.clone(), timeout, monitor)?;
             Ok(Seat {
@@ -56,7 +59,7 @@ impl<'a> Entrant<'a> {
                 player: Box::new(engine),
             })
         };
-        Self { name, identity, pace: None, make: Box::new(seat) }
+        Self { name, identity, files, pace: None, make: Box::new(seat) }
     }
 
     /// Gives it a clock or a limit of its own, in place of the match's, for time odds.

@@ -54,7 +54,6 @@ impl Pace {
     pub(super) const KEYS: [&str; 5] = ["tc", "st", "nodes", "depth", "plies"];
 
     /// Whether this is the spelling for no clock, which goes with a limit on nodes or depth.
-    #[doc(hidden)] // For the command, which is of the same version.
     pub fn is_infinite(text: &str) -> bool {
         ["inf", "infinite"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
     }

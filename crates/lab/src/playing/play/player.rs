@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabia_board::{Game, Move, PerSide};
 use tabia_eval::{Evaluator, Score};
-use tabia_search::{Limits, Policy, Report, Searcher};
+use tabia_search::{Limits, Policy, Report, Searcher, TunableValues, Tunables};
 
 use super::Pace;
 use super::clocks::Clocks;
@@ -32,6 +32,12 @@ pub trait Player: Send {
     /// The numbers that [SPSA](crate::spsa) tunes if it is not given others.
     fn parameters(&mut self) -> Vec<Parameter> {
         Vec::new()
+    }
+
+    /// The numbers that it has been given in place of its defaults. The result of SPSA holds those that are not tuned
+    /// too, so that it is all that is needed to make this player again.
+    fn preset(&mut self) -> TunableValues {
+        TunableValues::default()
     }
 
     /// Sets a number for the next game. SPSA sets all of its own before each.
@@ -124,12 +130,25 @@ impl<E: Evaluator + Send, P: Policy + Send> Player for Searcher<E, P> {
         self.all_tunables().into_iter().map(Parameter::from).collect()
     }
 
+    fn preset(&mut self) -> TunableValues {
+        beyond_stock(self.parameters())
+    }
+
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {
         if value.fract() != 0.0 {
             return Err(Fault::Parameter(format!("{name} takes whole numbers, not {value}")));
         }
         self.set_tunable(name, value as i32).map_err(|error| Fault::Parameter(error.to_string()))
     }
+}
+
+/// The values of all but the stock search's tunables that are at their defaults. Of others the defaults are not known.
+pub(super) fn beyond_stock(parameters: Vec<Parameter>) -> TunableValues {
+    let stock: TunableValues =
+        Tunables::default().list().into_iter().map(|tunable| (tunable.name, tunable.value)).collect();
+    let changed =
+        parameters.into_iter().filter(|parameter| stock.get(&parameter.name) != Some(parameter.value));
+    changed.map(|parameter| (parameter.name, parameter.value)).collect()
 }
 
 impl<P: Player + ?Sized> Player for Box<P> {
@@ -143,6 +162,10 @@ impl<P: Player + ?Sized> Player for Box<P> {
 
     fn parameters(&mut self) -> Vec<Parameter> {
         (**self).parameters()
+    }
+
+    fn preset(&mut self) -> TunableValues {
+        (**self).preset()
     }
 
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {

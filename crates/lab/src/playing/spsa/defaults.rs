@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io;
 use std::ops::Range;
 use std::path::Path;
 
 use tabia_search::TunableValues;
 
 use crate::job::At;
-use crate::{JobError, write_atomically};
+use crate::{JobError, Output};
 
 /// Makes `values` the defaults in the source files that declare them with `tunables!`, each on a line of the
 /// form `name = 70 in 20..=200;`. Only those numbers change. It returns how many did.
@@ -17,12 +16,12 @@ use crate::{JobError, write_atomically};
 /// # Errors
 /// Unless each name is declared exactly once, and its value is a whole number in the declared range: no file
 /// is changed then. Or if a file cannot be read or written.
-#[doc(hidden)]
 pub fn set_defaults(values: &TunableValues, sources: &[impl AsRef<Path>]) -> Result<usize, JobError> {
-    let mut files = Vec::new();
-    for path in sources.iter().map(AsRef::as_ref) {
+    let (sources, mut files) = (Vec::from_iter(sources.iter().map(AsRef::as_ref)), Vec::new());
+    for (index, path) in sources.iter().enumerate() {
+        let output = Output::reserve(path, &sources[..index])?;
         let text = fs::read_to_string(path).at(path)?;
-        files.push((path, text.split_inclusive('\n').map(str::to_owned).collect::<Vec<_>>(), false));
+        files.push((output, text.split_inclusive('\n').map(str::to_owned).collect::<Vec<_>>(), false));
     }
     let mut declarations = HashMap::<_, Vec<_>>::new();
     for (file, (_, lines, _)) in files.iter().enumerate() {
@@ -54,8 +53,8 @@ pub fn set_defaults(values: &TunableValues, sources: &[impl AsRef<Path>]) -> Res
         Ok(())
     };
     values.apply(rewrite).map_err(|error| JobError::Settings(format!("the values do not fit: {error}")))?;
-    for (path, lines, _) in files.iter().filter(|(.., is_changed)| *is_changed) {
-        write_atomically::<io::Error>(path, |file| file.write_all(lines.concat().as_bytes())).at(path)?;
+    for (output, lines, _) in files.iter().filter(|(.., is_changed)| *is_changed) {
+        output.write(lines.concat())?;
     }
     Ok(changed)
 }

@@ -29,7 +29,6 @@ mod summary;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-#[doc(hidden)] // For the command, which is of the same version.
 pub use self::defaults::set_defaults;
 use self::schedule::Schedule;
 pub use self::summary::SpsaSummary;

@@ -1,49 +1,46 @@
 //! The files of a run: the values, and beside them the table of iterations from which it is resumed.
 
-use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use tabia_search::TunableValues;
 
 use super::SpsaSummary;
-use crate::job::{At, Existing, Journal};
-use crate::{Destination, JobError, Monitor, resume_file_of, write_atomically};
+use crate::job::{At, Existing, History, Journal, Output};
+use crate::{JobError, Monitor};
 
-pub(super) struct Output {
-    values: PathBuf,
+pub(super) struct Files {
+    values: Output,
     table: Journal,
 }
 
-impl Output {
-    /// Adds the iterations of an earlier run to `paths`.
+impl Files {
+    /// Adds the iterations of an earlier run to `summary`.
     pub(super) fn open(
-        values: &Path,
+        path: &Path,
+        inputs: &[&Path],
         settings: &[String],
         summary: &mut SpsaSummary,
         monitor: &Monitor,
     ) -> Result<Self, JobError> {
-        let Destination::File(_) = Destination::of(values).at(values)? else {
+        let values = Output::reserve(path, inputs)?;
+        if !values.is_file() {
             return Err(io::Error::other("it is rewritten after each iteration, so it must be a file"))
-                .at(values);
-        };
-        let table = values.with_added_extension("csv");
-        let is_ours = table.exists() && resume_file_of(&table).exists();
-        if values.exists() && !is_ours {
-            let reason = "it exists, and no resume file says how it was made";
-            return Err(JobError::Occupied(values.to_owned(), reason.into()));
+                .at(path);
         }
-        // As with every job, deleting the output starts it afresh.
-        if is_ours && !values.exists() {
-            fs::remove_file(&table).at(&table)?;
-        }
-        let journal =
-            Journal::open(&table, settings, Existing::Refuse, monitor, |note| replay(note, summary));
-        let table = journal.map_err(|error| match error {
-            JobError::Occupied(_, reason) if is_ours => JobError::Occupied(values.to_owned(), reason),
-            error => error,
-        })?;
-        let output = Self { values: values.to_owned(), table };
-        output.write_values(summary)?;
-        Ok(output)
+        let table = Output::reserve(path.with_added_extension("csv"), &[inputs, &[path]].concat())?;
+        let table = if path.exists() {
+            resume(table, path, settings, summary, monitor).map_err(|error| match error {
+                JobError::Occupied(_, reason) => JobError::Occupied(path.to_owned(), reason),
+                error => error,
+            })
+        } else {
+            // As with every job, deleting the output starts it afresh.
+            History::open(table, settings, Existing::Refuse)?.start_afresh(monitor)
+        }?;
+        let files = Self { values, table };
+        files.write_values(summary)?;
+        Ok(files)
     }
 
     /// Keeps the latest iteration.
@@ -65,8 +62,43 @@ impl Output {
     }
 
     fn write_values(&self, summary: &SpsaSummary) -> Result<(), JobError> {
-        let text = format!("# After {} iterations of SPSA.\n{}", summary.iterations, summary.values());
-        write_atomically::<io::Error>(&self.values, |file| file.write_all(text.as_bytes())).at(&self.values)
+        self.values.write(format!("# After {} iterations of SPSA.\n{}", summary.iterations, summary.values()))
+    }
+}
+
+fn resume(
+    table: Output,
+    values: &Path,
+    settings: &[String],
+    summary: &mut SpsaSummary,
+    monitor: &Monitor,
+) -> Result<Journal, JobError> {
+    if !table.path().exists() || !Output::resume_file_of(table.path()).is_some_and(|log| log.exists()) {
+        let reason = "it exists, and no resume file says how it was made";
+        return Err(JobError::Occupied(values.to_owned(), reason.into()));
+    }
+    let mut history = History::open(table, settings, Existing::Refuse)?;
+    history.replay(|note| replay(note, summary))?;
+    if !is_from_run(values, summary) {
+        return Err(history.refusal("it has been changed since the job wrote it"));
+    }
+    history.go_on(monitor)
+}
+
+/// Whether a file of values holds nothing that would be lost if this run replaced it.
+fn is_from_run(path: &Path, summary: &SpsaSummary) -> bool {
+    let iterations = |text: String| text.strip_prefix("# After ")?.split(' ').next()?.parse::<u64>().ok();
+    let Ok(stored) = TunableValues::load(path) else { return false };
+    match std::fs::read_to_string(path).ok().and_then(iterations) {
+        // Its table has lost its end, so the run will come to these values again.
+        Some(iterations) if iterations > summary.iterations => summary.iterations > 0 || iterations == 1,
+        // Before the first iteration, it holds only what the entrant was given.
+        Some(0) if summary.iterations == 0 => true,
+        Some(iterations) => {
+            let values = summary.values_after(iterations);
+            stored.iter().all(|(name, value)| values.get(name) == Some(value))
+        }
+        None => false,
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use tabia_board::Color;
 
-use super::output::Output;
+use super::output::Files;
 use super::schedule::{Perturbation, Schedule};
 use super::{Parameter, Spsa, SpsaSummary};
 use crate::play::{Entrant, Finished, Plan, Seat, Table};
@@ -33,17 +33,18 @@ impl Spsa {
         let mut seat = || self.games.seat(&mut entrant, monitor);
         let mut tables = job::workers(self.games.concurrency, || Ok(Table::new([seat()?, seat()?])))?;
         let parameters = self.select(&mut tables[0].seats[0]).map_err(JobError::Settings)?;
+        let mut summary = SpsaSummary::new(parameters.clone(), &tables[0].seats[0].player.preset());
         let plan = Plan::new(&self.games, [(); 2].map(|()| entrant.name.clone()));
         let run = Run { spsa: self, plan, name: &entrant.name, parameters: &parameters };
         // A range that the engine does not take is better found now than hours into the run.
         run.set(&mut tables[0].seats[0], parameters.iter().map(|parameter| parameter.min))?;
         run.set(&mut tables[0].seats[0], parameters.iter().map(|parameter| parameter.max))?;
 
-        let (mut summary, settings) = (SpsaSummary::new(parameters.clone()), run.settings(&entrant.identity));
+        let (inputs, settings) = (self.games.inputs(&[&entrant]), run.settings(&entrant.identity));
         let mut output = self
             .output
             .as_deref()
-            .map(|path| Output::open(path, &settings, &mut summary, monitor))
+            .map(|path| Files::open(path, &inputs, &settings, &mut summary, monitor))
             .transpose()?;
         summary.resumed_iterations = summary.iterations;
         let (last, at_once) = (self.schedule.iterations, (tables.len() as u64).div_ceil(self.pairs()));

@@ -20,12 +20,28 @@ pub struct SpsaSummary {
     /// The faults in the latest iteration.
     pub latest_faults: Vec<GameFault>,
     paths: Vec<Vec<f64>>,
+    /// What the entrant was given and is not tuned.
+    fixed: Vec<(String, f64)>,
 }
 
 impl SpsaSummary {
-    pub(super) fn new(parameters: Vec<Parameter>) -> Self {
+    pub(super) fn new(parameters: Vec<Parameter>, preset: &TunableValues) -> Self {
+        let is_tuned = |name| parameters.iter().any(|parameter| parameter.name.eq_ignore_ascii_case(name));
+        let fixed = preset
+            .iter()
+            .filter(|&(name, _)| !is_tuned(name))
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
         let paths = parameters.iter().map(|parameter| vec![parameter.value]).collect();
-        Self { parameters, iterations: 0, resumed_iterations: 0, faults: 0, latest_faults: Vec::new(), paths }
+        Self {
+            parameters,
+            iterations: 0,
+            resumed_iterations: 0,
+            faults: 0,
+            latest_faults: Vec::new(),
+            paths,
+            fixed,
+        }
     }
 
     /// Each parameter with its value at the start and after each iteration, not rounded.
@@ -33,13 +49,21 @@ impl SpsaSummary {
         self.parameters.iter().zip(self.paths.iter().map(Vec::as_slice))
     }
 
-    /// The latest values, with those of integers rounded.
+    /// The latest values, with those of integers rounded. After them come the entrant's [other numbers](crate::play::Player::preset),
+    /// such as those of an earlier stage.
     pub fn values(&self) -> TunableValues {
+        self.values_after(self.iterations)
+    }
+
+    pub(super) fn values_after(&self, iterations: u64) -> TunableValues {
         // Adding zero turns -0 into 0.
         let round = |parameter: &Parameter, value: f64| {
             if parameter.is_integer { value.round() + 0.0 } else { value }
         };
-        self.latest().map(|(parameter, value)| (parameter.name.as_str(), round(parameter, value))).collect()
+        let tuned = self
+            .paths()
+            .map(|(parameter, path)| (parameter.name.clone(), round(parameter, path[iterations as usize])));
+        tuned.chain(self.fixed.iter().cloned()).collect()
     }
 
     /// An SVG picture with a chart of each parameter's path.

@@ -1,6 +1,5 @@
 //! `tabia match`.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +8,7 @@ use tabia_lab::play::{EngineCommand, Entrant, Match, Standing};
 use tabia_lab::stats::{EloModel, Sprt, Verdict};
 
 use crate::cli::console::{self, say};
-use crate::cli::files::{self, Files};
+use crate::cli::files::JobOutput;
 use crate::cli::games::{GameArguments, LOG_INTERVAL};
 use crate::cli::learning::given;
 
@@ -34,8 +33,8 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pairs: Option<u64>,
     /// Add the games to this file, and keep the score in FILE.resume
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    pgn: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = JobOutput::resumed())]
+    pgn: Option<JobOutput>,
     /// Play until one of two Elo differences is accepted [default: 0,5]
     #[arg(long, value_name = "ELO0,ELO1")]
     #[arg(value_parser = parse_sprt, num_args = 0..=1, default_missing_value = "0,5", help_heading = "Sequential test")]
@@ -73,13 +72,11 @@ impl Arguments {
         let sprt = self.sprt.map(|sprt| sprt.model(self.sprt_model).error_rates(self.alpha, self.beta));
         let contest = given(self.games.contest()?, self.pairs, Match::pairs);
         let contest = given(contest, sprt.transpose()?, Match::sprt);
-        Ok(given(contest, self.pgn.as_ref(), Match::pgn))
+        Ok(given(contest, self.pgn.as_ref().map(JobOutput::path), Match::pgn))
     }
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let engines = [&arguments.first, &arguments.second].into_iter().flat_map(EngineCommand::files);
-    Files::new().reads(engines).reads(&arguments.games.book).resumes(&arguments.pgn).check()?;
     let contest = arguments.contest()?;
     let bar = ProgressBar::new(0).with_finish(indicatif::ProgressFinish::AndClear);
     bar.set_style(ProgressStyle::with_template("{spinner} {wide_msg}")?);

@@ -10,7 +10,7 @@ use tabia_search::Searcher;
 
 use crate::cli::console::{self, say};
 use crate::cli::evaluator::EvaluatorArguments;
-use crate::cli::files::{self, Files};
+use crate::cli::files::{self, JobOutput};
 use crate::cli::games::load_book;
 use crate::cli::learning::given;
 
@@ -24,8 +24,8 @@ use crate::cli::learning::given;
   tabia datagen games.vf --engine ./my-engine,Hash=8 --book openings.epd")]
 pub(crate) struct Arguments {
     /// The file to write, or - for standard output; OUTPUT.resume is kept beside a file
-    #[arg(value_parser = files::output())]
-    output: PathBuf,
+    #[arg(value_parser = JobOutput::resumed())]
+    output: JobOutput,
     /// What to write [default: viriformat if OUTPUT ends in .vf, .viri or .viriformat, or else bulletformat]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
@@ -48,7 +48,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     chess960: bool,
     /// Openings, as EPD or PGN; those that come again get random moves [default: random balanced ones]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = files::input())]
     book: Option<PathBuf>,
     /// Add at least this many random plies to every opening of the book
     #[arg(long, value_name = "N", requires = "book")]
@@ -89,7 +89,7 @@ pub(crate) fn warn_if_named_viriformat(output: &Path) {
 
 impl Arguments {
     fn job(&self) -> Result<Datagen> {
-        let format = self.format.unwrap_or(Format::by_name(&self.output));
+        let format = self.format.unwrap_or(Format::by_name(self.output.path()));
         let job = Datagen::new(self.positions)
             .nodes(self.nodes)
             .threads(self.threads)
@@ -107,9 +107,7 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { output, book, engine, evaluator, .. } = &arguments;
-    let files = Files::new().reads(evaluator.files()).reads(engine.iter().flat_map(EngineCommand::files));
-    files.reads(book).resumes([output]).check()?;
+    let Arguments { output, engine, evaluator, .. } = &arguments;
     let (job, evaluator) = (arguments.job()?, evaluator.build()?);
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
@@ -126,7 +124,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         Some(_) => say!("{} new positions in {time:.1?}", positions - resumed_positions),
         None => say!("{nodes} nodes in {time:.1?}, {} nodes a second", summary.nodes_per_second()),
     }?;
-    say!("{positions} positions from {games} games in {}", output.display())?;
+    say!("{positions} positions from {games} games in {}", output.path().display())?;
     ensure!(!monitor.is_stopped(), "stopped before the end; the same command goes on from here");
     Ok(())
 }

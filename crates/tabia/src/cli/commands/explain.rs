@@ -1,7 +1,6 @@
 //! `tabia explain`.
 
 use std::io;
-use std::path::PathBuf;
 
 use crate::engine::StockEvaluator;
 use anyhow::{Result, ensure};
@@ -11,9 +10,9 @@ use tabia_eval::{Evaluator, Score, piece_worth};
 use tabia_eval_machine::{Bounds, ExplainedTerm, Explanation};
 use tabia_formats::svg::{Diagram, HeatMaps, Tone};
 
-use crate::cli::console::{At, say};
+use crate::cli::console::say;
 use crate::cli::evaluator::EvaluatorArguments;
-use crate::cli::files::{self, Files};
+use crate::cli::files::Output;
 use crate::cli::input::Source;
 
 /// Show what the oracle chose and why, and each term of the static score for each side
@@ -29,14 +28,14 @@ pub(crate) struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also draw the board, with what each piece is worth there
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    svg: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::parser())]
+    svg: Option<Output>,
     /// Also print the oracle's piece-square tables
     #[arg(long)]
     tables: bool,
     /// Also draw those tables, as heat maps in an SVG file
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    heat_maps: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::parser())]
+    heat_maps: Option<Output>,
     #[command(flatten)]
     evaluator: EvaluatorArguments,
 }
@@ -45,8 +44,6 @@ pub(crate) struct Arguments {
 const NOTABLE: i32 = 20;
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let files = Files::new().reads(arguments.source.file()).reads(arguments.evaluator.files());
-    files.replaces(&arguments.svg).replaces(&arguments.heat_maps).check()?;
     let board = arguments.source.board()?;
     let mut evaluator = arguments.evaluator.build()?;
     ensure!(
@@ -56,17 +53,15 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     );
     evaluator.prepare(&board);
     let total = evaluator.evaluate(&board).centipawns() * board.side_to_move().sign();
-    if let Some(path) = &arguments.svg {
-        let diagram = draw(&mut evaluator, &board, total);
-        tabia_lab::write_atomically(path, |file| write!(file, "{diagram}")).at(path.display())?;
+    if let Some(svg) = &arguments.svg {
+        svg.write(draw(&mut evaluator, &board, total).to_string())?;
     }
     let StockEvaluator::Machine(machine) = &mut evaluator else {
         return Ok(print_worths(&mut evaluator, &board, total, arguments.json)?);
     };
     let explanation = machine.explain(&board);
-    if let Some(path) = &arguments.heat_maps {
-        let maps = heat_maps(&board, &explanation);
-        tabia_lab::write_atomically(path, |file| write!(file, "{maps}")).at(path.display())?;
+    if let Some(svg) = &arguments.heat_maps {
+        svg.write(heat_maps(&board, &explanation).to_string())?;
     }
     if arguments.json {
         return Ok(say!("{}", to_json(&explanation))?);

@@ -9,7 +9,7 @@ use tabia_lab::data::{Label, LabelSummary, Skipped};
 use tabia_lab::play::{EngineCommand, Pace};
 
 use crate::cli::console::{self, say};
-use crate::cli::files::{self, Files};
+use crate::cli::files::{self, JobOutput};
 
 /// Turn positions into training records, with a UCI teacher's scores or with their own
 ///
@@ -24,8 +24,8 @@ pub(crate) struct Arguments {
     #[arg(value_parser = files::input())]
     input: PathBuf,
     /// The file of records, or - for standard output; FILE.resume is kept beside a file
-    #[arg(short, long, value_name = "FILE", value_parser = files::output())]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", value_parser = JobOutput::resumed())]
+    output: JobOutput,
     /// Leave out positions in check, and those where the teacher would capture or promote
     #[arg(long)]
     quiet_only: bool,
@@ -69,9 +69,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let Arguments { input, output, quiet_only, every, teacher, depth, nodes, variations, threads, timeout } =
         arguments;
-    let teacher_files = teacher.iter().flat_map(EngineCommand::files);
-    Files::new().reads([&input]).reads(teacher_files).resumes([&output]).check()?;
-    super::datagen::warn_if_named_viriformat(&output);
+    super::datagen::warn_if_named_viriformat(output.path());
     let pace = nodes.map_or(Pace::Depth(depth), Pace::Nodes);
     let job = teacher.map_or_else(Label::import, |teacher| Label::with_teacher(teacher, pace));
     let job =
@@ -102,7 +100,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     if not_quiet > 0 {
         say!("left out {not_quiet} positions that are not quiet")?;
     }
-    say!("{positions} positions in {}", output.display())?;
+    say!("{positions} positions in {}", output.path().display())?;
     ensure!(!monitor.is_stopped(), "stopped before the end; the same command goes on from here");
     Ok(())
 }

@@ -6,8 +6,7 @@ use anyhow::Result;
 use tabia_nnue::{Layout, Network};
 
 use crate::cli::console::{self, say};
-use crate::cli::files::{self, Files};
-use crate::cli::learning::write;
+use crate::cli::files::Output;
 
 /// Check a network, suggest its EvalScale, and give it a header so that it needs no layout
 #[derive(Debug, clap::Args)]
@@ -21,19 +20,18 @@ pub(crate) struct Arguments {
     #[arg(long, alias = "eval-layout", value_name = "TEXT")]
     layout: Option<Layout>,
     /// Write the network with a header to this file, which may be the same one
-    #[arg(long, short, value_name = "FILE", value_parser = files::output())]
-    output: Option<PathBuf>,
+    #[arg(long, short, value_name = "FILE", value_parser = Output::updating("file"))]
+    output: Option<Output>,
 }
 
 pub(crate) fn run(Arguments { file, layout, output }: Arguments) -> Result<()> {
-    output.iter().try_for_each(|output| Files::new().updates([&file], output).check())?;
     let (network, bare) = Network::open(&file, layout.as_ref())?;
     network
         .warning()
         .into_iter()
         .for_each(|doubt| console::warn(format_args!("{}: {doubt}", file.display())));
     if let Some(output) = &output {
-        write(output, Network::add_header(&bare, network.layout())?)?;
+        output.write(Network::add_header(&bare, network.layout())?)?;
     }
     say!("layout: {}", network.layout())?;
     match network.suggested_eval_scale() {

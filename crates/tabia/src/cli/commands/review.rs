@@ -16,9 +16,9 @@ use tabia_formats::pgn::Game;
 use tabia_lab::review::{self, Mark, Review, Reviewer};
 use tabia_search::Limits;
 
-use crate::cli::console::{self, At};
+use crate::cli::console;
 use crate::cli::evaluator::EvaluatorArguments;
-use crate::cli::files::{self, Files};
+use crate::cli::files::Output;
 use crate::cli::input::{self, Records};
 use crate::cli::limits::SearchArguments;
 
@@ -40,8 +40,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also draw the score through each of the first 100 games, in an SVG file
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    plot: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::parser())]
+    plot: Option<Output>,
     /// How many games to review at once [default: as many as the cores allow]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -52,11 +52,6 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    Files::new()
-        .reads([&arguments.file])
-        .reads(arguments.evaluator.files())
-        .replaces(&arguments.plot)
-        .check()?;
     ensure!(!console::is_output_taken(), "the plot needs a file of its own: the games go to standard output");
     let reviewers = reviewers(&arguments)?;
     let counter = console::progress_counter();
@@ -87,11 +82,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     written?;
     counter.finish_and_clear();
 
-    if let Some(path) = arguments.plot.as_ref().filter(|_| count > 0) {
-        let svg = review::plot(&plotted);
-        tabia_lab::write_atomically(path, |file| file.write_all(svg.as_bytes())).at(path.display())?;
+    if let Some(plot) = arguments.plot.as_ref().filter(|_| count > 0) {
+        plot.write(review::plot(&plotted))?;
         if count > MOST_PLOTTED {
-            console::warn(format_args!("{}: only the first {MOST_PLOTTED} games are drawn", path.display()));
+            console::warn(format_args!("{plot}: only the first {MOST_PLOTTED} games are drawn"));
         }
     }
     ensure!(!monitor.is_stopped(), "stopped before the end");

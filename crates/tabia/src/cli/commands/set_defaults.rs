@@ -7,7 +7,7 @@ use tabia_lab::spsa;
 use tabia_search::TunableValues;
 
 use crate::cli::console::say;
-use crate::cli::files::Files;
+use crate::cli::files::JobOutput;
 
 /// Make tuned values the built-in defaults, by rewriting the source that declares them
 ///
@@ -18,12 +18,11 @@ pub(crate) struct Arguments {
     /// The file of values, as `tabia tune-search` writes it
     values: PathBuf,
     /// The Rust files that declare them
-    #[arg(required = true)]
-    sources: Vec<PathBuf>,
+    #[arg(required = true, value_parser = JobOutput::replaced(None))]
+    sources: Vec<JobOutput>,
 }
 
 pub(crate) fn run(Arguments { values, sources }: Arguments) -> Result<()> {
-    Files::new().reads([&values]).replaces(&sources).check()?;
     let values = TunableValues::load(values)?;
     let changed = spsa::set_defaults(&values, &sources)?;
     Ok(say!("changed {changed} of {} defaults", values.iter().len())?)

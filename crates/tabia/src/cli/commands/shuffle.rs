@@ -8,7 +8,7 @@ use tabia_lab::JobError;
 use tabia_lab::data::Shuffle;
 
 use crate::cli::console::{self, say};
-use crate::cli::files::{self, Files};
+use crate::cli::files::{self, JobOutput};
 
 /// Shuffle files of training records into one, and remove duplicates
 ///
@@ -20,9 +20,9 @@ pub(crate) struct Arguments {
     /// Files of bulletformat records or of viriformat, or - for standard input
     #[arg(required = true, value_parser = files::input())]
     inputs: Vec<PathBuf>,
-    /// The file to write, which may be one of the inputs, or - for standard output
-    #[arg(short, long, value_name = "FILE", value_parser = files::output())]
-    output: PathBuf,
+    /// The file to write, which may be an input that holds records, or - for standard output
+    #[arg(short, long, value_name = "FILE", value_parser = JobOutput::replaced(Some("inputs")))]
+    output: JobOutput,
     /// About how much memory to use
     #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = clap::value_parser!(u32).range(1..))]
     memory: u32,
@@ -32,8 +32,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { inputs, output, memory, seed }: Arguments) -> Result<()> {
-    Files::new().updates(&inputs, &output).check()?;
-    super::datagen::warn_if_named_viriformat(&output);
+    super::datagen::warn_if_named_viriformat(output.path());
     let bar =
         console::progress_bar().with_style(ProgressStyle::with_template("{bar:30} {percent}%, {eta} left")?);
     let job = Shuffle::new().seed(seed).memory_bytes((memory as usize).saturating_mul(1 << 20));
@@ -48,7 +47,7 @@ pub(crate) fn run(Arguments { inputs, output, memory, seed }: Arguments) -> Resu
     Ok(say!(
         "{} positions in {}; {} duplicates removed",
         summary.written,
-        output.display(),
+        output.path().display(),
         summary.duplicates
     )?)
 }

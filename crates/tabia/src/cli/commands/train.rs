@@ -7,8 +7,8 @@ use tabia_lab::train::{Trainer, Training};
 use tabia_nnue::Layout;
 
 use crate::cli::console::{self, say};
-use crate::cli::files::{self, Files};
-use crate::cli::learning::{TargetArguments, given, print_epoch, write};
+use crate::cli::files::{self, JobOutput, Output};
+use crate::cli::learning::{TargetArguments, given, print_epoch};
 
 /// Train a network on training records
 ///
@@ -22,14 +22,14 @@ pub(crate) struct Arguments {
     #[arg(value_parser = files::input())]
     data: PathBuf,
     /// Write the network to this file: as bullet's quantised.bin, with a header if it is not of the starter shape
-    #[arg(long, short, value_name = "FILE", value_parser = files::output())]
-    output: PathBuf,
+    #[arg(long, short, value_name = "FILE", value_parser = Output::parser())]
+    output: Output,
     /// Save the run here after each pass and on Ctrl-C, and go on from here if the file exists
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    checkpoint: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = JobOutput::replaced(None))]
+    checkpoint: Option<JobOutput>,
     /// Draw the losses into this SVG file
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    plot: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::parser())]
+    plot: Option<Output>,
     /// Hidden neurons for each side, a multiple of 16 [default: 128]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
@@ -65,7 +65,7 @@ impl Arguments {
     fn trainer(&self) -> Trainer {
         let trainer = given(
             Trainer::new().target(self.target.target()).flip_files(self.flip_files),
-            self.checkpoint.as_ref(),
+            self.checkpoint.as_ref().map(JobOutput::path),
             Trainer::checkpoint,
         );
         let trainer = given(trainer, self.width, Trainer::width);
@@ -80,11 +80,6 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let outputs = [&arguments.output].into_iter().chain(&arguments.plot).chain(&arguments.checkpoint);
-    Files::new()
-        .reads([&arguments.data].into_iter().chain(&arguments.start_from))
-        .replaces(outputs)
-        .check()?;
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
     let training = arguments.trainer().run(&arguments.data, &monitor, |epoch| print_epoch(&bar, epoch))?;
@@ -92,8 +87,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let training = training.context("stopped before training began; no network was written")?;
     let Training { network, positions, skipped, quantized_loss, positions_per_second, .. } = &training;
 
-    write(&arguments.output, network)?;
-    arguments.plot.iter().try_for_each(|path| write(path, training.plot()))?;
+    arguments.output.write(network)?;
+    arguments.plot.iter().try_for_each(|plot| plot.write(training.plot()))?;
     if skipped.bad + skipped.mate_scores > 0 {
         console::warn(skipped);
     }

@@ -12,8 +12,8 @@ use tabia_lab::tune::{TuneError, Tuner, Tuning};
 
 use crate::cli::console::{self, At, say};
 use crate::cli::evaluator::EvaluatorArguments;
-use crate::cli::files::{self, Files};
-use crate::cli::learning::{TargetArguments, given, print_epoch, write};
+use crate::cli::files::Output;
+use crate::cli::learning::{TargetArguments, given, print_epoch};
 
 /// Tune the evaluation's weights on training records
 #[derive(Debug, clap::Args)]
@@ -22,11 +22,11 @@ pub(crate) struct Arguments {
     /// Records from `datagen` or `label`, or - for standard input
     data: PathBuf,
     /// Write all the weights to this file, which may be that of --weights
-    #[arg(long, short, value_name = "FILE", value_parser = files::output())]
-    output: PathBuf,
+    #[arg(long, short, value_name = "FILE", value_parser = Output::updating("weights"))]
+    output: Output,
     /// Draw the losses into this SVG file
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    plot: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::parser())]
+    plot: Option<Output>,
     /// Tune only the weights whose names begin with this; may be given several times [default: all, but
     /// `root.` only with --reach]
     #[arg(long, value_name = "PREFIX")]
@@ -81,8 +81,6 @@ impl Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut oracle = arguments.evaluator.oracle()?;
-    let files = Files::new().reads([&arguments.data]).updates(arguments.evaluator.files(), &arguments.output);
-    files.replaces(&arguments.plot).check()?;
     let data: Box<dyn Read> = match arguments.data.to_str() {
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(&arguments.data).at(arguments.data.display())?),
@@ -102,8 +100,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     bar.finish_and_clear();
     let tuning = tuning.context("stopped before tuning began; nothing was written")?;
 
-    write(&arguments.output, Weights::of(&oracle).to_string())?;
-    arguments.plot.iter().try_for_each(|path| write(path, tuning.plot()))?;
+    arguments.output.write(Weights::of(&oracle).to_string())?;
+    arguments.plot.iter().try_for_each(|plot| plot.write(tuning.plot()))?;
     summarise(&tuning)?;
     ensure!(!monitor.is_stopped(), "stopped before the end; the best weights so far were written");
     Ok(())

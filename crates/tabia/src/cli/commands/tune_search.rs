@@ -4,14 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use tabia_lab::Destination;
 use tabia_lab::play::{EngineCommand, Entrant, Match};
 use tabia_lab::spsa::{Parameter, Spsa, SpsaSummary};
 
 use crate::cli::console::{self, say};
-use crate::cli::files::{self, Files};
+use crate::cli::files::{self, JobOutput, Output};
 use crate::cli::games::{GameArguments, LOG_INTERVAL};
-use crate::cli::learning::{given, write};
+use crate::cli::learning::given;
 
 /// How many parameters a line of progress shows.
 const SHOWN: usize = 3;
@@ -29,11 +28,11 @@ pub(crate) struct Arguments {
     /// The engine: COMMAND[,Option=value...]
     engine: EngineCommand,
     /// The file of values; their paths are kept in FILE.csv
-    #[arg(short, long, value_name = "FILE", default_value = "tuned.tunables", value_parser = files::output())]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", default_value = "tuned.tunables", value_parser = JobOutput::with_table())]
+    output: JobOutput,
     /// Draw each parameter's path, as SVG
-    #[arg(long, value_name = "FILE", value_parser = files::output())]
-    plot: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::parser())]
+    plot: Option<Output>,
     /// What to tune, as OpenBench's lines: name, int, value, min, max, c_end, r_end
     #[arg(long, value_name = "FILE", value_parser = files::input())]
     parameters: Option<PathBuf>,
@@ -68,7 +67,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     fn spsa(&self) -> Result<Spsa> {
         let games = given(self.games.contest()?, self.pairs_per, Match::pairs);
-        let spsa = Spsa::new(games).iterations(self.iterations).output(&self.output);
+        let spsa = Spsa::new(games).iterations(self.iterations).output(self.output.path());
         let spsa =
             given(spsa, self.parameters.as_ref().map(Parameter::load_all).transpose()?, Spsa::parameters);
         let spsa = given(spsa, self.c_end, Spsa::c_end_share);
@@ -79,21 +78,12 @@ impl Arguments {
         Ok(self.only.iter().fold(spsa, Spsa::only))
     }
 
-    fn files(&self) -> Files {
-        let inputs = Files::new().reads(self.engine.files()).reads(&self.parameters).reads(&self.games.book);
-        inputs
-            .replaces([&self.output])
-            .replaces(&self.plot)
-            .resumes([self.output.with_added_extension("csv")])
-    }
-
     fn draw(&self, summary: &SpsaSummary) -> Result<()> {
-        self.plot.as_ref().map_or(Ok(()), |path| write(path, summary.plot()))
+        self.plot.as_ref().map_or(Ok(()), |plot| plot.write(summary.plot()))
     }
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    arguments.files().check()?;
     let spsa = arguments.spsa()?;
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
@@ -104,11 +94,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         if logged.elapsed() >= LOG_INTERVAL {
             logged = Instant::now();
             // A pipe gets only the last picture. One that cannot be written must not cost the run.
-            if arguments
-                .plot
-                .as_ref()
-                .is_some_and(|path| matches!(Destination::of(path), Ok(Destination::File(_))))
-            {
+            if arguments.plot.as_ref().is_some_and(Output::is_file) {
                 let _ = arguments.draw(summary);
             }
             if bar.is_hidden() {
@@ -149,5 +135,9 @@ fn print(arguments: &Arguments, summary: &SpsaSummary) -> Result<()> {
     for (parameter, (name, value)) in summary.parameters.iter().zip(summary.values().iter()) {
         say!("{name}: from {} to {value}", parameter.value)?;
     }
-    Ok(say!("the values after {} iterations are in {}", summary.iterations, arguments.output.display())?)
+    Ok(say!(
+        "the values after {} iterations are in {}",
+        summary.iterations,
+        arguments.output.path().display()
+    )?)
 }

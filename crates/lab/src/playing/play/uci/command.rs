@@ -12,8 +12,8 @@ use crate::job::stable_hash;
 /// `OwnBook` and `Ponder` to false. A value that begins with a quote is read as a shell reads it, so it may hold
 /// commas.
 ///
-/// Some options are the lab's own, unless the engine declares one of that name. `tc`, `st`, `nodes` and `depth`
-/// give it a [`Pace`](crate::play::Pace) of its own, and `TunablesFile` sets each option in a
+/// `tc`, `st`, `nodes` and `depth` give it a [`Pace`](crate::play::Pace) of its own, unless it declares an option of
+/// that name. `TunablesFile` sets each option in a
 /// [file of values](tabia_search::TunableValues).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EngineCommand {
@@ -68,8 +68,7 @@ impl EngineCommand {
         format!("{self} (build {:016x})", contents.fold(0, |hash, bytes| stable_hash(hash, &bytes)))
     }
 
-    /// The program, and each file that an argument or an option names.
-    #[doc(hidden)] // For the command, which writes to none of them.
+    /// The program, and each file that an argument or an option names. No job writes to any of them.
     pub fn files(&self) -> Vec<PathBuf> {
         let joined = self.arguments.iter().filter_map(|argument| Some(argument.split_once('=')?.1));
         let whole = self.arguments.iter().chain(self.options.iter().map(|(_, value)| value));
@@ -83,20 +82,21 @@ impl EngineCommand {
         on_path.chain([self.program.clone()]).find(|path| path.is_file())
     }
 
+    /// The arguments that may be a flag and its value, as `--flag value` or `--flag=value`.
+    pub(super) fn flags(&self) -> impl Iterator<Item = (&str, &str)> {
+        let pairs = self.arguments.windows(2).map(|pair| (&*pair[0], &*pair[1]));
+        let joined = self.arguments.iter().filter_map(|argument| argument.split_once('='));
+        pairs.filter(|(flag, _)| flag.starts_with('-')).chain(joined)
+    }
+
     /// The files given for flags and options such as `--weights`, `EvalFile` and `TunablesFile`. Others may be
     /// logs, which change with every run.
     fn evaluation_files(&self) -> impl Iterator<Item = PathBuf> {
-        let spaced = self
-            .arguments
-            .windows(2)
-            .map(|pair| (&*pair[0], &*pair[1]))
-            .filter(|(flag, _)| flag.starts_with('-'));
-        let joined = self.arguments.iter().filter_map(|argument| argument.split_once('='));
         let options = self.options.iter().map(|(name, value)| (&**name, &**value));
         let is_evaluation = |name: &str| {
             ["weight", "eval", "net", "tunables"].iter().any(|word| name.to_lowercase().contains(word))
         };
-        let named = spaced.chain(joined).chain(options).filter(move |(name, _)| is_evaluation(name));
+        let named = self.flags().chain(options).filter(move |(name, _)| is_evaluation(name));
         named.map(|(_, value)| PathBuf::from(value)).filter(|path| path.is_file())
     }
 }

@@ -13,9 +13,10 @@ use std::time::Duration;
 
 use tabia_board::{Board, CastlingNotation, Color, Move};
 use tabia_eval::Score;
+use tabia_search::TunableValues;
 
 pub use self::command::{EngineCommand, ParseCommandError};
-use self::options::{Options, Setup};
+use self::options::{Options, Setup, VALUES_KEY};
 use self::process::Process;
 use self::reply::{Assessment, Remarks, Reply};
 use super::{Choice, Fault, GameSetup, Pace, Player, Turn};
@@ -78,10 +79,15 @@ impl UciEngine {
         let mut process =
             Process::spawn(self.command.process()).map_err(|error| Fault::Start(error.to_string()))?;
         self.options = process.ask("uci\n", self.setup_patience, monitor, options_in)?;
-        if self.command.options.iter().any(|(name, _)| !self.options.has(name)) {
+        if self
+            .command
+            .options
+            .iter()
+            .any(|(name, _)| !self.options.has(name) || name.eq_ignore_ascii_case(VALUES_KEY))
+        {
             self.options.learn_hidden(&mut process, monitor);
         }
-        self.setup = self.options.setup(&self.command.options)?;
+        self.setup = self.options.setup(&self.command)?;
         synchronise(&mut process, &self.setup.lines, self.setup_patience, monitor)?.check()?;
         (self.process, self.chess960) = (Some(process), false);
         Ok(())
@@ -177,6 +183,12 @@ impl Player for UciEngine {
         let patience = self.setup_patience;
         let remarks = self.converse(|process| synchronise(process, "spsa\n", patience, &Monitor::new()));
         remarks.unwrap_or_default().parameters.into_iter().map(|listed| self.setup.as_set(listed)).collect()
+    }
+
+    fn preset(&mut self) -> TunableValues {
+        // An engine that reads files of values itself refuses one that names anything but its tunables.
+        let tunables = self.options.has(VALUES_KEY).then(|| self.parameters());
+        self.setup.preset(tunables.as_deref())
     }
 
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {

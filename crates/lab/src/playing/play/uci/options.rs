@@ -2,6 +2,7 @@
 
 use tabia_search::TunableValues;
 
+use super::command::EngineCommand;
 use super::declared::Declared;
 use crate::play::parameter::Parameter;
 use crate::play::{Fault, Pace};
@@ -10,8 +11,8 @@ use crate::play::{Fault, Pace};
 const DEFAULTS: [(&str, &str); 4] =
     [("Threads", "1"), ("Hash", "16"), ("OwnBook", "false"), ("Ponder", "false")];
 
-/// The names under which any engine takes a file of values.
-const VALUES_KEYS: [&str; 2] = ["TunablesFile", "tunables"];
+/// The name under which any engine takes a file of values.
+pub(super) const VALUES_KEY: &str = "TunablesFile";
 
 fn is_among(keys: &[&str], name: &str) -> bool {
     keys.iter().any(|key| key.eq_ignore_ascii_case(name))
@@ -27,15 +28,42 @@ pub(super) struct Setup {
     /// The `setoption` lines.
     pub(super) lines: String,
     pub(super) pace: Option<Pace>,
-    /// Each number that is set, directly or through a file. The last for a name holds.
-    numbers: Vec<(String, f64)>,
+    /// In the order in which they were first set.
+    numbers: Vec<Number>,
+}
+
+/// The value that a command leaves an option with.
+struct Number {
+    name: String,
+    value: f64,
+    is_from_file: bool,
 }
 
 impl Setup {
+    fn note(&mut self, name: &str, value: f64, is_from_file: bool) {
+        match self.numbers.iter_mut().find(|number| number.name.eq_ignore_ascii_case(name)) {
+            Some(number) => {
+                (number.value, number.is_from_file) = (value, number.is_from_file || is_from_file)
+            }
+            None => self.numbers.push(Number { name: name.to_owned(), value, is_from_file }),
+        }
+    }
+
+    /// The numbers that came from a file, and those that were set directly and are among `tunables`. With no such list,
+    /// all are kept but the threads and the memory, which are each match's own affair.
+    pub(super) fn preset(&self, tunables: Option<&[Parameter]>) -> TunableValues {
+        let is_tunable = |name: &str| match tunables {
+            Some(tunables) => tunables.iter().any(|tunable| tunable.name.eq_ignore_ascii_case(name)),
+            None => !is_among(&DEFAULTS.map(|(name, _)| name), name),
+        };
+        let kept = self.numbers.iter().filter(|number| number.is_from_file || is_tunable(&number.name));
+        kept.map(|number| (&number.name, number.value)).collect()
+    }
+
     /// The parameter at the value that the command gives it, of which the engine's declaration knows nothing.
     pub(super) fn as_set(&self, mut parameter: Parameter) -> Parameter {
-        let set = self.numbers.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(&parameter.name));
-        parameter.value = set.map_or(parameter.value, |&(_, value)| value);
+        let set = self.numbers.iter().find(|number| number.name.eq_ignore_ascii_case(&parameter.name));
+        parameter.value = set.map_or(parameter.value, |number| number.value);
         parameter
     }
 }
@@ -59,19 +87,26 @@ impl Options {
     }
 
     /// A name that the engine declares is the engine's, even if it is `depth` or another word of ours.
-    pub(super) fn setup(&self, given: &[(String, String)]) -> Result<Setup, Fault> {
+    pub(super) fn setup(&self, command: &EngineCommand) -> Result<Setup, Fault> {
+        let given = &command.options;
         let is_given = |name: &str| given.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
         let defaults = DEFAULTS.into_iter().filter(|(name, _)| !is_given(name));
         let lines = defaults.filter_map(|(name, value)| self.set(name, value).ok()).collect();
         let mut setup = Setup { lines, ..Setup::default() };
+        // An engine that was started with this flag has set the values itself.
+        let flagged = command.flags().filter(|&(flag, _)| flag == "--tunables");
+        for values in flagged.filter_map(|(_, path)| TunableValues::load(path).ok()) {
+            values.iter().for_each(|(name, value)| setup.note(name, value, true));
+        }
         for (name, value) in given {
-            if is_among(&VALUES_KEYS, name) {
-                self.add_values(&mut setup, name, value)?;
+            if name.eq_ignore_ascii_case(VALUES_KEY) {
+                self.add_values(&mut setup, value)?;
             } else if is_among(&Pace::KEYS, name) && !self.has(name) {
                 add_pace(&mut setup, name, value)?;
             } else {
                 setup.lines += &self.set(name, value)?;
-                setup.numbers.extend(value.parse().map(|number| (name.clone(), number)));
+                let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+                number.into_iter().for_each(|number| setup.note(name, number, false));
             }
         }
         let is_endless = |(name, value): &(String, String)| !self.has(name) && is_no_clock(name, value);
@@ -81,17 +116,21 @@ impl Options {
         Ok(setup)
     }
 
-    fn add_values(&self, setup: &mut Setup, key: &str, path: &str) -> Result<(), Fault> {
-        let values = TunableValues::load(path);
-        let numbers = values.iter().flat_map(TunableValues::iter);
-        setup.numbers.extend(numbers.map(|(name, value)| (name.to_owned(), value)));
-        if self.has(key) {
-            setup.lines += &self.set(key, path)?;
-            return Ok(());
-        }
-        for (name, value) in values.map_err(|error| Fault::Start(error.to_string()))?.iter() {
-            setup.lines += &self.set(name, &value.to_string())?;
-        }
+    /// Sets each option of the file, as any of them may have been tuned. An engine that has a `TunablesFile` of its own is
+    /// left to read a file that names anything else, or is of another format.
+    fn add_values(&self, setup: &mut Setup, path: &str) -> Result<(), Fault> {
+        let values = TunableValues::load(path).map_err(|error| Fault::Start(error.to_string()));
+        values.iter().flat_map(TunableValues::iter).for_each(|(name, value)| setup.note(name, value, true));
+        let lines = values.and_then(|values| {
+            values
+                .iter()
+                .map(|(name, value)| self.set(name, &value.to_string()))
+                .collect::<Result<String, _>>()
+        });
+        setup.lines += &match lines {
+            Err(_) if self.has(VALUES_KEY) => self.set(VALUES_KEY, path),
+            lines => lines,
+        }?;
         Ok(())
     }
 
