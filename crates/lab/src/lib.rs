@@ -22,9 +22,21 @@
 //!
 //! Every long job takes a [`Monitor`], through which it shows its progress and is told to stop.
 //!
-//! The feature `plot`, on by default, draws the losses, SPSA's paths and reviews as SVG. Through `tabia` it is `lab-plot`, and off.
+//! Every feature but `serde` is on by default. With none, there are still [`stats`] and [`analyse_all`].
+//!
+//! | Feature | Gives | Through `tabia` |
+//! |---|---|---|
+//! | `matches` | [`play`] and [`spsa`] | `lab-matches` |
+//! | `data` | [`data`], and matches | `lab-data` |
+//! | `learning` | [`tune`] and [`train`], and data | `lab` |
+//! | `review` | [`review`] | `lab` |
+//! | `plot` | the losses, SPSA's paths and reviews as SVG | `lab-plot` |
 
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(feature = "learning"),
+    allow(dead_code, unused_imports, unreachable_pub, reason = "the features share what jobs need")
+)]
 
 // Each part uses only those above it.
 mod error;
@@ -34,14 +46,20 @@ mod job;
 
 mod playing;
 
+#[cfg(feature = "data")]
 pub mod data;
 
+#[cfg(feature = "learning")]
 mod learning;
 
 mod analysis;
+#[cfg(feature = "review")]
 pub mod review;
 
 pub use analysis::analyse_all;
 pub use job::{JobError, MemoryError, Monitor, Output, Progress, check_memory, is_same_file};
+#[cfg(feature = "learning")]
 pub use learning::{Epoch, Target, train, tune};
-pub use playing::{play, spsa, stats};
+pub use playing::stats;
+#[cfg(feature = "matches")]
+pub use playing::{play, spsa};

@@ -31,6 +31,7 @@
 //! | `syzygy` | Syzygy endgame tablebases for that search | yes |
 //! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds Tabia's own to it | no |
 //! | `review` | game reviews; `review-plot` adds charts | no |
+//! | `lab-matches`, `lab-data` | only the lab's matches and SPSA; those and training data | no |
 //! | `lab` | matches, training data, tuning and network training; `lab-plot` adds charts | no |
 
 #![forbid(unsafe_code)]
@@ -55,7 +56,7 @@ pub use tabia_eval_machine as eval_machine;
 #[cfg(feature = "formats")]
 #[doc(inline)]
 pub use tabia_formats as formats;
-#[cfg(feature = "lab")]
+#[cfg(feature = "lab-matches")]
 #[doc(inline)]
 pub use tabia_lab as lab;
 #[cfg(feature = "nnue")]

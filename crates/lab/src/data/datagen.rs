@@ -7,7 +7,6 @@ mod run;
 use std::path::Path;
 use std::time::Duration;
 
-use tabia_board::{Board, Move};
 use tabia_eval::Evaluator;
 use tabia_search::Searcher;
 
@@ -212,9 +211,4 @@ impl Datagen {
         })?;
         self.generate(guests, Some(&entrant), output.as_ref(), monitor)
     }
-}
-
-/// Whether a static evaluation can be expected to know the worth of a position whose best move is `best`.
-pub(super) fn is_quiet(board: &Board, best: Move) -> bool {
-    !board.in_check() && !board.is_noisy(best)
 }

@@ -13,8 +13,7 @@ use tabia_board::{Board, MoveSet};
 use tabia_eval::Score;
 
 use self::note::{Counts, Digest, Note};
-use super::datagen::is_quiet;
-use super::sample::centipawns;
+use super::sample::{centipawns, is_quiet};
 use super::source::Source;
 use super::teacher::Teacher;
 use super::{Record, Sample, SideResult, Skipped};

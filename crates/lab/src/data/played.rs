@@ -3,8 +3,7 @@
 use tabia_board::{Board, Color, Move};
 use tabia_formats::pgn::{Element, Game, GameResult};
 
-use super::datagen::is_quiet;
-use super::sample::centipawns;
+use super::sample::{centipawns, is_quiet};
 
 /// What match runners and servers write, in a tag or after the last move, of a game that play did not decide.
 const FORFEITS: [&str; 16] = [

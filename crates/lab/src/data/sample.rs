@@ -1,6 +1,6 @@
 //! One position to learn from.
 
-use tabia_board::Board;
+use tabia_board::{Board, Move};
 
 use crate::stats::side_result::SideResult;
 
@@ -34,4 +34,9 @@ impl Sample {
 /// `score`, if it is not a mate score.
 pub(crate) fn centipawns(score: i64) -> Option<i16> {
     i16::try_from(score).ok().filter(|score| (-Sample::MAX_SCORE..=Sample::MAX_SCORE).contains(score))
+}
+
+/// Whether a static evaluation can be expected to know the worth of a position whose best move is `best`.
+pub(super) fn is_quiet(board: &Board, best: Move) -> bool {
+    !board.in_check() && !board.is_noisy(best)
 }

@@ -3,6 +3,7 @@
 mod destination;
 mod error;
 mod history;
+#[cfg(feature = "data")]
 mod input;
 mod journal;
 mod lock;
@@ -16,6 +17,7 @@ pub use destination::is_same_file;
 pub(crate) use error::At;
 pub use error::JobError;
 pub(crate) use history::{Existing, History};
+#[cfg(feature = "data")]
 pub(crate) use input::open_sized;
 pub(crate) use journal::Journal;
 pub use memory::{MemoryError, check as check_memory};

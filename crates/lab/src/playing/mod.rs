@@ -1,5 +1,7 @@
 //! Games between engines, what their results show, and tuning by them.
 
+#[cfg(feature = "matches")]
 pub mod play;
+#[cfg(feature = "matches")]
 pub mod spsa;
 pub mod stats;

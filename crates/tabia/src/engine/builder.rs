@@ -5,30 +5,11 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use tabia_eval::Evaluator;
-use tabia_eval_machine::{Oracle, WeightsError};
-use tabia_search::{Policy, Searcher, TunableValues, TunableValuesError};
+use tabia_eval_machine::Oracle;
+use tabia_search::{Policy, Searcher, TunableValues};
 use tabia_uci::{Engine, EngineOption, Server};
 
-use super::{Evaluation, StockEvaluator};
-
-/// Why an engine could not be put together.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// The weights do not fit the oracle.
-    #[error(transparent)]
-    Weights(#[from] WeightsError),
-    /// The values do not fit the engine's tunables.
-    #[error("tunables: {0}")]
-    Tunables(#[from] TunableValuesError),
-    /// The bytes that were embedded are no network.
-    #[cfg(feature = "nnue")]
-    #[error("EVALFILE: {0}")]
-    Network(#[from] tabia_nnue::LoadError),
-    /// A network was chosen, and there is none.
-    #[error("no network is built in, and none has been loaded")]
-    NoNetwork,
-}
+use super::{BuildError, Evaluation, StockEvaluator};
 
 /// Something, with the UCI options that change it.
 type WithOptions<T> = (T, Vec<EngineOption<T>>);

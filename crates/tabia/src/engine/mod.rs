@@ -34,6 +34,7 @@
 //! ```
 
 mod builder;
+mod error;
 mod evaluation;
 #[cfg(feature = "nnue")]
 mod network_options;
@@ -42,7 +43,8 @@ mod stock;
 #[cfg(feature = "syzygy")]
 mod syzygy;
 
-pub use builder::{BuildError, EngineBuilder};
+pub use builder::EngineBuilder;
+pub use error::BuildError;
 pub use evaluation::Evaluation;
 pub use stock::StockEvaluator;
 #[doc(inline)]

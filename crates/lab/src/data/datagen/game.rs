@@ -6,8 +6,8 @@ use tabia_board::{Game, Move};
 use tabia_eval::Evaluator;
 use tabia_search::{Limits, Searcher};
 
-use super::is_quiet;
 use crate::Monitor;
+use crate::data::sample::is_quiet;
 use crate::data::{Record, Sample, viriformat};
 use crate::play::{Adjudication, Choice, Fault, GameSetup, Pace, Player, Turn};
 

@@ -7,8 +7,7 @@ use tabia_board::{Board, Color, IllegalMoveError, Move};
 use tabia_eval::Score;
 
 use super::packing;
-use crate::data::datagen::is_quiet;
-use crate::data::sample::centipawns;
+use crate::data::sample::{centipawns, is_quiet};
 use crate::data::{Sample, SideResult};
 
 /// A start, legal moves with their scores, and a result.

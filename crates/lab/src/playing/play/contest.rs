@@ -25,10 +25,10 @@ const DEFAULT_PAIRS: u64 = 100;
 /// A match between two entrants. Each opening is played twice, with the colours reversed.
 #[derive(Clone, Debug)]
 pub struct Match {
-    pub(super) referee: Referee,
+    referee: Referee,
     pub(crate) pairs: Option<u64>,
     pub(crate) sprt: Option<Sprt>,
-    pub(super) book: Option<Book>,
+    book: Option<Book>,
     pub(crate) seed: u64,
     pub(crate) concurrency: usize,
     pub(crate) pgn: Option<PathBuf>,
@@ -129,7 +129,7 @@ impl Match {
         monitor: &Monitor,
         mut on_pair: impl FnMut(&Standing),
     ) -> Result<Standing, JobError> {
-        let plan = Plan::new(self, entrants.each_ref().map(|entrant| entrant.name.clone()));
+        let plan = self.plan(entrants.each_ref().map(|entrant| entrant.name.clone()));
         let [first, second] = &mut entrants;
         let table = || Ok(Table::new([self.seat(first, monitor)?, self.seat(second, monitor)?]));
         let tables = job::workers(self.concurrency, table)?;
@@ -163,6 +163,10 @@ impl Match {
             Ok(if self.is_settled(&scorer) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         Ok(scorer.standing)
+    }
+
+    pub(crate) fn plan(&self, names: [String; 2]) -> Plan<'_> {
+        Plan::new(self.referee.clone(), self.book.as_ref(), self.seed, names)
     }
 
     /// The files that the games are made from.

@@ -5,7 +5,7 @@ use tabia_eval_machine::MachineEvaluator;
 use tabia_search::{Limits, Searcher};
 
 use super::referee::{Played, Referee};
-use super::{Adjudication, Book, Fault, GameFault, Match, Seat, random_opening};
+use super::{Adjudication, Book, Fault, GameFault, Seat, random_opening};
 use crate::stats::side_result::SideResult;
 use crate::{JobError, Monitor, job};
 
@@ -36,22 +36,27 @@ pub(crate) struct Finished {
 
 /// What all threads know of the match.
 pub(crate) struct Plan<'a> {
-    setup: &'a Match,
+    book: Option<&'a Book>,
+    seed: u64,
     referee: Referee,
     names: [String; 2],
     book_order: Vec<usize>,
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(setup: &'a Match, mut names: [String; 2]) -> Self {
-        let mut referee = setup.referee.clone();
-        referee.chess960 |= setup.book.as_ref().is_some_and(Book::needs_chess960);
+    pub(super) fn new(
+        mut referee: Referee,
+        book: Option<&'a Book>,
+        seed: u64,
+        mut names: [String; 2],
+    ) -> Self {
+        referee.chess960 |= book.is_some_and(Book::needs_chess960);
         if names[0] == names[1] {
             names[1] += " (2)";
         }
-        let mut book_order: Vec<_> = (0..setup.book.as_ref().map_or(0, Book::len)).collect();
-        book_order.sort_by_cached_key(|&index| job::random_for(setup.seed, index as u64).u64(..));
-        Self { setup, referee, names, book_order }
+        let mut book_order: Vec<_> = (0..book.map_or(0, Book::len)).collect();
+        book_order.sort_by_cached_key(|&index| job::random_for(seed, index as u64).u64(..));
+        Self { book, seed, referee, names, book_order }
     }
 
     /// What must not change when the job is resumed, besides the players.
@@ -59,21 +64,21 @@ impl<'a> Plan<'a> {
         let Referee { pace, chess960, adjudication, .. } = &self.referee;
         [
             format!("limit {pace}"),
-            self.setup.book.as_ref().map_or("random openings".into(), Book::identity),
-            format!("seed {}", self.setup.seed),
+            self.book.map_or("random openings".into(), Book::identity),
+            format!("seed {}", self.seed),
             format!("chess960 {chess960}"),
             adjudication.map_or("no adjudication".into(), Adjudication::identity),
         ]
     }
 
     pub(crate) fn opening(&self, table: &mut Table<'_>, pair: u64) -> Game {
-        if let Some(book) = &self.setup.book {
+        if let Some(book) = self.book {
             return book.opening(self.book_order[(pair % book.len() as u64) as usize]);
         }
         let judge = table.judge.get_or_insert_with(Searcher::default);
         judge.clear();
         let score = |game: &Game| judge.search(game, &Limits::new().nodes(JUDGE_NODES)).score();
-        let mut random = job::random_for(self.setup.seed, pair);
+        let mut random = job::random_for(self.seed, pair);
         random_opening::balanced(&mut random, self.referee.chess960, BALANCE, score)
     }
 

@@ -10,13 +10,16 @@ const MAX_COLUMNS: usize = 3;
 
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-/// A chart for each parameter, as their units have nothing in common.
-pub(super) fn plot(summary: &SpsaSummary) -> String {
-    let mut svg = String::new();
-    draw_all(summary, &mut svg).expect("drawing into a string cannot fail");
-    svg
+impl SpsaSummary {
+    /// An SVG picture with a chart of each parameter's path.
+    pub fn plot(&self) -> String {
+        let mut svg = String::new();
+        draw_all(self, &mut svg).expect("drawing into a string cannot fail");
+        svg
+    }
 }
 
+/// A chart for each parameter, as their units have nothing in common.
 fn draw_all(summary: &SpsaSummary, svg: &mut String) -> Drawn {
     let columns = summary.paths().len().clamp(1, MAX_COLUMNS);
     let rows = summary.paths().len().div_ceil(columns).max(1);

@@ -34,7 +34,7 @@ impl Spsa {
         let mut tables = job::workers(self.games.concurrency, || Ok(Table::new([seat()?, seat()?])))?;
         let parameters = self.select(&mut tables[0].seats[0]).map_err(JobError::Settings)?;
         let mut summary = SpsaSummary::new(parameters.clone(), &tables[0].seats[0].player.preset());
-        let plan = Plan::new(&self.games, [(); 2].map(|()| entrant.name.clone()));
+        let plan = self.games.plan([(); 2].map(|()| entrant.name.clone()));
         let run = Run { spsa: self, plan, name: &entrant.name, parameters: &parameters };
         // A range that the engine does not take is better found now than hours into the run.
         run.set(&mut tables[0].seats[0], parameters.iter().map(|parameter| parameter.min))?;

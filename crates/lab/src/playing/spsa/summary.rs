@@ -66,12 +66,6 @@ impl SpsaSummary {
         tuned.chain(self.fixed.iter().cloned()).collect()
     }
 
-    /// An SVG picture with a chart of each parameter's path.
-    #[cfg(feature = "plot")]
-    pub fn plot(&self) -> String {
-        super::plot::plot(self)
-    }
-
     pub(super) fn latest(&self) -> impl Iterator<Item = (&Parameter, f64)> {
         self.paths().map(|(parameter, path)| (parameter, path[path.len() - 1]))
     }
