@@ -3,8 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::layout::{Layout, MAX_WIDTH};
-use crate::limits::{MAX_OUTPUT_WEIGHT, MAX_SIZE};
+use crate::layout::{HIDDEN_ONE, Layout, MAX_WIDTH};
+
+/// The most bytes in a file.
+pub(crate) const MAX_SIZE: usize = 256 << 20;
+/// The largest output weight of a starter network, whose product with an activation fits 16 bits.
+pub(crate) const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 
 /// Why there is no network. Neurons and weights are counted from 0.
 #[derive(Debug, thiserror::Error)]
@@ -84,6 +88,34 @@ pub enum LoadError {
     /// The file's header is damaged, or disagrees with the weights or with a layout that was stated.
     #[error(transparent)]
     Header(#[from] HeaderError),
+    /// There is no header and no layout. The weights are not those of a starter network, and these layouts fit them.
+    #[error(
+        "the file has no header and is no starter network, so it needs its layout. These fit it best: {}",
+        Vec::from_iter(.0.iter().map(|layout| format!("\"{layout}\""))).join("; ")
+    )]
+    Unclear(Vec<Layout>),
+    /// There is no header and no layout, and the better a position is, the lower its score.
+    #[error(
+        "the network prefers less material, so it likely has the opponent's weights first, which no layout reads"
+    )]
+    Reversed,
+    /// The network is for an author's own inputs, with this name and count, and they were not given.
+    #[error(
+        "the network is for the inputs {0}, so only a program that has those can load it, by `Network::load_with`"
+    )]
+    UnknownInputs(String),
+    /// The inputs of this name were given, and no header says that the network is for them.
+    #[error("the file has no header that names the inputs {0}")]
+    OtherInputs(String),
+    /// The weights to quantise are not as many as the layout has, or it states no width.
+    #[error("there are {actual} weights, and the layout, which must state its width, has {expected}")]
+    #[non_exhaustive]
+    WeightCount {
+        /// How many were given.
+        actual: usize,
+        /// How many it has.
+        expected: usize,
+    },
 }
 
 fn advice(lead: &str, bytes: usize) -> String {

@@ -1,16 +1,16 @@
 //! Following a search with a stack of accumulators.
 
 use std::fmt;
-use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
-use tabia_board::{Board, Color};
+use fearless_simd::Level;
+use tabia_board::Board;
 use tabia_eval::{Evaluator, Score, Stamp, Step};
 
-use crate::Network;
-use crate::feature::{Change, View};
+use crate::accumulator::Accumulator;
+use crate::network::Network;
+use crate::position::Position;
 use crate::refresh::RefreshCache;
-use crate::simd::{self, Block};
+use crate::simd;
 
 /// Evaluates with a [`Network`].
 ///
@@ -18,37 +18,21 @@ use crate::simd::{self, Block};
 /// asked about, whether or not the pushed moves led to it.
 pub struct NetworkEvaluator {
     network: Network,
-    level: Level,
     percent: u16,
-    /// The line from the root to the current position; never empty.
+    /// The line from the root, and then spare plies that are kept for their memory. It is never empty.
     plies: Vec<Ply>,
-    /// White's and Black's for each ply, end to end. It grows when needed and is kept.
-    accumulators: Vec<Block>,
+    /// The current ply.
+    top: usize,
+    /// How many plies from the root on have their accumulators up to date: at least 1, and at most `top + 1`.
+    ready: usize,
     cache: RefreshCache,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Ply {
-    key: u64,
-    /// From the ply before.
-    change: Change,
-    views: [View; 2],
-    accumulators: [Accumulator; 2],
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Accumulator {
-    Ready,
-    /// It will be that of the ply before, with this ply's change.
-    Pending,
-    /// It must be refreshed: the king has changed the view, or no move led here.
-    Unknown,
-}
-
-impl Ply {
-    fn unknown(key: u64, views: [View; 2]) -> Self {
-        Self { key, change: Change::Null, views, accumulators: [Accumulator::Unknown; 2] }
-    }
+    accumulator: Accumulator,
+    /// The position, if the search went on from here without asking for a score.
+    waiting: Position,
 }
 
 impl NetworkEvaluator {
@@ -62,17 +46,16 @@ impl NetworkEvaluator {
         Self::on(Level::fallback(), network)
     }
 
-    /// One for each instruction set that this processor has, for tests.
-    #[doc(hidden)]
+    /// One for each set of [instructions](Self::instructions) that this processor has, the fastest first, to test or
+    /// measure them against each other.
     pub fn on_every_path(network: &Network) -> Vec<Self> {
         simd::all(Level::new()).map(|(_, level)| Self::on(level, network.clone())).collect()
     }
 
     fn on(level: Level, network: Network) -> Self {
-        let start = Board::start();
-        let plies = vec![Ply::unknown(start.key(), network.weights.transformer.views(&start))];
-        let cache = RefreshCache::new(&network.weights);
-        Self { network, level, percent: 100, plies, accumulators: Vec::new(), cache }
+        let start = Position::from(&Board::start());
+        let plies = vec![Ply { accumulator: Accumulator::on(level, &network, &start), waiting: start }];
+        Self { network, percent: 100, plies, top: 0, ready: 1, cache: RefreshCache::new() }
     }
 
     /// Gives so many percent of the network's scores, to fit them to the search's margins. This is the UCI option
@@ -89,99 +72,86 @@ impl NetworkEvaluator {
 
     /// The name of the instructions in use, such as `AVX-512`, `AVX2`, `NEON` or `portable`.
     pub fn instructions(&self) -> &'static str {
-        simd::name(self.level)
+        simd::name(self.plies[0].accumulator.level)
     }
 
-    #[inline(always)]
-    fn evaluate_with(&mut self, simd: impl Simd, board: &Board) -> Score {
-        let (top, len) = (self.plies.len() - 1, self.network.weights.transformer.len());
-        if self.accumulators.len() < 2 * (top + 1) * len {
-            self.accumulators.resize(2 * (top + 1) * len, Block::default());
-        }
-        if self.plies[top].key != board.key() {
-            self.plies[top] = Ply::unknown(board.key(), self.network.weights.transformer.views(board));
-        }
-        for side in Color::ALL {
-            self.catch_up(simd, side, board);
-        }
-        let mover = board.side_to_move();
-        let accumulators =
-            [mover, !mover].map(|side| &self.accumulators[(2 * top + side.index()) * len..][..len]);
-        let centipawns = self.network.weights.head.centipawns(simd, accumulators, board.occupied().len());
-        let scaled = centipawns.saturating_mul(self.percent.into()) / 100;
-        Score::new(scaled.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
-    }
-
-    /// Makes a side's accumulator ready for the last ply, which is of `board`.
-    #[inline(always)]
-    fn catch_up(&mut self, simd: impl Simd, side: Color, board: &Board) {
-        let (transformer, top, index) =
-            (&self.network.weights.transformer, self.plies.len() - 1, side.index());
-        let (len, view) = (transformer.len(), (side, self.plies[top].views[index]));
-        let last = self.plies.iter().rposition(|ply| ply.accumulators[index] != Accumulator::Pending);
-        if let Some(ready) = last.filter(|&last| self.plies[last].accumulators[index] == Accumulator::Ready) {
-            for number in ready + 1..=top {
-                let (before, after) =
-                    self.accumulators[(2 * (number - 1) + index) * len..].split_at_mut(2 * len);
-                transformer.update(simd, view, self.plies[number].change, &before[..len], &mut after[..len]);
-                self.plies[number].accumulators[index] = Accumulator::Ready;
+    /// Brings the plies that were passed over up to date, since their other children will need them too.
+    #[inline(never)]
+    fn catch_up(&mut self) {
+        for ply in self.ready..self.top {
+            if let [parent, own] = &mut self.plies[ply - 1..=ply] {
+                own.accumulator.update(&parent.accumulator, &own.waiting, &mut self.cache);
             }
-        } else {
-            let sums = self.cache.refresh(simd, transformer, view, board);
-            self.accumulators[(2 * top + index) * len..][..len].copy_from_slice(sums);
-            self.plies[top].accumulators[index] = Accumulator::Ready;
         }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.plies.push(self.plies[0].clone());
     }
 }
 
 impl Evaluator for NetworkEvaluator {
     fn evaluate(&mut self, board: &Board) -> Score {
-        dispatch!(self.level, simd => self.evaluate_with(simd, board))
+        if self.ready < self.top {
+            self.catch_up();
+        }
+        let (position, (line, rest)) = (Position::from(board), self.plies.split_at_mut(self.top));
+        let accumulator = &mut rest[0].accumulator;
+        if self.ready <= self.top || *accumulator.position() != position {
+            match line.last() {
+                Some(parent) => accumulator.update(&parent.accumulator, &position, &mut self.cache),
+                None => accumulator.refresh(&position, &mut self.cache),
+            }
+        }
+        self.ready = self.top + 1;
+        let scaled = i64::from(accumulator.evaluate()) * i64::from(self.percent) / 100;
+        Score::new(scaled.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
     }
 
     fn prepare(&mut self, root: &Board) -> Stamp {
-        self.plies.truncate(1);
+        (self.top, self.ready) = (0, 1);
         // Every other accumulator will come from the root's.
-        self.evaluate(root);
+        self.plies[0].accumulator.refresh(&root.into(), &mut self.cache);
         self.network.weights.stamp.with_number(self.percent.into())
     }
 
     #[inline]
     fn push(&mut self, step: &Step<'_>) {
-        let views = self.network.weights.transformer.views(step.after());
-        let last = self.plies.last().filter(|last| last.key == step.before().key());
-        let accumulators = [0, 1].map(|side| {
-            let follows = last.is_some_and(|last| last.views[side] == views[side]);
-            if follows { Accumulator::Pending } else { Accumulator::Unknown }
-        });
-        self.plies.push(Ply { key: step.after().key(), change: Change::of(step), views, accumulators });
+        if self.ready <= self.top {
+            self.plies[self.top].waiting = step.before().into();
+        }
+        self.top += 1;
+        if self.top == self.plies.len() {
+            self.grow();
+        }
     }
 
     #[inline]
     fn pop(&mut self) {
-        if self.plies.len() > 1 {
-            self.plies.pop();
-        }
+        self.top = self.top.saturating_sub(1);
+        self.ready = self.ready.min(self.top + 1);
     }
 }
 
 impl Clone for NetworkEvaluator {
     fn clone(&self) -> Self {
-        let mut clone = Self::portable(self.network.clone());
-        clone.clone_from(self);
-        clone
+        let plies = self.plies[..=self.top].to_vec();
+        Self { network: self.network.clone(), plies, cache: RefreshCache::new(), ..*self }
     }
 
     /// Copies the accumulators of the current line alone, into the memory that is already there.
     fn clone_from(&mut self, source: &Self) {
-        let Self { network, level, percent, plies, accumulators, cache: _ } = source;
-        if !Arc::ptr_eq(&self.network.weights, &network.weights) {
-            self.cache = RefreshCache::new(&network.weights);
+        let Self { network, percent, plies, top, ready, cache: _ } = source;
+        if self.instructions() != source.instructions() {
+            self.plies.clear();
         }
-        (self.network, self.level, self.percent) = (network.clone(), *level, *percent);
-        self.plies.clone_from(plies);
-        let in_use = accumulators.len().min(2 * plies.len() * network.weights.transformer.len());
-        accumulators[..in_use].clone_into(&mut self.accumulators);
+        (self.network, self.percent, self.top, self.ready) = (network.clone(), *percent, *top, *ready);
+        for (own, ply) in self.plies.iter_mut().zip(&plies[..=*top]) {
+            own.accumulator.clone_from(&ply.accumulator);
+            own.waiting = ply.waiting;
+        }
+        self.plies.extend(plies[..=*top].iter().skip(self.plies.len()).cloned());
     }
 }
 

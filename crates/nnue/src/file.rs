@@ -1,175 +1,104 @@
-//! Reading and checking the weights of a bare file, as bullet saves it.
-//!
-//! It is each layer's weights and then its biases, little-endian, with padding to a multiple of 64 bytes.
+//! A network with the bytes that it was read from.
 
-use tabia_eval::Stamp;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::head::{Dense, Head};
-use crate::layout::{MAX_WIDTH, Number, Tensor};
-use crate::limits::MAX_OUTPUT_WEIGHT;
-use crate::simd::{Block, LANES};
-use crate::transformer::Transformer;
-use crate::{Layout, LoadError, header};
+use crate::error::{LoadError, MAX_SIZE};
+use crate::header;
+use crate::inputs::Inputs;
+use crate::layout::Layout;
+use crate::network::{Network, read_file};
+use crate::stored::Stored;
 
-pub(crate) struct Weights {
-    /// It states the width.
-    pub(crate) layout: Layout,
-    pub(crate) transformer: Transformer,
-    pub(crate) head: Head,
-    pub(crate) stamp: Stamp,
+/// A network together with its weights as they are stored, for a program that trains or converts networks.
+#[derive(Clone)]
+pub struct NetworkFile {
+    network: Network,
+    bare: Vec<u8>,
 }
 
-/// The width of a file of so many bytes. Any size is near that of some width, so one that is not stated must be a
-/// multiple of 16.
-fn width_for(layout: &Layout, bytes: usize) -> Result<usize, LoadError> {
-    let width = layout.nearest_width(bytes, 16);
-    let wrong = || LoadError::WrongLayout { layout: Box::new(layout.clone()), bytes };
-    if layout.fits(width, bytes) { Ok(width) } else { Err(wrong()) }
-}
-
-/// Reads a file that has no header and no stated layout.
-pub(crate) fn parse_starter(bytes: &[u8]) -> Result<Weights, LoadError> {
-    let layout = Layout::default();
-    let width = width_for(&layout, bytes.len()).map_err(|_| {
-        let is_beyond = bytes.len() > layout.padded_size(MAX_WIDTH);
-        let is_hopeless = is_beyond && Layout::shapes_of_size(bytes.len()).is_none();
-        if is_hopeless { LoadError::TooLarge } else { LoadError::Size(bytes.len()) }
-    })?;
-    let outputs = bytes[..layout.size(width)].as_chunks().0.iter().rev().skip(1).take(2 * width).rev();
-    let mut outputs = outputs.map(|&weight| i16::from_le_bytes(weight)).enumerate();
-    match outputs.find(|(_, weight)| !(-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight)) {
-        Some((index, weight)) => Err(LoadError::OutputOverflow { index, weight }),
-        None => parse(bytes, &layout),
-    }
-}
-
-pub(crate) fn parse(bytes: &[u8], layout: &Layout) -> Result<Weights, LoadError> {
-    let width = width_for(layout, bytes.len())?;
-    let (layout, bytes) = (layout.with_width(width), &bytes[..layout.size(width)]);
-    let stored = Stored::all(bytes, &layout, width);
-    let (qa, qb) = (f64::from(layout.qa), f64::from(layout.qb));
-    // Each half of a pairwise layer, and each side's share of a row after it, begins a block of its own.
-    let part = if layout.is_pairwise { width / 2 } else { width };
-
-    let [[features, biases], [weights, next_biases], later @ ..] = &stored[..] else {
-        unreachable!("a layout has two layers or more")
-    };
-    let transformer =
-        Transformer::new(&layout, features.blocks(qa, false, part)?, biases.blocks(qa, false, part)?)?;
-    let rows = weights.blocks(qb, true, part)?;
-    let head = if later.is_empty() {
-        let biases = (0..next_biases.outputs).map(|index| next_biases.whole::<i32>(index, qa * qb));
-        Head::single(&layout, rows, biases.collect::<Result<_, _>>()?)
-    } else {
-        let dense = |[weights, biases]: &[Stored<'_>; 2]| {
-            let (inputs, neurons) = (weights.inputs, weights.outputs / layout.output_buckets);
-            // For each bucket, a row for each input.
-            let places = (0..inputs * weights.outputs).map(|place| {
-                weights
-                    .index(place / neurons % inputs, place / (neurons * inputs) * neurons + place % neurons)
-            });
-            Ok(Dense {
-                weights: weights.reals(places, 1.0)?,
-                biases: biases.reals(0..biases.outputs, 1.0)?,
-                neurons,
-            })
-        };
-        let later = later.iter().map(dense).collect::<Result<_, LoadError>>()?;
-        Head::layered(&layout, rows, next_biases.reals(0..next_biases.outputs, qa * qb)?, later)
-    };
-    let stamp = Stamp::default().with_name(&layout.to_string()).with_number(header::checksum(bytes));
-    Ok(Weights { layout, transformer, head, stamp })
-}
-
-/// A tensor in a file. Biases have one input.
-struct Stored<'a> {
-    tensor: Tensor,
-    place: (usize, usize),
-    bytes: &'a [u8],
-    inputs: usize,
-    outputs: usize,
-}
-
-impl<'a> Stored<'a> {
-    fn all(mut bytes: &'a [u8], layout: &Layout, width: usize) -> Vec<[Self; 2]> {
-        let layers = layout.dimensions(width).zip(&layout.tensors).enumerate();
-        Vec::from_iter(layers.map(|(layer, ((inputs, outputs), tensors))| {
-            [(0, inputs), (1, 1)].map(|(part, inputs)| {
-                let tensor: Tensor = tensors[part];
-                let own;
-                (own, bytes) = bytes.split_at(inputs * outputs * tensor.number.size());
-                Self { tensor, place: (layer, part), bytes: own, inputs, outputs }
-            })
-        }))
+impl NetworkFile {
+    /// Reads a file as [`Network::load`] does, or with a layout as [`Network::load_as`] does. `inputs` serve if the
+    /// network is for them.
+    ///
+    /// # Errors
+    /// As those.
+    pub fn open(
+        path: impl AsRef<Path>,
+        layout: Option<&Layout>,
+        inputs: Option<Arc<dyn Inputs>>,
+    ) -> Result<Self, LoadError> {
+        read_file(path.as_ref(), |bytes| Self::from_bytes(bytes, layout, inputs))
     }
 
-    #[inline]
-    fn index(&self, input: usize, output: usize) -> usize {
-        if self.tensor.is_transposed { output * self.inputs + input } else { input * self.outputs + output }
-    }
-
-    /// What stands for 1 in the file, where `usual` does for integers.
-    fn one(&self, usual: f64) -> f64 {
-        let implied = if self.tensor.number == Number::F32 { 1.0 } else { usual };
-        self.tensor.scale.map_or(implied, f64::from)
-    }
-
-    /// A number, scaled so that `one` stands for 1.
-    #[inline]
-    fn whole<T: TryFrom<i64>>(&self, index: usize, one: f64) -> Result<T, LoadError> {
-        let value = self.tensor.number.read(self.bytes, index);
-        let scaled = (value * (one / self.one(one))).round();
-        T::try_from(scaled as i64).ok().filter(|_| !scaled.is_nan()).ok_or_else(|| self.out_of_range(index))
-    }
-
-    /// A row for each neuron or for each input, with each `part` of a row padded to whole blocks by zeros.
-    fn blocks(&self, one: f64, is_by_neuron: bool, part: usize) -> Result<Box<[Block]>, LoadError> {
-        let (rows, length) =
-            if is_by_neuron { (self.outputs, self.inputs) } else { (self.inputs, self.outputs) };
-        let is_as_stored =
-            self.tensor == Tensor { number: Number::I16, scale: None, is_transposed: is_by_neuron };
-        let starts = (0..length)
-            .step_by(part)
-            .flat_map(|start| (start..start + part).step_by(LANES).map(move |first| (first, start + part)));
-        let mut blocks = Vec::with_capacity(rows * starts.clone().count());
-        for row in 0..rows {
-            for (first, end) in starts.clone() {
-                let mut block = Block::default();
-                if is_as_stored {
-                    let stored = &self.bytes.as_chunks().0[row * length..][first..end];
-                    block
-                        .0
-                        .iter_mut()
-                        .zip(stored)
-                        .for_each(|(number, &bytes)| *number = i16::from_le_bytes(bytes));
-                } else {
-                    for (number, column) in block.0.iter_mut().zip(first..end) {
-                        let index =
-                            if is_by_neuron { self.index(column, row) } else { self.index(row, column) };
-                        *number = self.whole(index, one)?;
-                    }
-                }
-                blocks.push(block);
-            }
+    /// The same for the bytes of a file.
+    ///
+    /// # Errors
+    /// As [`Network::from_bytes`] or [`Network::from_bytes_as`].
+    pub fn from_bytes(
+        mut bytes: Vec<u8>,
+        layout: Option<&Layout>,
+        inputs: Option<Arc<dyn Inputs>>,
+    ) -> Result<Self, LoadError> {
+        let network = Network::read(&bytes, layout, inputs)?;
+        if header::is_present(&bytes) {
+            bytes.drain(..bytes.len() - header::read(&bytes)?.1.len());
         }
-        Ok(blocks.into())
+        Ok(Self { network, bare: bytes })
     }
 
-    /// The numbers with these indices, scaled so that 1 stands for 1.
-    fn reals(&self, indices: impl Iterator<Item = usize>, usual: f64) -> Result<Box<[f32]>, LoadError> {
-        /// Far above any trained weight.
-        const MOST: f64 = 10_000.0;
-        let real = |index| {
-            let value = self.tensor.number.read(self.bytes, index) / self.one(usual);
-            if value.abs() <= MOST { Ok(value as f32) } else { Err(self.out_of_range(index)) }
-        };
-        indices.map(real).collect()
+    /// Rounds [real weights](Self::weights) to the types and scales of a layout, which must state its width.
+    ///
+    /// # Errors
+    /// If there are too many or too few for the layout, or if some are too large for it.
+    pub fn quantise(layout: &Layout, weights: &[f32]) -> Result<Self, LoadError> {
+        let width = layout.width.unwrap_or_default();
+        let expected = layout.dimensions(width).map(|(inputs, outputs)| (inputs + 1).saturating_mul(outputs));
+        let expected = expected.fold(0, usize::saturating_add);
+        if layout.size(width) > MAX_SIZE {
+            return Err(LoadError::TooLarge);
+        } else if layout.width.is_none() || weights.len() != expected {
+            return Err(LoadError::WeightCount { actual: weights.len(), expected });
+        }
+        let blank = vec![0; layout.padded_size(width)];
+        let (mut bare, mut start, mut weights) = (blank.clone(), 0, weights.iter());
+        for stored in Stored::layers(&blank, layout, 0).as_flattened() {
+            for (index, &weight) in stored.usual_order().zip(&mut weights) {
+                stored.write(&mut bare[start..], index, weight)?;
+            }
+            start += stored.bytes.len();
+        }
+        let whole = [&header::write(layout, &bare)[..], &bare].concat();
+        Ok(Self { network: Network::read(&whole, Some(layout), None)?, bare })
     }
 
-    #[cold]
-    fn out_of_range(&self, index: usize) -> LoadError {
-        let (tensor, value) =
-            (Tensor::name(self.place.0, self.place.1), self.tensor.number.read(self.bytes, index));
-        LoadError::OutOfRange { tensor, index, value }
+    /// The network.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// Each layer's weights and then its biases, scaled so that 1 stands for 1. The first layer's lie a feature at a
+    /// time. The others' lie a neuron at a time, and the neurons an output bucket at a time.
+    pub fn weights(&self) -> Vec<f32> {
+        let layers = Stored::layers(&self.bare, self.network.layout(), 0);
+        let tensors = layers.as_flattened().iter();
+        tensors.flat_map(|stored| stored.usual_order().map(|index| stored.value(index) as f32)).collect()
+    }
+
+    /// The file without a header, as bullet would write it.
+    pub fn bare(&self) -> &[u8] {
+        &self.bare
+    }
+
+    /// The file with a header.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [&header::write(self.network.layout(), &self.bare)[..], &self.bare].concat()
+    }
+}
+
+impl fmt::Debug for NetworkFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("NetworkFile").field("network", &self.network).finish_non_exhaustive()
     }
 }

@@ -1,14 +1,15 @@
 //! The header that makes a file describe itself. The bare file follows it unchanged.
 //!
 //! It is four lines of text: the title with the version, the layout, the length and XXH64 of the weights, and the
-//! XXH64 of those three lines.
+//! XXH64 of those three lines. Version 2 has more words for the layout, and is written only where they are needed.
 
 use twox_hash::XxHash64;
 
-use crate::{HeaderError, Layout};
+use crate::error::HeaderError;
+use crate::layout::Layout;
 
 const TITLE: &str = "tabia-network ";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_LENGTH: usize = 1024;
 
 pub(crate) fn checksum(bytes: &[u8]) -> u64 {
@@ -17,7 +18,8 @@ pub(crate) fn checksum(bytes: &[u8]) -> u64 {
 
 /// The header for these weights. The layout must state the width.
 pub(crate) fn write(layout: &Layout, weights: &[u8]) -> Vec<u8> {
-    let lines = format!("{TITLE}{VERSION}\n{layout}\n{} {:016x}\n", weights.len(), checksum(weights));
+    let version = if layout.has_first_words_only() { 1 } else { VERSION };
+    let lines = format!("{TITLE}{version}\n{layout}\n{} {:016x}\n", weights.len(), checksum(weights));
     format!("{lines}{:016x}\n", checksum(lines.as_bytes())).into_bytes()
 }
 
@@ -37,7 +39,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<(Layout, &[u8]), HeaderError> {
     if let Some(later) = version.filter(|&version| version > VERSION) {
         return Err(HeaderError::Version(later));
     }
-    let (Some(VERSION), Some(layout), Some(contents), Some(seal)) = (version, line(), line(), line()) else {
+    let (Some(1..), Some(layout), Some(contents), Some(seal)) = (version, line(), line(), line()) else {
         return Err(HeaderError::Damaged);
     };
     let sealed = title.len() + layout.len() + contents.len() + 3;

@@ -13,8 +13,11 @@
 //! # Ok::<(), tabia_nnue::LoadError>(())
 //! ```
 //!
+//! An engine with a board and a search of its own keeps an [`Accumulator`] for each ply instead, and gives it each
+//! [`Position`] as bitboards. To show a network something other than pieces on squares, implement [`Inputs`].
+//!
 //! It reads what the trainer bullet writes. The starter network, (768 → N) × 2 → 1 with a squared clipped ReLU,
-//! needs nothing more. For king buckets, output buckets, more layers, or another activation or quantisation, give
+//! needs nothing more. For king buckets, output buckets, more layers or another quantisation, give
 //! [`Network::load_as`] a [`Layout`], or put that into the file's header once with [`Network::add_header`].
 //!
 //! It uses the processor's widest vectors, from AVX-512 down to SSE2, NEON or WebAssembly's, and all give the same
@@ -22,26 +25,30 @@
 
 #![forbid(unsafe_code)]
 
+mod accumulator;
 mod error;
 mod evaluator;
-mod feature;
 mod file;
+mod fit;
 mod head;
 mod header;
+mod inputs;
 mod layout;
-mod limits;
 mod network;
-mod odds;
-mod quantised;
+mod position;
 mod refresh;
 mod simd;
+mod stored;
 mod transformer;
+mod weights;
 
+pub use accumulator::Accumulator;
 pub use error::{HeaderError, LoadError};
 pub use evaluator::NetworkEvaluator;
-#[doc(hidden)] // For the trainer, which is of the same version.
-pub use feature::View;
-#[doc(hidden)]
-pub use layout::{CENTIPAWNS, HIDDEN_ONE, OUTPUT_ONE};
-pub use layout::{Layout, ParseLayoutError};
+pub use file::NetworkFile;
+pub use inputs::{Changes, Inputs, InputsError, PieceSquares, Threats, check_inputs};
+pub use layout::{Activation, Layout, ParseLayoutError};
 pub use network::Network;
+pub use position::{Position, PositionError};
+pub use refresh::RefreshCache;
+pub use tabia_board::{Bitboard, Color, Piece, PieceKind, Square};

@@ -1,4 +1,4 @@
-//! The weights.
+//! A network, and the ways to load one.
 
 use std::fmt;
 use std::fs::File;
@@ -6,29 +6,46 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::file::Weights;
-use crate::limits::MAX_SIZE;
-use crate::{HeaderError, Layout, LoadError, file, header};
+use crate::error::{HeaderError, LoadError, MAX_SIZE};
+use crate::fit::{self, Fits};
+use crate::header;
+use crate::inputs::Inputs;
+use crate::layout::Layout;
+use crate::weights::Weights;
 
-/// A network whose weights are known not to overflow in any position. Clones share the weights.
+/// A network's weights. Clones share them.
+///
+/// The sums of its piece-square inputs are known not to overflow in any position.
 #[derive(Clone)]
 pub struct Network {
     pub(crate) weights: Arc<Weights>,
-    /// Whether it was read from a file with no header.
-    pub(crate) is_bare: bool,
+    source: Source,
+}
+
+/// Where the layout came from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Header,
+    /// It was stated, or is the starter network's.
+    Caller,
+    /// It fits the weights better than any other.
+    Trial,
 }
 
 impl Network {
     /// The most neurons that the hidden layer may have for each side: 8,192.
     pub const MAX_WIDTH: usize = crate::layout::MAX_WIDTH;
 
-    /// The network in the bytes of a file with a header, or else of bullet's starter network, whose size gives its
-    /// width. See [`warning`](Self::warning) for a bare file that may be of another kind.
+    /// The network in the bytes of a file with a header, or of a bare one with no buckets and no more layers.
+    ///
+    /// A bare file's size gives its width. It is tried on positions of known value, and is read as bullet's starter
+    /// network unless another activation, `qa` or mirroring clearly fits better. Show the [`warning`](Self::warning)
+    /// to whoever chose the file.
     ///
     /// # Errors
-    /// If the file is damaged, no network has its size, or the weights could overflow.
+    /// If the file is damaged, no network has its size, its layout is in doubt, or the weights could overflow.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        Self::parse(bytes, None)
+        Self::read(bytes, None, None)
     }
 
     /// The network in the bytes of a bare file, with or without its padding, as `layout` describes it.
@@ -36,7 +53,17 @@ impl Network {
     /// # Errors
     /// If the layout does not fit the file or is not that of its header, or as [`from_bytes`](Self::from_bytes).
     pub fn from_bytes_as(bytes: &[u8], layout: &Layout) -> Result<Self, LoadError> {
-        Self::parse(bytes, Some(layout))
+        Self::read(bytes, Some(layout), None)
+    }
+
+    /// The network in the bytes of a file whose header names these inputs of your own.
+    ///
+    /// # Errors
+    /// If it names others or none, or as [`from_bytes`](Self::from_bytes).
+    pub fn from_bytes_with(bytes: &[u8], inputs: impl Inputs) -> Result<Self, LoadError> {
+        let (name, inputs) = (inputs.name().to_owned(), Arc::new(inputs));
+        let network = header::is_present(bytes).then(|| Self::read(bytes, None, Some(inputs))).transpose()?;
+        network.filter(|network| network.layout().has_own_inputs()).ok_or(LoadError::OtherInputs(name))
     }
 
     /// The network in a file.
@@ -44,7 +71,7 @@ impl Network {
     /// # Errors
     /// A [`LoadError::File`], if the file cannot be read, or as [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::open(path.as_ref(), None).map(|(network, _)| network)
+        read_file(path.as_ref(), |bytes| Self::from_bytes(&bytes))
     }
 
     /// The network in a bare file, as `layout` describes it.
@@ -59,7 +86,15 @@ impl Network {
     /// # Errors
     /// A [`LoadError::File`], if the file cannot be read, or as [`from_bytes_as`](Self::from_bytes_as).
     pub fn load_as(path: impl AsRef<Path>, layout: &Layout) -> Result<Self, LoadError> {
-        Self::open(path.as_ref(), Some(layout)).map(|(network, _)| network)
+        read_file(path.as_ref(), |bytes| Self::from_bytes_as(&bytes, layout))
+    }
+
+    /// The network in a file whose header names these inputs of your own.
+    ///
+    /// # Errors
+    /// A [`LoadError::File`], if the file cannot be read, or as [`from_bytes_with`](Self::from_bytes_with).
+    pub fn load_with(path: impl AsRef<Path>, inputs: impl Inputs) -> Result<Self, LoadError> {
+        read_file(path.as_ref(), |bytes| Self::from_bytes_with(&bytes, inputs))
     }
 
     /// A bare file with a header put before it, so that it needs no layout. A file that has one stays as it is.
@@ -68,8 +103,8 @@ impl Network {
     /// As [`from_bytes_as`](Self::from_bytes_as).
     pub fn add_header(bytes: &[u8], layout: &Layout) -> Result<Vec<u8>, LoadError> {
         let network = Self::from_bytes_as(bytes, layout)?;
-        let header = if network.is_bare { header::write(network.layout(), bytes) } else { Vec::new() };
-        Ok([&header, bytes].concat())
+        let is_bare = network.source != Source::Header;
+        Ok([&if is_bare { header::write(network.layout(), bytes) } else { Vec::new() }, bytes].concat())
     }
 
     /// Tabia's own network, trained on positions that Stockfish scored. Each call reads it anew.
@@ -88,42 +123,75 @@ impl Network {
         &self.weights.layout
     }
 
-    /// The network in a file, and the file's bytes after any header. For the other crates, of the same version.
-    #[doc(hidden)]
-    pub fn open(path: &Path, layout: Option<&Layout>) -> Result<(Self, Vec<u8>), LoadError> {
-        let read = || {
-            let (file, mut bytes) = (File::open(path)?, Vec::new());
-            if file.metadata()?.len() > MAX_SIZE as u64 {
-                return Err(LoadError::TooLarge);
+    /// For a bare file: which layout it was found to have, or else which fits it clearly better than the one that it
+    /// was read with, or why its scores make no sense. Each call tries some layouts on 4,096 positions.
+    pub fn warning(&self) -> Option<String> {
+        let layout = self.layout();
+        match self.source {
+            Source::Header => None,
+            Source::Trial => Some(format!(
+                "the file has no header, and is read as \"{layout}\", which fits its weights best. \
+                 Its qb and scale cannot be told, and are taken to be the usual 64 and 400"
+            )),
+            Source::Caller => {
+                let cause = Fits::of(&self.weights).doubt()?;
+                let shapes = Layout::shapes_of_size(layout.padded_size(self.width()));
+                let shapes = shapes.map(|shapes| format!(". Its size fits {shapes}")).unwrap_or_default();
+                Some(format!("the network may be misread as \"{layout}\": {cause}{shapes}"))
             }
-            file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
-            let network = Self::parse(&bytes, layout)?;
-            if !network.is_bare {
-                bytes = header::read(&bytes)?.1.to_vec();
-            }
-            Ok((network, bytes))
-        };
-        read().map_err(|cause| LoadError::File(path.to_owned(), Box::new(cause)))
+        }
     }
 
-    fn parse(bytes: &[u8], stated: Option<&Layout>) -> Result<Self, LoadError> {
-        let is_bare = !header::is_present(bytes);
-        let weights = match stated {
-            _ if bytes.len() > MAX_SIZE => return Err(LoadError::TooLarge),
-            None if is_bare => file::parse_starter(bytes)?,
-            Some(layout) if is_bare => file::parse(bytes, layout)?,
-            _ => {
-                let (own, bare) = header::read(bytes)?;
-                if stated.is_some_and(|stated| {
-                    Layout { width: stated.width.or(own.width), ..stated.clone() } != own
-                }) {
-                    return Err(HeaderError::OtherLayout(Box::new(own)).into());
-                }
-                file::parse(bare, &own)?
+    /// The percentage for [`NetworkEvaluator::eval_scale`](crate::NetworkEvaluator::eval_scale) that makes its scores as large
+    /// as the search's margins expect. None if they do not follow the material.
+    pub fn suggested_eval_scale(&self) -> Option<u16> {
+        fit::size(&self.weights).map(|size| ((100.0 / size).round() as u16).max(1))
+    }
+
+    /// `inputs` serve if the layout names them.
+    pub(crate) fn read(
+        bytes: &[u8],
+        stated: Option<&Layout>,
+        inputs: Option<Arc<dyn Inputs>>,
+    ) -> Result<Self, LoadError> {
+        let inputs = stated.and_then(Layout::other_inputs).or(inputs);
+        let (weights, source) = if bytes.len() > MAX_SIZE {
+            return Err(LoadError::TooLarge);
+        } else if header::is_present(bytes) {
+            let (own, bare) = header::read(bytes)?;
+            if stated
+                .is_some_and(|stated| Layout { width: stated.width.or(own.width), ..stated.clone() } != own)
+            {
+                return Err(HeaderError::OtherLayout(Box::new(own)).into());
+            }
+            (Weights::read(bare, &own.given(inputs))?, Source::Header)
+        } else if let Some(layout) = stated {
+            (Weights::read(bytes, &layout.clone().given(inputs))?, Source::Caller)
+        } else {
+            let starter = Weights::read_starter(bytes)?;
+            match Fits::of(&starter).other_layout()? {
+                Some(layout) => (Weights::read(bytes, &layout)?, Source::Trial),
+                None => (starter, Source::Caller),
             }
         };
-        Ok(Self { weights: Arc::new(weights), is_bare })
+        Ok(Self { weights: Arc::new(weights), source })
     }
+}
+
+/// Gives a file's bytes to `read`, and names the file in any error.
+pub(crate) fn read_file<T>(
+    path: &Path,
+    read: impl FnOnce(Vec<u8>) -> Result<T, LoadError>,
+) -> Result<T, LoadError> {
+    let open = || {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        if file.metadata()?.len() > MAX_SIZE as u64 {
+            return Err(LoadError::TooLarge);
+        }
+        file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+        read(bytes)
+    };
+    open().map_err(|cause| LoadError::File(path.to_owned(), Box::new(cause)))
 }
 
 impl fmt::Debug for Network {

@@ -1,63 +1,85 @@
 //! The refresh cache, also called a Finny table.
-//!
-//! A king that enters another bucket changes every row of its side's accumulator. The cache keeps the last
-//! accumulator of each view, and the position then: few pieces differ between that and the new one.
+
+use std::fmt;
 
 use fearless_simd::prelude::*;
-use tabia_board::{Bitboard, Board, Color, Piece, PieceKind};
+use tabia_board::Color;
+use tabia_eval::Stamp;
 
-use crate::feature::{Feature, View};
-use crate::file::Weights;
+use crate::inputs::{Changes, Inputs, PieceSquares};
+use crate::position::Position;
 use crate::simd::Block;
-use crate::transformer::Transformer;
+use crate::weights::Weights;
 
-type Placement = [[Bitboard; PieceKind::COUNT]; 2];
-
-/// An entry for each king bucket, side, and way round.
-pub(crate) struct RefreshCache {
-    placements: Vec<Placement>,
-    accumulators: Vec<Block>,
+/// What makes refreshing an [`Accumulator`](crate::Accumulator) cheap. Keep one for each thread.
+///
+/// A king that enters another bucket changes every row of its side's sums. The cache keeps the last sums of each
+/// bucket, and the position then: few pieces differ between that and the new one. It serves any network, and starts
+/// afresh when it meets another.
+#[derive(Clone, Default)]
+pub struct RefreshCache {
+    /// That of the network whose sums these are.
+    stamp: Option<Stamp>,
+    /// An entry for each king bucket, side, and way round. None stands for the empty board.
+    positions: Vec<Option<Position>>,
+    /// Those of the biases and the piece-squares alone.
+    sums: Vec<Block>,
+    /// Room for lists of features.
+    pub(crate) changes: Changes,
 }
 
 impl RefreshCache {
-    /// Every entry is of the empty board.
-    pub(crate) fn new(weights: &Weights) -> Self {
-        let entries = 4 * weights.layout.king_buckets();
-        Self {
-            placements: vec![Placement::default(); entries],
-            accumulators: weights.transformer.biases.repeat(entries),
-        }
+    /// An empty cache.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    /// A side's accumulator for `board`.
+    #[cold]
+    fn start(&mut self, weights: &Weights) {
+        let entries = 4 * weights.transformer.piece_squares.map_or(0, |inputs| inputs.buckets());
+        self.stamp = Some(weights.stamp);
+        self.positions = vec![None; entries];
+        self.sums = weights.transformer.biases.repeat(entries);
+    }
+
+    /// Computes a side's sums.
     #[inline(always)]
     pub(crate) fn refresh(
         &mut self,
         simd: impl Simd,
-        transformer: &Transformer,
-        (side, view): (Color, View),
-        board: &Board,
-    ) -> &[Block] {
-        let entry = 4 * usize::from(view.bucket) + 2 * side.index() + usize::from(view.flip != 0);
-        let sums = &mut self.accumulators[entry * transformer.len()..][..transformer.len()];
-        for (owner, placement) in Color::ALL.into_iter().zip(&mut self.placements[entry]) {
-            for (kind, then) in PieceKind::ALL.into_iter().zip(placement) {
-                let now = board.by_side(owner) & board.by_kind(kind);
-                let row =
-                    |square| transformer.row(Feature::new((Piece::new(owner, kind), square)), side, view);
-                for square in *then & !now {
-                    for (sum, weights) in sums.iter_mut().zip(row(square)) {
-                        sum.0 = (sum.load(simd) - weights.load(simd)).to_array();
-                    }
-                }
-                for square in now & !*then {
-                    for (sum, weights) in sums.iter_mut().zip(row(square)) {
-                        sum.0 = (sum.load(simd) + weights.load(simd)).to_array();
-                    }
-                }
-                *then = now;
+        weights: &Weights,
+        (position, side): (&Position, Color),
+        sums: &mut [Block],
+    ) {
+        let transformer = &weights.transformer;
+        if let Some(inputs) = &transformer.piece_squares {
+            if self.stamp != Some(weights.stamp) {
+                self.start(weights);
             }
+            let view = transformer.view(position, side);
+            let bucket = usize::from(view.first) / PieceSquares::PER_BUCKET;
+            let entry = 4 * bucket + 2 * side.index() + usize::from(view.flip != 0);
+            self.changes.clear();
+            match &self.positions[entry] {
+                // An entry's positions all have one view, so the changes are always known.
+                Some(then) => _ = inputs.changes(then, position, side, &mut self.changes),
+                None => inputs.active(position, side, &mut self.changes.added),
+            }
+            self.positions[entry] = Some(*position);
+            let kept = &mut self.sums[entry * sums.len()..][..sums.len()];
+            transformer.apply(simd, &self.changes, kept);
+            sums.copy_from_slice(kept);
+        } else {
+            sums.copy_from_slice(&transformer.biases);
         }
-        sums
+        if let Some(other) = &transformer.other {
+            other.add(simd, (position, side), &mut self.changes, sums);
+        }
+    }
+}
+
+impl fmt::Debug for RefreshCache {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("RefreshCache").finish_non_exhaustive()
     }
 }

@@ -1,13 +1,18 @@
 //! The feature transformer: the hidden layer, whose sums a move changes by a few rows of weights.
-//!
-//! An accumulator is one side's sums, before their activation.
+
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use tabia_board::{Board, Color, Square};
+use tabia_board::{Bitboard, Board, Color, Square};
 
-use crate::feature::{Change, Feature, View};
+use crate::error::LoadError;
+use crate::inputs::{Changes, Feature, Inputs, PieceSquares, View};
+use crate::layout::Layout;
+use crate::position::Position;
 use crate::simd::{Block, LANES};
-use crate::{Layout, LoadError};
+
+/// The blocks that stay in registers while a list of rows goes by.
+const TOGETHER: usize = 4;
 
 pub(crate) struct Transformer {
     /// A row for each feature of each king bucket.
@@ -15,11 +20,61 @@ pub(crate) struct Transformer {
     pub(crate) biases: Box<[Block]>,
     /// By the square of a side's own king.
     views: [View; Square::COUNT],
+    pub(crate) piece_squares: Option<PieceSquares>,
+    pub(crate) other: Option<Other>,
+}
+
+/// Inputs other than the piece-squares, with a row for each feature.
+pub(crate) struct Other {
+    inputs: Arc<dyn Inputs>,
+    rows: Box<[Block]>,
+}
+
+/// What a move does to the piece-squares: the features that go off, and those that come on.
+#[derive(Clone, Copy)]
+pub(crate) enum Change {
+    Null,
+    Quiet([Feature; 1], [Feature; 1]),
+    Capture([Feature; 2], [Feature; 1]),
+    Castling([Feature; 2], [Feature; 2]),
+}
+
+impl Change {
+    /// None if the positions are further apart than a move can take them.
+    #[inline(always)]
+    pub(crate) fn between(before: &Position, after: &Position) -> Option<Self> {
+        #[inline(always)]
+        fn features<const N: usize>(position: &Position, mut squares: Bitboard) -> [Feature; N] {
+            let mut features = [Feature::on(position, Square::A1); N];
+            for feature in &mut features {
+                *feature = Feature::on(position, squares.pop_first().unwrap_or(Square::A1));
+            }
+            features
+        }
+        let changed = before.differences(after);
+        let (off, on) = (changed & before.occupied(), changed & after.occupied());
+        match (off.len(), on.len()) {
+            (1, 1) => Some(Self::Quiet(features(before, off), features(after, on))),
+            (2, 1) => Some(Self::Capture(features(before, off), features(after, on))),
+            (2, 2) => Some(Self::Castling(features(before, off), features(after, on))),
+            (0, 0) => Some(Self::Null),
+            _ => None,
+        }
+    }
 }
 
 impl Transformer {
-    pub(crate) fn new(layout: &Layout, rows: Box<[Block]>, biases: Box<[Block]>) -> Result<Self, LoadError> {
-        let transformer = Self { rows, biases, views: Square::ALL.map(|king| layout.view(king)) };
+    /// The rows are those of the piece-squares and then those of any other inputs.
+    pub(crate) fn new(layout: &Layout, mut rows: Vec<Block>, biases: Vec<Block>) -> Result<Self, LoadError> {
+        let piece_squares = layout.piece_squares();
+        let other_rows = rows.split_off(piece_squares.map_or(0, |inputs| inputs.count()) * biases.len());
+        let transformer = Self {
+            rows: rows.into(),
+            biases: biases.into(),
+            views: Square::ALL.map(|king| piece_squares.unwrap_or_default().view_from(king)),
+            piece_squares,
+            other: layout.other_inputs().map(|inputs| Other { inputs, rows: other_rows.into() }),
+        };
         let part = layout.width.filter(|_| layout.is_pairwise).map_or(usize::MAX / 2, |width| width / 2);
         match transformer.overflow() {
             None => Ok(transformer),
@@ -30,18 +85,24 @@ impl Transformer {
         }
     }
 
-    /// The blocks in an accumulator.
+    /// The blocks in one side's sums.
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.biases.len()
     }
 
     #[inline(always)]
-    pub(crate) fn views(&self, board: &Board) -> [View; 2] {
-        Color::ALL.map(|side| self.views[board.king(side).relative_to(side).index()])
+    pub(crate) fn view(&self, position: &Position, side: Color) -> View {
+        self.views[position.king(side).relative_to(side).index()]
     }
 
-    /// Computes an accumulator from the one before a move that leaves the side's view as it was.
+    /// A piece-square's weights.
+    #[inline(always)]
+    pub(crate) fn row(&self, feature: usize) -> &[Block] {
+        &self.rows[feature * self.len()..][..self.len()]
+    }
+
+    /// Computes a side's sums from those before a move that leaves its view as it was.
     #[inline(always)]
     pub(crate) fn update(
         &self,
@@ -51,24 +112,28 @@ impl Transformer {
         before: &[Block],
         after: &mut [Block],
     ) {
-        let row = |feature| self.row(feature, side, view);
+        let (before, after) = (&before[..self.len()], &mut after[..self.len()]);
+        let row = |feature: Feature| self.row(feature.row(side, view));
         match change {
             Change::Null => after.copy_from_slice(before),
-            Change::Quiet(off, on) => exchange(simd, off.map(row), on.map(row), before, after),
-            Change::Capture(off, on) => exchange(simd, off.map(row), on.map(row), before, after),
-            Change::Castling(off, on) => exchange(simd, off.map(row), on.map(row), before, after),
+            Change::Quiet([a], [b]) => exchange(simd, [row(a)], [row(b)], before, after),
+            Change::Capture([a, b], [c]) => exchange(simd, [row(a), row(b)], [row(c)], before, after),
+            Change::Castling([a, b], [c, d]) => {
+                exchange(simd, [row(a), row(b)], [row(c), row(d)], before, after);
+            }
         }
     }
 
+    /// Takes any number of piece-squares out of a side's sums, and puts others in.
     #[inline(always)]
-    pub(crate) fn row(&self, feature: Feature, side: Color, view: View) -> &[Block] {
-        &self.rows[feature.row(side, view) * self.len()..][..self.len()]
+    pub(crate) fn apply(&self, simd: impl Simd, changes: &Changes, sums: &mut [Block]) {
+        apply(simd, &self.rows, changes, sums);
     }
 
-    /// A lane whose sum might not fit 16 bits, and that sum. Only a whole position's has to fit: on the way to it
-    /// the arithmetic wraps, and comes back.
+    /// A lane whose piece-squares' sum might not fit 16 bits, and that sum. Only a whole position's has to fit: on the
+    /// way to it the arithmetic wraps, and comes back.
     fn overflow(&self) -> Option<(usize, i32)> {
-        for bucket in self.rows.chunks(Feature::COUNT * self.len()) {
+        for bucket in self.rows.chunks(PieceSquares::PER_BUCKET * self.len()) {
             for (index, biases) in self.biases.iter().enumerate() {
                 // The least and the most that a piece can add on each square.
                 let mut extremes = [[[0; LANES]; 2]; Square::COUNT];
@@ -93,6 +158,39 @@ impl Transformer {
     }
 }
 
+impl Other {
+    /// Adds the rows of all that is active. `changes` is only room to work in.
+    #[inline(always)]
+    pub(crate) fn add(
+        &self,
+        simd: impl Simd,
+        (position, side): (&Position, Color),
+        changes: &mut Changes,
+        sums: &mut [Block],
+    ) {
+        changes.clear();
+        self.inputs.active(position, side, &mut changes.added);
+        apply(simd, &self.rows, changes, sums);
+    }
+
+    /// Brings the sums from one position to another, if the inputs can say how.
+    #[inline(always)]
+    pub(crate) fn update(
+        &self,
+        simd: impl Simd,
+        (before, after, side): (&Position, &Position, Color),
+        changes: &mut Changes,
+        sums: &mut [Block],
+    ) -> bool {
+        changes.clear();
+        let is_known = self.inputs.changes(before, after, side, changes);
+        if is_known {
+            apply(simd, &self.rows, changes, sums);
+        }
+        is_known
+    }
+}
+
 /// All the rows go in one pass, so that each sum is loaded and stored once.
 #[inline(always)]
 fn exchange<const OFF: usize, const ON: usize>(
@@ -102,14 +200,53 @@ fn exchange<const OFF: usize, const ON: usize>(
     before: &[Block],
     after: &mut [Block],
 ) {
-    for (block, (after, before)) in after.iter_mut().zip(before).enumerate() {
-        let mut sum = before.load(simd);
+    for block in 0..after.len() {
+        let mut sum = before[block].load(simd);
         for row in off {
             sum -= row[block].load(simd);
         }
         for row in on {
             sum += row[block].load(simd);
         }
-        after.0 = sum.to_array();
+        after[block].0 = sum.to_array();
+    }
+}
+
+/// The same in place, for lists of any length.
+#[inline(always)]
+fn apply(simd: impl Simd, rows: &[Block], changes: &Changes, sums: &mut [Block]) {
+    let length = sums.len();
+    let (runs, rest) = sums.as_chunks_mut::<TOGETHER>();
+    for (index, run) in runs.iter_mut().enumerate() {
+        apply_to_run(simd, (&rows[TOGETHER * index..], length), changes, run);
+    }
+    for (index, block) in (TOGETHER * runs.len()..).zip(rest) {
+        apply_to_run(simd, (&rows[index..], length), changes, std::array::from_mut(block));
+    }
+}
+
+#[inline(always)]
+fn apply_to_run<S: Simd, const N: usize>(
+    simd: S,
+    (rows, length): (&[Block], usize),
+    changes: &Changes,
+    run: &mut [Block; N],
+) {
+    let mut sums = [run[0].load(simd); N];
+    for block in 1..N {
+        sums[block] = run[block].load(simd);
+    }
+    for feature in &changes.removed {
+        for (sum, weights) in sums.iter_mut().zip(&rows[feature * length..][..N]) {
+            *sum -= weights.load(simd);
+        }
+    }
+    for feature in &changes.added {
+        for (sum, weights) in sums.iter_mut().zip(&rows[feature * length..][..N]) {
+            *sum += weights.load(simd);
+        }
+    }
+    for (block, sum) in run.iter_mut().zip(sums) {
+        block.0 = sum.to_array();
     }
 }

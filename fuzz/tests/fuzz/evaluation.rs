@@ -72,7 +72,8 @@ fn assert_usable(network: &Network) {
     assert!(scores.iter().all(|&score| score == scores[0]), "{network:?}: {scores:?}");
 }
 
-const LAYOUTS: [&str; 3] = [
+const LAYOUTS: [&str; 4] = [
+    "width=1 threats mirrored=a-d l1w=f32",
     "width=2 pairwise layers=3 2 output-buckets=2 mirrored king-buckets=0 0 1...",
     "width=3 relu qa=32767 qb=1 scale=32767 l1w=i16:untransposed l1b=i32*7",
     "width=1 crelu l0w=f32:transposed l0b=i8*2 layers=2 layer-activation=relu l2w=i8*64",
@@ -88,7 +89,9 @@ fn fill(layout: &Layout, mut byte: impl FnMut() -> u8) -> Option<Vec<u8>> {
 #[test]
 fn any_layout_that_is_read_is_written_back_and_can_be_evaluated_with() {
     let (mut random, mut is_judged) = (fastrand::Rng::with_seed(1), seldom());
-    mutate("layouts", &LAYOUTS.map(str::as_bytes), |bytes| {
+    let texts =
+        Vec::from_iter(LAYOUTS.iter().chain(&["extra-inputs=own*7 width=1"]).map(|text| text.as_bytes()));
+    mutate("layouts", &texts, |bytes| {
         let Ok(layout) = String::from_utf8_lossy(bytes).parse::<Layout>() else { return false };
         assert_eq!(layout.to_string().parse().as_ref(), Ok(&layout));
         let file = fill(&layout, || [0, 1, 2, 255][random.usize(..4)]);

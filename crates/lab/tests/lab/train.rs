@@ -8,7 +8,7 @@ use tabia_eval::Evaluator;
 use tabia_lab::data::{Record, Sample, SideResult};
 use tabia_lab::train::{Trainer, Training};
 use tabia_lab::{JobError, Monitor, Target};
-use tabia_nnue::{Network, NetworkEvaluator};
+use tabia_nnue::{Color, Inputs, Layout, Network, NetworkEvaluator, NetworkFile, Position};
 
 use crate::support::{material, read_samples};
 
@@ -37,8 +37,75 @@ fn run(trainer: &Trainer, data: &Path) -> Result<Training, JobError> {
 const BUCKETS: &str = "mirrored king-buckets=0 0 1 1 2... output-buckets=4";
 
 #[test]
-fn the_starter_network_that_is_written_is_bare_and_predicts_the_labels_in_the_unit_asked_for() {
-    assert_eq!(assert_predicts_the_labels(trainer()).len(), 24_704);
+fn the_starter_network_has_a_header_and_predicts_the_labels_in_the_unit_asked_for() {
+    assert!(assert_predicts_the_labels(trainer()).starts_with(b"tabia-network 1\nwidth=16 screlu\n"));
+}
+
+const LAYERS: &str = "pairwise layers=8 8 threats mirrored output-buckets=2";
+
+/// How many men of each kind each side has. It may wrongly count White's first.
+struct Counts {
+    is_sound: bool,
+}
+
+impl Inputs for Counts {
+    fn name(&self) -> &str {
+        "counts"
+    }
+
+    fn count(&self) -> usize {
+        12
+    }
+
+    fn active(&self, position: &Position, side: Color, features: &mut Vec<usize>) {
+        let first = if self.is_sound { side } else { Color::White };
+        let pieces = position.placement().map(|(piece, _)| piece);
+        features.extend(pieces.map(|piece| 6 * usize::from(piece.color() != first) + piece.kind().index()));
+    }
+}
+
+#[test]
+fn so_do_networks_of_other_activations_scales_layers_and_inputs() {
+    let own = Layout::default().with_inputs(Counts { is_sound: true });
+    for layout in ["crelu qa=181 scale=300".parse().unwrap(), LAYERS.parse().unwrap(), own] {
+        assert_predicts_the_labels(trainer().width(32).layout(layout));
+    }
+}
+
+#[test]
+fn a_shape_that_cannot_be_trained_is_refused_before_the_data_is_read() {
+    for (layout, cause) in [
+        (Layout::default().with_inputs(Counts { is_sound: false }), "favour a colour"),
+        ("inputs=counts*12".parse().unwrap(), "only names its inputs"),
+        ("relu".parse().unwrap(), "left to bullet"),
+        ("layers=8 qb=128".parse().unwrap(), "l1w is out of range"),
+    ] {
+        let message = run(&trainer().layout(layout), Path::new("missing")).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_network_of_the_lowest_held_out_loss_is_kept_across_a_stop() {
+    // The labels are noise, so the more it learns the worse it does.
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), Rng::with_seed(1));
+    let data = write_data(folder.path(), 3000);
+    let noise = |sample: &Sample| {
+        *Record::from(&Sample::new(sample.board, Some(random.i16(-400..400)), None)).as_bytes()
+    };
+    fs::write(&data, Vec::from_iter(read_samples(&data).iter().flat_map(noise))).unwrap();
+    let trainer = trainer().epochs(12).learning_rate(0.02).flip_files(false);
+    let whole = run(&trainer, &data).unwrap();
+    let best =
+        whole.epochs.iter().min_by(|one, other| one.held_out_loss.total_cmp(&other.held_out_loss)).unwrap();
+    assert!(whole.best_epoch == best.number && whole.epochs[11].held_out_loss > 1.1 * best.held_out_loss);
+    assert!((whole.quantized_loss / best.held_out_loss - 1.0).abs() < 0.03, "{:?}", whole.epochs);
+
+    let (resumable, monitor) = (trainer.clone().checkpoint(folder.path().join("run")), Monitor::new());
+    let stop = |epoch: &tabia_lab::Epoch| _ = (epoch.number == 10).then(|| monitor.stop());
+    let stopped = resumable.run(&data, &monitor, stop).unwrap().unwrap();
+    assert!(!stopped.is_finished && stopped.network == whole.network);
+    assert!(run(&resumable, &data).unwrap().network == whole.network);
 }
 
 #[test]
@@ -59,14 +126,16 @@ fn assert_predicts_the_labels(trainer: Trainer) -> Vec<u8> {
         &data,
     )
     .unwrap();
-    let mut network = NetworkEvaluator::new(Network::from_bytes(&training.network).unwrap());
+    let file =
+        NetworkFile::from_bytes(training.network.clone(), None, Some(Arc::new(Counts { is_sound: true })));
+    let mut network = NetworkEvaluator::new(file.unwrap().network().clone());
     let (mut error, mut size) = (0, 0);
     for sample in read_samples(&data).iter().filter(|sample| sample.score.unwrap().abs() < 800) {
         let wanted = i32::from(sample.score.unwrap()) / 2;
         error += (network.evaluate(&sample.board).centipawns() - wanted).abs();
         size += wanted.abs();
     }
-    assert!(error < size / 4, "{error} of {size}");
+    assert!(error < size / 4, "{error} of {size}: {network:?}");
     assert!(training.epochs[7].held_out_loss < training.epochs[0].held_out_loss);
     assert!(training.plot().contains("held out"));
     training.network
@@ -75,6 +144,7 @@ fn assert_predicts_the_labels(trainer: Trainer) -> Vec<u8> {
 #[test]
 fn a_run_that_is_stopped_within_a_pass_and_resumed_gives_the_same_network() {
     assert_resumes(trainer(), 1, 45);
+    assert_resumes(trainer().width(80).layout(LAYERS.parse().unwrap()), 1, 45);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The usual layouts that a file of some size may have.
 
 use super::{Activation, Layout, Tensor};
+use crate::inputs::PieceSquares;
 
 const OUTPUT_BUCKETS: [usize; 6] = [1, 8, 2, 4, 16, 32];
 const MOST_KING_BUCKETS: u8 = 32;
@@ -29,7 +30,7 @@ impl Layout {
                     Activation::SquaredClippedRelu
                 },
                 is_pairwise,
-                king_map: [king_buckets - 1; _],
+                squares: PieceSquares { king_map: [king_buckets - 1; _], ..PieceSquares::default() },
                 output_buckets,
                 layers: layers.to_vec(),
                 tensors: Tensor::defaults(layers.len()),
@@ -39,8 +40,8 @@ impl Layout {
     }
 
     fn shape(&self) -> String {
-        let words = Self { king_map: Self::default().king_map, ..self.clone() }.to_string();
-        match (words.replace(" screlu", ""), self.king_buckets()) {
+        let words = Self { squares: PieceSquares::default(), ..self.clone() }.to_string();
+        match (words.replace(" screlu", ""), self.squares.buckets()) {
             (words, 1) => format!("\"{words}\""),
             (words, count) => format!("\"{words}\" with a map of {count} king buckets"),
         }

@@ -1,26 +1,21 @@
 //! The shape of a network, and how its file holds the weights.
 
 mod fitting;
+mod other_inputs;
 mod tensor;
 mod text;
 
-use tabia_board::Square;
+use std::sync::Arc;
 
+use self::other_inputs::{OtherInputs, OwnInputs};
 pub(crate) use self::tensor::{Number, Tensor};
 pub use self::text::ParseLayoutError;
-use crate::feature::{Feature, View};
+use crate::inputs::{Inputs, Mirror, PieceSquares, Threats};
 
 /// The most neurons in the hidden layer, for each side.
 pub(crate) const MAX_WIDTH: usize = 8192;
 /// What stands for 1 in the starter network's hidden layer, and so where its activation is clipped.
-#[doc(hidden)]
-pub const HIDDEN_ONE: i16 = 255;
-/// What stands for 1 in its output weights.
-#[doc(hidden)]
-pub const OUTPUT_ONE: i64 = 64;
-/// The centipawns in its output of 1.
-#[doc(hidden)]
-pub const CENTIPAWNS: i64 = 400;
+pub(crate) const HIDDEN_ONE: i16 = 255;
 
 /// bullet pads a file to a multiple of this many bytes.
 const PADDING: usize = 64;
@@ -36,7 +31,9 @@ const PADDING: usize = 64;
 /// | `screlu`, `crelu`, `relu` | `screlu` | Their activation: squared clipped, clipped or plain ReLU |
 /// | `pairwise` | | They are clipped, and each side's first half is multiplied by its second |
 /// | `king-buckets=0 0 1 1 2...` | one | The bucket for each square of a side's own king, from a1: 64 numbers, or 32 for files a to d if it is mirrored. `...` repeats the last |
-/// | `mirrored` | | A side whose king is on files e to h sees left and right exchanged |
+/// | `mirrored` | | A side whose king is on files e to h sees left and right exchanged. With `mirrored=a-d`, one on files a to d does |
+/// | `threats` | | [`Threats`] are inputs too, after the piece-squares |
+/// | `inputs=NAME*COUNT`, `extra-inputs=NAME*COUNT` | | [`Inputs`] of your own, in place of the piece-squares or after them |
 /// | `output-buckets=N` | 1 | Later layers for each of N ranges of the number of men |
 /// | `layers=16 32` | none | The neurons of up to 4 more layers before the output, up to 256 each |
 /// | `layer-activation=crelu` | `screlu` | The activation of those |
@@ -47,7 +44,8 @@ const PADDING: usize = 64;
 /// The file holds the tensors `l0w`, `l0b`, `l1w`, `l1b` and so on: each layer's weights, then its biases. A
 /// type is `i8`, `i16`, `i32` or `f32`. It is `i16` by default, but with `layers`, `l1w` is `i8` and all after
 /// it are `f32`. Integers are scaled by `qa` in `l0w` and `l0b`, by `qb` in `l1w`, and by both in `l1b`.
-/// Transposed weights lie a neuron at a time, which is the default for all but `l0w`.
+/// Transposed weights lie a neuron at a time, which is the default for all but `l0w`. An `l0w` of `f32` is rounded to
+/// `qa`, or as finely as 16 bits allow if `l1w` is `f32` too. Later floats are used as they are.
 ///
 /// ```
 /// use tabia_nnue::Layout;
@@ -61,8 +59,10 @@ pub struct Layout {
     pub(crate) width: Option<usize>,
     pub(crate) activation: Activation,
     pub(crate) is_pairwise: bool,
-    pub(crate) king_map: [u8; Square::COUNT],
-    pub(crate) is_mirrored: bool,
+    pub(crate) has_piece_squares: bool,
+    /// The default if it has none.
+    pub(crate) squares: PieceSquares,
+    pub(crate) other: Option<OtherInputs>,
     pub(crate) output_buckets: usize,
     pub(crate) layers: Vec<usize>,
     pub(crate) layer_activation: Activation,
@@ -73,10 +73,15 @@ pub struct Layout {
     pub(crate) tensors: Vec<[Tensor; 2]>,
 }
 
+/// What a neuron makes of its sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Activation {
+#[non_exhaustive]
+pub enum Activation {
+    /// The sum, or 0 if it is below that.
     Relu,
+    /// The sum, held from 0 to 1.
     ClippedRelu,
+    /// The square of that.
     SquaredClippedRelu,
 }
 
@@ -86,6 +91,17 @@ impl Activation {
     pub(crate) fn name(self) -> &'static str {
         ["relu", "crelu", "screlu"][self as usize]
     }
+
+    /// The neuron's value for a sum.
+    #[inline(always)]
+    pub fn apply(self, sum: f32) -> f32 {
+        let clipped = sum.clamp(0.0, 1.0);
+        match self {
+            Self::Relu => sum.max(0.0),
+            Self::ClippedRelu => clipped,
+            Self::SquaredClippedRelu => clipped * clipped,
+        }
+    }
 }
 
 impl Default for Layout {
@@ -94,14 +110,15 @@ impl Default for Layout {
             width: None,
             activation: Activation::SquaredClippedRelu,
             is_pairwise: false,
-            king_map: [0; Square::COUNT],
-            is_mirrored: false,
+            has_piece_squares: true,
+            squares: PieceSquares::default(),
+            other: None,
             output_buckets: 1,
             layers: Vec::new(),
             layer_activation: Activation::SquaredClippedRelu,
             qa: HIDDEN_ONE,
-            qb: OUTPUT_ONE as i16,
-            scale: CENTIPAWNS as i16,
+            qb: 64,
+            scale: 400,
             tensors: Tensor::defaults(0),
         }
     }
@@ -111,24 +128,39 @@ impl Layout {
     pub(crate) const MAX_LAYERS: usize = 4;
     pub(crate) const MAX_LAYER_SIZE: usize = 256;
 
+    fn features(&self) -> usize {
+        let other = match &self.other {
+            None => 0,
+            Some(OtherInputs::Threats) => Threats::COUNT,
+            Some(OtherInputs::Own(own)) => own.count,
+        };
+        self.piece_squares().map_or(0, |inputs| inputs.count()) + other
+    }
+
+    /// One side's activations, of the stated width. Each half of a pairwise layer, and each side's share of a row after
+    /// it, begins a block of its own.
+    pub(crate) fn part(&self) -> usize {
+        self.width.unwrap_or_default() / if self.is_pairwise { 2 } else { 1 }
+    }
+
     /// The inputs and the outputs of each layer, as its tensors hold them: those of all buckets together.
     pub(crate) fn dimensions(&self, width: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
         let activations = if self.is_pairwise { width } else { 2 * width };
         let inputs = [activations].into_iter().chain(self.layers.iter().copied());
         let outputs = self.layers.iter().chain(&[1]).map(|neurons| neurons * self.output_buckets);
-        [(Feature::COUNT * self.king_buckets(), width)].into_iter().chain(inputs.zip(outputs))
+        [(self.features(), width)].into_iter().chain(inputs.zip(outputs))
     }
 
     /// The bytes of a file, without its padding.
     pub(crate) fn size(&self, width: usize) -> usize {
         let size = |((inputs, outputs), [weights, biases]): ((usize, usize), &[Tensor; 2])| {
-            outputs * (inputs * weights.number.size() + biases.number.size())
+            outputs.saturating_mul(inputs * weights.number.size() + biases.number.size())
         };
-        self.dimensions(width).zip(&self.tensors).map(size).sum()
+        self.dimensions(width).zip(&self.tensors).map(size).fold(0, usize::saturating_add)
     }
 
     pub(crate) fn padded_size(&self, width: usize) -> usize {
-        self.size(width).next_multiple_of(PADDING)
+        self.size(width).div_ceil(PADDING).saturating_mul(PADDING)
     }
 
     /// The stated width, or else the multiple of `step` for which the file is nearest to so many bytes.
@@ -141,46 +173,108 @@ impl Layout {
     pub(crate) fn fits(&self, width: usize, bytes: usize) -> bool {
         [self.size(width), self.padded_size(width)].contains(&bytes)
     }
-}
 
-/// For the trainer, which is of the same version.
-#[doc(hidden)]
-impl Layout {
-    pub fn stated_width(&self) -> Option<usize> {
-        self.width
+    /// Whether version 1 of the header has words for it.
+    pub(crate) fn has_first_words_only(&self) -> bool {
+        self.other.is_none() && self.squares.mirror != Mirror::QueenSide
     }
 
+    pub(crate) fn has_own_inputs(&self) -> bool {
+        matches!(self.other, Some(OtherInputs::Own(_)))
+    }
+
+    /// The name and count of an author's inputs that it knows only by those.
+    pub(crate) fn missing_inputs(&self) -> Option<String> {
+        let Some(OtherInputs::Own(own)) = &self.other else { return None };
+        own.code.is_none().then(|| own.to_string())
+    }
+
+    /// With the code of the inputs that it names, if this is that.
+    pub(crate) fn given(mut self, inputs: Option<Arc<dyn Inputs>>) -> Self {
+        let given = inputs.map(|inputs| OtherInputs::Own(OwnInputs::of(inputs)));
+        if given == self.other {
+            self.other = given;
+        }
+        self
+    }
+}
+
+impl Layout {
+    /// The same with this many hidden neurons for each side, held from 1 to 8,192, and made even if it is pairwise.
     #[must_use]
     pub fn with_width(&self, width: usize) -> Self {
+        let width = width.clamp(1, MAX_WIDTH).next_multiple_of(if self.is_pairwise { 2 } else { 1 });
         Self { width: Some(width), ..self.clone() }
     }
 
-    pub fn king_buckets(&self) -> usize {
-        self.king_map.into_iter().max().map_or(1, |last| usize::from(last) + 1)
+    /// The same with these inputs alone, in place of the piece-squares and any others.
+    #[must_use]
+    pub fn with_inputs(&self, inputs: impl Inputs) -> Self {
+        Self { has_piece_squares: false, squares: PieceSquares::default(), ..self.with_extra_inputs(inputs) }
     }
 
+    /// The same with these inputs after the piece-squares, in place of any others.
+    #[must_use]
+    pub fn with_extra_inputs(&self, inputs: impl Inputs) -> Self {
+        let other = Some(OtherInputs::Own(OwnInputs::of(Arc::new(inputs))));
+        Self { has_piece_squares: true, other, ..self.clone() }
+    }
+
+    /// The hidden neurons for each side, if they are stated.
+    pub fn width(&self) -> Option<usize> {
+        self.width
+    }
+
+    /// Its first inputs, with their king buckets and mirroring, unless others take their place.
+    pub fn piece_squares(&self) -> Option<PieceSquares> {
+        self.has_piece_squares.then_some(self.squares)
+    }
+
+    /// The inputs after those: threats or your own. A text gives only the name of your own, and then there are none here.
+    pub fn other_inputs(&self) -> Option<Arc<dyn Inputs>> {
+        match self.other.as_ref()? {
+            OtherInputs::Threats => Some(Arc::new(Threats { mirror: self.squares.mirror })),
+            OtherInputs::Own(own) => own.code.clone(),
+        }
+    }
+
+    /// Whether it names inputs of your own that it has not been given.
+    pub fn lacks_inputs(&self) -> bool {
+        self.missing_inputs().is_some()
+    }
+
+    /// The hidden layer's activation.
+    pub fn activation(&self) -> Activation {
+        self.activation
+    }
+
+    /// Whether each side's first half of the hidden layer is multiplied by its second.
+    pub fn is_pairwise(&self) -> bool {
+        self.is_pairwise
+    }
+
+    /// The neurons of each layer between the hidden one and the output.
+    pub fn layers(&self) -> &[usize] {
+        &self.layers
+    }
+
+    /// The activation of those.
+    pub fn layer_activation(&self) -> Activation {
+        self.layer_activation
+    }
+
+    /// How many output buckets there are.
     pub fn output_buckets(&self) -> usize {
         self.output_buckets
     }
 
-    /// How a side sees the board with its king on this square, counted from its own first rank.
-    pub fn view(&self, king: Square) -> View {
-        let is_flipped = self.is_mirrored && king.file().index() >= 4;
-        View { bucket: self.king_map[king.index()], flip: if is_flipped { 7 } else { 0 } }
-    }
-
+    /// The output bucket for so many men, kings included.
     pub fn output_bucket(&self, men: usize) -> usize {
-        men.saturating_sub(2) / 32_usize.div_ceil(self.output_buckets)
+        men.min(32).saturating_sub(2) / 32_usize.div_ceil(self.output_buckets)
     }
 
-    /// Whether it is the starter network, of any width.
-    pub fn is_starter(&self) -> bool {
-        *self == Self { width: self.width, ..Self::default() }
-    }
-
-    /// Whether it differs from the starter network in its buckets and mirroring alone.
-    pub fn adds_only_buckets(&self) -> bool {
-        let Self { king_map, is_mirrored, output_buckets, .. } = Self::default();
-        Self { king_map, is_mirrored, output_buckets, ..self.clone() }.is_starter()
+    /// The centipawns in an output of 1.
+    pub fn scale(&self) -> i32 {
+        self.scale.into()
     }
 }

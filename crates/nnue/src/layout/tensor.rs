@@ -29,6 +29,19 @@ impl Number {
             Self::F32 => f32::from_le_bytes(bytes.as_chunks().0[index]).into(),
         }
     }
+
+    /// Writes the nearest number of this type at that index. None if there is none near.
+    #[inline]
+    pub(crate) fn write(self, bytes: &mut [u8], index: usize, value: f32) -> Option<()> {
+        let whole = value.is_finite().then(|| value.round() as i64)?;
+        match self {
+            Self::I8 => bytes[index] = i8::try_from(whole).ok()?.cast_unsigned(),
+            Self::I16 => bytes.as_chunks_mut().0[index] = i16::try_from(whole).ok()?.to_le_bytes(),
+            Self::I32 => bytes.as_chunks_mut().0[index] = i32::try_from(whole).ok()?.to_le_bytes(),
+            Self::F32 => bytes.as_chunks_mut().0[index] = value.to_le_bytes(),
+        }
+        Some(())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

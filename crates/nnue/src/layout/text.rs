@@ -7,7 +7,9 @@ use std::str::{FromStr, SplitWhitespace};
 
 use tabia_board::Square;
 
+use super::other_inputs::{MAX_NAME, OtherInputs, OwnInputs};
 use super::{Activation, Layout, Number, Tensor};
+use crate::inputs::{MAX_FEATURES, Mirror, PieceSquares};
 
 const MAX_LENGTH: usize = 4096;
 const SEPARATORS: [char; 11] = [',', ';', ':', '=', '*', '/', '[', ']', '(', ')', '\u{feff}'];
@@ -48,6 +50,16 @@ impl Words<'_> {
             [number] => Ok(number),
             _ => refuse(format_args!("{key} takes one number")),
         }
+    }
+
+    fn own_inputs(&mut self, key: &str) -> Result<OwnInputs, ParseLayoutError> {
+        let is_plain = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let Some(name) = self.0.next_if(|name| is_plain(name) && name.len() <= MAX_NAME) else {
+            return refuse(format_args!(
+                "{key} takes a name and a number of features, as in {key}=pawns*128"
+            ));
+        };
+        Ok(OwnInputs { name: name.to_owned(), count: self.number(key, MAX_FEATURES)?, code: None })
     }
 
     fn activation(&mut self, key: &str) -> Result<Activation, ParseLayoutError> {
@@ -118,7 +130,19 @@ impl Draft {
                 let map = words.numbers(key, 0..=Square::COUNT - 1)?;
                 self.king_map = Some((map, words.0.next_if_eq(&REPEAT).is_some()));
             }
-            "mirrored" => layout.is_mirrored = true,
+            "mirrored" => {
+                let files = words.0.next_if(|word| ["a-d", "e-h"].contains(word));
+                layout.squares.mirror =
+                    if files == Some("a-d") { Mirror::QueenSide } else { Mirror::KingSide };
+            }
+            "threats" | "inputs" | "extra-inputs" if layout.other.is_some() => {
+                return refuse("a layout has one of threats, inputs and extra-inputs at most");
+            }
+            "threats" => layout.other = Some(OtherInputs::Threats),
+            "inputs" | "extra-inputs" => {
+                layout.has_piece_squares = key != "inputs";
+                layout.other = Some(OtherInputs::Own(words.own_inputs(key)?));
+            }
             "output-buckets" => layout.output_buckets = words.number(key, 32)?,
             "layers" => layout.layers = words.numbers(key, 1..=Layout::MAX_LAYER_SIZE)?,
             "layer-activation" => layout.layer_activation = words.activation(key)?,
@@ -131,7 +155,8 @@ impl Draft {
                 None => {
                     return refuse(format_args!(
                         "a layout has no word {key:?}: it has width, screlu, crelu, relu, pairwise, king-buckets, \
-                         mirrored, output-buckets, layers, layer-activation, qa, qb, scale, and tensors such as l1w"
+                         mirrored, threats, inputs, extra-inputs, output-buckets, layers, layer-activation, qa, qb, \
+                         scale, and tensors such as l1w"
                     ));
                 }
             },
@@ -153,7 +178,10 @@ impl Draft {
             return refuse("layers are those before the output: leave out the last 1");
         }
         if let Some((map, repeats)) = self.king_map {
-            layout.king_map = king_map(&map, repeats, layout.is_mirrored)?;
+            layout.squares.king_map = king_map(&map, repeats, layout.squares.mirror != Mirror::Never)?;
+        }
+        if !layout.has_piece_squares && layout.squares != PieceSquares::default() {
+            return refuse("king-buckets and mirrored are for the piece-squares, which extra-inputs keeps");
         }
         layout.tensors = Tensor::defaults(layout.layers.len());
         self.tensors.into_iter().try_for_each(|storage| storage.apply(&mut layout.tensors))?;
@@ -221,11 +249,21 @@ impl fmt::Display for Layout {
         let usual = Self::default();
         self.width.iter().try_for_each(|width| write!(formatter, "width={width} "))?;
         formatter.write_str(if self.is_pairwise { "pairwise" } else { self.activation.name() })?;
-        if self.king_map != usual.king_map {
+        if self.squares.king_map != usual.squares.king_map {
             write!(formatter, " king-buckets={}", self.king_map_text())?;
         }
-        if self.is_mirrored {
-            formatter.write_str(" mirrored")?;
+        formatter.write_str(match self.squares.mirror {
+            Mirror::Never => "",
+            Mirror::KingSide => " mirrored",
+            Mirror::QueenSide => " mirrored=a-d",
+        })?;
+        match &self.other {
+            None => {}
+            Some(OtherInputs::Threats) => formatter.write_str(" threats")?,
+            Some(OtherInputs::Own(own)) if self.has_piece_squares => {
+                write!(formatter, " extra-inputs={own}")?
+            }
+            Some(OtherInputs::Own(own)) => write!(formatter, " inputs={own}")?,
         }
         if self.output_buckets != usual.output_buckets {
             write!(formatter, " output-buckets={}", self.output_buckets)?;
@@ -255,13 +293,14 @@ impl fmt::Display for Layout {
 
 impl Layout {
     fn king_map_text(&self) -> String {
-        let ranks = self.king_map.as_chunks::<8>().0;
+        let (king_map, is_mirrored) = (&self.squares.king_map, self.squares.mirror != Mirror::Never);
+        let ranks = king_map.as_chunks::<8>().0;
         let is_symmetric = ranks.iter().all(|rank| rank.iter().eq(rank.iter().rev()));
-        if self.is_mirrored && !is_symmetric {
+        if is_mirrored && !is_symmetric {
             // Cut short, it would be read as a map of half the board.
-            return spaced(&self.king_map);
+            return spaced(king_map);
         }
-        let files = if self.is_mirrored { 4 } else { 8 };
+        let files = if is_mirrored { 4 } else { 8 };
         let map: Vec<u8> = ranks.iter().flat_map(|rank| &rank[..files]).copied().collect();
         let repeated = map.iter().rev().take_while(|&bucket| Some(bucket) == map.last()).count() - 1;
         spaced(&map[..map.len() - repeated]) + if repeated > 0 { REPEAT } else { "" }

@@ -42,7 +42,7 @@ fn any_change_to_a_header_is_named() {
         assert_eq!([fault(&changed), fault(&shorter)], [HeaderError::Damaged, HeaderError::Damaged], "{at}");
         assert!(at < 7 || fault(&file[..at]) == HeaderError::Damaged);
     }
-    assert_eq!(fault(b"tabia-network 2\nwhatever comes then"), HeaderError::Version(2));
+    assert_eq!(fault(b"tabia-network 3\nwhatever comes then"), HeaderError::Version(3));
 }
 
 #[test]

@@ -26,7 +26,8 @@ fn any_layout_is_read_back_from_its_words() {
     let words = [
         "width=40",
         "pairwise",
-        "mirrored",
+        "mirrored=a-d",
+        "extra-inputs=my-own*77",
         "output-buckets=5",
         "layer-activation=relu",
         "qa=181",
@@ -51,6 +52,10 @@ fn any_layout_is_read_back_from_its_words() {
 fn a_text_that_is_no_layout_is_refused_with_the_cause() {
     for (text, cause) in [
         ("buckets=8", "no word \"buckets\""),
+        ("threats inputs=a*1", "at most"),
+        ("inputs=a*1 mirrored", "extra-inputs keeps"),
+        ("inputs=é*1", "takes a name"),
+        ("inputs=a", "from 1 to 1048576"),
         ("width=0", "width takes whole numbers from 1 to 8192"),
         ("width=", "width takes whole numbers"),
         ("qa=255 64", "qa takes one number"),

@@ -1,9 +1,11 @@
 //! The network evaluator, against a plain reading of the formula.
 
+mod accumulators;
+mod bare;
 mod evaluation;
 mod headers;
+mod inputs;
 mod layouts;
 mod loading;
-mod odds;
 mod reference;
 mod shapes;

@@ -160,15 +160,44 @@ fn a_tensor_of_another_type_or_scale_gives_the_same_scores() {
         let layout = format!("output-buckets=8 l0w=f32 l0b=f32 l1w=f32 {text}").parse().unwrap();
         let bytes = [&hidden[..], &floats(outputs, 64.0), &last].concat();
         let mut evaluator = NetworkEvaluator::new(Network::from_bytes_as(&bytes, &layout).unwrap());
-        roots()
-            .iter()
-            .for_each(|root| assert_eq!(evaluator.evaluate(root), reference.evaluate(root), "{text}"));
+        for root in roots() {
+            // Floats are rounded once, and integers twice.
+            let difference = evaluator.evaluate(&root).centipawns() - reference.evaluate(&root).centipawns();
+            assert!(difference.abs() <= 1, "{text}: {difference}");
+        }
     }
 }
 
 pub(crate) const PUBLIC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/networks");
 pub(crate) const AKIMBO: &str = "crelu output-buckets=8";
 pub(crate) const LEORIK: &str = "output-buckets=8 mirrored king-buckets=0 0 1 2 3 3 4 4 5...";
+
+pub(crate) const TUTORIALS: [(&str, Shape); 4] = [
+    ("1_simple", STARTER),
+    ("2_output_buckets", TUTORIAL_2),
+    ("3_input_buckets", TUTORIAL_3),
+    ("4_multi_layer", TUTORIAL_4),
+];
+
+#[test]
+#[ignore = "needs the public networks"]
+fn bullets_own_tutorial_networks_are_within_a_centipawn_of_its_scores() {
+    let table = fs::read_to_string(format!("{PUBLIC}/tutorials/scores.csv")).unwrap();
+    let rows = Vec::from_iter(table.lines().skip(1).map(|line| Vec::from_iter(line.split(','))));
+    assert!(rows.len() > 100);
+    for (column, (name, shape)) in (1..).zip(TUTORIALS) {
+        let layout = shape.text.unwrap_or_default().parse().unwrap();
+        let network = Network::load_as(format!("{PUBLIC}/tutorials/{name}.bin"), &layout).unwrap();
+        for mut evaluator in NetworkEvaluator::on_every_path(&network) {
+            for row in &rows {
+                let score = evaluator.evaluate(&row[0].parse().unwrap()).centipawns();
+                // bullet's scores have fractions, and ours are whole.
+                let expected = row[column].parse::<f64>().unwrap().trunc() as i32;
+                assert!((score - expected).abs() <= 1, "{name}: {score} in {row:?}");
+            }
+        }
+    }
+}
 
 #[test]
 #[ignore = "needs the public networks"]

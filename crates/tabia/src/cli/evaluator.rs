@@ -75,7 +75,10 @@ impl EvaluatorArguments {
             }
         }
         if let Some(path) = &self.eval_file {
-            let (network, _) = Network::open(path, self.eval_layout.as_ref())?;
+            let network = match &self.eval_layout {
+                Some(layout) => Network::load_as(path, layout)?,
+                None => Network::load(path)?,
+            };
             network
                 .warning()
                 .into_iter()

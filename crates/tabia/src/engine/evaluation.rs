@@ -9,7 +9,7 @@ use tabia_eval_machine::{
     Applied, MachineEvaluator, Name, Oracle, Part, StandardOracle, Weight, Weights, WeightsError,
 };
 #[cfg(feature = "nnue")]
-use tabia_nnue::{Network, NetworkEvaluator};
+use tabia_nnue::{Inputs, Network, NetworkEvaluator, NetworkFile};
 
 use super::{BuildError, StockEvaluator};
 
@@ -40,6 +40,8 @@ pub struct Evaluation {
     #[cfg(feature = "nnue")]
     pub(super) eval_scale: u16,
     #[cfg(feature = "nnue")]
+    pub(super) inputs: Option<Arc<dyn Inputs>>,
+    #[cfg(feature = "nnue")]
     evalfile: Option<&'static [u8]>,
     /// Once it has been read, so that changing an option does not read it again.
     #[cfg(feature = "nnue")]
@@ -61,6 +63,8 @@ impl Evaluation {
             network: None,
             #[cfg(feature = "nnue")]
             eval_scale: 100,
+            #[cfg(feature = "nnue")]
+            inputs: None,
             #[cfg(feature = "nnue")]
             evalfile: None,
             #[cfg(feature = "nnue")]
@@ -111,6 +115,13 @@ impl Evaluation {
     #[must_use]
     pub fn use_network(self, uses_network: bool) -> Self {
         Self { uses_network, ..self }
+    }
+
+    /// Lets `EvalFile` and [`evalfile`](Self::evalfile) take networks whose headers name these inputs of your own.
+    #[cfg(feature = "nnue")]
+    #[must_use]
+    pub fn inputs(self, inputs: impl Inputs) -> Self {
+        Self { inputs: Some(Arc::new(inputs)), ..self }
     }
 
     /// Takes so many percent of a network's scores, from 1 to 1,000: 100. See [`Network::suggested_eval_scale`].
@@ -172,7 +183,9 @@ impl Evaluation {
     #[cfg(feature = "nnue")]
     fn read_built_in_network(&self) -> Result<Network, BuildError> {
         match self.evalfile {
-            Some(bytes) => Ok(Network::from_bytes(bytes)?),
+            Some(bytes) => {
+                Ok(NetworkFile::from_bytes(bytes.to_vec(), None, self.inputs.clone())?.network().clone())
+            }
             #[cfg(feature = "nnue-embedded")]
             None => Ok(Network::embedded()),
             #[cfg(not(feature = "nnue-embedded"))]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tabia_nnue::{Layout, Network};
+use tabia_nnue::{Inputs, Layout, Network, NetworkFile};
 use tabia_uci::{EngineOption, Refusal};
 
 use super::options::Current;
@@ -11,10 +11,12 @@ use super::{Evaluation, StockEvaluator};
 
 const KINDS: [&str; 2] = ["machine", "nnue"];
 
-/// The last file and layout that were asked for. Each is kept even if it does not fit the other, as a client can
-/// change only one at a time.
+/// What the options were last set to. Each is kept even if it does not fit the others, as a client can change only one
+/// at a time.
 #[derive(Default)]
 struct Request {
+    /// Whether `Evaluator` is `nnue`, if it was set.
+    uses_network: Option<bool>,
     file: Option<PathBuf>,
     layout: Option<Layout>,
 }
@@ -23,11 +25,17 @@ struct Request {
 struct Loader {
     current: Current,
     request: Arc<Mutex<Request>>,
-    /// For when no file is named.
-    first: Option<Network>,
+    /// The network and the choice of evaluator for when no file is named.
+    first: (Option<Network>, bool),
+    inputs: Option<Arc<dyn Inputs>>,
 }
 
 impl Loader {
+    fn choose(&self, evaluator: &mut StockEvaluator, uses_network: bool) -> Result<(), Refusal> {
+        self.request.lock().unwrap_or_else(PoisonError::into_inner).uses_network = Some(uses_network);
+        self.current.amend(evaluator, |evaluation| evaluation.uses_network = uses_network)
+    }
+
     fn load(
         &self,
         evaluator: &mut StockEvaluator,
@@ -35,13 +43,19 @@ impl Loader {
     ) -> Result<Option<String>, Refusal> {
         let mut request = self.request.lock().unwrap_or_else(PoisonError::into_inner);
         change(&mut request);
-        let opened = request.file.as_ref().map(|path| Network::open(path, request.layout.as_ref()));
-        let network = opened.transpose()?.map(|(network, _)| network);
+        let inputs = self.inputs.clone();
+        let file = request.file.as_ref().map(|path| NetworkFile::open(path, request.layout.as_ref(), inputs));
+        let network = file.transpose()?.map(|file| file.network().clone());
+        let uses_network = request.uses_network.unwrap_or(network.is_some() || self.first.1);
         let remark = network.as_ref().map(|network| {
-            let loaded = format!("loaded a network of width {}, for when Evaluator is nnue", network.width());
+            let usage =
+                if uses_network { "evaluating with it" } else { "not used while Evaluator is machine" };
+            let loaded = format!("loaded a network of width {}; {usage}", network.width());
             network.warning().map(|doubt| format!("warning: {doubt}; {loaded}")).unwrap_or(loaded)
         });
-        self.current.amend(evaluator, |evaluation| evaluation.network = network.or(self.first.clone()))?;
+        self.current.amend(evaluator, |evaluation| {
+            (evaluation.network, evaluation.uses_network) = (network.or(self.first.0.clone()), uses_network);
+        })?;
         Ok(remark)
     }
 }
@@ -49,17 +63,16 @@ impl Loader {
 impl Evaluation {
     /// Clients set options in this order, so the layout comes before the file that needs it.
     pub(super) fn network_options(&self, current: &Current) -> [EngineOption<StockEvaluator>; 4] {
-        let for_file =
-            Loader { current: current.clone(), request: Arc::default(), first: self.network.clone() };
-        let (for_kind, for_layout, for_scale) = (current.clone(), for_file.clone(), current.clone());
+        let first = (self.network.clone(), self.uses_network);
+        let inputs = self.inputs.clone().or_else(|| self.network.as_ref()?.layout().other_inputs());
+        let for_file = Loader { current: current.clone(), request: Arc::default(), first, inputs };
+        let (for_kind, for_layout, for_scale) = (for_file.clone(), for_file.clone(), current.clone());
         [
             EngineOption::combo(
                 "Evaluator",
                 KINDS[usize::from(self.uses_network)],
                 &KINDS,
-                move |evaluator, kind| {
-                    for_kind.amend(evaluator, |evaluation| evaluation.uses_network = kind == KINDS[1])
-                },
+                move |evaluator, kind| for_kind.choose(evaluator, kind == KINDS[1]),
             ),
             // To a client a path is any text, and its setter can give a remark.
             EngineOption::path("EvalLayout", move |evaluator, text| {

@@ -7,9 +7,11 @@
 use std::mem;
 use std::ops::ControlFlow;
 
-use tabia_nnue::Layout;
+use tabia_board::Color;
+use tabia_nnue::Inputs;
 
-use super::example::{Example, FEATURES};
+use super::example::Example;
+use super::shape::{FEATURES, Hidden, Shape};
 use crate::learning::ThreadPool;
 
 /// The most perspectives in a segment. Their slopes for one tile fit the second-level cache.
@@ -20,10 +22,21 @@ const COUNTS: usize = 33;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Perspective {
     pub(super) example: u32,
-    /// Its row of output weights: the mover's and the opponent's of each output bucket in turn.
-    pub(super) output_row: u8,
+    output_bucket: u8,
+    /// 0 for the mover.
+    side: u8,
+    /// How many piece-squares are active.
     men: u8,
     flip: u8,
+}
+
+impl Perspective {
+    /// Its row among the output weights for one of the next layer's neurons, and its first vector in that row.
+    #[inline(always)]
+    pub(super) fn output_weights(self, (hidden, neurons): (Hidden, usize), neuron: usize) -> (usize, usize) {
+        let (neuron, side) = (usize::from(self.output_bucket) * neurons + neuron, usize::from(self.side % 2));
+        if hidden == Hidden::Pairwise { (neuron, 2 * side) } else { (2 * neuron + side, 0) }
+    }
 }
 
 /// Perspectives of one king bucket.
@@ -32,6 +45,10 @@ pub(super) struct Segment {
     pub(super) bucket: usize,
     pub(super) perspectives: Vec<Perspective>,
     features: Vec<[u16; 32]>,
+    /// The features that are no piece-squares, for each perspective in turn.
+    other_features: Vec<usize>,
+    /// Where each perspective's begin, and the last one's end. It is empty if the shape has none.
+    other_starts: Vec<usize>,
     /// The places of the perspectives whose examples have a slope.
     pub(super) learners: Vec<u16>,
     /// For each feature in turn, the learners that have it.
@@ -53,14 +70,14 @@ pub(super) struct Batch {
 pub(super) fn for_each(
     batches: &mut [Batch],
     (examples, size): (&[Example], usize),
-    layout: &Layout,
+    shape: &Shape,
     pool: &ThreadPool,
     mut take: impl FnMut(&mut Batch) -> ControlFlow<()> + Send,
 ) -> ControlFlow<()> {
     pool.run(|| {
         examples.chunks(size * batches.len()).try_for_each(|examples| {
             let mut group = Vec::from_iter(batches.iter_mut().zip(examples.chunks(size)));
-            pool.each(&mut group, |(batch, examples)| batch.fill(examples, layout));
+            pool.each(&mut group, |(batch, examples)| batch.fill(examples, shape));
             group.into_iter().try_for_each(|(batch, _)| take(batch))
         })
     })
@@ -80,9 +97,9 @@ impl Batch {
         &self.sorted
     }
 
-    pub(super) fn fill(&mut self, examples: &[Example], layout: &Layout) {
+    pub(super) fn fill(&mut self, examples: &[Example], shape: &Shape) {
         examples.clone_into(&mut self.examples);
-        let ends = self.sort(examples, layout);
+        let ends = self.sort(examples, shape);
         let mut start = 0;
         self.in_use = 0;
         for (bucket, &end) in ends.iter().skip(COUNTS - 1).step_by(COUNTS).enumerate() {
@@ -99,26 +116,30 @@ impl Batch {
                 #[inline(always)]
                 || segment.find_features(examples),
             );
+            shape.other_inputs.iter().for_each(|inputs| segment.find_other_features(examples, &**inputs));
         }
     }
 
     /// A counting sort. It returns where each count of men of each bucket ends.
-    fn sort(&mut self, examples: &[Example], layout: &Layout) -> Vec<usize> {
-        let views = tabia_board::Square::ALL.map(|king| layout.view(king));
-        let output_rows: [u8; COUNTS] = std::array::from_fn(|men| 2 * layout.output_bucket(men) as u8);
-        let key = |example: &Example, side| {
-            usize::from(views[example.king(side).index()].bucket) * COUNTS + usize::from(example.men)
-        };
-        let mut places = vec![0; layout.king_buckets() * COUNTS];
+    fn sort(&mut self, examples: &[Example], shape: &Shape) -> Vec<usize> {
+        let (layout, inputs) = (&shape.layout, shape.layout.piece_squares().unwrap_or_default());
+        let views =
+            tabia_board::Square::ALL.map(|king| (inputs.bucket(king), 7 * u8::from(inputs.is_flipped(king))));
+        let output_buckets: [u8; COUNTS] = std::array::from_fn(|men| layout.output_bucket(men) as u8);
+        let key =
+            |example: &Example, side| views[example.king(side).index()].0 * COUNTS + usize::from(example.men);
+        let mut places = vec![0; inputs.buckets() * COUNTS];
         examples.iter().for_each(|example| (0..2).for_each(|side| places[key(example, side)] += 1));
         places.iter_mut().fold(0, |start, place| start + mem::replace(place, start));
 
         self.sorted.resize(2 * examples.len(), Perspective::default());
         for (index, example) in (0..).zip(examples) {
             for side in 0..2 {
-                let (place, flip) = (&mut places[key(example, side)], views[example.king(side).index()].flip);
-                let output_row = output_rows[usize::from(example.men)] + side as u8;
-                self.sorted[*place] = Perspective { example: index, output_row, men: example.men, flip };
+                let (place, flip) = (&mut places[key(example, side)], views[example.king(side).index()].1);
+                let output_bucket = output_buckets[usize::from(example.men)];
+                let men = if shape.king_buckets > 0 { example.men } else { 0 };
+                self.sorted[*place] =
+                    Perspective { example: index, output_bucket, side: side as u8, men, flip };
                 *place += 1;
             }
         }
@@ -131,12 +152,32 @@ impl Segment {
     fn find_features(&mut self, examples: &[Example]) {
         self.features.resize(self.perspectives.len(), [0; 32]);
         for (perspective, features) in self.perspectives.iter().zip(&mut self.features) {
-            let side = usize::from(perspective.output_row % 2);
+            let side = usize::from(perspective.side);
             examples[perspective.example as usize].features(side, perspective.flip, features);
         }
     }
 
-    /// The inputs that are on for the perspective in this place.
+    fn find_other_features(&mut self, examples: &[Example], inputs: &dyn Inputs) {
+        self.other_features.clear();
+        self.other_starts = vec![0];
+        for perspective in &self.perspectives {
+            if let Some(position) = examples[perspective.example as usize].position() {
+                inputs.active(&position, Color::ALL[usize::from(perspective.side)], &mut self.other_features);
+            }
+            self.other_starts.push(self.other_features.len());
+        }
+    }
+
+    /// The other features that are on for the perspective in this place.
+    #[inline(always)]
+    pub(super) fn other_features(&self, place: usize) -> &[usize] {
+        match self.other_starts.get(place..place + 2) {
+            Some(&[start, end]) => &self.other_features[start..end],
+            _ => &[],
+        }
+    }
+
+    /// The piece-squares that are on for the perspective in this place.
     #[inline(always)]
     pub(super) fn features(&self, place: usize) -> &[u16] {
         &self.features[place][..self.perspectives[place].men.into()]

@@ -1,8 +1,9 @@
 //! All that changes during a run, and the file that keeps it.
 //!
 //! The file is a title, a checksum, and then little-endian 64-bit words: the run's identity, the steps, the
-//! loss of the pass in hand, three for each whole pass; and last, as `f32`s, all the weights, then
-//! all their mean slopes, then all their mean squared slopes.
+//! loss of the pass in hand, the number of whole passes and three for each, and the best pass's number and loss. Last,
+//! as `f32`s, come all the weights, all their mean slopes, all their mean squared slopes, and the best pass's weights.
+//! Where there is no best pass yet, its number is all ones and it has no weights. Version 1 has nothing of it.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -13,7 +14,9 @@ use super::optimiser::STATES;
 use crate::job::{At, stable_hash};
 use crate::{Epoch, JobError, Output};
 
-const TITLE: &[u8] = b"Tabia checkpoint 1\n";
+const TITLE: &[u8] = b"Tabia checkpoint 2\n";
+const FIRST_TITLE: &[u8] = b"Tabia checkpoint 1\n";
+const NO_BEST: u64 = u64::MAX;
 /// Above the size of all but the optimiser's numbers, after the most passes.
 const MAX_HEAD: usize = 4 << 20;
 
@@ -25,6 +28,14 @@ pub(super) struct Progress {
     /// The summed loss of the pass in hand.
     pub(super) loss: f64,
     pub(super) epochs: Vec<Epoch>,
+    pub(super) best: Option<Best>,
+}
+
+/// The weights that had the lowest held-out loss.
+pub(super) struct Best {
+    pub(super) epoch: usize,
+    pub(super) loss: f64,
+    pub(super) weights: Vec<f32>,
 }
 
 impl Progress {
@@ -33,11 +44,14 @@ impl Progress {
         let epochs = self.epochs.iter().flat_map(|epoch| {
             [epoch.training_loss.to_bits(), epoch.held_out_loss.to_bits(), epoch.time.as_nanos() as u64]
         });
-        let mut body: Vec<u8> = head.into_iter().chain(epochs).flat_map(u64::to_le_bytes).collect();
-        body.reserve_exact(STATES * self.model.len() * size_of::<f32>());
+        let best = self.best.as_ref().map_or([NO_BEST, 0], |best| [best.epoch as u64, best.loss.to_bits()]);
+        let mut body: Vec<u8> =
+            head.into_iter().chain(epochs).chain(best).flat_map(u64::to_le_bytes).collect();
+        body.reserve_exact((STATES + 1) * self.model.len() * size_of::<f32>());
         for state in 0..STATES {
             body.extend(self.model.numbers(state).into_iter().flat_map(f32::to_le_bytes));
         }
+        body.extend(self.best.iter().flat_map(|best| &best.weights).flat_map(|weight| weight.to_le_bytes()));
         let checksum = stable_hash(0, &body).to_le_bytes();
         output
             .write_with(|file| {
@@ -52,7 +66,7 @@ impl Progress {
         if !output.is_file() {
             return Err(JobError::Settings(format!("{}: a checkpoint must be a plain file", path.display())));
         }
-        let (mut bytes, most) = (Vec::new(), MAX_HEAD + STATES * self.model.len() * size_of::<f32>());
+        let (mut bytes, most) = (Vec::new(), MAX_HEAD + (STATES + 1) * self.model.len() * size_of::<f32>());
         match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return self.save(output),
             file => file.and_then(|file| file.take(most as u64).read_to_end(&mut bytes)).at(path)?,
@@ -62,7 +76,8 @@ impl Progress {
 
     fn read(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
         const DAMAGED: &str = "the checkpoint is damaged";
-        let mut rest = bytes.strip_prefix(TITLE).ok_or("it is not a checkpoint")?;
+        let rest = bytes.strip_prefix(TITLE).or(bytes.strip_prefix(FIRST_TITLE));
+        let mut rest = rest.ok_or("it is not a checkpoint that this version knows")?;
         let is_whole = u64::from_le_bytes(take(&mut rest).ok_or(DAMAGED)?) == stable_hash(0, rest);
         let mut word = || take(&mut rest).map(u64::from_le_bytes).ok_or(DAMAGED);
         // The file of a larger network has not been read to its end.
@@ -81,10 +96,16 @@ impl Progress {
                 time: Duration::from_nanos(word()?),
             });
         }
+        let [epoch, loss] = if bytes.starts_with(TITLE) { [word()?, word()?] } else { [NO_BEST, 0] };
+        let count = self.model.len();
+        let mut numbers = || -> Result<Vec<f32>, _> {
+            (0..count).map(|_| take(&mut rest).map(f32::from_le_bytes).ok_or(DAMAGED)).collect()
+        };
         for state in 0..STATES {
-            let numbers =
-                (0..self.model.len()).map(|_| take(&mut rest).map(f32::from_le_bytes).ok_or(DAMAGED));
-            self.model.set_numbers(state, &numbers.collect::<Result<Vec<_>, _>>()?);
+            self.model.set_numbers(state, &numbers()?);
+        }
+        if epoch != NO_BEST {
+            self.best = Some(Best { epoch: epoch as usize, loss: f64::from_bits(loss), weights: numbers()? });
         }
         Ok(())
     }

@@ -2,11 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use tabia_board::{Bitboard, Color, Square};
+use tabia_nnue::Position;
 
 use crate::data::Sample;
-
-/// The inputs of one king bucket: one for each piece on each square.
-pub(super) const FEATURES: usize = 768;
 
 /// A position with White to move, and the points that it should predict.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,13 +37,25 @@ impl Example {
         Self { flip: if is_flipped { 7 } else { 0 }, ..self }
     }
 
+    /// None only if the temporary file was damaged.
+    pub(super) fn position(&self) -> Option<Position> {
+        let (mut sides, mut kinds, mut codes) = ([0; 2], [0; 6], u128::from_le_bytes(self.pieces));
+        for square in Bitboard(self.occupied) {
+            let (code, bit) = ((codes & 15) as usize, 1 << (square as u8 ^ self.flip));
+            sides[usize::from(code >= 6)] |= bit;
+            kinds[code % 6] |= bit;
+            codes >>= 4;
+        }
+        Position::new(sides, kinds, Color::White).ok()
+    }
+
     /// The square of a side's king, as that side sees it. Side 0 is the mover.
     #[inline(always)]
     pub(super) fn king(&self, side: usize) -> Square {
         Square::ALL[usize::from(self.kings[side] ^ self.flip) % Square::COUNT]
     }
 
-    /// The inputs that are on for a side whose king's square has this `flip`.
+    /// The piece-squares that are on for a side whose king's square has this `flip`.
     #[inline(always)]
     pub(super) fn features(&self, side: usize, flip: u8, features: &mut [u16; 32]) {
         let turn = u16::from(flip ^ self.flip) ^ if side == 0 { 0 } else { 56 };

@@ -1,28 +1,22 @@
 //! The network that is being trained, with the optimiser's state.
 
-mod exact;
+use std::ops::Range;
 
-use std::array;
-
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
-use tabia_nnue::Layout;
+use fearless_simd::{Level, dispatch};
 
 use super::batch::Batch;
-use super::optimiser::{STATES, Step};
-use super::rows::Rows;
-use super::tile::{Lines, NEURONS, Scratch, Tile};
-use crate::learning::{ThreadPool, sigmoid};
+use super::head::Head;
+use super::optimiser::Step;
+use super::shape::{Hidden, Shape};
+use super::tile::{NEURONS, Scratch, Tile};
+use crate::learning::ThreadPool;
 
-/// Its numbers come and go in the order of [`Rows`].
+/// Its numbers come and go in the order of its [`Shape`].
 pub(super) struct Model {
-    layout: Layout,
-    width: usize,
-    /// Turns the output into the logarithm of the odds.
-    gain: f32,
+    shape: Shape,
     /// The last may have neurons to spare, which stay dead at zero.
     tiles: Vec<Tile>,
-    output_biases: [Lines<f32, 16, 2>; STATES],
+    head: Head,
     /// One for each thread.
     scratches: Vec<Scratch>,
     pub(super) level: Level,
@@ -30,93 +24,102 @@ pub(super) struct Model {
 
 impl Model {
     /// A model of zeros, whose score of `scale` centipawns multiplies the odds by e.
-    pub(super) fn new(layout: &Layout, width: usize, scale: f32, threads: usize) -> Self {
-        let rows = Rows::of(layout);
+    pub(super) fn new(shape: &Shape, scale: f32, threads: usize) -> Self {
         Self {
-            layout: layout.clone(),
-            width,
-            gain: tabia_nnue::CENTIPAWNS as f32 / scale,
-            tiles: (0..width.div_ceil(NEURONS)).map(|_| Tile::new(rows)).collect(),
-            output_biases: Default::default(),
-            scratches: (0..threads).map(|_| Scratch::new(rows)).collect(),
+            shape: shape.clone(),
+            tiles: (0..shape.width.div_ceil(NEURONS)).map(|_| Tile::new(shape)).collect(),
+            head: Head::new(shape, shape.layout.scale() as f32 / scale),
+            scratches: (0..threads).map(|_| Scratch::new(shape)).collect(),
             level: Level::new(),
         }
     }
 
     /// The summed loss of the examples. With a step, it also learns from them.
     pub(super) fn loss(&mut self, batch: &mut Batch, step: Option<Step>, pool: &ThreadPool) -> f64 {
-        let level = self.level;
+        let (level, neurons) = (self.level, self.shape.next_neurons());
         pool.share(&mut self.tiles, |tiles| {
             tiles.iter_mut().for_each(|tile| dispatch!(level, simd => tile.forward(simd, batch)));
         });
-        let mut shares = vec![0.0; batch.perspectives().len()];
-        for tile in &self.tiles {
-            shares.iter_mut().zip(&tile.shares).for_each(|(sum, share)| *sum += share);
-        }
-        let (loss, mut slopes, by_biases) = self.errors(batch, shares);
-        let Some(step) = step else { return loss };
+        let mut sums = self.sums(batch);
+        let mut errors = self.head.errors(&batch.examples, &mut sums, pool);
+        let Some(step) = step else { return errors.loss };
 
-        let [weights, means, variances] = &mut self.output_biases;
-        for (line, sums) in by_biases.0.into_iter().enumerate() {
-            let states = [&mut weights.0[line], &mut means.0[line], &mut variances.0[line]];
-            dispatch!(level, simd => step.take(simd, states, f32x16::load_array(simd, sums)));
+        self.head.learn(level, step, &errors);
+        thin(&mut errors.slopes);
+        for (sums, slope) in sums.chunks_mut(neurons).zip(&errors.slopes) {
+            sums.iter_mut().for_each(|by_sum| *by_sum *= slope);
         }
-        thin(&mut slopes);
-        pool.each(batch.segments_mut(), |segment| segment.index(&slopes));
+        pool.each(batch.segments_mut(), |segment| segment.index(&errors.slopes));
         let each = self.tiles.len().div_ceil(self.scratches.len());
         pool.each(
             &mut Vec::from_iter(self.tiles.chunks_mut(each).zip(&mut self.scratches)),
             |(tiles, scratch)| {
                 for tile in tiles.iter_mut() {
-                    dispatch!(level, simd => tile.learn(simd, batch, &slopes, step, scratch));
+                    dispatch!(level, simd => tile.learn(simd, batch, &sums, step, scratch));
                 }
             },
         );
-        loss
+        errors.loss
     }
 
-    /// From each perspective's share of the output: the summed loss, and its slopes by each output and output bias.
-    fn errors(&self, batch: &Batch, shares: Vec<f32>) -> (f64, Vec<f32>, Lines<f32, 16, 2>) {
-        let mut outputs = vec![0.0; batch.examples.len()];
-        for (perspective, share) in batch.perspectives().iter().zip(shares) {
-            outputs[perspective.example as usize] += share;
+    /// What all the tiles add to each example's neurons in the next layer.
+    fn sums(&self, batch: &Batch) -> Vec<f32> {
+        let (neurons, mut shares) = (self.shape.next_neurons(), self.tiles[0].shares.clone());
+        for tile in &self.tiles[1..] {
+            shares.iter_mut().zip(&tile.shares).for_each(|(sum, share)| *sum += share);
         }
-        let buckets: [usize; 33] = array::from_fn(|men| self.layout.output_bucket(men));
-        let (mut loss, mut by_biases, biases) =
-            (0.0, Lines::default(), self.output_biases[0].0.as_flattened());
-        for (output, example) in outputs.iter_mut().zip(&batch.examples) {
-            let bucket = buckets[usize::from(example.men)];
-            let predicted = sigmoid(self.gain * (*output + biases[bucket]));
-            let error = predicted - example.points;
-            loss += f64::from(error * error);
-            *output = 2.0 * error * predicted * (1.0 - predicted) * self.gain;
-            by_biases.0.as_flattened_mut()[bucket] += *output;
+        let mut sums = vec![0.0; batch.examples.len() * neurons];
+        for (perspective, shares) in batch.perspectives().iter().zip(shares.chunks(neurons)) {
+            let sums = &mut sums[perspective.example as usize * neurons..];
+            sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
         }
-        (loss, outputs, by_biases)
+        sums
     }
 
     /// How many weights it has.
     pub(super) fn len(&self) -> usize {
-        Rows::of(&self.layout).count() * self.width + self.layout.output_buckets()
+        self.shape.len()
     }
 
-    /// One of the [`STATES`] of every weight, of which the first is the weight itself.
+    /// The hidden neurons in each half of each tile. A tile of a pairwise layer has both factors of its products.
+    fn halves(&self) -> Vec<Range<usize>> {
+        let (width, half) = (self.shape.width, NEURONS / 2);
+        let neurons = |index: usize| match self.shape.hidden {
+            Hidden::Pairwise => (index % 2 * width / 2 + index / 2 * half, (index % 2 + 1) * width / 2),
+            _ => (index * half, width),
+        };
+        (0..2 * self.tiles.len())
+            .map(neurons)
+            .map(|(start, end)| start.min(end)..end.min(start + half))
+            .collect()
+    }
+
+    /// One of the [`STATES`](super::optimiser::STATES) of every weight, of which the first is the weight itself.
     pub(super) fn numbers(&self, state: usize) -> Vec<f32> {
-        let row =
-            |row: usize| self.tiles.iter().flat_map(move |tile| tile.states[row][state].0.as_flattened());
-        let rows = (0..Rows::of(&self.layout).count()).flat_map(|index| row(index).take(self.width));
-        rows.chain(self.output_biases[state].0.as_flattened()).take(self.len()).copied().collect()
+        let (mut numbers, halves) = (vec![0.0; self.len()], self.halves());
+        let (rows, rest) = numbers.split_at_mut(self.shape.rows() * self.shape.width);
+        for (index, row) in rows.chunks_mut(self.shape.width).enumerate() {
+            for (half, neurons) in halves.iter().enumerate() {
+                let own = self.tiles[half / 2].states[index][state].0[2 * (half % 2)..].as_flattened();
+                row[neurons.clone()].copy_from_slice(&own[..neurons.len()]);
+            }
+        }
+        rest.copy_from_slice(&self.head.states[state][..rest.len()]);
+        numbers
     }
 
     pub(super) fn set_numbers(&mut self, state: usize, numbers: &[f32]) {
-        let (rows, biases) = numbers.split_at(numbers.len() - self.layout.output_buckets());
-        for (index, row) in rows.chunks(self.width).enumerate() {
-            for (tile, numbers) in self.tiles.iter_mut().zip(row.chunks(NEURONS)) {
-                tile.states[index][state].0.as_flattened_mut()[..numbers.len()].copy_from_slice(numbers);
+        let ((rows, rest), halves) = (numbers.split_at(self.shape.rows() * self.shape.width), self.halves());
+        for (index, row) in rows.chunks(self.shape.width).enumerate() {
+            for (half, neurons) in halves.iter().enumerate() {
+                let own = self.tiles[half / 2].states[index][state].0[2 * (half % 2)..].as_flattened_mut();
+                own[..neurons.len()].copy_from_slice(&row[neurons.clone()]);
             }
         }
-        self.output_biases[state].0.as_flattened_mut()[..biases.len()].copy_from_slice(biases);
-        self.tiles.iter_mut().for_each(|tile| dispatch!(self.level, simd => tile.round(simd)));
+        self.head.states[state][..rest.len()].copy_from_slice(rest);
+        for tile in &mut self.tiles {
+            dispatch!(self.level, simd => tile.round(simd, 0..self.shape.biases() + 1));
+        }
     }
 }
 

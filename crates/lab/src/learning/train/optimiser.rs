@@ -3,7 +3,7 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
-use super::Trainer;
+use super::settings::Settings;
 use crate::learning::{Adam, Stride};
 
 /// No weight may be larger, so that the quantised network cannot overflow.
@@ -28,9 +28,9 @@ pub(super) struct Step {
 
 impl Step {
     /// The step after `taken` of `planned`, which shrink along a cosine, for a batch of so many positions.
-    pub(super) fn new(trainer: &Trainer, taken: u64, planned: u64, positions: usize) -> Self {
-        let stride = ADAM.stride(trainer.learning_rate, taken, planned);
-        Self { stride, kept: 1.0 - stride.size * trainer.weight_decay, share: 1.0 / positions as f32 }
+    pub(super) fn new(settings: &Settings, taken: u64, planned: u64, positions: usize) -> Self {
+        let stride = ADAM.stride(settings.learning_rate, taken, planned);
+        Self { stride, kept: 1.0 - stride.size * settings.weight_decay, share: 1.0 / positions as f32 }
     }
 
     /// Moves some weights by their slopes, each summed over the batch.

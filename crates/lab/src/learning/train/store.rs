@@ -11,8 +11,8 @@ use std::path::Path;
 use bytemuck::Zeroable;
 use fastrand::Rng;
 
-use super::Trainer;
 use super::example::Example;
+use super::settings::Settings;
 use crate::data::{Batch, Reader, Skipped};
 use crate::job::{At, open_sized, random_for, stable_hash};
 use crate::learning::{HELD_OUT_ONE_IN, MIN_POSITIONS, ThreadPool};
@@ -39,7 +39,7 @@ impl Examples {
     /// None if the monitor stops it.
     pub(super) fn load(
         path: &Path,
-        trainer: &Trainer,
+        settings: &Settings,
         pool: &ThreadPool,
         monitor: &Monitor,
     ) -> Result<Option<Self>, JobError> {
@@ -49,7 +49,7 @@ impl Examples {
         let records = reader.most_records(size).at(path)?;
         let run = (records / 200).clamp(1, MAX_RUN) as usize;
         let (mut training, mut held_out) =
-            (Filling::new(trainer.seed).at(&folder)?, Filling::new(0).at(&folder)?);
+            (Filling::new(settings.seed).at(&folder)?, Filling::new(0).at(&folder)?);
         let (mut skipped, mut hash, mut turns) = (Skipped::default(), 0, (0..HELD_OUT_ONE_IN).cycle());
         monitor.set(0, records, "records read");
         while !monitor.is_stopped() {
@@ -58,7 +58,7 @@ impl Examples {
             if runs.is_empty() {
                 break;
             }
-            let unpacked = pool.each(&mut runs, |run| unpack(run, trainer));
+            let unpacked = pool.each(&mut runs, |run| unpack(run, settings));
             for (run, (examples, left_out)) in runs.iter().zip(unpacked) {
                 skipped.add_records(left_out);
                 let kept = if turns.next() == Some(0) { &mut held_out } else { &mut training };
@@ -82,9 +82,9 @@ impl Examples {
     }
 }
 
-fn unpack(run: &Batch, trainer: &Trainer) -> (Vec<Example>, Skipped) {
+fn unpack(run: &Batch, settings: &Settings) -> (Vec<Example>, Skipped) {
     let mut skipped = Skipped::default();
-    let admitted = run.samples().filter_map(|read| trainer.target.admit(read, &mut skipped));
+    let admitted = run.samples().filter_map(|read| settings.target.admit(read, &mut skipped));
     (admitted.map(|(sample, points)| Example::new(&sample, points)).collect(), skipped)
 }
 

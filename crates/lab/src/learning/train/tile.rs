@@ -1,4 +1,4 @@
-//! 64 hidden neurons with all their weights: forward to their share of the output, and back to a step.
+//! 64 hidden neurons with all their weights: forward to their share of the next layer's sums, and back to a step.
 //!
 //! A tile stays in the vector registers while every piece's row goes by. It is the work of one thread, so no gradient
 //! is copied or summed between threads.
@@ -7,14 +7,16 @@
 //! activations wait for the backward pass as bytes, and their slopes are gathered as 16-bit floats (bfloat16), so a
 //! feature's gradient is summed in registers and is written once for a whole segment.
 
+use std::mem;
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, u8x64, u16x32, u32x16};
 use prefetch_index::prefetch_index;
 
 use super::batch::{Batch, SEGMENT, Segment};
-use super::example::FEATURES;
 use super::optimiser::{STATES, Step};
-use super::rows::Rows;
+use super::shape::{FEATURES, Hidden, Shape};
 
 pub(super) const NEURONS: usize = 64;
 /// What stands for 1 in the hidden layer's sums.
@@ -48,14 +50,14 @@ impl Row {
 }
 
 pub(super) struct Tile {
-    rows: Rows,
+    shape: Shape,
     /// By row.
     pub(super) states: Vec<[Row; STATES]>,
     /// The features' rows with the factor added, and then the biases.
     rounded: Vec<Lines<i16, 32, 2>>,
     /// For each perspective of the batch, with 255 for 1.
     activations: Vec<Lines<u8, 64, 1>>,
-    /// What the tile adds to the output, for each perspective.
+    /// What the tile adds to each neuron of the next layer, for each perspective.
     pub(super) shares: Vec<f32>,
 }
 
@@ -67,26 +69,30 @@ pub(super) struct Scratch {
     gradient: Vec<Row>,
     /// For the biases and all rows after them.
     shared_gradient: Vec<Row>,
+    /// For the features that are no piece-squares, with whether the batch has used each.
+    other_gradient: Vec<(Row, bool)>,
 }
 
 impl Tile {
-    pub(super) fn new(rows: Rows) -> Self {
+    pub(super) fn new(shape: &Shape) -> Self {
         Self {
-            rows,
-            states: vec![Default::default(); rows.count()],
-            rounded: vec![Lines::default(); rows.biases() + 1],
+            shape: shape.clone(),
+            states: vec![Default::default(); shape.rows()],
+            rounded: vec![Lines::default(); shape.biases() + 1],
             activations: Vec::new(),
             shares: Vec::new(),
         }
     }
 
-    /// Call it whenever the weights have changed.
+    /// Call it whenever the weights of these rows have changed.
     #[inline(always)]
-    pub(super) fn round<S: Simd>(&mut self, simd: S) {
-        let (factor, nothing) = (&self.states[self.rows.factor()], [Row::default(); STATES]);
-        for (row, (rounded, [own, ..])) in self.rounded.iter_mut().zip(&self.states).enumerate() {
-            let [shared, ..] =
-                factor.get(row % FEATURES).filter(|_| row < self.rows.biases()).unwrap_or(&nothing);
+    pub(super) fn round<S: Simd>(&mut self, simd: S, rows: Range<usize>) {
+        let (factor, nothing) = (&self.states[self.shape.factor()], [Row::default(); STATES]);
+        let piece_squares = self.shape.others().start;
+        for (row, (rounded, [own, ..])) in
+            rows.clone().zip(self.rounded[rows.clone()].iter_mut().zip(&self.states[rows]))
+        {
+            let [shared, ..] = factor.get(row % FEATURES).filter(|_| row < piece_squares).unwrap_or(&nothing);
             for half in 0..2 {
                 let mut whole = [i32x16::splat(simd, 0); 2];
                 for (whole, line) in whole.iter_mut().zip(2 * half..) {
@@ -101,39 +107,51 @@ impl Tile {
     #[inline(always)]
     pub(super) fn forward<S: Simd>(&mut self, simd: S, batch: &Batch) {
         self.activations.resize(batch.perspectives().len(), Lines::default());
-        self.shares.resize(batch.perspectives().len(), 0.0);
-        let (biases, outputs) = (&self.rounded[self.rows.biases()], &self.states[self.rows.outputs()]);
+        self.shares.resize(batch.perspectives().len() * self.shape.next_neurons(), 0.0);
+        // Each arm is compiled for its own activation, and the first for its one neuron too.
+        match (self.shape.hidden, self.shape.next_neurons()) {
+            (Hidden::Squared, 1) => self.forward_as(simd, (Hidden::Squared, 1), batch),
+            (Hidden::Pairwise, neurons) => self.forward_as(simd, (Hidden::Pairwise, neurons), batch),
+            other => self.forward_as(simd, other, batch),
+        }
+    }
+
+    #[inline(always)]
+    fn forward_as<S: Simd>(&mut self, simd: S, (hidden, neurons): (Hidden, usize), batch: &Batch) {
+        let (biases, outputs) = (&self.rounded[self.shape.biases()], &self.states[self.shape.outputs()]);
         let (zero, one) = (i16x32::splat(simd, 0), i16x32::splat(simd, FINE_ONE));
-        let mut results = self.activations.iter_mut().zip(&mut self.shares);
+        let (others, unit) = (&self.rounded[self.shape.others()], 1.0 / f32::from(FINE_ONE).powi(2));
+        let mut results = self.activations.iter_mut().zip(self.shares.chunks_exact_mut(neurons));
         for segment in batch.segments() {
-            let rows = &self.rounded[segment.bucket * FEATURES..][..FEATURES];
-            for ((place, perspective), (activations, share)) in
+            let rows = &self.rounded[segment.bucket * FEATURES..];
+            for ((place, perspective), (activations, shares)) in
                 segment.perspectives.iter().enumerate().zip(&mut results)
             {
                 let mut sums =
                     [i16x32::load_array_ref(simd, &biases.0[0]), i16x32::load_array_ref(simd, &biases.0[1])];
                 for &feature in segment.features(place) {
-                    for (sums, weights) in sums.iter_mut().zip(&rows[usize::from(feature)].0) {
-                        *sums = sums.saturating_add(i16x32::load_array_ref(simd, weights));
+                    add_row(simd, &mut sums, &rows[usize::from(feature)]);
+                }
+                for &feature in segment.other_features(place) {
+                    add_row(simd, &mut sums, &others[feature]);
+                }
+                let (low, high) = (sums[0].max(zero).min(one), sums[1].max(zero).min(one));
+                let (low, high) = (low.cast_unsigned(), high.cast_unsigned());
+                activations.0[0] = ((low + 2) >> 2).relaxed_narrow((high + 2) >> 2).to_array();
+                let values = activate(hidden, floats(low, high), FINE_ONE.into());
+                for (neuron, share) in shares.iter_mut().enumerate() {
+                    let (row, first) = perspective.output_weights((hidden, neurons), neuron);
+                    let mut total = values[0] * outputs[row][0].load(simd, first);
+                    for line in 1..lines(hidden) {
+                        total += values[line] * outputs[row][0].load(simd, first + line);
                     }
+                    *share = total.reduce_sum() * unit;
                 }
-                let ([weights, ..], mut total) =
-                    (&outputs[usize::from(perspective.output_row)], f32x16::splat(simd, 0.0));
-                let mut coarse = [u16x32::splat(simd, 0); 2];
-                for half in 0..2 {
-                    let clipped = sums[half].max(zero).min(one).cast_unsigned();
-                    let [low, high] = floats(clipped);
-                    total += low * low * weights.load(simd, 2 * half)
-                        + high * high * weights.load(simd, 2 * half + 1);
-                    coarse[half] = (clipped + 2) >> 2;
-                }
-                activations.0[0] = coarse[0].relaxed_narrow(coarse[1]).to_array();
-                *share = total.reduce_sum() * (1.0 / f32::from(FINE_ONE).powi(2));
             }
         }
     }
 
-    /// Carries the loss's slope by each example's output back to every weight, and takes the step.
+    /// Carries the loss's slopes by each example's neurons in the next layer back to every weight, and takes the step.
     #[inline(always)]
     pub(super) fn learn<S: Simd>(
         &mut self,
@@ -143,16 +161,24 @@ impl Tile {
         step: Step,
         scratch: &mut Scratch,
     ) {
-        let (mut start, has_factor) = (0, !self.rows.factor().is_empty());
+        let (biases, factor, others) = (self.shape.biases(), self.shape.factor(), self.shape.others());
+        let mut start = 0;
         for bucket in batch.segments().chunk_by(|one, next| one.bucket == next.bucket) {
             // With many buckets the step is much of the work, so a row that the batch does not use is left alone.
-            let mut is_used = [!has_factor; FEATURES];
+            let mut is_used = [self.shape.king_buckets == 1; FEATURES];
             for segment in bucket {
-                self.spread(simd, segment, &self.activations[start..], slopes, scratch);
+                let work = (segment, &self.activations[start..], slopes);
+                match (self.shape.hidden, self.shape.next_neurons()) {
+                    (Hidden::Squared, 1) => self.spread(simd, (Hidden::Squared, 1), work, scratch),
+                    (Hidden::Pairwise, neurons) => {
+                        self.spread(simd, (Hidden::Pairwise, neurons), work, scratch)
+                    }
+                    other => self.spread(simd, other, work, scratch),
+                }
                 scratch.gather(simd, segment, &mut is_used);
                 start += segment.perspectives.len();
             }
-            let factor = &mut scratch.shared_gradient[self.rows.factor().start - self.rows.biases()..];
+            let factor = &mut scratch.shared_gradient[factor.start - biases..];
             for feature in (0..FEATURES).filter(|&feature| is_used[feature]) {
                 let gradient = &mut scratch.gradient[feature];
                 if let Some(shared) = factor.get_mut(feature) {
@@ -163,46 +189,74 @@ impl Tile {
                 self.step(simd, bucket[0].bucket * FEATURES + feature, step, gradient);
             }
         }
-        for (row, gradient) in (self.rows.biases()..).zip(&mut scratch.shared_gradient) {
+        for (row, (gradient, is_used)) in others.clone().zip(&mut scratch.other_gradient) {
+            if mem::take(is_used) {
+                self.step(simd, row, step, gradient);
+                self.round(simd, row..row + 1);
+            }
+        }
+        for (row, gradient) in (biases..).zip(&mut scratch.shared_gradient) {
             self.step(simd, row, step, gradient);
         }
-        self.round(simd);
+        self.round(simd, 0..others.start);
+        self.round(simd, biases..biases + 1);
     }
 
-    /// Finds the slopes by a segment's sums, and adds to the gradient of the biases and of the output weights.
+    /// Finds the slopes by a segment's sums, and adds to the gradient of all but the piece-squares.
     #[inline(always)]
     fn spread<S: Simd>(
         &self,
         simd: S,
-        segment: &Segment,
-        activations: &[Lines<u8, 64, 1>],
-        slopes: &[f32],
+        (hidden, neurons): (Hidden, usize),
+        (segment, activations, slopes): (&Segment, &[Lines<u8, 64, 1>], &[f32]),
         scratch: &mut Scratch,
     ) {
-        let (outputs, zero) = (&self.states[self.rows.outputs()], f32x16::splat(simd, 0.0));
+        const ONE: f32 = u8::MAX as f32;
+        let (outputs, zero) = (&self.states[self.shape.outputs()], f32x16::splat(simd, 0.0));
         let mut by_biases = [zero; 4];
         for ((index, &place), packed) in segment.learners.iter().enumerate().zip(&mut scratch.slopes) {
             if let Some(&later) = segment.learners.get(index + 16) {
                 prefetch_index(activations, later.into());
             }
-            let (perspective, activations) =
-                (segment.perspectives[usize::from(place)], &activations[usize::from(place)]);
-            let (slope, row) = (slopes[perspective.example as usize], usize::from(perspective.output_row));
-            let ([weights, ..], by_outputs) = (&outputs[row], &mut scratch.shared_gradient[1 + row]);
-            let (to_sum, to_output) = (slope * (2.0 / 255.0), slope * (1.0 / (255.0 * 255.0)));
-            let halves = u8x64::load_array_ref(simd, &activations.0[0]).widen();
-            for (half, activations) in [halves.0, halves.1].into_iter().enumerate() {
-                let mut by_sums = floats(activations);
-                for (by_sums, line) in by_sums.iter_mut().zip(2 * half..) {
-                    let clipped = *by_sums;
-                    by_outputs.add(simd, line, clipped * clipped * to_output);
-                    *by_sums =
-                        clipped.simd_lt(255.0).select(clipped, zero) * weights.load(simd, line) * to_sum;
-                    by_biases[line] += *by_sums;
+            let perspective = segment.perspectives[usize::from(place)];
+            let (low, high) = u8x64::load_array_ref(simd, &activations[usize::from(place)].0[0]).widen();
+            let clipped = floats(low, high);
+            let (values, mut by_values) = (activate(hidden, clipped, ONE), [zero; 4]);
+            for (neuron, slope) in
+                slopes[perspective.example as usize * neurons..][..neurons].iter().enumerate()
+            {
+                let (row, first) = perspective.output_weights((hidden, neurons), neuron);
+                let ([weights, ..], by_weights) = (&outputs[row], &mut scratch.shared_gradient[1 + row]);
+                for line in 0..lines(hidden) {
+                    by_weights.add(simd, first + line, values[line] * (slope * (1.0 / (ONE * ONE))));
+                    let term = weights.load(simd, first + line) * (slope * (1.0 / ONE));
+                    by_values[line] = if neuron == 0 { term } else { by_values[line] + term };
                 }
+            }
+            let mut by_sums = [zero; 4];
+            for line in 0..4 {
+                let own = clipped[line];
+                let slope = match hidden {
+                    Hidden::Squared => by_values[line] * (own + own),
+                    Hidden::Clipped => own.simd_gt(0.0).select(by_values[line] * ONE, zero),
+                    Hidden::Pairwise => {
+                        own.simd_gt(0.0).select(by_values[line % 2] * clipped[line ^ 2], zero)
+                    }
+                };
+                by_sums[line] = own.simd_lt(ONE).select(slope, zero);
+                by_biases[line] += by_sums[line];
+            }
+            for half in 0..2 {
                 // The low number's bits are read as the end of the high one's, and on average make up for those cut off.
-                let [low, high] = by_sums;
+                let (low, high) = (by_sums[2 * half], by_sums[2 * half + 1]);
                 packed.0[half] = (high.to_bits() & 0xffff_0000 | (low.to_bits() + 0x8000) >> 16).to_array();
+            }
+            for &feature in segment.other_features(place.into()) {
+                let (gradient, is_used) = &mut scratch.other_gradient[feature];
+                for (line, by_sums) in by_sums.into_iter().enumerate() {
+                    gradient.add(simd, line, by_sums);
+                }
+                *is_used = true;
             }
         }
         for (line, by_biases) in by_biases.into_iter().enumerate() {
@@ -223,11 +277,12 @@ impl Tile {
 }
 
 impl Scratch {
-    pub(super) fn new(rows: Rows) -> Self {
+    pub(super) fn new(shape: &Shape) -> Self {
         Self {
             slopes: vec![Lines::default(); SEGMENT],
             gradient: vec![Row::default(); FEATURES],
-            shared_gradient: vec![Row::default(); rows.count() - rows.biases()],
+            shared_gradient: vec![Row::default(); shape.rows() - shape.biases()],
+            other_gradient: vec![Default::default(); shape.others().len()],
         }
     }
 
@@ -256,7 +311,39 @@ impl Scratch {
 }
 
 #[inline(always)]
-fn floats<S: Simd>(numbers: u16x32<S>) -> [f32x16<S>; 2] {
-    let (low, high) = numbers.widen();
-    [low.cast_signed().to_float(), high.cast_signed().to_float()]
+fn add_row<S: Simd>(simd: S, sums: &mut [i16x32<S>; 2], row: &Lines<i16, 32, 2>) {
+    for (sums, weights) in sums.iter_mut().zip(&row.0) {
+        *sums = sums.saturating_add(i16x32::load_array_ref(simd, weights));
+    }
+}
+
+#[inline(always)]
+fn floats<S: Simd>(low: u16x32<S>, high: u16x32<S>) -> [f32x16<S>; 4] {
+    let ((a, b), (c, d)) = (low.widen(), high.widen());
+    [
+        a.cast_signed().to_float(),
+        b.cast_signed().to_float(),
+        c.cast_signed().to_float(),
+        d.cast_signed().to_float(),
+    ]
+}
+
+/// The vectors that a tile's activations fill.
+#[inline(always)]
+fn lines(hidden: Hidden) -> usize {
+    if hidden == Hidden::Pairwise { 2 } else { 4 }
+}
+
+/// The activations of clipped sums in which `one` stands for 1. In them, its square does.
+#[inline(always)]
+fn activate<S: Simd>(hidden: Hidden, clipped: [f32x16<S>; 4], one: f32) -> [f32x16<S>; 4] {
+    let mut values = clipped;
+    for line in 0..lines(hidden) {
+        values[line] = match hidden {
+            Hidden::Clipped => clipped[line] * one,
+            Hidden::Squared => clipped[line] * clipped[line],
+            Hidden::Pairwise => clipped[line] * clipped[line ^ 2],
+        };
+    }
+    values
 }

@@ -1,66 +1,69 @@
-//! The weights as a list in the order of [`Rows`]: the first ones, and those of a file.
+//! The weights as a list in the order of a [`Shape`]: the first ones, and those of a file.
 
 use fastrand::Rng;
-use tabia_nnue::{HIDDEN_ONE, OUTPUT_ONE};
+use tabia_nnue::{LoadError, NetworkFile};
 
-use super::example::FEATURES;
 use super::optimiser::MAX_WEIGHT;
-use super::rows::Rows;
+use super::shape::{FEATURES, Shape};
 
-/// Small weights, the same in every bucket, and biases that start most neurons where their activation has a slope.
-pub(super) fn initial(rows: Rows, width: usize, random: &mut Rng) -> Vec<f32> {
-    let mut small = |count: usize| Vec::from_iter((0..count).map(|_| 0.1 * (random.f32() - 0.5)));
-    let (features, outputs) = (small(FEATURES * width), small(2 * width));
-    let played = [
-        features.repeat(rows.king_buckets),
-        vec![0.25; width],
-        outputs.repeat(rows.output_buckets),
-        vec![0.0; rows.output_buckets],
-    ];
-    factorise(rows, width, played.concat())
+/// A bias and 32 piece-squares of this size, each with its factor, still fit 16 bits at the usual scale.
+const MAX_SUM: f32 = 1.95 * MAX_WEIGHT;
+/// A bias that starts most neurons where their activation has a slope.
+const BIAS: f32 = 0.25;
+
+/// Small weights, the same in every bucket.
+pub(super) fn initial(shape: &Shape, random: &mut Rng) -> Vec<f32> {
+    let mut spread =
+        |count: usize, range: f32| Vec::from_iter((0..count).map(|_| range * (random.f32() - 0.5)));
+    let (width, buckets) = (shape.width, shape.layout.output_buckets());
+    let mut weights = spread(FEATURES * width, 0.1).repeat(shape.king_buckets);
+    // Beside the piece-squares, other features start at zero, so that a rare one adds no noise.
+    weights.extend(spread(shape.others().len() * width, if shape.king_buckets > 0 { 0.0 } else { 0.1 }));
+    weights.extend(vec![BIAS; width]);
+    let mut inputs = shape.rows_of_neuron() * width;
+    for (layer, &neurons) in shape.layers.iter().enumerate() {
+        // Through several layers, smaller weights than these would let little signal pass.
+        let range = if shape.layers.len() == 1 { 0.1 } else { 2.0 / (inputs as f32).sqrt() };
+        weights.extend(spread(neurons * inputs, range).repeat(buckets));
+        weights
+            .extend(vec![if layer + 1 < shape.layers.len() { 2.0 * BIAS } else { 0.0 }; neurons * buckets]);
+        inputs = neurons;
+    }
+    factorise(shape, weights)
 }
 
-/// The weights of a bare file.
-pub(super) fn read(rows: Rows, width: usize, file: &[u8]) -> Vec<f32> {
-    let numbers = file.as_chunks().0.iter().map(|&number| f32::from(i16::from_le_bytes(number)));
-    factorise(rows, width, numbers.zip(ones(rows, width)).map(|(number, one)| number / one).collect())
+pub(super) fn read(shape: &Shape, file: &NetworkFile) -> Vec<f32> {
+    factorise(shape, file.weights())
 }
 
-/// The bare file of these weights, each rounded to what it can hold.
-pub(super) fn write(rows: Rows, width: usize, mut weights: Vec<f32>) -> Vec<u8> {
-    /// A bias and 32 weights of this size still fit 16 bits.
-    const MAX_SUM: f32 = 1.95 * MAX_WEIGHT;
-    let factor: Vec<f32> = weights.drain(rows.factor().start * width..rows.factor().end * width).collect();
-    for (weight, shared) in weights[..rows.biases() * width].iter_mut().zip(factor.iter().cycle()) {
+/// The file of these weights, each rounded to what it can hold.
+pub(super) fn write(shape: &Shape, mut weights: Vec<f32>) -> Result<NetworkFile, LoadError> {
+    let factor =
+        Vec::from_iter(weights.drain(shape.factor().start * shape.width..shape.factor().end * shape.width));
+    for (weight, shared) in
+        weights[..shape.others().start * shape.width].iter_mut().zip(factor.iter().cycle())
+    {
         *weight = (*weight + shared).clamp(-MAX_SUM, MAX_SUM);
     }
-    let numbers = weights.iter().zip(ones(rows, width)).map(|(weight, one)| (weight * one).round() as i16);
-    let mut file: Vec<u8> = numbers.flat_map(i16::to_le_bytes).collect();
-    file.resize(file.len().next_multiple_of(64), 0);
-    file
+    NetworkFile::quantise(&shape.layout, &weights)
 }
 
-/// What stands for 1 in each number of a file.
-fn ones(rows: Rows, width: usize) -> impl Iterator<Item = f32> {
-    let (hidden, output) = (f32::from(HIDDEN_ONE), OUTPUT_ONE as f32);
-    let runs = [
-        (hidden, rows.outputs().start * width),
-        (output, rows.outputs().len() * width),
-        (hidden * output, rows.output_buckets),
-    ];
-    runs.into_iter().flat_map(|(one, count)| std::iter::repeat_n(one, count))
+/// Finds out at the start whether the layout's types and scales could hold the largest weights that training allows.
+pub(super) fn check_room(shape: &Shape) -> Result<(), LoadError> {
+    write(shape, vec![MAX_WEIGHT; shape.len()]).map(drop)
 }
 
 /// Takes the mean of the king buckets out of each, as their factor.
-fn factorise(rows: Rows, width: usize, mut weights: Vec<f32>) -> Vec<f32> {
+fn factorise(shape: &Shape, mut weights: Vec<f32>) -> Vec<f32> {
+    let width = shape.width;
     let (buckets, mut factor) =
-        (&mut weights[..rows.biases() * width], vec![0.0; rows.factor().len() * width]);
+        (&mut weights[..shape.others().start * width], vec![0.0; shape.factor().len() * width]);
     for (index, shared) in factor.iter_mut().enumerate() {
         let sum: f32 = buckets[index..].iter().step_by(FEATURES * width).sum();
-        *shared = (sum / rows.king_buckets as f32).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        *shared = (sum / shape.king_buckets as f32).clamp(-MAX_WEIGHT, MAX_WEIGHT);
     }
     buckets.iter_mut().zip(factor.iter().cycle()).for_each(|(weight, shared)| *weight -= shared);
-    let place = rows.factor().start * width;
+    let place = shape.factor().start * width;
     weights.splice(place..place, factor);
     weights
 }

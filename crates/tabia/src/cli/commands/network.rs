@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tabia_nnue::{Layout, Network};
+use tabia_nnue::{Layout, NetworkFile};
 
 use crate::cli::console::{self, say};
 use crate::cli::files::Output;
@@ -25,13 +25,14 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { file, layout, output }: Arguments) -> Result<()> {
-    let (network, bare) = Network::open(&file, layout.as_ref())?;
+    let opened = NetworkFile::open(&file, layout.as_ref(), None)?;
+    let network = opened.network();
     network
         .warning()
         .into_iter()
         .for_each(|doubt| console::warn(format_args!("{}: {doubt}", file.display())));
     if let Some(output) = &output {
-        output.write(Network::add_header(&bare, network.layout())?)?;
+        output.write(opened.to_bytes())?;
     }
     say!("layout: {}", network.layout())?;
     match network.suggested_eval_scale() {

@@ -1,9 +1,11 @@
 use tabia_board::{Board, Color};
+use tabia_nnue::{Activation, Inputs, Layout, PieceSquares, Position, Threats};
 
 use super::*;
 use crate::data::Sample;
-use crate::train::example::{Example, FEATURES};
-use crate::train::{Trainer, weights};
+use crate::train::example::Example;
+use crate::train::settings::Settings;
+use crate::train::shape::FEATURES;
 
 const POINTS: f32 = 0.9;
 const FENS: [&str; 3] = [
@@ -16,29 +18,51 @@ fn example(fen: &str) -> Example {
     Example::new(&Sample::new(fen.parse().unwrap(), None, None), POINTS)
 }
 
+fn activate(activation: Activation, sum: f64) -> f64 {
+    match activation {
+        Activation::SquaredClippedRelu => sum.clamp(0.0, 1.0).powi(2),
+        Activation::ClippedRelu => sum.clamp(0.0, 1.0),
+        _ => sum.max(0.0),
+    }
+}
+
+/// The rows that a side's sums are made of.
+fn active_rows(shape: &Shape, board: &Board, side: Color) -> Vec<usize> {
+    let (position, mut rows, mut others) = (Position::from(board), Vec::new(), Vec::new());
+    shape.layout.piece_squares().iter().for_each(|inputs| inputs.active(&position, side, &mut rows));
+    shape.other_inputs.iter().for_each(|inputs| inputs.active(&position, side, &mut others));
+    let factor = Vec::from_iter(rows.iter().filter_map(|row| shape.factor().nth(row % FEATURES)));
+    [rows, factor, others.iter().map(|other| shape.others().start + other).collect(), vec![shape.biases()]]
+        .concat()
+}
+
 /// The summed loss by the formula, in full precision.
-fn plain_loss(layout: &Layout, width: usize, boards: &[Board], weights: &[f64]) -> f64 {
-    let (rows, row) = (Rows::of(layout), |index: usize| &weights[index * width..][..width]);
-    let loss = |board: &Board| {
-        let bucket = layout.output_bucket(board.occupied().len());
-        let mut output = weights[rows.count() * width + bucket];
-        for side in Color::ALL {
-            let (view, mut sums) =
-                (layout.view(board.king(side).relative_to(side)), row(rows.biases()).to_vec());
-            for (piece, square) in board.placement() {
-                let square = square.relative_to(side).index() ^ usize::from(view.flip);
-                let feature = 384 * usize::from(piece.color() != side) + 64 * piece.kind().index() + square;
-                for index in rows
-                    .factor()
-                    .nth(feature)
-                    .into_iter()
-                    .chain([usize::from(view.bucket) * FEATURES + feature])
-                {
-                    sums.iter_mut().zip(row(index)).for_each(|(sum, weight)| *sum += weight);
-                }
-            }
-            let terms = sums.iter().zip(row(rows.outputs().start + 2 * bucket + side.index()));
-            output += terms.map(|(sum, weight)| sum.clamp(0.0, 1.0).powi(2) * weight).sum::<f64>();
+fn plain_loss(shape: &Shape, boards: &[(usize, [Vec<usize>; 2])], weights: &[f64]) -> f64 {
+    let (layout, width) = (&shape.layout, shape.width);
+    let hidden = |rows: &Vec<usize>| {
+        let sum = |neuron| rows.iter().map(|row| weights[row * width + neuron]).sum();
+        let values = Vec::from_iter((0..width).map(|neuron| activate(layout.activation(), sum(neuron))));
+        let products = values.iter().zip(&values[width / 2..]).map(|(left, right)| left * right).collect();
+        if layout.is_pairwise() { products } else { values }
+    };
+    let loss = |(bucket, sides): &(usize, [Vec<usize>; 2])| {
+        let (mut inputs, mut rest) =
+            (Vec::from_iter(sides.iter().flat_map(hidden)), &weights[shape.rows() * width..]);
+        let mut output = 0.0;
+        for (layer, &neurons) in shape.layers.iter().enumerate() {
+            let count = layout.output_buckets() * neurons;
+            let own = match layer {
+                0 => &weights[shape.outputs().start * width..],
+                _ => rest.split_off(..count * inputs.len()).unwrap(),
+            };
+            let biases = rest.split_off(..count).unwrap();
+            let sum = |row: usize| {
+                biases[row]
+                    + inputs.iter().zip(&own[row * inputs.len()..]).map(|(x, weight)| x * weight).sum::<f64>()
+            };
+            output = sum(bucket * neurons);
+            let sums = (bucket * neurons..).take(neurons).map(sum);
+            inputs = sums.map(|sum| activate(layout.layer_activation(), sum)).collect();
         }
         (1.0 / (1.0 + (-output).exp()) - f64::from(POINTS)).powi(2)
     };
@@ -46,60 +70,71 @@ fn plain_loss(layout: &Layout, width: usize, boards: &[Board], weights: &[f64]) 
 }
 
 /// The loss and the model, after a first step from these weights.
-fn step(layout: &Layout, width: usize, examples: &[Example], weights: &[f32], level: Level) -> (f64, Model) {
-    let (mut model, mut batch) = (Model::new(layout, width, 400.0, 2), Batch::default());
+fn step(shape: &Shape, examples: &[Example], weights: &[f32], level: Level) -> (f64, Model) {
+    let (mut model, mut batch) = (Model::new(shape, 400.0, 2), Batch::default());
     model.level = level;
     model.set_numbers(0, weights);
-    batch.fill(examples, layout);
-    (model.loss(&mut batch, Some(Step::new(&Trainer::new(), 0, 1, 1)), &ThreadPool::new(2).unwrap()), model)
+    batch.fill(examples, shape);
+    let step = Step::new(&Settings::default(), 0, 1, 1);
+    (model.loss(&mut batch, Some(step), &ThreadPool::new(2).unwrap()), model)
 }
 
 #[test]
 fn the_gradient_is_the_slope_of_the_loss_for_every_shape() {
-    const NUDGE: f64 = 1e-7;
-    let boards = FENS.map(|fen| fen.parse().unwrap());
-    for (text, width) in [("", 48), ("", 144), ("mirrored king-buckets=0 1 1 1 2... output-buckets=4", 80)] {
-        let (layout, mut random) = (text.parse::<Layout>().unwrap(), fastrand::Rng::with_seed(1));
-        // Whole steps of the file's scale, which no rounding changes; and enough for sums to be clipped at either end.
-        let count = Model::new(&layout, width, 400.0, 1).len();
-        let mut exact = Vec::from_iter((0..count).map(|_| f64::from(random.i8(-60..=60)) / 255.0));
-        let weights = Vec::from_iter(exact.iter().map(|&weight| weight as f32));
-        let [(loss, model), (_, plain)] = [Level::new(), Level::fallback()]
-            .map(|level| step(&layout, width, &FENS.map(example), &weights, level));
-        let expected = plain_loss(&layout, width, &boards, &exact);
-        assert!((loss - expected).abs() < 1e-5, "{text}: {loss}, {expected}");
-        // After one step the running mean is a tenth of the slope.
-        let means = model.numbers(1);
-        assert!(means.iter().filter(|mean| mean.abs() > 2e-4).count() > width);
-        assert!(means.iter().zip(plain.numbers(1)).all(|(mean, plain)| (mean - plain).abs() < 5e-5));
-        for index in (0..count).rev().filter(|&index| index % 37 == 0 || means[index].abs() > 1e-9) {
-            exact[index] += NUDGE;
-            let slope = (plain_loss(&layout, width, &boards, &exact) - expected) / NUDGE;
-            exact[index] -= NUDGE;
-            assert!(
-                (slope - 10.0 * f64::from(means[index])).abs() < 5e-4,
-                "{text}, {index}: {slope}, {}",
-                means[index]
-            );
-        }
+    let layout = |text: &str| text.parse::<Layout>().unwrap();
+    for (layout, width) in [
+        (layout(""), 48),
+        (layout(""), 144),
+        (layout("mirrored king-buckets=0 1 1 1 2... output-buckets=4"), 80),
+        (layout("crelu mirrored=a-d"), 32),
+        (layout("pairwise output-buckets=2"), 80),
+        (layout("pairwise layers=5 9 output-buckets=2 threats mirrored king-buckets=0 0 1..."), 16),
+        (layout("layers=9 layer-activation=relu"), 16),
+        (layout("layers=3 3 3 layer-activation=crelu").with_inputs(PieceSquares::default()), 16),
+        (layout("").with_inputs(Threats::default()), 16),
+    ] {
+        assert_gradient_is_the_slope(&Shape::new(&layout, width));
     }
 }
 
-#[test]
-fn the_exact_pass_has_the_tiles_gradient() {
-    let (layout, examples) = ("output-buckets=4".parse().unwrap(), FENS.map(example));
-    let (mut exact, mut batch, mut random) =
-        (Model::new(&layout, 80, 400.0, 1), Batch::default(), fastrand::Rng::with_seed(1));
-    let weights = Vec::from_iter((0..exact.len()).map(|_| f32::from(random.i8(-60..=60)) / 255.0));
-    let (loss, tiled) = step(&layout, 80, &examples, &weights, Level::new());
-    exact.set_numbers(0, &weights);
-    batch.fill(&examples, &layout);
-    assert!((exact.exact_loss(&batch, Some(Step::new(&Trainer::new(), 0, 1, 1))) - loss).abs() < 1e-5);
-    let differences =
-        exact.numbers(1).into_iter().zip(tiled.numbers(1)).map(|(exact, tiled)| (exact - tiled).abs());
-    // A sum of exactly 1 may fall on either side of the clip.
-    assert!(differences.filter(|&difference| difference > 5e-5).count() < 40);
-    assert!(exact.numbers(1).iter().filter(|mean| mean.abs() > 2e-4).count() > 400);
+fn assert_gradient_is_the_slope(shape: &Shape) {
+    const NUDGE: f64 = 1e-7;
+    let (layout, count, mut random) = (&shape.layout, shape.len(), fastrand::Rng::with_seed(1));
+    let boards = FENS.map(|fen| fen.parse::<Board>().unwrap()).map(|board| {
+        (
+            layout.output_bucket(board.occupied().len()),
+            Color::ALL.map(|side| active_rows(shape, &board, side)),
+        )
+    });
+    // Whole steps of the file's scale, which no rounding changes; and enough for sums to be clipped at either end.
+    let mut exact = Vec::from_iter((0..count).map(|_| f64::from(random.i8(-60..=60)) / 255.0));
+    if shape.layers.len() > 1 {
+        exact[count - shape.rest()..].iter_mut().for_each(|weight| *weight += 0.2);
+    }
+    let weights = Vec::from_iter(exact.iter().map(|&weight| weight as f32));
+    let [(loss, model), (_, plain)] =
+        [Level::new(), Level::fallback()].map(|level| step(shape, &FENS.map(example), &weights, level));
+    let expected = plain_loss(shape, &boards, &exact);
+    assert!((loss - expected).abs() < 1e-5, "{layout}: {loss}, {expected}");
+    // After one step the running mean is a tenth of the slope.
+    let means = model.numbers(1);
+    let features = &means[..shape.biases() * shape.width];
+    let largest = features.iter().fold(0.0, |largest: f32, mean| largest.max(mean.abs()));
+    assert!(features.iter().filter(|mean| mean.abs() > 0.05 * largest).count() > shape.width, "{layout}");
+    assert!(means.iter().zip(plain.numbers(1)).all(|(mean, plain)| (mean - plain).abs() < 5e-5));
+    for index in (0..count).filter(|&index| index % 211 == 0 || means[index].abs() > 1e-9) {
+        // A sum of exactly 0 or 1 has one slope to the left, and another to the right.
+        let [left, right] = [-NUDGE, NUDGE].map(|nudge| {
+            let kept = exact[index];
+            exact[index] += nudge;
+            let slope = (plain_loss(shape, &boards, &exact) - expected) / nudge;
+            exact[index] = kept;
+            slope
+        });
+        let (found, leeway) = (10.0 * f64::from(means[index]), (0.2 * f64::from(largest)).min(5e-4));
+        let range = left.min(right) - leeway..left.max(right) + leeway;
+        assert!(range.contains(&found), "{layout}, {index}: {left}, {right}, {found}");
+    }
 }
 
 #[test]
@@ -124,16 +159,13 @@ fn thinning_drops_many_slopes_and_keeps_the_sums() {
 
 #[test]
 fn a_flipped_example_is_the_position_with_left_and_right_exchanged() {
-    let layout: Layout = "king-buckets=0 0 0 0 1...".parse().unwrap();
-    let mut weights = weights::initial(Rows::of(&layout), 16, &mut fastrand::Rng::with_seed(1));
-    weights
-        .iter_mut()
-        .enumerate()
-        .for_each(|(index, weight)| *weight = 3.0 * *weight + (index % 7) as f32 / 50.0);
+    let shape = Shape::new(&"king-buckets=0 0 0 0 1... threats".parse().unwrap(), 16);
+    let mut random = fastrand::Rng::with_seed(1);
+    let weights = Vec::from_iter((0..shape.len()).map(|_| random.f32() - 0.45));
     let loss = |fen, is_flipped| {
-        step(&layout, 16, &[example(fen).with_files_flipped(is_flipped)], &weights, Level::new()).0
+        step(&shape, &[example(fen).with_files_flipped(is_flipped)], &weights, Level::new()).0
     };
-    let [left, right] = ["4k3/8/8/8/8/8/1P6/R3K3 w - - 0 1", "3k4/8/8/8/8/8/6P1/3K3R w - - 0 1"];
+    let [left, right] = ["4k3/8/8/8/8/8/P7/R3K3 w - - 0 1", "3k4/8/8/8/8/8/7P/3K3R w - - 0 1"];
     assert!((loss(left, true) - loss(right, false)).abs() < 1e-6);
     assert!((loss(left, false) - loss(right, false)).abs() > 1e-4);
 }

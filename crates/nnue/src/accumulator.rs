@@ -1,0 +1,182 @@
+//! The hidden layer's sums for one position.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch};
+use tabia_board::{Color, Piece, Square};
+
+use crate::inputs::View;
+use crate::network::Network;
+use crate::position::{Position, PositionError};
+use crate::refresh::RefreshCache;
+use crate::simd::{self, Block};
+use crate::transformer::Change;
+use crate::weights::Weights;
+
+/// A network's hidden layer for one [`Position`], from both sides' views. It is for an engine with a board and a search
+/// of its own, which keeps one for each ply and chooses when to update them.
+///
+/// An accumulator knows its network and its position, and sees to king buckets and mirroring itself. So any other will
+/// do as the parent in an update, with the same score: the nearer its position, the less work.
+///
+/// ```
+/// use tabia_nnue::{Accumulator, Network, Piece, Position, RefreshCache, Square};
+///
+/// # let network = Network::from_bytes(&[0; 1542 * 16 + 2])?;
+/// # let start = Position::from(&tabia_board::Board::start());
+/// let mut cache = RefreshCache::new();
+/// let root = Accumulator::new(&network, &start);
+/// let mut child = root.clone();
+///
+/// // Either say what a move removes and adds,
+/// child.apply(&root, &[(Piece::WhitePawn, Square::E2)], &[(Piece::WhitePawn, Square::E4)], &mut cache)?;
+/// let (score, position) = (child.evaluate(), *child.position());
+/// // or give the position after it.
+/// child.update(&root, &position, &mut cache);
+/// assert_eq!(child.evaluate(), score);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Accumulator {
+    weights: Arc<Weights>,
+    pub(crate) level: Level,
+    position: Position,
+    views: [View; 2],
+    /// White's and then Black's.
+    sums: Box<[Block]>,
+}
+
+impl Accumulator {
+    /// The accumulator of a position. This allocates, so make a search's stack once, and then reuse it.
+    pub fn new(network: &Network, position: &Position) -> Self {
+        Self::on(simd::best(), network, position)
+    }
+
+    pub(crate) fn on(level: Level, network: &Network, position: &Position) -> Self {
+        let (weights, views) = (network.weights.clone(), Default::default());
+        let sums = vec![Block::default(); 2 * weights.transformer.len()].into();
+        let mut accumulator = Self { weights, level, position: *position, views, sums };
+        accumulator.refresh(position, &mut RefreshCache::new());
+        accumulator
+    }
+
+    /// The position that it holds.
+    #[inline]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Makes it that of any position, with no parent. It starts from the last position that was refreshed in the same
+    /// king buckets, so an engine that keeps no stack can call just this.
+    pub fn refresh(&mut self, position: &Position, cache: &mut RefreshCache) {
+        self.position = *position;
+        for side in Color::ALL {
+            self.refresh_side(side, cache);
+        }
+    }
+
+    #[inline(never)]
+    fn refresh_side(&mut self, side: Color, cache: &mut RefreshCache) {
+        let (weights, len) = (&*self.weights, self.weights.transformer.len());
+        self.views[side.index()] = weights.transformer.view(&self.position, side);
+        let sums = &mut self.sums[side.index() * len..][..len];
+        dispatch!(self.level, simd => cache.refresh(simd, weights, (&self.position, side), sums));
+    }
+
+    /// Makes it that of `position`, by what differs from the parent's. It takes the parent's network.
+    #[inline]
+    pub fn update(&mut self, parent: &Self, position: &Position, cache: &mut RefreshCache) {
+        if !Arc::ptr_eq(&self.weights, &parent.weights) {
+            self.clone_from(parent);
+        }
+        self.position = *position;
+        dispatch!(self.level, simd => self.update_with(simd, parent, cache));
+    }
+
+    /// Makes it that of the parent's position after a move that removes and adds these pieces.
+    ///
+    /// # Errors
+    /// As [`Position::after`]. It is then left as it was.
+    #[inline]
+    pub fn apply(
+        &mut self,
+        parent: &Self,
+        removed: &[(Piece, Square)],
+        added: &[(Piece, Square)],
+        cache: &mut RefreshCache,
+    ) -> Result<(), PositionError> {
+        parent.position.after(removed, added).map(|position| self.update(parent, &position, cache))
+    }
+
+    #[inline(always)]
+    fn update_with(&mut self, simd: impl Simd, parent: &Self, cache: &mut RefreshCache) {
+        let change = match parent.weights.transformer.piece_squares {
+            Some(_) => Change::between(&parent.position, &self.position),
+            None => Some(Change::Null),
+        };
+        self.update_side(simd, parent, Color::White, change, cache);
+        self.update_side(simd, parent, Color::Black, change, cache);
+    }
+
+    #[inline(always)]
+    fn update_side(
+        &mut self,
+        simd: impl Simd,
+        parent: &Self,
+        side: Color,
+        change: Option<Change>,
+        cache: &mut RefreshCache,
+    ) {
+        let transformer = &parent.weights.transformer;
+        let (view, len) = (transformer.view(&self.position, side), transformer.len());
+        let Some(change) = change.filter(|_| view == parent.views[side.index()]) else {
+            return self.refresh_side(side, cache);
+        };
+        self.views[side.index()] = view;
+        let sums = &mut self.sums[side.index() * len..][..len];
+        transformer.update(simd, (side, view), change, &parent.sums[side.index() * len..], sums);
+        if transformer.other.is_some() {
+            self.update_other_inputs(parent, side, cache);
+        }
+    }
+
+    #[inline(never)]
+    fn update_other_inputs(&mut self, parent: &Self, side: Color, cache: &mut RefreshCache) {
+        let Some(other) = &parent.weights.transformer.other else { return };
+        let (step, len) = ((&parent.position, &self.position, side), self.sums.len() / 2);
+        let sums = &mut self.sums[side.index() * len..][..len];
+        if !dispatch!(self.level, simd => other.update(simd, step, &mut cache.changes, sums)) {
+            self.refresh_side(side, cache);
+        }
+    }
+
+    /// The network's score in centipawns, for the side to move.
+    #[inline]
+    pub fn evaluate(&self) -> i32 {
+        let (white, black) = self.sums.split_at(self.sums.len() / 2);
+        let sums = if self.position.side_to_move() == Color::White { [white, black] } else { [black, white] };
+        self.weights.head.centipawns(self.level, sums, self.position.occupied())
+    }
+}
+
+impl Clone for Accumulator {
+    fn clone(&self) -> Self {
+        Self { weights: self.weights.clone(), sums: self.sums.clone(), ..*self }
+    }
+
+    /// Copies into the memory that is already there.
+    fn clone_from(&mut self, source: &Self) {
+        // The count of references is shared between threads, so it is left alone where it can be.
+        if !Arc::ptr_eq(&self.weights, &source.weights) {
+            self.weights = source.weights.clone();
+        }
+        (self.level, self.position, self.views) = (source.level, source.position, source.views);
+        self.sums.clone_from(&source.sums);
+    }
+}
+
+impl fmt::Debug for Accumulator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Accumulator").field("position", &self.position).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,184 @@
+//! Telling a bare file's layout, by how well each layout scores positions of known value.
+//!
+//! A network that is read wrongly still prefers more material, but its scores follow the known ones less closely. That
+//! holds for a network that is well trained. The scores of a noisy one are improved by any reading that damps them, so
+//! such a network is never read otherwise than as it was asked for.
+
+mod known;
+mod trial;
+mod unused_rows;
+
+use self::trial::{Fit, trial};
+use crate::error::LoadError;
+use crate::inputs::{Mirror, PieceSquares};
+use crate::layout::{Activation, Layout, Number};
+use crate::weights::Weights;
+
+/// Below this correlation, a network has learnt too little for any layout to stand out.
+const SOUND: f64 = 0.6;
+/// The networks of engines reach 0.91 to 0.96. Noisy ones that gain by a wrong layout stay well below.
+const WELL_TRAINED: f64 = 0.9;
+/// A network whose first weights have not faded yet may still be noisy, and must reach this.
+const WELL_TRAINED_IF_YOUNG: f64 = 0.93;
+/// The least gain in correlation that tells a well trained network's layouts apart, and another network's.
+const MARGINS: [f64; 2] = [0.003, 0.01];
+/// Engines' units differ, but not by more than this factor.
+const MOST_RATIO: f64 = 6.0;
+
+/// The activations that most networks have, with their `qa`, and then those that few have.
+const USUAL: [(Activation, i16); 3] = [
+    (Activation::SquaredClippedRelu, 255),
+    (Activation::ClippedRelu, 255),
+    (Activation::SquaredClippedRelu, 181),
+];
+const RARE: [(Activation, i16); 5] = [
+    (Activation::Relu, 255),
+    (Activation::ClippedRelu, 181),
+    (Activation::ClippedRelu, 127),
+    (Activation::SquaredClippedRelu, 127),
+    (Activation::SquaredClippedRelu, 362),
+];
+
+/// How each likely layout of a file fits.
+pub(crate) struct Fits<'a> {
+    weights: &'a Weights,
+    /// As the file was read.
+    own: Fit,
+    /// All of them, the best first. There are none if the network has learnt too little.
+    ranked: Vec<Fit>,
+}
+
+impl<'a> Fits<'a> {
+    pub(crate) fn of(weights: &'a Weights) -> Self {
+        /// Enough to see that a network knows nothing, which saves the rest of the work.
+        const FEW: usize = 128;
+        let layouts = alternatives(weights);
+        let mut fits = trial(weights, &layouts, FEW);
+        if fits.iter().any(|fit| fit.correlation.abs() > SOUND - 0.2) {
+            fits = trial(weights, &layouts, known::COUNT);
+        }
+        let own = fits[0].clone();
+        fits.sort_by(|one, other| other.correlation.total_cmp(&one.correlation));
+        fits.retain(|fit| fit.correlation >= SOUND);
+        let mirror = unused_rows::mirror(weights);
+        if mirror != Mirror::Never && fits.iter().any(|fit| fit.layout.squares.mirror == mirror) {
+            fits.retain(|fit| fit.layout.squares.mirror == mirror);
+        }
+        Self { weights, own, ranked: fits }
+    }
+
+    fn is_well_trained(&self) -> bool {
+        let least = if unused_rows::have_faded(self.weights) { WELL_TRAINED } else { WELL_TRAINED_IF_YOUNG };
+        self.ranked.first().is_some_and(|best| best.correlation >= least)
+    }
+
+    /// Those that are not clearly worse than the best, with the usual ones first.
+    fn fitting(&self) -> Vec<&Fit> {
+        let margin = MARGINS[usize::from(!self.is_well_trained())];
+        let mut fitting = Vec::from_iter(self.ranked.iter().filter(|fit| !self.ranked[0].beats(fit, margin)));
+        fitting.sort_by_key(|fit| !is_usual(&fit.layout));
+        fitting
+    }
+
+    /// For a file that was read as the starter network for want of a layout: another that it is known to have.
+    ///
+    /// # Errors
+    /// If it is no starter network, and its layout is in doubt.
+    pub(crate) fn other_layout(&self) -> Result<Option<Layout>, LoadError> {
+        let fitting = self.fitting();
+        if self.own.correlation <= -SOUND {
+            return Err(LoadError::Reversed);
+        } else if fitting.iter().all(|fit| fit.layout != self.own.layout) && !fitting.is_empty() {
+            let usual = Vec::from_iter(fitting.iter().filter(|fit| is_usual(&fit.layout)));
+            let mirror = unused_rows::mirror(self.weights);
+            let is_mirrored = mirror != Mirror::Never && fitting[0].layout.squares.mirror == mirror;
+            match (self.is_well_trained(), &usual[..]) {
+                (true, [only]) => return Ok(Some(only.layout.clone())),
+                (false, _) if !is_mirrored => {}
+                _ => return Err(LoadError::Unclear(fitting.iter().map(|fit| fit.layout.clone()).collect())),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The likely cause, if the file seems to have been read wrongly.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let (own, fitting) = (&self.own, self.fitting());
+        // A wrong bucket for a rare square of the king hardly shows in the scores, but it does in the weights.
+        let squares = unused_rows::piece_squares(self.weights);
+        let remapped =
+            fitting.iter().find(|fit| fit.layout.squares == squares && squares != own.layout.squares);
+        let better = fitting.first().filter(|_| fitting.iter().all(|fit| fit.layout != own.layout));
+        if let Some(Fit { layout, correlation, .. }) = remapped.or(better).copied() {
+            let caveat =
+                if self.is_well_trained() { "" } else { ", though little training can cause that too" };
+            Some(format!(
+                "\"{layout}\" fits it better{caveat}. Read so, its scores' correlation with known ones is \
+                 {correlation:.3}, against {:.3}",
+                own.correlation
+            ))
+        } else if own.correlation <= -SOUND {
+            Some("it prefers less material, so it likely has the opponent's weights first".into())
+        } else if own.correlation < SOUND {
+            let cause =
+                "its scores do not follow the material, so it likely has another shape or order of weights";
+            Some(format!("{cause}, unless it has had little training"))
+        } else if !(1.0 / MOST_RATIO..MOST_RATIO).contains(&own.size) {
+            Some(format!(
+                "its scores are {:.2} times the usual size, so it likely has another qa, qb or scale",
+                own.size
+            ))
+        } else {
+            None
+        }
+    }
+}
+
+/// How many times as large as the built-in network's its scores are. None if they mean nothing.
+pub(crate) fn size(weights: &Weights) -> Option<f64> {
+    let fits = trial(weights, std::slice::from_ref(&weights.layout), known::COUNT);
+    fits.first().filter(|fit| fit.correlation >= SOUND).map(|fit| fit.size)
+}
+
+fn is_usual(layout: &Layout) -> bool {
+    USUAL.contains(&(layout.activation, layout.qa))
+}
+
+/// The file's layout, and then the others of the same sizes that it might have.
+fn alternatives(weights: &Weights) -> Vec<Layout> {
+    let own = &weights.layout;
+    // Only plain integers can be taken at another scale.
+    let has_plain_qa =
+        own.tensors[0].iter().all(|tensor| tensor.number != Number::F32 && tensor.scale.is_none());
+    let mut heads = vec![own.clone()];
+    for (activation, qa) in USUAL.into_iter().chain(RARE) {
+        let activation = if own.is_pairwise { own.activation } else { activation };
+        heads.push(Layout { activation, qa: own.qa, ..own.clone() });
+        heads.extend(has_plain_qa.then(|| Layout { activation, qa, ..own.clone() }));
+    }
+    if !own.layers.is_empty() {
+        heads.extend(Activation::ALL.map(|layer_activation| Layout { layer_activation, ..own.clone() }));
+    }
+    if own.output_buckets > 1 || !own.layers.is_empty() {
+        let usual = Vec::from_iter(heads.iter().filter(|&head| head == own || is_usual(head)).cloned());
+        // The order of the first of the later layers' weights, and of all of them.
+        for (mut head, end) in
+            usual.into_iter().flat_map(|head| [(head.clone(), 2), (head, own.tensors.len())])
+        {
+            head.tensors[1..end].iter_mut().for_each(|[weights, _]| weights.is_transposed ^= true);
+            heads.push(head);
+        }
+    }
+    let mirror = if own.squares.mirror == Mirror::Never { Mirror::KingSide } else { Mirror::Never };
+    let views = [own.squares, PieceSquares { mirror, ..own.squares }, unused_rows::piece_squares(weights)];
+    let mut layouts = Vec::new();
+    // Other inputs are mirrored with the piece-squares or by rules of their own, and so are left as they are.
+    for squares in views.into_iter().take(if own.other_inputs().is_some() { 1 } else { views.len() }) {
+        for layout in heads.iter().map(|head| Layout { squares, ..head.clone() }) {
+            if !layouts.contains(&layout) {
+                layouts.push(layout);
+            }
+        }
+    }
+    layouts
+}

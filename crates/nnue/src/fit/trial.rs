@@ -1,0 +1,97 @@
+//! Scoring the known positions under several layouts of one file.
+
+use fearless_simd::{Simd, dispatch};
+use tabia_board::Color;
+
+use super::known;
+use crate::inputs::{Changes, Inputs};
+use crate::layout::Layout;
+use crate::position::Position;
+use crate::simd::{self, Block};
+use crate::weights::Weights;
+
+/// How closely a layout's scores follow the known ones.
+#[derive(Clone)]
+pub(super) struct Fit {
+    pub(super) layout: Layout,
+    pub(super) correlation: f64,
+    /// How many times as large its scores are.
+    pub(super) size: f64,
+    /// The squared error in each position, with both kinds of score brought to one mean and size.
+    errors: Vec<f64>,
+}
+
+impl Fit {
+    fn new(layout: &Layout, scores: &[f64], known: &[f64]) -> Self {
+        let ((scores, deviation), (known, usual)) = (standardise(scores), standardise(known));
+        let pairs = || scores.iter().zip(&known);
+        Self {
+            layout: layout.clone(),
+            correlation: pairs().map(|(score, known)| score * known).sum::<f64>() / known.len() as f64,
+            size: deviation / usual,
+            errors: pairs().map(|(score, known)| (score - known).powi(2)).collect(),
+        }
+    }
+
+    /// Whether its correlation is higher by the margin, and by three standard errors.
+    pub(super) fn beats(&self, other: &Self, margin: f64) -> bool {
+        let gains = Vec::from_iter(other.errors.iter().zip(&self.errors).map(|(other, own)| other - own));
+        let (mean, deviation) = mean_and_deviation(&gains);
+        self.correlation - other.correlation >= margin && mean * (gains.len() as f64).sqrt() > 3.0 * deviation
+    }
+}
+
+fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    (mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt())
+}
+
+/// Also returns the standard deviation.
+fn standardise(values: &[f64]) -> (Vec<f64>, f64) {
+    let (mean, deviation) = mean_and_deviation(values);
+    (values.iter().map(|value| (value - mean) / deviation.max(1e-9)).collect(), deviation)
+}
+
+/// The fit on so many positions of each layout that can read the file, in order. Neighbours with the same piece-squares
+/// share the hidden layer's work.
+pub(super) fn trial(weights: &Weights, layouts: &[Layout], count: usize) -> Vec<Fit> {
+    let (positions, known): (Vec<_>, Vec<_>) = known::positions().take(count).unzip();
+    let (level, mut changes, mut fits) = (simd::best(), Changes::default(), Vec::new());
+    let mut sums = [(); 2].map(|()| weights.transformer.biases.clone());
+    for group in layouts.chunk_by(|one, next| one.squares == next.squares) {
+        let heads =
+            group.iter().filter_map(|layout| Some((layout, weights.head_as(layout).ok()?, Vec::new())));
+        let mut heads = Vec::from_iter(heads);
+        for position in &positions {
+            for (side, sums) in Color::ALL.into_iter().zip(&mut sums) {
+                dispatch!(level, simd => sum(simd, weights, &group[0], (position, side), &mut changes, sums));
+            }
+            for (_, head, scores) in &mut heads {
+                scores.push(head.centipawns(level, [&sums[0], &sums[1]], position.occupied()).into());
+            }
+        }
+        fits.extend(heads.iter().map(|(layout, _, scores)| Fit::new(layout, scores, &known)));
+    }
+    fits
+}
+
+/// A side's sums, with the king buckets and mirroring of this layout.
+#[inline(always)]
+fn sum(
+    simd: impl Simd,
+    Weights { transformer, .. }: &Weights,
+    layout: &Layout,
+    (position, side): (&Position, Color),
+    changes: &mut Changes,
+    sums: &mut [Block],
+) {
+    sums.copy_from_slice(&transformer.biases);
+    if layout.has_piece_squares {
+        changes.clear();
+        layout.squares.active(position, side, &mut changes.added);
+        transformer.apply(simd, changes, sums);
+    }
+    if let Some(other) = &transformer.other {
+        other.add(simd, (position, side), changes, sums);
+    }
+}

@@ -1,0 +1,13 @@
+//! What a network is shown of a position.
+
+mod conformance;
+mod contract;
+mod piece_squares;
+mod threats;
+
+pub use conformance::{InputsError, check_inputs};
+pub(crate) use contract::MAX_FEATURES;
+pub use contract::{Changes, Inputs};
+pub use piece_squares::PieceSquares;
+pub(crate) use piece_squares::{Feature, Mirror, View};
+pub use threats::Threats;
