@@ -34,7 +34,7 @@ pub use datagen::{Datagen, DatagenSummary, Format};
 pub use label::{Label, LabelSummary};
 pub use record::Record;
 pub use sample::Sample;
-pub use shuffle::{Shuffle, ShuffleSummary};
+pub use shuffle::{Labels, Shuffle, ShuffleSummary};
 pub use stream::{Batch, Reader, Writer};
 pub use text::{LineError, TextReader};
 

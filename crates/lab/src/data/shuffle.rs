@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-use super::{Reader, Record};
+use super::{Reader, Record, Sample, SideResult};
 use crate::job::{At, memory, open_sized, stable_hash};
 use crate::{JobError, Monitor, Output};
 
@@ -26,6 +26,37 @@ pub struct Shuffle {
     seed: u64,
     /// The most records to hold in memory.
     capacity: usize,
+    for_bullet: Option<Labels>,
+}
+
+/// What a trainer is going to learn from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Labels {
+    /// A blend of the score and the result.
+    Both,
+    /// The score alone.
+    Scores,
+    /// The result alone.
+    Results,
+}
+
+impl Labels {
+    /// The sample with both labels, unless it lacks one of these. Another that it lacks is made to agree with the one
+    /// that it has, so that it does little harm even if the trainer does give it some weight.
+    fn complete(self, Sample { board, score, result }: Sample) -> Option<Sample> {
+        /// The centipawns of a lead that usually wins.
+        const WINNING: i16 = 200;
+        let (score, result) = match (self, score, result) {
+            (_, Some(score), Some(result)) => (score, result),
+            (Self::Scores, Some(score @ WINNING..), None) => (score, SideResult::Win),
+            (Self::Scores, Some(score), None) if score <= -WINNING => (score, SideResult::Loss),
+            (Self::Scores, Some(score), None) => (score, SideResult::Draw),
+            (Self::Results, None, Some(result)) => ((8.0 * (result.points() - 0.5)) as i16 * WINNING, result),
+            _ => return None,
+        };
+        Some(Sample::new(board, Some(score), Some(result)))
+    }
 }
 
 /// What a [`Shuffle`] did.
@@ -36,11 +67,13 @@ pub struct ShuffleSummary {
     pub written: u64,
     /// The records dropped because their position had come before.
     pub duplicates: u64,
+    /// The records that were left out [for bullet](Shuffle::for_bullet), or else those read that lack a score or a result.
+    pub incomplete: u64,
 }
 
 impl Default for Shuffle {
     fn default() -> Self {
-        Self { seed: 0, capacity: 0 }.memory_bytes(512 << 20)
+        Self { seed: 0, capacity: 0, for_bullet: None }.memory_bytes(512 << 20)
     }
 }
 
@@ -62,6 +95,13 @@ impl Shuffle {
         Self { capacity: (bytes / BYTES_HELD).max(64), ..self }
     }
 
+    /// Writes no mark for a missing score or result, since bullet would learn from it. The records that lack these
+    /// labels are left out, so the output may not be an input.
+    #[must_use]
+    pub fn for_bullet(self, labels: Labels) -> Self {
+        Self { for_bullet: Some(labels), ..self }
+    }
+
     /// Does the job. The output, which may be one of the inputs, is replaced only at the end. `None` means
     /// that the job was stopped, and has changed nothing.
     ///
@@ -74,7 +114,7 @@ impl Shuffle {
         output: impl AsRef<Path>,
         monitor: &Monitor,
     ) -> Result<Option<ShuffleSummary>, JobError> {
-        let (output, mut total) = (reserve(inputs, output.as_ref())?, 0);
+        let (output, mut total) = (reserve(inputs, output.as_ref(), self.for_bullet.is_some())?, 0);
         let folder = &output.destination().scratch_folder();
         let mut copies = Vec::new();
         for input in inputs.iter().map(AsRef::as_ref) {
@@ -88,20 +128,27 @@ impl Shuffle {
         memory::check(held * BYTES_HELD as u64, || format!("shuffling {held} records at a time"))?;
         // Each record counts once going in and once coming out.
         monitor.set(0, 2 * total, "records in and out");
-        let (mut read, mut written) = (0, 0);
+        let (mut read, mut written, mut incomplete) = (0, 0, 0);
         let result = output.write_with(|file| {
             let random = fastrand::Rng::with_seed(self.seed);
-            let mut run = Run { capacity: self.capacity, folder, random, monitor, file, written: 0 };
+            let Self { capacity, for_bullet, .. } = *self;
+            let mut run =
+                Run { capacity, for_bullet, folder, random, monitor, file, written: 0, incomplete: 0 };
             let mut pile = run.pile(total)?;
             for (input, copy) in inputs.iter().map(AsRef::as_ref).zip(copies) {
                 read += run.load(input, copy.map_or_else(|| File::open(input), Ok).at(input)?, &mut pile)?;
             }
+            if read == 0 && run.incomplete > 0 {
+                let reason =
+                    "no record has the labels for bullet: ask for scores alone, or for results alone";
+                return Err(JobError::Settings(reason.into()).into());
+            }
             run.emit(pile)?;
-            written = run.written;
+            (written, incomplete) = (run.written, run.incomplete);
             Ok(())
         });
         match result {
-            Ok(()) => Ok(Some(ShuffleSummary { written, duplicates: read - written })),
+            Ok(()) => Ok(Some(ShuffleSummary { written, duplicates: read - written, incomplete })),
             Err(Abort::Stopped) => Ok(None),
             Err(Abort::Input(error)) => Err(error),
             Err(Abort::Output(error)) => Err(error).at(output.path()),
@@ -110,8 +157,9 @@ impl Shuffle {
 }
 
 /// Records may take the place of records, even of an input's. Games could not be put together again from them.
-fn reserve(inputs: &[impl AsRef<Path>], path: &Path) -> Result<Output, JobError> {
-    let output = Output::reserve(path, &[])?;
+fn reserve(inputs: &[impl AsRef<Path>], path: &Path, is_lossy: bool) -> Result<Output, JobError> {
+    let kept = Vec::from_iter(inputs.iter().map(AsRef::as_ref).filter(|_| is_lossy));
+    let output = Output::reserve(path, &kept)?;
     if !output.is_file() {
         // What is not replaced is added to, while the inputs are still being read.
         return Output::reserve(path, &Vec::from_iter(inputs.iter().map(AsRef::as_ref)));
@@ -156,11 +204,13 @@ impl Pile {
 
 struct Run<'a> {
     capacity: usize,
+    for_bullet: Option<Labels>,
     folder: &'a Path,
     random: fastrand::Rng,
     monitor: &'a Monitor,
     file: &'a mut dyn Write,
     written: u64,
+    incomplete: u64,
 }
 
 impl Run<'_> {
@@ -179,15 +229,26 @@ impl Run<'_> {
         Ok(Pile::Buckets { files: files.collect::<io::Result<_>>()?, salt: self.random.u64(..) })
     }
 
-    /// Checks an input's records and adds them to the pile. Returns their number.
-    fn load(&self, input: &Path, file: File, pile: &mut Pile) -> Result<u64, Abort> {
+    /// Checks an input's records and adds them to the pile. Returns how many it added.
+    fn load(&mut self, input: &Path, file: File, pile: &mut Pile) -> Result<u64, Abort> {
         let (mut reader, mut count) = (Reader::new(file), 0);
         // A pipe's copy is cut short by a stop, which is no damage.
         self.advance(0)?;
         while let Some(batch) = reader.batch(BATCH).at(input)? {
-            batch.samples().try_for_each(|sample| sample.map(drop)).at(input)?;
-            pile.add(batch.records())?;
-            count += batch.records().len() as u64;
+            let mut kept = Vec::with_capacity(batch.records().len());
+            for (&record, sample) in batch.records().iter().zip(batch.samples()) {
+                let sample = sample.at(input)?;
+                if Labels::Both.complete(sample).is_some() {
+                    kept.push(record);
+                } else if let Some(completed) = self.for_bullet.and_then(|labels| labels.complete(sample)) {
+                    kept.push(Record::from(&completed));
+                } else {
+                    self.incomplete += 1;
+                    kept.extend(self.for_bullet.is_none().then_some(record));
+                }
+            }
+            pile.add(&kept)?;
+            count += kept.len() as u64;
             self.advance(batch.records().len())?;
         }
         Ok(count)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressStyle;
 use tabia_lab::JobError;
-use tabia_lab::data::Shuffle;
+use tabia_lab::data::{Labels, Shuffle};
 
 use crate::cli::console::{self, say};
 use crate::cli::files::{self, JobOutput};
@@ -29,13 +29,32 @@ pub(crate) struct Arguments {
     /// The seed for the order
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Write only what bullet reads rightly: the records that have these labels, with no mark for a missing one
+    #[arg(long, value_name = "LABELS", num_args = 0..=1, require_equals = true, default_missing_value = "both")]
+    for_bullet: Option<Wanted>,
 }
 
-pub(crate) fn run(Arguments { inputs, output, memory, seed }: Arguments) -> Result<()> {
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Wanted {
+    /// A score and a result
+    Both,
+    /// A score; set bullet's wdl to 0
+    Scores,
+    /// A result; set bullet's wdl to 1
+    Results,
+}
+
+pub(crate) fn run(Arguments { inputs, output, memory, seed, for_bullet }: Arguments) -> Result<()> {
     super::datagen::warn_if_named_viriformat(output.path());
     let bar =
         console::progress_bar().with_style(ProgressStyle::with_template("{bar:30} {percent}%, {eta} left")?);
     let job = Shuffle::new().seed(seed).memory_bytes((memory as usize).saturating_mul(1 << 20));
+    let job = match for_bullet {
+        None => job,
+        Some(Wanted::Both) => job.for_bullet(Labels::Both),
+        Some(Wanted::Scores) => job.for_bullet(Labels::Scores),
+        Some(Wanted::Results) => job.for_bullet(Labels::Results),
+    };
     let summary = job.run(&inputs, &output, &console::monitor(&bar)?).map_err(|error| match error {
         JobError::Memory(_) => {
             anyhow!("{error}. With a lower --memory, the rest goes through temporary files")
@@ -44,6 +63,15 @@ pub(crate) fn run(Arguments { inputs, output, memory, seed }: Arguments) -> Resu
     });
     let summary = summary?.context("stopped, with no file changed")?;
     bar.finish_and_clear();
+    match (for_bullet, summary.incomplete) {
+        (_, 0) => {}
+        (None, count) => console::warn(format_args!(
+            "{count} records lack a score or a result. Our own commands allow for that, but for bullet give --for-bullet"
+        )),
+        (Some(_), count) => {
+            console::warn(format_args!("{count} records lack a label that is needed, and were left out"))
+        }
+    }
     Ok(say!(
         "{} positions in {}; {} duplicates removed",
         summary.written,
