@@ -28,7 +28,12 @@ fn the_options_change_the_evaluator_and_a_bad_file_does_not() {
         let info = lines.iter().rfind(|line| line.contains(" cp ")).unwrap();
         (field(info, "cp").parse::<i32>().unwrap(), lines.join("\n"))
     };
+    let unset = score_after("Hash value 16").0;
+    assert!(score_after(&format!("EvalFile value {constant}")).0 < -90);
+    assert_eq!(score_after("EvalFile value <empty>").0, unset);
+    assert!(score_after(&format!("EvalFile value {constant}")).0 < -90);
     let machine = score_after("Evaluator value machine").0;
+    assert_eq!(machine, unset);
     assert_eq!(score_after(&format!("EvalFile value {constant}")).0, machine);
     let from_file = score_after("Evaluator value NNUE").0;
     assert!(from_file < -90, "{from_file}");
@@ -133,6 +138,62 @@ fn the_file_and_its_layout_may_come_in_either_order_and_no_fault_changes_the_eva
 }
 
 #[test]
+fn a_file_that_waited_for_its_layout_is_selected_too() {
+    let shell = with_bare_file();
+    let file = format!("setoption name EvalFile value {}", shell.path("bare.bin").display());
+    let layout = "setoption name EvalLayout value output-buckets=2".to_owned();
+    for commands in [[&file, &layout], [&layout, &file]] {
+        let lines =
+            Client::start().send(format!("{}\n{}\ngo depth 1", commands[0], commands[1])).until("bestmove");
+        let info = lines.iter().rfind(|line| line.contains(" cp ")).unwrap();
+        assert!(field(info, "cp").parse::<i32>().unwrap() < -180, "{lines:?}");
+    }
+}
+
+#[test]
+fn ctrl_c_never_replaces_the_file_of_a_finished_run() {
+    for job in ["train games.bin --width 16", "tune games.bin"] {
+        let shell = Shell::with("games.bin");
+        shell.succeed(&format!("tabia {job} --epochs 3 --threads 1 -o out; cp out finished"));
+        for beside in ["out.stopped", "out.stopped-2"] {
+            shell.succeed(&format!(
+                ": > log; \"$TABIA\" {job} --epochs 100000 --threads 1 -o out >> log & \
+                 until grep -q 'epoch   1' log; do sleep 0.05; done; kill -INT $!; wait; cmp out finished; test -s {beside}"
+            ));
+        }
+    }
+}
+
+#[test]
+fn what_is_shuffled_for_bullet_has_no_mark_for_a_missing_label() {
+    use tabia_lab::data::{Reader, SideResult};
+    let shell = Shell::with("explored-whole.bin games.bin");
+    let samples = |name| Vec::from_iter(Reader::new(&shell.read(name)[..]).map(Result::unwrap));
+    fs::write(shell.path("won.txt"), "4k3/8/8/8/8/8/8/R3K3 w - - 0 1 [1.0]\n").unwrap();
+    shell.succeed("tabia label won.txt -o won.bin; tabia shuffle games.bin -o whole.bin");
+    let plain = shell.succeed("tabia shuffle explored-whole.bin -o scored.bin");
+    assert!(plain.errors.contains("188 records lack") && plain.errors.contains("--for-bullet"), "{plain:?}");
+    let (whole, scored) = (samples("whole.bin").len(), samples("scored.bin").len());
+    for (flag, inputs, count) in [
+        ("", "scored.bin won.bin games.bin", whole),
+        ("=scores", "scored.bin won.bin", scored),
+        ("=results", "scored.bin won.bin", 1),
+    ] {
+        shell.succeed(&format!("tabia shuffle --for-bullet{flag} {inputs} -o out.bin"));
+        let written = samples("out.bin");
+        assert!(
+            written.len() == count && written.iter().all(|sample| sample.score.and(sample.result).is_some())
+        );
+    }
+    assert_eq!(
+        (samples("out.bin")[0].score, samples("out.bin")[0].result),
+        (Some(800), Some(SideResult::Win))
+    );
+    shell.refuse("tabia shuffle --for-bullet scored.bin -o none.bin", "scores alone");
+    shell.refuse("tabia shuffle --for-bullet games.bin -o games.bin", "games.bin");
+}
+
+#[test]
 fn training_takes_a_layout_and_a_network_to_start_from() {
     let shell = with_bare_file();
     let run = shell.succeed(
@@ -142,6 +203,6 @@ fn training_takes_a_layout_and_a_network_to_start_from() {
          tabia network same.nnue",
     );
     assert!(run.output.contains("layout: width=16 screlu mirrored output-buckets=8\n"), "{run:?}");
-    shell.refuse("tabia train games.bin --layout 'pairwise layers=16 32' -o out", "left to bullet");
+    shell.refuse("tabia train games.bin --layout relu -o out", "left to bullet");
     shell.refuse("tabia train games.bin --start-from net.bin --width 32 -o out", "width is given as 32");
 }

@@ -74,6 +74,25 @@ impl Output {
         Ok(reserved.write(contents)?)
     }
 
+    /// For what a stopped run has so far, which may be worse than a finished run's file. So it replaces nothing, and
+    /// goes to the first free name beside a file that is there. Returns where it went.
+    pub(crate) fn write_unfinished(&self, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
+        let path = &self.target.path;
+        if !self.is_file() || !path.metadata().is_ok_and(|file| file.len() > 0) {
+            return self.write(contents).map(|()| path.clone());
+        }
+        let endings =
+            std::iter::once("stopped".to_owned()).chain((2_u32..).map(|count| format!("stopped-{count}")));
+        let mut names = endings.map(|ending| path.with_added_extension(ending));
+        let free = names.find(|name| name.symlink_metadata().is_err()).context("no name is free")?;
+        #[expect(
+            clippy::disallowed_methods,
+            reason = "a file that is not there is no other file of the command"
+        )]
+        tabia_lab::Output::reserve(&free, &[])?.write(contents)?;
+        Ok(free)
+    }
+
     /// Whether writing it again replaces what was written, as it does not in a pipe.
     pub(crate) fn is_file(&self) -> bool {
         self.reserved.get().is_some_and(tabia_lab::Output::is_file)

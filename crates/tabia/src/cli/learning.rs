@@ -1,9 +1,11 @@
 //! What `tune` and `train` have in common.
 
+use anyhow::Result;
 use indicatif::ProgressBar;
 use tabia_lab::{Epoch, Target};
 
-use crate::cli::console::say;
+use crate::cli::console::{self, say};
+use crate::cli::files::Output;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct TargetArguments {
@@ -29,6 +31,16 @@ impl TargetArguments {
 /// Sets a builder's value if the user gave one, so that the defaults stay the library's.
 pub(crate) fn given<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B {
     value.into_iter().fold(builder, set)
+}
+
+/// Only a finished run replaces a file.
+pub(crate) fn write(output: &Output, contents: impl AsRef<[u8]>, is_finished: bool) -> Result<()> {
+    if is_finished {
+        return output.write(contents);
+    }
+    let path = output.write_unfinished(contents)?;
+    console::warn(format_args!("stopped early; what there is so far was written to {}", path.display()));
+    Ok(())
 }
 
 pub(crate) fn print_epoch(bar: &ProgressBar, Epoch { number, training_loss, held_out_loss, .. }: &Epoch) {

@@ -8,11 +8,12 @@ use tabia_nnue::Layout;
 
 use crate::cli::console::{self, say};
 use crate::cli::files::{self, JobOutput, Output};
-use crate::cli::learning::{TargetArguments, given, print_epoch};
+use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 
 /// Train a network on training records
 ///
-/// Ctrl-C writes the network so far.
+/// The network of the pass with the lowest held-out loss is written. Ctrl-C writes the best so far, to OUTPUT.stopped if
+/// the output exists.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Example:\n  tabia train games.bin --output net.bin --flip-files --checkpoint net.checkpoint"
@@ -21,7 +22,7 @@ pub(crate) struct Arguments {
     /// Records from `datagen` or `label`, in any order, or - for standard input
     #[arg(value_parser = files::input())]
     data: PathBuf,
-    /// Write the network to this file: as bullet's quantised.bin, with a header if it is not of the starter shape
+    /// Write the network to this file, with a header that gives its layout
     #[arg(long, short, value_name = "FILE", value_parser = Output::parser())]
     output: Output,
     /// Save the run here after each pass and on Ctrl-C, and go on from here if the file exists
@@ -85,15 +86,18 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let training = arguments.trainer().run(&arguments.data, &monitor, |epoch| print_epoch(&bar, epoch))?;
     bar.finish_and_clear();
     let training = training.context("stopped before training began; no network was written")?;
-    let Training { network, positions, skipped, quantized_loss, positions_per_second, .. } = &training;
+    let Training { network, positions, skipped, quantized_loss, positions_per_second, best_epoch, .. } =
+        &training;
 
-    arguments.output.write(network)?;
-    arguments.plot.iter().try_for_each(|plot| plot.write(training.plot()))?;
+    write(&arguments.output, network, training.is_finished)?;
+    arguments.plot.iter().try_for_each(|plot| write(plot, training.plot(), training.is_finished))?;
     if skipped.bad + skipped.mate_scores > 0 {
         console::warn(skipped);
     }
-    if monitor.is_stopped() {
-        console::warn("stopped early; the network so far was written");
+    match best_epoch {
+        0 => console::warn("no pass lowered the held-out loss, so the network is as it was"),
+        _ if *best_epoch < training.epochs.len() => say!("kept the network of pass {best_epoch}")?,
+        _ => {}
     }
     say!("{positions} positions; held out {quantized_loss:.6} once quantised")?;
     Ok(say!("{:.2} million positions a second", positions_per_second / 1e6)?)

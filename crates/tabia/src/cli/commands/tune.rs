@@ -13,7 +13,7 @@ use tabia_lab::tune::{TuneError, Tuner, Tuning};
 use crate::cli::console::{self, At, say};
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::Output;
-use crate::cli::learning::{TargetArguments, given, print_epoch};
+use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 
 /// Tune the evaluation's weights on training records
 #[derive(Debug, clap::Args)]
@@ -100,10 +100,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     bar.finish_and_clear();
     let tuning = tuning.context("stopped before tuning began; nothing was written")?;
 
-    arguments.output.write(Weights::of(&oracle).to_string())?;
-    arguments.plot.iter().try_for_each(|plot| plot.write(tuning.plot()))?;
+    let is_finished = !monitor.is_stopped();
+    write(&arguments.output, Weights::of(&oracle).to_string(), is_finished)?;
+    arguments.plot.iter().try_for_each(|plot| write(plot, tuning.plot(), is_finished))?;
     summarise(&tuning)?;
-    ensure!(!monitor.is_stopped(), "stopped before the end; the best weights so far were written");
+    ensure!(is_finished, "stopped before the end; the best weights so far were written");
     Ok(())
 }
 
