@@ -11,6 +11,7 @@ import argparse
 import io
 import math
 import random
+import re
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -52,15 +53,13 @@ def review(tabia: str, text: str, nodes: int, count: int, has_variations: bool =
 
 
 def comments(node: chess.pgn.GameNode) -> list[list[str]]:
-    """Each as its words, since lines may be broken elsewhere."""
+    """Each as its words, without the score, which a review replaces."""
     before = node.starting_comments if isinstance(node, chess.pgn.ChildNode) else []
-    return [text.split() for text in [*before, *node.comments] if text.strip()]
+    return [re.sub(r"\[%eval[^]]*]", "", text).split() for text in [*before, *node.comments] if text.strip()]
 
 
 def assert_kept(original: chess.pgn.Game, reviewed: chess.pgn.Game) -> None:
-    # A tag that python-chess cannot read is "?" to it, and we may have mended that one.
-    tags = {(name, value) for name, value in original.headers.items() if value != "?"}
-    assert tags <= reviewed.headers.items() | {("SetUp", "1"), ("FEN", chess.STARTING_FEN)}
+    assert original.headers == reviewed.headers
     pairs: list[tuple[chess.pgn.GameNode, chess.pgn.GameNode]] = [(original, reviewed)]
     while pairs:
         old, new = pairs.pop()
@@ -68,7 +67,7 @@ def assert_kept(original: chess.pgn.Game, reviewed: chess.pgn.Game) -> None:
         assert all(text in comments(new) for text in comments(old)), comments(old)
         pairs.extend(zip(old.variations, new.variations, strict=False))
     moves = [node for node in reviewed.mainline() if node.move]
-    assert all("[%eval " in node.comments[0] for node in moves)
+    assert all("".join(node.comments).count("[%eval ") == 1 for node in moves)
     # Each call of `eval` walks back to the start, which takes minutes over the longest game.
     assert all(node.eval() for node in moves[:500])
 

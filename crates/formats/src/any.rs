@@ -1,14 +1,13 @@
 //! Reading positions from a file that may be EPD or PGN.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::BufRead;
 use std::iter::FusedIterator;
 use std::path::Path;
 
 use tabia_board::{Board, Game};
 
 use crate::lines::Lines;
-use crate::{Cause, ReadError, Warning, epd, pgn};
+use crate::{Cause, Input, ReadError, Variant, Warning, epd, pgn};
 
 /// Reads the records of an EPD file or the games of a PGN file, for a caller who only wants the positions.
 #[derive(Debug)]
@@ -16,21 +15,27 @@ pub struct AnyReader<R>(Format<R>);
 
 #[derive(Debug)]
 enum Format<R> {
-    Epd(epd::Reader<R>),
+    Epd(Box<epd::Reader<R>>),
     Pgn(Box<pgn::Reader<R>>),
 }
 
-impl AnyReader<BufReader<File>> {
-    /// Opens a file as PGN if it ends in `.pgn`, as EPD if in `.epd` or `.fen`, and else as [`new`](Self::new) does.
+impl AnyReader<Input> {
+    /// Opens a file, which may be [packed](Input), and goes on as [`from_input`](Self::from_input) does.
     ///
     /// # Errors
-    /// If the file cannot be opened, or as for `new`. The message leaves the path to the caller.
+    /// If the file cannot be opened, or as for [`new`](Self::new). The message leaves the path to the caller.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let file = File::open(&path).map_err(|error| ReadError::new(0, Cause::Io(error)))?;
-        let input = BufReader::with_capacity(1 << 16, file);
-        match path.as_ref().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Self::from_input(Input::open(path).map_err(|error| ReadError::new(0, Cause::Io(error)))?)
+    }
+
+    /// Reads PGN if the extension is `.pgn`, EPD if it is `.epd` or `.fen`, and else as [`new`](Self::new) does.
+    ///
+    /// # Errors
+    /// As for `new`.
+    pub fn from_input(input: Input) -> Result<Self, ReadError> {
+        match input.extension() {
             Some("pgn") => Ok(Self(Format::Pgn(Box::new(pgn::Reader::new(input))))),
-            Some("epd" | "fen") => Ok(Self(Format::Epd(epd::Reader::new(input)))),
+            Some("epd" | "fen") => Ok(Self(Format::Epd(Box::new(epd::Reader::new(input))))),
             _ => Self::new(input),
         }
     }
@@ -47,8 +52,17 @@ impl<R: BufRead> AnyReader<R> {
         Ok(Self(if pgn::begins_game(lines.line().trim_ascii()) {
             Format::Pgn(Box::new(pgn::Reader::from_lines(lines)))
         } else {
-            Format::Epd(epd::Reader::from_lines(lines))
+            Format::Epd(Box::new(epd::Reader::from_lines(lines)))
         }))
+    }
+
+    /// Sets the rules for every EPD record, and for the games that have no `Variant` tag.
+    #[must_use]
+    pub fn variant(self, variant: Variant) -> Self {
+        Self(match self.0 {
+            Format::Epd(reader) => Format::Epd(Box::new(reader.variant(variant))),
+            Format::Pgn(reader) => Format::Pgn(Box::new(reader.variant(variant))),
+        })
     }
 
     /// The line on which the last record or game began.

@@ -2,35 +2,62 @@
 
 use std::{fmt, io};
 
-use tabia_board::{FenError, IllegalMoveError, ParseMoveError};
+use tabia_board::{Board, Color, FenError, IllegalMoveError, ParseMoveError};
 
 use crate::limits::{
-    MAX_ELEMENTS, MAX_LINE_BYTES, MAX_OPERATIONS, MAX_TAGS, MAX_TEXT_BYTES, MAX_VARIATION_DEPTH,
+    MAX_ELEMENTS, MAX_LINE_BYTES, MAX_OPERATIONS, MAX_PASSAGE_BYTES, MAX_TAGS, MAX_TEXT_BYTES,
+    MAX_VARIATION_DEPTH,
 };
 
 /// A record or game that could not be read. Unless it [is fatal](Self::is_fatal), the reader goes on.
 #[derive(Debug)]
-pub struct ReadError(Box<(u64, Cause)>);
+pub struct ReadError(Box<Fault>);
+
+#[derive(Debug)]
+struct Fault {
+    line: u64,
+    due: Option<(u32, Color)>,
+    cause: Cause,
+}
 
 impl ReadError {
     #[cold]
     pub(crate) fn new(line: u64, cause: Cause) -> Self {
-        Self(Box::new((line, cause)))
+        Self(Box::new(Fault { line, due: None, cause }))
+    }
+
+    /// Notes the position in which a game had got to the fault.
+    pub(crate) fn at(mut self, board: &Board) -> Self {
+        self.0.due = Some((board.move_number(), board.side_to_move()));
+        self
     }
 
     /// The line of the fault, from 1; or 0 if the file could not be opened.
     pub fn line(&self) -> u64 {
-        self.0.0
+        self.0.line
+    }
+
+    /// For a fault among a game's moves, the number of the move that was due there, and whose it was.
+    pub fn move_number(&self) -> Option<(u32, Color)> {
+        self.0.due
     }
 
     /// What is wrong there.
     pub fn cause(&self) -> &Cause {
-        &self.0.1
+        &self.0.cause
+    }
+
+    /// The message without its line.
+    pub(crate) fn description(&self) -> impl fmt::Display {
+        fmt::from_fn(move |formatter| match self.move_number() {
+            Some((number, side)) => write!(formatter, "{} (at {side}'s move {number})", self.cause()),
+            None => write!(formatter, "{}", self.cause()),
+        })
     }
 
     /// Whether the fault is in the input as a whole, so that the reader has nothing more to give.
     pub fn is_fatal(&self) -> bool {
-        matches!(self.cause(), Cause::Io(_) | Cause::NotText | Cause::NoRecord)
+        matches!(self.cause(), Cause::Io(_) | Cause::NotText | Cause::NoRecord | Cause::PassageTooLong)
     }
 }
 
@@ -38,7 +65,7 @@ impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line() {
             0 => self.cause().fmt(formatter),
-            line => write!(formatter, "line {line}: {}", self.cause()),
+            line => write!(formatter, "line {line}: {}", self.description()),
         }
     }
 }
@@ -57,7 +84,7 @@ pub enum Cause {
     #[error(transparent)]
     Io(io::Error),
     /// The first line holds a zero byte.
-    #[error("the file is not plain text: unpack it if it is compressed, or save it as UTF-8 if it is UTF-16")]
+    #[error("the file is not plain text: unpack it if it is packed, or save it as UTF-8")]
     NotText,
     /// There is text, but no line of it begins a record of the format.
     #[error("neither this line nor any after it begins a position or a game in the expected format")]
@@ -71,6 +98,11 @@ pub enum Cause {
     /// A move is malformed, illegal or ambiguous.
     #[error(transparent)]
     Move(ParseMoveError),
+    /// A move number, a dash or a sign shows that this side has left out its move, and the next could be either side's.
+    #[error(
+        "{0}'s move seems to be missing, and the move that follows could be either side's; a null move is written --"
+    )]
+    MissingMove(Color),
     /// An EPD operation is bad.
     #[error(transparent)]
     Operation(OperationError),
@@ -98,6 +130,9 @@ pub enum Cause {
         MAX_TAGS, MAX_ELEMENTS, MAX_TEXT_BYTES >> 20
     )]
     GameTooLong,
+    /// A game and the text before it are past [`MAX_PASSAGE_BYTES`].
+    #[error("the game and the text before it are longer than the limit of {} MiB", MAX_PASSAGE_BYTES >> 20)]
+    PassageTooLong,
 }
 
 /// Why an operation cannot be part of a record.
@@ -154,5 +189,5 @@ pub enum PushError {
 
 /// As much of a bad piece of input as a message needs.
 pub(crate) fn excerpt(text: &[u8]) -> String {
-    String::from_utf8_lossy(&text[..text.len().min(60)]).into_owned()
+    String::from_utf8_lossy(&text[..text.len().min(240)]).chars().take(60).collect()
 }

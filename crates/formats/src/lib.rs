@@ -17,23 +17,28 @@
 //! assert_eq!(game.end().to_string(), "rnbqkb1r/pppppppp/5n2/8/2PP4/8/PP2PPPP/RNBQKBNR b KQkq - 0 2");
 //! # Ok::<(), tabia_formats::ReadError>(())
 //! ```
+//!
+//! Text may be UTF-8, UTF-16 or Latin-1. With the feature `archives`, an [`Input`] unpacks gzip, Zstandard, bzip2 and tar.
 
 #![forbid(unsafe_code)]
 
 mod any;
 pub mod epd;
 mod error;
+mod input;
 mod limits;
 mod lines;
 pub mod pgn;
 pub mod polyglot;
-mod splitter;
 pub mod svg;
+mod text;
+mod variant;
 mod warning;
 
 pub use any::{AnyReader, AnyRecord};
 pub use error::{Cause, ReadError};
+pub use input::Input;
 pub use limits::MAX_LINE_BYTES;
-#[doc(hidden)] // For the lab, which is of the same version.
-pub use splitter::LineSplitter;
+pub use text::{Line, LineReader};
+pub use variant::Variant;
 pub use warning::Warning;

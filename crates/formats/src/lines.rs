@@ -1,35 +1,47 @@
-//! Numbered lines of bounded length, however they end.
+//! The lines of a file of EPD or PGN, with its title passed over and its limits kept.
 
 use std::io::BufRead;
 
-use crate::{Cause, LineSplitter, MAX_LINE_BYTES, ReadError};
+use encoding_rs::{Encoding, UTF_8};
 
-pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+use crate::error::{Cause, ReadError};
+use crate::limits::{MAX_LINE_BYTES, MAX_PASSAGE_BYTES};
+use crate::text::LineReader;
 
 /// DOS programs end a file with this.
 const END_OF_FILE: u8 = 0x1a;
 
+/// A line in UTF-8, and where it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct KeptLine {
+    text: Vec<u8>,
+    offset: u64,
+    encoding: &'static Encoding,
+}
+
 #[derive(Debug)]
 pub(crate) struct Lines<R> {
-    input: LineSplitter<R>,
-    line: Vec<u8>,
+    input: LineReader<R>,
+    line: KeptLine,
     number: u64,
     /// The current line was only looked at, and `advance` is to give it again.
     held: bool,
     /// Lines that were put back, the next one last.
-    unread: Vec<Vec<u8>>,
+    unread: Vec<KeptLine>,
     past_heading: bool,
-    /// The last line was refused, and the rest of it is still to be passed over.
-    in_long_line: bool,
-    /// The input ended or failed. It is not asked again: a terminal would wait, and an error could repeat.
+    /// The input ended or failed. It is not asked again, since an error could repeat.
     finished: bool,
+    /// That of the latest line that was not ASCII.
+    encoding: &'static Encoding,
+    /// The last column whose offset was asked for, and the bytes before it in the line's own encoding.
+    measured: (usize, usize),
 }
 
 impl<R> Lines<R> {
     /// The current line, without its ending.
     #[inline]
     pub(crate) fn line(&self) -> &[u8] {
-        &self.line
+        &self.line.text
     }
 
     /// The current line's number, from 1.
@@ -38,8 +50,33 @@ impl<R> Lines<R> {
         self.number
     }
 
+    /// The encoding that the file has shown so far.
+    pub(crate) fn encoding(&self) -> &'static Encoding {
+        self.encoding
+    }
+
+    /// How many bytes of the input come before a column of the current line.
+    pub(crate) fn offset(&mut self, column: usize) -> u64 {
+        if self.line.encoding == UTF_8 {
+            return self.line.offset + column as u64;
+        }
+        let (from, bytes) = if self.measured.0 <= column { self.measured } else { (0, 0) };
+        let text = String::from_utf8_lossy(&self.line.text[from..column]);
+        self.measured = (column, bytes + self.line.encoding.encode(&text).0.len());
+        self.line.offset + self.measured.1 as u64
+    }
+
+    /// Where the input's bytes are gathered as they are read, if they are.
+    pub(crate) fn copy(&mut self) -> &mut Option<Vec<u8>> {
+        &mut self.input.copy
+    }
+
+    pub(crate) fn keep_line(&self) -> KeptLine {
+        self.line.clone()
+    }
+
     /// Puts back the lines from the one with this number to the current one, for `advance` to give again.
-    pub(crate) fn put_back(&mut self, number: u64, lines: Vec<Vec<u8>>) {
+    pub(crate) fn put_back(&mut self, number: u64, lines: Vec<KeptLine>) {
         self.unread.extend(lines.into_iter().rev());
         self.number = number - 1;
     }
@@ -52,14 +89,15 @@ impl<R> Lines<R> {
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(input: R) -> Self {
         Self {
-            input: LineSplitter::new(input),
-            line: Vec::new(),
+            input: LineReader::new(input, MAX_LINE_BYTES),
+            line: KeptLine { text: Vec::new(), offset: 0, encoding: UTF_8 },
             number: 0,
             held: false,
             unread: Vec::new(),
             past_heading: false,
-            in_long_line: false,
             finished: false,
+            encoding: UTF_8,
+            measured: (0, 0),
         }
     }
 
@@ -74,7 +112,7 @@ impl<R: BufRead> Lines<R> {
         }
         let mut title_line = None;
         while self.advance()? {
-            let line = self.line.trim_ascii();
+            let line = self.line().trim_ascii();
             if is_remark(line) {
                 continue;
             }
@@ -90,6 +128,7 @@ impl<R: BufRead> Lines<R> {
 
     /// Moves to the next line, if there is one. After an error the current line is empty.
     pub(crate) fn advance(&mut self) -> Result<bool, ReadError> {
+        self.measured = (0, 0);
         if std::mem::take(&mut self.held) {
             return Ok(true);
         }
@@ -97,43 +136,37 @@ impl<R: BufRead> Lines<R> {
             (self.line, self.number) = (line, self.number + 1);
             return Ok(true);
         }
-        self.line.clear();
+        self.line.offset += self.line.text.len() as u64;
+        self.line.text.clear();
         if self.finished {
             return Ok(false);
         }
         self.number += 1;
-        if let Err(cause) = self.read_line() {
-            self.line.clear();
-            self.finished = !self.in_long_line || matches!(cause, Cause::Io(_));
-            return Err(self.error(cause));
-        }
-        // Files that were joined end to end can have a mark on any line.
-        if self.line.starts_with(BYTE_ORDER_MARK) {
-            self.line.drain(..BYTE_ORDER_MARK.len());
-        }
-        Ok(!(self.finished && self.line.is_empty()))
+        let read = self.read_line().map_err(|cause| self.error(cause));
+        self.finished = read.as_ref().map_or_else(ReadError::is_fatal, |found| !found);
+        read
     }
 
-    fn read_line(&mut self) -> Result<(), Cause> {
-        loop {
-            let take = |piece: &[u8]| {
-                if self.number == 1 && piece.contains(&0) {
-                    return Err(Cause::NotText);
-                }
-                if !self.in_long_line {
-                    if self.line.len() + piece.len() > MAX_LINE_BYTES {
-                        self.in_long_line = true;
-                        return Err(Cause::LineTooLong);
-                    }
-                    self.line.extend_from_slice(piece);
-                }
-                Ok(())
-            };
-            self.finished = !self.input.read_line(take, Cause::Io)?;
-            if self.finished || !std::mem::take(&mut self.in_long_line) {
-                return Ok(());
-            }
+    fn read_line(&mut self) -> Result<bool, Cause> {
+        let is_too_long =
+            |copy: &Option<Vec<u8>>| copy.as_ref().is_some_and(|copy| copy.len() > MAX_PASSAGE_BYTES);
+        while !is_too_long(&self.input.copy) && self.input.skip_in_long_line().map_err(Cause::Io)? {}
+        if is_too_long(&self.input.copy) {
+            return Err(Cause::PassageTooLong);
         }
+        let Some(line) = self.input.next_line().map_err(Cause::Io)? else { return Ok(false) };
+        if line.number == 1 && line.text.contains('\0') {
+            return Err(Cause::NotText);
+        }
+        if line.is_cut {
+            return Err(Cause::LineTooLong);
+        }
+        self.line.text.extend_from_slice(line.text.as_bytes());
+        (self.line.offset, self.line.encoding) = (line.offset, line.encoding);
+        if !line.text.is_ascii() {
+            self.encoding = line.encoding;
+        }
+        Ok(true)
     }
 }
 

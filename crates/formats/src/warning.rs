@@ -24,25 +24,20 @@ impl Warning {
         self.topic
     }
 
-    #[doc(hidden)] // For `tabia-lab`, which is of the same version.
+    /// A warning of a reader of your own, to be shown and counted with the others.
     #[cold]
     pub fn new(line: u64, topic: &'static str, message: impl fmt::Display) -> Self {
         Self { line, topic, message: message.to_string() }
     }
 
-    #[doc(hidden)]
+    /// The warning that a FEN on this line needed a repair.
     pub fn of_repair(line: u64, repair: FenRepair) -> Self {
         let topic = match repair {
-            FenRepair::Castling(_) | FenRepair::NoCastling => "castling",
+            FenRepair::Castling(_) | FenRepair::Chess960Castling(_) | FenRepair::NoCastling => "castling",
             FenRepair::EnPassant(_) => "en passant",
             _ => "FEN",
         };
         Self::new(line, topic, repair)
-    }
-
-    #[doc(hidden)]
-    pub fn of_unclosed_quote(line: u64) -> Self {
-        Self::new(line, "quote", "a quote is never closed, so the operations after it are read as its text")
     }
 }
 

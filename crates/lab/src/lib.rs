@@ -40,7 +40,6 @@
 
 // Each part uses only those above it.
 mod error;
-mod lines;
 
 mod job;
 

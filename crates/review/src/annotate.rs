@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use tabia_board::Color;
+use tabia_board::{Color, Move};
 use tabia_eval::Score;
-use tabia_formats::pgn::{Annotation, Game};
+use tabia_formats::pgn::{Annotation, Game, Passage};
 
 use crate::{Review, ReviewedMove};
 
@@ -12,18 +12,27 @@ impl Review {
     /// The game that was reviewed, with the accuracy, an `[%eval]` on each move, the marks, and each better line as
     /// a variation.
     ///
-    /// Every tag, comment, glyph and variation stays, so a move may get a second `[%eval]`. The new one is first,
-    /// which is the one that programs take; after checkmate it is `#0`. A move that the game judges already keeps that
-    /// glyph alone, and one that is not the review's gets nothing.
+    /// Every tag, comment, glyph and variation stays, but a move has one score, so an older `[%eval]` is replaced.
+    /// After checkmate it is `#0`. A move that the game judges already keeps that glyph alone, and one that is not the
+    /// review's gets nothing.
     pub fn annotate(&self, game: &Game) -> Game {
+        game.annotated(&self.preface(), self.annotations())
+    }
+
+    /// The same additions to the part of a file that the game was read from. All else there stays as it was written.
+    pub fn annotate_passage(&self, passage: &Passage) -> Vec<u8> {
+        passage.annotated(&self.preface(), self.annotations())
+    }
+
+    fn annotations(&self) -> impl Fn(usize, Move) -> Annotation {
         let by_ply: HashMap<_, _> = self.moves.iter().map(|mv| (mv.ply, mv)).collect();
-        game.annotated(&self.preface(), |ply, played| {
+        move |ply, played| {
             by_ply
                 .get(&ply)
                 .filter(|reviewed| reviewed.mv == played)
                 .map(|reviewed| annotation(reviewed))
                 .unwrap_or_default()
-        })
+        }
     }
 
     fn preface(&self) -> String {
@@ -33,9 +42,9 @@ impl Review {
 }
 
 fn annotation(mv: &ReviewedMove) -> Annotation {
-    let mut comment = evaluation(mv.score);
+    let mut comment = String::new();
     if let Some((mark, better)) = mv.mark.zip(mv.better_san.first()) {
-        comment += &format!(" {mark}: {better} was better.");
+        comment += &format!("{mark}: {better} was better.");
         let mover = mv.board.side_to_move();
         if is_mate_for(!mover, mv.score) {
             comment += " This allows mate.";
@@ -51,9 +60,10 @@ fn annotation(mv: &ReviewedMove) -> Annotation {
     }
     Annotation {
         judgement: mv.mark.map(|mark| mark.glyph()),
+        evaluation: evaluation(mv.score),
         comment,
         variation: mv.better_line.clone(),
-        variation_comment: evaluation(after_own_move(mv.best_score, mv.board.side_to_move())),
+        variation_evaluation: evaluation(after_own_move(mv.best_score, mv.board.side_to_move())),
     }
 }
 
@@ -68,7 +78,7 @@ fn is_mate_for(side: Color, score: Score) -> bool {
 
 fn evaluation(score: Score) -> String {
     match score.mate_moves() {
-        Some(moves) => format!("[%eval #{moves}]"),
-        None => format!("[%eval {:.2}]", f64::from(score.centipawns()) / 100.0),
+        Some(moves) => format!("#{moves}"),
+        None => format!("{:.2}", f64::from(score.centipawns()) / 100.0),
     }
 }

@@ -91,6 +91,9 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
         mut on_progress: impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> Option<Review> {
         let (boards, moves): (Vec<_>, Vec<_>) = (game.positions().collect(), game.main_line().collect());
+        if moves.is_empty() {
+            return Some(Review::new(Vec::new()));
+        }
         self.searcher.clear();
         let mut reviewed = Vec::new();
         let may_be_drawn = matches!(game.result(), GameResult::Draw | GameResult::Unknown);

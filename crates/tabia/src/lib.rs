@@ -28,6 +28,7 @@
 //! | `search` | the alpha-beta search, over any evaluator | yes |
 //! | `uci` | the protocol, over that search or your own | yes |
 //! | `formats` | EPD, PGN, Polyglot books and SVG diagrams | yes |
+//! | `archives` | those files packed as gzip, Zstandard, bzip2 or tar | no |
 //! | `syzygy` | Syzygy endgame tablebases for that search | yes |
 //! | `nnue` | a neural network as the evaluation; `nnue-embedded` adds Tabia's own to it | no |
 //! | `review` | game reviews; `review-plot` adds charts | no |

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use tabia_board::{Board, Game, Move};
 use tabia_engine::StopHandle;
-use tabia_formats::{AnyReader, polyglot};
+use tabia_formats::{AnyReader, Variant, polyglot};
 
 use crate::link::Link;
 use crate::{EngineOption, Refusal};
@@ -54,7 +54,7 @@ pub(crate) fn sample(
     link: &Link,
 ) -> Result<Vec<Board>, Refusal> {
     let (mut chosen, mut seen) = (Vec::new(), 0);
-    let mut reader = AnyReader::open(path)?;
+    let mut reader = AnyReader::open(path)?.variant(Variant::Unstated);
     while let Some(record) = reader.next() {
         if stop.is_stopped() {
             return Ok(Vec::new());

@@ -1,6 +1,6 @@
 //! The `position` command.
 
-use tabia_board::{Board, Game};
+use tabia_board::{Board, CastlingNotation, Game};
 
 use crate::Refusal;
 use crate::link::Link;
@@ -11,8 +11,8 @@ use crate::text::{Words, quoted, split_at_word};
 pub(crate) struct Position {
     /// None after a refusal: an answer about the old position could pass for one about the new.
     game: Option<Game>,
-    /// The text that made the game, if it had moves.
-    source: Option<String>,
+    /// The text that made the game, if it had moves, and what `UCI_Chess960` said then.
+    source: Option<(String, CastlingNotation)>,
     /// The moves in that text. A null move begins the game anew, as no repetition can span one.
     plies: usize,
 }
@@ -30,23 +30,28 @@ impl Position {
         *self = Self { game: None, source: None, plies: 0 };
     }
 
-    pub(crate) fn set(&mut self, text: String, link: &Link) -> Result<(), Refusal> {
+    pub(crate) fn set(
+        &mut self,
+        text: String,
+        notation: CastlingNotation,
+        link: &Link,
+    ) -> Result<(), Refusal> {
         // A client sends the whole game for each move. Only the end of it is new.
-        let added =
-            self.source.take().and_then(|old| text.strip_prefix(&old).filter(|new| new.starts_with(' ')));
+        let source = self.source.take().filter(|(_, old)| *old == notation);
+        let added = source.and_then(|(old, _)| text.strip_prefix(&old).filter(|new| new.starts_with(' ')));
         let (mut game, moves) = match self.game.take().zip(added) {
             Some(continued) => continued,
             None => {
                 let (start, moves) = split_at_word(&text, "moves");
                 self.plies = 0;
-                (Game::new(read_start(start, link)?), moves)
+                (Game::new(read_start(start, notation, link)?), moves)
             }
         };
         for word in moves.split_whitespace() {
             self.plies += 1;
             play(&mut game, word).map_err(|cause| format!("position, ply {}: {cause}", self.plies))?;
         }
-        self.source = (self.plies > 0).then_some(text);
+        self.source = (self.plies > 0).then_some((text, notation));
         self.game = Some(game);
         Ok(())
     }
@@ -60,13 +65,15 @@ fn play(game: &mut Game, word: &str) -> Result<(), Refusal> {
     Ok(game.play(game.board().parse_uci(word)?)?)
 }
 
-fn read_start(text: &str, link: &Link) -> Result<Board, String> {
+fn read_start(text: &str, notation: CastlingNotation, link: &Link) -> Result<Board, String> {
     let mut words = Words(text);
     match (words.next().unwrap_or_default().to_ascii_lowercase().as_str(), words.0.trim()) {
         ("startpos", "") => Ok(Board::start()),
         ("fen", fen) => {
-            let (board, repairs) =
-                Board::from_fen_with_repairs(fen).map_err(|cause| format!("FEN {}: {cause}", quoted(fen)))?;
+            let is_chess960 = notation == CastlingNotation::Chess960;
+            let read =
+                if is_chess960 { Board::from_fen_with_repairs(fen) } else { Board::from_standard_fen(fen) };
+            let (board, repairs) = read.map_err(|cause| format!("FEN {}: {cause}", quoted(fen)))?;
             repairs
                 .into_iter()
                 .for_each(|repair| link.remark(format_args!("warning: FEN {}: {repair}", quoted(fen))));

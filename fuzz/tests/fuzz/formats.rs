@@ -1,8 +1,10 @@
 //! EPD, PGN and Polyglot books.
 
+use std::io::{self, Read, Write};
+
 use tabia::Board;
 use tabia::formats::polyglot::{self, Book};
-use tabia::formats::{AnyReader, epd, pgn};
+use tabia::formats::{AnyReader, Input, epd, pgn};
 
 use crate::campaign::mutate;
 use crate::player::Player;
@@ -91,5 +93,57 @@ fn a_damaged_book_gives_only_legal_moves() {
             player.play(&board.play(mv).unwrap());
         }
         true
+    });
+}
+
+#[test]
+fn an_annotated_file_has_the_same_games_and_an_unannotated_one_the_same_bytes() {
+    let variation = vec![Board::start().parse_san("a3").unwrap()];
+    let annotation = pgn::Annotation {
+        judgement: Some(2),
+        evaluation: "1".into(),
+        comment: "x".into(),
+        variation,
+        ..Default::default()
+    };
+    let latin = b"[White \"R\xe9ti\"]\n1. e4 {[%eval 0] \xe0 b} --- 2. d4\xb1 ; [%eval 1]\n2... e5 \xbd-\xbd";
+    mutate("PGN passages", &[PGN.as_bytes(), ROUGH_PGN.as_bytes(), latin], |bytes| {
+        let passages = Vec::from_iter(pgn::PassageReader::new(bytes));
+        let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        let is_whole = !passages.iter().any(|passage| passage.error().is_some_and(|error| error.is_fatal()));
+        let joined = passages.iter().flat_map(|passage| passage.as_bytes());
+        assert!(is_utf16 || !is_whole || joined.eq(bytes));
+        let written = Vec::from_iter(
+            passages.iter().flat_map(|passage| passage.annotated("y", |_, _| annotation.clone())),
+        );
+        // After a fault the reader guesses where the next game begins, and a new comment can change its guess.
+        let is_sound =
+            passages.iter().all(|passage| passage.error().is_none() && passage.warnings().is_empty());
+        if is_sound && bytes.is_ascii() {
+            let line = |game: &pgn::Game| (Vec::from_iter(game.positions()), game.result());
+            let again = pgn::Reader::new(&written[..]).map(|game| game.ok().as_ref().map(line));
+            let games = passages.iter().filter_map(pgn::Passage::game).map(|game| Some(line(game)));
+            assert!(again.eq(games), "{}\n\n{}", bytes.escape_ascii(), written.escape_ascii());
+        }
+        passages.iter().any(|passage| passage.game().is_some())
+    });
+}
+
+#[test]
+fn a_damaged_archive_is_unpacked_or_refused() {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    gzip.write_all(PGN.as_bytes()).and_then(|()| bzip2.write_all(PGN.as_bytes())).unwrap();
+    let (gzip, bzip2) = (gzip.finish().unwrap(), bzip2.finish().unwrap());
+    let zstd = ruzstd::encoding::compress_to_vec(PGN.as_bytes(), ruzstd::encoding::CompressionLevel::Fastest);
+    let (mut tar, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+    header.set_size(gzip.len() as u64);
+    tar.append_data(&mut header, "a.pgn.gz", &gzip[..]).unwrap();
+    mutate("archives", &[&gzip, &bzip2, &zstd, &tar.into_inner().unwrap()[..1024]], |bytes| {
+        let input = Input::new(io::Cursor::new(bytes.to_vec())).unwrap();
+        let copied = io::copy(&mut input.take(1 << 20), &mut io::sink());
+        // That is how a panic of the unpacking thread shows.
+        assert!(copied.as_ref().err().is_none_or(|error| !error.to_string().contains("unpacked further")));
+        copied.is_ok()
     });
 }

@@ -18,7 +18,9 @@ fn any_fen_that_is_read_is_written_back_and_can_be_searched() {
     let mut player = Player::new();
     mutate("FEN", &FENS.map(str::as_bytes), |bytes| {
         let text = String::from_utf8_lossy(bytes);
-        let lenient = Board::from_fen_lenient(&text).ok();
+        let lenient = Board::from_fen_with_repairs(&text).ok().map(|(board, _)| board);
+        let standard = Board::from_standard_fen(&text).ok().map(|(board, _)| board.needs_chess960());
+        assert_eq!(standard, lenient.map(|_| false));
         match Board::from_fen(&text) {
             Ok(strict) => assert_eq!(Some(strict), lenient, "{text}"),
             // What only the lenient reader takes of a whole FEN has lost something.

@@ -71,26 +71,9 @@ impl Board {
         read(text, None)
     }
 
-    /// Like [`from_fen`](Self::from_fen), but it mends what other programs often get wrong: castling
-    /// rights without their pieces and an en passant square on the wrong rank are dropped, and any
-    /// fields after the placement may be missing. For text from a user, prefer
-    /// [`from_fen_with_repairs`](Self::from_fen_with_repairs).
-    ///
-    /// ```
-    /// use tabia_board::Board;
-    ///
-    /// let board = Board::from_fen_lenient("4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1")?;
-    /// assert_eq!(board.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If a field is malformed, or the rules are not defined in the position.
-    pub fn from_fen_lenient(text: &str) -> Result<Self, FenError> {
-        read(text, Some(&mut FenRepairs::default()))
-    }
-
-    /// Like [`from_fen_lenient`](Self::from_fen_lenient), and tells what it had to drop or guess.
+    /// Like [`from_fen`](Self::from_fen), but it mends what other programs often get wrong, and tells what it did.
+    /// Castling rights without their pieces and an en passant square that no pawn has passed are dropped, and any
+    /// fields after the placement may be missing.
     ///
     /// ```
     /// use tabia_board::{Board, FenRepair, Square};
@@ -107,6 +90,30 @@ impl Board {
     pub fn from_fen_with_repairs(text: &str) -> Result<(Self, FenRepairs), FenError> {
         let mut repairs = FenRepairs::default();
         read(text, Some(&mut repairs)).map(|board| (board, repairs))
+    }
+
+    /// Like [`from_fen_with_repairs`](Self::from_fen_with_repairs), for a game that is known to be standard chess.
+    /// It also drops a castling right whose king or rook has left its standard square.
+    ///
+    /// ```
+    /// use tabia_board::{Board, FenRepair, Square};
+    ///
+    /// let (board, mut repairs) = Board::from_standard_fen("3k4/8/8/8/8/8/1r6/R4K2 w Q - 0 1")?;
+    /// assert!(board.castling_rooks().is_empty());
+    /// assert_eq!(repairs.next(), Some(FenRepair::Chess960Castling(Square::A1)));
+    /// # Ok::<(), tabia_board::FenError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a field is malformed, or the rules are not defined in the position.
+    pub fn from_standard_fen(text: &str) -> Result<(Self, FenRepairs), FenError> {
+        let (board, mut repairs) = Self::from_fen_with_repairs(text)?;
+        let mut builder = BoardBuilder::from(&board);
+        for rook in board.chess960_rooks() {
+            repairs.note(FenRepair::Chess960Castling(rook));
+            builder.forbid_castling(rook);
+        }
+        Ok((builder.build()?, repairs))
     }
 
     /// The Shredder FEN, which names each castling rook by its file. Printing the board itself gives

@@ -1,4 +1,4 @@
-//! What lenient reading of a FEN dropped or guessed.
+//! What the reading of a faulty FEN dropped or guessed.
 
 use core::{fmt, mem};
 
@@ -16,6 +16,9 @@ pub enum FenRepair {
     NoCastling,
     /// The right with this letter has no king and rook to go with it, and is dropped. So is any other such.
     Castling(char),
+    /// The game is standard chess, and the rook on this square or its king is not at home, so its right is dropped.
+    /// So is any other such.
+    Chess960Castling(Square),
     /// No pawn can just have passed this en passant square, so it is dropped. A square that a pawn did pass
     /// needs no repair, even if nothing can capture there.
     EnPassant(Square),
@@ -32,6 +35,10 @@ impl fmt::Display for FenRepair {
                 formatter,
                 "the castling field holds {letter:?}, but a right without its king and rook is dropped"
             ),
+            Self::Chess960Castling(rook) => write!(
+                formatter,
+                "only Chess960 allows castling with the rook on {rook}, and this is read as standard chess, so the right is dropped"
+            ),
             Self::EnPassant(square) => write!(
                 formatter,
                 "the en passant field holds {square}, which no pawn can just have passed, so it is dropped"
@@ -40,9 +47,9 @@ impl fmt::Display for FenRepair {
     }
 }
 
-/// An iterator over the repairs that a FEN needed: at most one for each field, and none for a sound FEN.
+/// An iterator over the repairs that a FEN needed: at most one of each kind, and none for a sound FEN.
 #[derive(Clone, Debug, Default)]
-pub struct FenRepairs(ArrayVec<FenRepair, 2>);
+pub struct FenRepairs(ArrayVec<FenRepair, 3>);
 
 impl FenRepairs {
     /// There is room for all, as a field that is missing is followed by none that is wrong.

@@ -171,12 +171,16 @@ impl Board {
 
     /// Whether it has castling rights that only Chess960 allows.
     pub fn needs_chess960(&self) -> bool {
-        let is_odd = |side| {
-            let rooks = self.castling_rooks & self.by_side(side);
-            let corners = File::A.bitboard() | File::H.bitboard();
-            rooks.any() && (self.king(side).file() != File::E || (rooks & !corners).any())
+        self.chess960_rooks().any()
+    }
+
+    /// The rooks that may castle, but could not in standard chess.
+    pub(crate) fn chess960_rooks(&self) -> Bitboard {
+        let corners = File::A.bitboard() | File::H.bitboard();
+        let standard = |side| {
+            if self.king(side).file() == File::E { self.by_side(side) & corners } else { Bitboard::EMPTY }
         };
-        Color::ALL.into_iter().any(is_odd)
+        self.castling_rooks & !(standard(Color::White) | standard(Color::Black))
     }
 
     /// The square to which a pawn can legally capture en passant. FENs and keys use this one.

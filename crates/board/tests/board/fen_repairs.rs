@@ -3,8 +3,7 @@
 use tabia_board::{Board, FenRepair, Square};
 
 fn repairs(fen: &str) -> Vec<FenRepair> {
-    let (board, repairs) = Board::from_fen_with_repairs(fen).unwrap();
-    assert_eq!(Board::from_fen_lenient(fen), Ok(board));
+    let (_, repairs) = Board::from_fen_with_repairs(fen).unwrap();
     repairs.collect()
 }
 
@@ -35,5 +34,19 @@ fn a_fen_that_loses_nothing_needs_no_repair() {
         "4k3/8/8/8/8/8/8/4K3 w",
     ] {
         assert_eq!(repairs(fen), [], "{fen}");
+    }
+}
+
+#[test]
+fn standard_chess_keeps_only_the_rights_whose_king_and_rook_are_at_home() {
+    for (fen, rights, repairs) in [
+        ("r3k2r/8/8/8/8/8/8/R3K2R w KQkq -", "KQkq", 0),
+        ("r3k2r/8/8/8/8/8/8/R3K2R w HAha -", "KQkq", 0),
+        ("r3k2r/8/8/8/8/8/8/R4K1R w KQkq -", "kq", 1),
+        ("1r2k2r/8/8/8/8/8/8/R3K1R1 w KQkq -", "Qk", 1),
+        ("r4rk1/8/8/8/8/8/8/R4RK1 w KQkq e6", "-", 3),
+    ] {
+        let (board, made) = Board::from_standard_fen(fen).unwrap();
+        assert_eq!((board.to_string().split(' ').nth(2), made.count()), (Some(rights), repairs), "{fen}");
     }
 }

@@ -33,7 +33,7 @@ fn a_bad_fen_is_refused_with_its_field() {
 fn rights_without_a_rook_are_refused_or_leniently_dropped() {
     let fen = "4k2r/8/8/8/8/8/8/R3K3 w KQkq - 0 1";
     assert_eq!(Board::from_fen(fen), Err(FenError::CastlingWithoutRook('K')));
-    assert_eq!(Board::from_fen_lenient(fen).unwrap().to_string(), "4k2r/8/8/8/8/8/8/R3K3 w Qk - 0 1");
+    assert_eq!(Board::from_fen_with_repairs(fen).unwrap().0.to_string(), "4k2r/8/8/8/8/8/8/R3K3 w Qk - 0 1");
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_mutated_fen_is_refused_or_gives_a_sound_board() {
     for seed in 0..50_000 {
         let bytes = mutated(&set_up(seed / 50).to_string(), &mut random);
         let text = String::from_utf8_lossy(&bytes);
-        let lenient = Board::from_fen_lenient(&text);
+        let lenient = Board::from_fen_with_repairs(&text).map(|(board, _)| board);
         if let Ok(strict) = Board::from_fen(&text) {
             assert_eq!(lenient, Ok(strict), "{text}");
         }

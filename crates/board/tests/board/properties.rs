@@ -45,7 +45,7 @@ proptest! {
         for board in boards {
             for fen in [board.to_string(), board.shredder_fen().to_string()] {
                 prop_assert_eq!(derived_state(&fen.parse()?), derived_state(&board));
-                prop_assert_eq!(Board::from_fen_lenient(&fen)?, board);
+                prop_assert_eq!(Board::from_fen_with_repairs(&fen)?.0, board);
             }
         }
     }

@@ -1,7 +1,10 @@
 //! What a reader drops reaches the user, whichever command reads.
 
 use std::fs;
+use std::io::Write;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use tabia_board::{Board, Color};
 use tabia_eval::Score;
 use tabia_lab::data::viriformat::Game;
@@ -62,5 +65,60 @@ fn tune_and_train_learn_from_the_games_before_a_cut_and_name_its_place() {
         let run = tabia(&[command, &data, "--epochs", "1", "-o", &format!("{output}-{command}")], "");
         let place = format!("game 59 is damaged at byte {}: it is cut short", file.len() - 4);
         assert!(run.succeeded && run.errors.contains(&place), "{run:?}");
+    }
+}
+
+#[test]
+fn every_command_takes_a_packed_file_in_utf_16() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let (epd, pgn, engine) = (path("a.epd.gz"), path("a.pgn.gz"), env!("CARGO_BIN_EXE_tabia"));
+    let pack = |path: &str, text: &str| {
+        let mut encoder = GzEncoder::new(fs::File::create(path).unwrap(), Compression::fast());
+        encoder.write_all(&Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+        encoder.finish().unwrap();
+    };
+    pack(&epd, "\u{feff}7k/8/6K1/8/8/8/8/R7 w - - bm Ra8; c9 \"1-0\"; id \"Réti\";");
+    pack(&pgn, "\u{feff}[White \"Réti\"]\n1. Nf3 d5 1-0");
+    for (arguments, said) in [
+        (&["perft", "1", &epd][..], "a1a8: 1"),
+        (&["analyse", "--depth", "1", "--json", &epd], "Réti"),
+        (&["positions", &pgn], "RNBQKB1R w"),
+        (&["review", "--depth", "1", "--json", &pgn], "Réti"),
+        (&["suite", "--depth", "2", &epd], "solved 1 of 1"),
+        (&["label", &epd, "-o", &path("epd.bin")], "1 positions"),
+        (&["label", &pgn, "-o", &path("pgn.bin")], "2 positions"),
+        (&["match", engine, engine, "--depth", "2", "--pairs", "1", "--book", &epd], "+1 =0 -1"),
+        (&[&format!("genfens 1 seed 1 book {pgn} plies 0"), "quit"], "RNBQKB1R w"),
+    ] {
+        let run = tabia(arguments, "");
+        assert!(run.succeeded && run.output.contains(said), "{arguments:?}: {run:?}");
+    }
+}
+
+#[test]
+fn a_stale_castling_right_is_dropped_unless_the_game_is_chess960() {
+    const STALE: &str = "3k4/8/8/8/8/8/1r6/R4K2 w Q - 0 1";
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let (book, engine) = (path("book.epd"), env!("CARGO_BIN_EXE_tabia"));
+    fs::write(&book, STALE).unwrap();
+    for is_chess960 in [false, true] {
+        let option = format!("setoption name UCI_Chess960 value {is_chess960}");
+        let run = tabia(&[], format!("{option}\nposition fen {STALE}\ngo perft 1\n"));
+        assert_eq!(
+            (run.output.contains("f1a1"), !run.output.contains("dropped")),
+            (is_chess960, is_chess960)
+        );
+
+        let flag = is_chess960.then_some("--chess960");
+        let run = tabia(&[&["analyse", "--depth", "4", STALE], flag.as_slice()].concat(), "");
+        assert_eq!(run.output.contains("O-O-O"), is_chess960, "{run:?}");
+
+        let games = path(&format!("{is_chess960}.pgn"));
+        let contest =
+            ["match", engine, engine, "--depth", "1", "--pairs", "1", "--book", &book, "--pgn", &games];
+        assert!(tabia(&[&contest[..], flag.as_slice()].concat(), "").succeeded);
+        assert_eq!(fs::read_to_string(games).unwrap().contains("Chess960"), is_chess960);
     }
 }

@@ -10,11 +10,12 @@ use crate::tabia;
 const GAMES: &str = "[White \"<b>&\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n[White \"Bad\"]\n\n1. e5 *\n\n[White \"Last\"]\n\n1. d4 *\n";
 
 #[test]
-fn a_bad_game_is_named_and_the_rest_are_reviewed() {
+fn a_bad_game_is_named_and_passed_through_and_the_rest_are_reviewed() {
     let run = tabia(&["review", "-", "--nodes", "2000"], GAMES);
     assert!(!run.succeeded && run.errors.contains("standard input: line 7"), "{run:?}");
     assert!(run.errors.contains("Last - ?, * (line 9): White "), "{run:?}");
-    let games: Vec<_> = Reader::new(run.output.as_bytes()).map(Result::unwrap).collect();
+    assert!(run.output.contains("[White \"Bad\"]\n\n1. e5 *\n\n[White \"Last\"]"), "{run:?}");
+    let games: Vec<_> = Reader::new(run.output.as_bytes()).flatten().collect();
     assert_eq!(Vec::from_iter(games.iter().map(|game| game.moves().count())), [4, 1]);
     assert!(run.output.replace('\n', " ").contains("Qh4# {[%eval #0]}"), "{run:?}");
 }

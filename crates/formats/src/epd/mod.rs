@@ -19,7 +19,6 @@
 mod operation;
 mod reader;
 mod record;
-#[doc(hidden)] // For `tabia-lab`, which is of the same version.
 pub mod syntax;
 mod verdict;
 

@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 
 use super::Record;
 use crate::lines::{Lines, is_remark};
-use crate::{ReadError, Warning};
+use crate::{ReadError, Variant, Warning};
 
 /// An iterator over the records of an EPD file, or of a file of FENs.
 ///
@@ -13,17 +13,24 @@ use crate::{ReadError, Warning};
 #[derive(Debug)]
 pub struct Reader<R> {
     lines: Lines<R>,
+    variant: Variant,
     warnings: Vec<Warning>,
 }
 
 impl<R: BufRead> Reader<R> {
-    /// Starts at the beginning of `input`. For a file, wrap it in a [`BufReader`](std::io::BufReader).
+    /// Starts at the beginning of `input`. For a file, use an [`Input`](crate::Input).
     pub fn new(input: R) -> Self {
         Self::from_lines(Lines::new(input))
     }
 
     pub(crate) fn from_lines(lines: Lines<R>) -> Self {
-        Self { lines, warnings: Vec::new() }
+        Self { lines, variant: Variant::Chess960, warnings: Vec::new() }
+    }
+
+    /// Sets the rules by which castling rights are read. EPD does not name them, so otherwise every right is kept.
+    #[must_use]
+    pub fn variant(self, variant: Variant) -> Self {
+        Self { variant, ..self }
     }
 
     /// The line of the last record.
@@ -45,6 +52,7 @@ impl<R: BufRead> Reader<R> {
                 return Record::parse(
                     &String::from_utf8_lossy(line),
                     self.lines.number(),
+                    self.variant,
                     &mut self.warnings,
                 )
                 .map(Some);

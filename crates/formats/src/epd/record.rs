@@ -9,7 +9,7 @@ use tabia_board::{Board, BoardBuilder, FenError, Move};
 use super::syntax::{Position, Words, is_mate_score};
 use super::{MAX_OPERATIONS, Operation, OperationError};
 use crate::error::excerpt;
-use crate::{Cause, ReadError, Warning};
+use crate::{Cause, ReadError, Variant, Warning};
 
 /// The standard's `ce` for a side that mates is this less the plies to mate, and its negation for the other side.
 const MATE: i32 = 32_767;
@@ -91,10 +91,15 @@ impl Record {
         Ok(())
     }
 
-    pub(super) fn parse(line: &str, number: u64, warnings: &mut Vec<Warning>) -> Result<Self, ReadError> {
+    pub(super) fn parse(
+        line: &str,
+        number: u64,
+        variant: Variant,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self, ReadError> {
         let fault = |cause| ReadError::new(number, cause);
         let Position { board, repairs, fields, rest } =
-            Position::read(line).map_err(Cause::Fen).map_err(fault)?;
+            Position::read(line, variant).map_err(Cause::Fen).map_err(fault)?;
         // That is too much to guess.
         if fields < 2 {
             return Err(fault(Cause::Fen(FenError::MissingField("side to move"))));
@@ -103,7 +108,7 @@ impl Record {
         let record = Self::with_operations(board, Operation::parse_all(&mut words));
         let record = record.map_err(Cause::Operation).map_err(fault)?;
         warnings.extend(repairs.map(|repair| Warning::of_repair(number, repair)));
-        warnings.extend(words.has_lost_operations.then(|| Warning::of_unclosed_quote(number)));
+        warnings.extend(words.warning(number));
         Ok(record)
     }
 
@@ -165,7 +170,7 @@ impl FromStr for Record {
     type Err = ReadError;
 
     fn from_str(line: &str) -> Result<Self, ReadError> {
-        Self::parse(line, 1, &mut Vec::new())
+        Self::parse(line, 1, Variant::Chess960, &mut Vec::new())
     }
 }
 

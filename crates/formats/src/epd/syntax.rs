@@ -1,15 +1,27 @@
-//! How a line of EPD is spelled. The lab reads its lines of training data with the same functions.
+//! The parts of a line of EPD, for reading other formats whose lines begin with a FEN, as training data does.
+//!
+//! ```
+//! use tabia_formats::Variant;
+//! use tabia_formats::epd::syntax::{Position, Words};
+//!
+//! let position = Position::read("4k3/8/8/8/8/8/8/R3K3 w - - 0 1 [1.0]", Variant::Standard)?;
+//! assert_eq!(Words::new(position.rest).take(|_| false).as_deref(), Some("[1.0]"));
+//! # Ok::<(), tabia_board::FenError>(())
+//! ```
 
 use std::borrow::Cow;
 
 use tabia_board::{Board, FenError, FenRepairs};
 
 pub use crate::lines::is_remark;
+use crate::{Variant, Warning};
 
 /// The position with which a line begins.
 #[derive(Debug)]
 pub struct Position<'a> {
+    /// The position, as it was repaired.
     pub board: Board,
+    /// What its FEN needed.
     pub repairs: FenRepairs,
     /// How many fields it has, up to six.
     pub fields: usize,
@@ -19,8 +31,11 @@ pub struct Position<'a> {
 
 impl<'a> Position<'a> {
     /// Reads four fields and up to two counters. They may be in quotes, as a spreadsheet saves them.
+    ///
+    /// # Errors
+    /// If a field is malformed, or the rules are not defined in the position.
     #[inline]
-    pub fn read(line: &'a str) -> Result<Self, FenError> {
+    pub fn read(line: &'a str, variant: Variant) -> Result<Self, FenError> {
         let quoted = line.strip_prefix('"');
         let line = quoted.unwrap_or(line);
         let (mut rest, mut fields) = (line, 0);
@@ -32,7 +47,7 @@ impl<'a> Position<'a> {
             }
             (rest, fields) = (after, fields + 1);
         }
-        let (board, repairs) = read_fen(&line[..line.len() - rest.len()])?;
+        let (board, repairs) = variant.read_fen(&line[..line.len() - rest.len()])?;
         let rest = quoted.and(rest.strip_prefix('"')).unwrap_or(rest);
         Ok(Self { board, repairs, fields, rest })
     }
@@ -43,16 +58,6 @@ impl<'a> Position<'a> {
 fn field_length(text: &str) -> usize {
     let ends = |sign: char| matches!(sign, ';' | '|' | ',' | ':' | '[' | '"') || sign.is_whitespace();
     text.find(ends).unwrap_or(text.len())
-}
-
-/// Text from a web page can have no-break spaces between the fields.
-#[inline]
-pub(crate) fn read_fen(text: &str) -> Result<(Board, FenRepairs), FenError> {
-    if text.is_ascii() {
-        Board::from_fen_with_repairs(text)
-    } else {
-        Board::from_fen_with_repairs(&text.replace(char::is_whitespace, " "))
-    }
 }
 
 pub(super) fn is_counter(word: &str) -> bool {
@@ -69,14 +74,22 @@ pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 /// A cursor over what follows the position.
 #[derive(Debug)]
 pub struct Words<'a> {
+    /// The text that has not been taken. Move it on to pass over a separator.
     pub rest: &'a str,
     /// Whether a string with no closing quote has run over a semicolon and what followed it.
-    pub has_lost_operations: bool,
+    has_lost_operations: bool,
 }
 
 impl<'a> Words<'a> {
+    /// A cursor at the start of `rest`.
     pub fn new(rest: &'a str) -> Self {
         Self { rest, has_lost_operations: false }
+    }
+
+    /// The warning for this line, if a string that was taken had no closing quote and ran over an operation.
+    pub fn warning(&self, line: u64) -> Option<Warning> {
+        let message = "a quote is never closed, so the operations after it are read as its text";
+        self.has_lost_operations.then(|| Warning::new(line, "quote", message))
     }
 
     /// Takes a quoted string or a word, which `ends_word` ends as a semicolon or a space does. `None` if the

@@ -73,8 +73,7 @@ impl<R: BufRead> Scanner<R> {
             if next_game.is_none() && (is_tag || follows_result || is_first_move) {
                 next_game = Some(self.bookmark(follows_result));
             }
-            let is_far =
-                next_game.as_mut().is_some_and(|bookmark| bookmark.keep(self.rest()) > MAX_LOOKAHEAD);
+            let is_far = next_game.as_mut().is_some_and(|bookmark| self.keep_line(bookmark) > MAX_LOOKAHEAD);
             if is_far || (is_tag && follows_result) {
                 break;
             }

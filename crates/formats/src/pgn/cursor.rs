@@ -2,8 +2,9 @@
 
 use tabia_board::{Board, Move};
 
-use super::game::Token;
-use super::{MAX_VARIATION_DEPTH, PushError};
+use super::token::Token;
+use crate::error::PushError;
+use crate::limits::MAX_VARIATION_DEPTH;
 
 /// The end of one line of play.
 #[derive(Clone, Copy, Debug)]

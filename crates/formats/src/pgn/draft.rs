@@ -1,16 +1,32 @@
 //! A game while it is being read.
 
+use std::ops::Range;
+
 use tabia_board::{Board, Color};
 
 use super::game::Tag;
+use super::turn::Turn;
 use super::{Game, GameResult, MAX_ELEMENTS, MAX_TEXT_BYTES, MAX_WARNINGS, symbols};
-use crate::epd::syntax::read_fen;
 use crate::error::excerpt;
-use crate::{Cause, ReadError, Warning};
+use crate::{Cause, ReadError, Variant, Warning};
+
+/// Where a game's movetext stands in its file, in bytes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spans {
+    /// One for each token, but for a comment after the result.
+    pub(super) tokens: Vec<Range<u64>>,
+    /// The start of the number of the first move, if it has one.
+    pub(super) first_number: Option<u64>,
+}
 
 #[derive(Debug)]
 pub(super) struct Draft {
     pub(super) game: Game,
+    /// The rules if no tag names them.
+    pub(super) variant: Variant,
+    /// Only for a reader of passages.
+    pub(super) spans: Option<Spans>,
+    pub(super) turn: Turn,
     pub(super) first_line: u64,
     /// The line of each tag.
     pub(super) tag_lines: Vec<u64>,
@@ -27,13 +43,13 @@ pub(super) struct Draft {
     /// How many tokens there were at the last move number.
     pub(super) last_number: Option<usize>,
     is_double_forfeit: bool,
-    /// The line of the last comment that may have run on to another's closing brace.
-    pub(super) doubtful_comment: Option<u64>,
+    /// The fault of the last comment that may have run on to another's closing brace.
+    pub(super) doubtful_comment: Option<ReadError>,
     pub(super) warnings: Vec<Warning>,
 }
 
 impl Draft {
-    pub(super) fn new(start: Board) -> Self {
+    pub(super) fn new(start: Board, variant: Variant, has_spans: bool) -> Self {
         // Room for an ordinary game, so that reading one allocates only here.
         let mut game = Game::new(start);
         game.text.reserve(2048);
@@ -41,6 +57,9 @@ impl Draft {
         game.tokens.reserve(256);
         Self {
             game,
+            variant,
+            spans: has_spans.then(Spans::default),
+            turn: Turn::default(),
             first_line: 0,
             tag_lines: Vec::with_capacity(24),
             earlier_tags: 0,
@@ -105,7 +124,9 @@ impl Draft {
             return None;
         }
         if self.depth > 0 {
-            return Some(Err(ReadError::new(self.variation_line, Cause::UnclosedVariation)));
+            return Some(Err(
+                ReadError::new(self.variation_line, Cause::UnclosedVariation).at(self.game.end())
+            ));
         }
         let started = if self.in_movetext { Ok(()) } else { self.apply_tags() };
         Some(started.map(|()| {
@@ -123,7 +144,8 @@ impl Draft {
             return Err(ReadError::new(line, Cause::Variant(excerpt(name))));
         }
         if let Some((line, fen)) = self.value(fen) {
-            let read = read_fen(&String::from_utf8_lossy(fen));
+            let stated = self.game.variant().filter(|&variant| variant != Variant::Unstated);
+            let read = stated.unwrap_or(self.variant).read_fen(&String::from_utf8_lossy(fen));
             let (start, repairs) = read.map_err(|error| ReadError::new(line, Cause::Fen(error)))?;
             repairs.for_each(|repair| self.warn(Warning::of_repair(line, repair)));
             self.game.set_start(start);

@@ -4,11 +4,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::{fmt, iter};
 
+use encoding_rs::{Encoding, UTF_8};
 use tabia_board::{Board, IllegalMoveError, Move};
 
 use super::cursor::Cursor;
-use super::tag::{Variant, is_name_byte};
-use super::{GameResult, PushError};
+use super::symbols::GameResult;
+use super::tag::{is_name_byte, variant_named};
+use super::token::Token;
+use crate::Variant;
+use crate::error::PushError;
 
 /// One item of a game's movetext, in the order in which it is written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,24 +32,6 @@ pub enum Element<'a> {
     EndVariation,
 }
 
-/// An [`Element`] as it is kept.
-#[derive(Clone, Debug)]
-pub(super) enum Token {
-    Move(Move),
-    NullMove,
-    Glyph(u8),
-    Comment(Range<usize>),
-    StartVariation,
-    EndVariation,
-}
-
-impl Token {
-    /// What it adds to the depth of variations.
-    pub(super) fn nesting(&self) -> isize {
-        isize::from(matches!(self, Self::StartVariation)) - isize::from(matches!(self, Self::EndVariation))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Tag {
     pub(super) name: Range<usize>,
@@ -53,14 +39,14 @@ pub(super) struct Tag {
 }
 
 /// A game with its tags and annotations. Every move in it is legal. It prints as PGN.
-///
-/// Tags and comments are kept as the bytes that were read, and [`write_to`](Self::write_to) writes those.
-/// Where they are not UTF-8, the accessors put U+FFFD.
 #[derive(Clone)]
 pub struct Game {
     start: Board,
     pub(super) cursor: Cursor,
+    /// In UTF-8.
     pub(super) text: Vec<u8>,
+    /// That of the file that it was read from.
+    pub(super) encoding: &'static Encoding,
     pub(super) tags: Vec<Tag>,
     pub(super) tokens: Vec<Token>,
     result: GameResult,
@@ -73,6 +59,7 @@ impl Game {
             start,
             cursor: Cursor::new(start),
             text: Vec::new(),
+            encoding: UTF_8,
             tags: Vec::new(),
             tokens: Vec::new(),
             result: GameResult::Unknown,
@@ -284,7 +271,7 @@ impl Game {
     }
 
     pub(super) fn variant(&self) -> Option<Variant> {
-        self.tag("Variant").map_or(Some(Variant::Standard), |name| Variant::from_name(&name))
+        self.tag("Variant").map_or(Some(Variant::Unstated), |name| variant_named(&name))
     }
 
     #[inline]

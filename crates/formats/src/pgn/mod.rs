@@ -30,19 +30,25 @@ mod cursor;
 mod draft;
 mod game;
 mod movetext;
+mod page;
+mod passage;
 mod reader;
 mod scanner;
 mod symbols;
 mod tag;
+mod token;
+mod turn;
 mod words;
 mod writer;
 
-#[doc(hidden)] // For the review in `tabia-lab`, which is of the same version.
 pub use annotation::Annotation;
 pub use game::{Element, Game};
+pub use passage::{Passage, PassageReader};
 pub use reader::Reader;
-pub(crate) use reader::begins_game;
+pub(crate) use scanner::begins_game;
 pub use symbols::GameResult;
 
 pub use crate::error::PushError;
-pub use crate::limits::{MAX_ELEMENTS, MAX_TAGS, MAX_TEXT_BYTES, MAX_VARIATION_DEPTH, MAX_WARNINGS};
+pub use crate::limits::{
+    MAX_ELEMENTS, MAX_PASSAGE_BYTES, MAX_TAGS, MAX_TEXT_BYTES, MAX_VARIATION_DEPTH, MAX_WARNINGS,
+};

@@ -2,12 +2,12 @@
 
 use std::io::BufRead;
 
-use tabia_board::ParseMoveErrorKind;
+use tabia_board::{Move, ParseMoveErrorKind};
 
 use super::comment::Closing;
 use super::draft::Draft;
-use super::game::Token;
 use super::scanner::Scanner;
+use super::token::Token;
 use super::words::{OddWord, Word};
 use super::{Element, GameResult, PushError, symbols};
 use crate::error::excerpt;
@@ -22,14 +22,18 @@ impl<R: BufRead> Movetext<'_, R> {
     /// Reads to the end of the game. A fault in a variation costs only the rest of that variation.
     pub(super) fn read(&mut self) -> Result<(), ReadError> {
         while let Err(error) = self.read_tokens() {
+            if error.is_fatal() {
+                return Err(error);
+            }
+            let error = error.at(self.draft.game.board());
             let is_local = match error.cause() {
                 Cause::Movetext(cause) => *cause != PushError::TooDeep,
-                cause => matches!(cause, Cause::Move(_) | Cause::Glyph(_)),
+                cause => matches!(cause, Cause::Move(_) | Cause::MissingMove(_) | Cause::Glyph(_)),
             };
             if !is_local || self.draft.depth == 0 || !self.draft.is_game() {
                 return Err(self.first_cause(error));
             }
-            let message = format_args!("{}, so its variation is left out from there", error.cause());
+            let message = format_args!("{}, so the rest of its variation is not read", error.description());
             self.draft.warn(Warning::new(error.line(), "variation", message));
             self.skip_variation()?;
         }
@@ -37,40 +41,37 @@ impl<R: BufRead> Movetext<'_, R> {
     }
 
     /// A move is illegal if a comment has swallowed those before it.
-    fn first_cause(&self, error: ReadError) -> ReadError {
-        match (error.cause(), self.draft.doubtful_comment) {
-            (Cause::Move(cause), Some(line)) if cause.kind() == ParseMoveErrorKind::Illegal => {
-                ReadError::new(line, Cause::UnclosedComment)
-            }
-            _ => error,
-        }
+    fn first_cause(&mut self, error: ReadError) -> ReadError {
+        let is_illegal =
+            matches!(error.cause(), Cause::Move(cause) if cause.kind() == ParseMoveErrorKind::Illegal);
+        self.draft.doubtful_comment.take().filter(|_| is_illegal).unwrap_or(error)
     }
 
     fn read_tokens(&mut self) -> Result<(), ReadError> {
         while let Some(byte) = self.scanner.peek()? {
+            let start = self.offset();
             match byte {
                 b'1' if self.at_first_move_of_next_game() => break,
-                b'0'..=b'9' if self.scanner.skip_move_number(self.draft.depth == 0) => {
-                    self.draft.last_number = Some(self.draft.game.tokens.len());
-                    continue;
-                }
+                b'0'..=b'9' if self.read_move_number(start) => continue,
                 b'{' => self.read_comment()?,
                 b';' => self.draft.game.comment_bytes(self.scanner.take_line()[1..].trim_ascii()),
                 b'(' | b')' => self.read_parenthesis(byte)?,
                 b'$' | b'!' | b'?' => self.read_glyph()?,
                 b'[' if self.scanner.at_tag() => break,
                 _ => {
-                    let (word, game) = (self.scanner.take_word(), &mut self.draft.game);
-                    let is_two_zeros = byte == b'0' && symbols::is_two_zeros(word);
-                    match game.board().parse_san(word) {
-                        Ok(mv) if !is_two_zeros => game.play_legal(mv),
+                    let word = self.scanner.take_word();
+                    let (length, is_two_zeros) = (word.len(), byte == b'0' && symbols::is_two_zeros(word));
+                    match self.draft.game.board().parse_san(word) {
+                        Ok(mv) if !is_two_zeros => self.play(mv)?,
                         _ => {
-                            let length = word.len();
                             if self.stops_at_damaged_tag(length) {
                                 break;
                             }
-                            let result =
-                                if is_two_zeros { self.read_two_zeros() } else { self.read_odd_word(length) };
+                            let result = if is_two_zeros {
+                                self.read_two_zeros(start)
+                            } else {
+                                self.read_odd_word(length)
+                            };
                             if let Some(result) = result? {
                                 return self.end_with(result);
                             }
@@ -78,10 +79,52 @@ impl<R: BufRead> Movetext<'_, R> {
                     }
                 }
             }
+            self.note_span(start);
             if self.draft.is_too_long() {
                 return Err(self.scanner.error(Cause::GameTooLong));
             }
         }
+        Ok(())
+    }
+
+    /// The cursor's place in the file, if spans are wanted.
+    #[inline]
+    fn offset(&mut self) -> u64 {
+        if self.draft.spans.is_some() { self.scanner.offset() } else { 0 }
+    }
+
+    /// Gives the tokens that have no span yet the one from `start` to the cursor.
+    #[inline]
+    fn note_span(&mut self, start: u64) {
+        if let Some(spans) = &mut self.draft.spans {
+            spans.tokens.resize(self.draft.game.tokens.len(), start..self.scanner.offset());
+        }
+    }
+
+    #[inline]
+    fn read_move_number(&mut self, start: u64) -> bool {
+        let Some(number) = self.scanner.take_move_number(self.draft.depth == 0) else { return false };
+        let draft = &mut *self.draft;
+        draft.turn.note_number(number);
+        draft.last_number = Some(draft.game.tokens.len());
+        if let Some(spans) = &mut draft.spans
+            && draft.depth == 0
+            && !draft.game.cursor.line_has_moves()
+        {
+            spans.first_number.get_or_insert(start);
+        }
+        true
+    }
+
+    /// The move must be legal.
+    #[inline(always)]
+    fn play(&mut self, mv: Move) -> Result<(), ReadError> {
+        let Draft { game, turn, .. } = &mut *self.draft;
+        if turn.is_other_sides(game.board(), mv, game.cursor.line_has_moves()) {
+            return Err(self.scanner.error(Cause::MissingMove(game.board().side_to_move())));
+        }
+        turn.start_again();
+        game.play_legal(mv);
         Ok(())
     }
 
@@ -95,6 +138,9 @@ impl<R: BufRead> Movetext<'_, R> {
         let depth = self.draft.depth;
         self.draft.game.cut_variation_deeper_than(depth - 1);
         while self.draft.depth >= depth && self.skip_token()? {}
+        self.draft.turn.start_again();
+        let end = self.offset();
+        self.note_span(end);
         Ok(())
     }
 
@@ -144,14 +190,16 @@ impl<R: BufRead> Movetext<'_, R> {
 
     #[inline]
     pub(super) fn read_comment(&mut self) -> Result<(), ReadError> {
-        let (start, line) = (self.draft.game.text.len(), self.scanner.line_number());
+        let (start, line, offset) = (self.draft.game.text.len(), self.scanner.line_number(), self.offset());
         if self.scanner.take_comment(&mut self.draft.game.text)? == Closing::Doubtful {
             let message = "the comment holds another opening brace or the start of a game, so it may lack its own closing brace";
             self.draft.warn(Warning::new(line, "comment", message));
-            self.draft.doubtful_comment = Some(line);
+            self.draft.doubtful_comment =
+                Some(ReadError::new(line, Cause::UnclosedComment).at(self.draft.game.board()));
         }
         let game = &mut self.draft.game;
         game.tokens.push(Token::Comment(start..game.text.len()));
+        self.note_span(offset);
         Ok(())
     }
 
@@ -192,27 +240,41 @@ impl<R: BufRead> Movetext<'_, R> {
         self.scanner.put_back(length);
         if let Some(aside) = self.scanner.take_brackets() {
             self.draft.game.comment_bytes(aside);
+            self.draft.turn.note_sign();
+            return Ok(None);
+        }
+        if self.at_rule(length) {
+            self.scanner.skip(length);
+            self.draft.turn.note_dash();
             return Ok(None);
         }
         let (board, follows_number) = (self.draft.game.board(), self.draft.follows_number());
         let (word, length) = OddWord { board, text: self.scanner.rest(), length, follows_number }.read();
         self.scanner.skip(length);
         match word.map_err(|error| self.scanner.error(Cause::Move(error)))? {
-            Word::Move(mv) => self.draft.game.play_legal(mv),
+            Word::Move(mv) => self.play(mv)?,
             Word::NullMove => self.push(Element::NullMove)?,
             Word::Glyph(glyph) => self.push(Element::Glyph(glyph))?,
             Word::Result(result) if self.draft.depth == 0 => return Ok(Some(result)),
             // Annotators put a result at the end of a game that they quote in a variation.
             Word::Result(_) => self.scanner.mark_result(),
-            Word::Remark => {}
+            Word::Remark => self.draft.turn.note_sign(),
+            Word::Dash => self.draft.turn.note_dash(),
         }
         Ok(None)
     }
 
+    /// Whether the next word is a line drawn between games. Where a move may stand, dashes are a null move.
+    fn at_rule(&self, length: usize) -> bool {
+        symbols::is_rule(&self.scanner.rest()[..length])
+            && !self.draft.turn.has_number()
+            && (self.scanner.fills_line(length) || !self.draft.is_game())
+    }
+
     /// `0-0` is castling, or, as a game's last word, may be the result of a double forfeit.
     #[cold]
-    fn read_two_zeros(&mut self) -> Result<Option<GameResult>, ReadError> {
-        let (line, place) = (self.scanner.line_number(), self.draft.game.tokens.len());
+    fn read_two_zeros(&mut self, start: u64) -> Result<Option<GameResult>, ReadError> {
+        let (line, place, end) = (self.scanner.line_number(), self.draft.game.tokens.len(), self.offset());
         let (castling, follows_number) =
             (self.draft.game.board().parse_san("0-0"), self.draft.follows_number());
         while self.scanner.peek()? == Some(b'{') && !self.draft.is_too_long() {
@@ -220,10 +282,15 @@ impl<R: BufRead> Movetext<'_, R> {
         }
         let is_last = self.draft.depth == 0 && (self.at_next_game()? || self.at_list_of_moves());
         if is_last && self.draft.ends_in_double_forfeit(line, castling.is_ok(), follows_number) {
+            self.forget_spans_from(place);
             return Ok(Some(GameResult::Unknown));
         }
-        self.draft.game.play_legal(castling.map_err(|error| ReadError::new(line, Cause::Move(error)))?);
+        self.play(castling.map_err(|error| ReadError::new(line, Cause::Move(error)))?)?;
         self.draft.game.tokens[place..].rotate_right(1);
+        if let Some(spans) = &mut self.draft.spans {
+            spans.tokens.resize(self.draft.game.tokens.len() - 1, start..start);
+            spans.tokens.insert(place, start..end);
+        }
         Ok(None)
     }
 
@@ -233,6 +300,11 @@ impl<R: BufRead> Movetext<'_, R> {
     }
 
     fn push(&mut self, element: Element<'_>) -> Result<(), ReadError> {
+        match element {
+            Element::Glyph(glyph) if symbols::is_prefix(glyph) => {}
+            Element::Glyph(_) => self.draft.turn.note_sign(),
+            _ => self.draft.turn.start_again(),
+        }
         self.draft.game.push(element).map_err(|error| self.scanner.error(Cause::Movetext(error)))
     }
 
@@ -241,7 +313,13 @@ impl<R: BufRead> Movetext<'_, R> {
         // As in `1-0 {White mates}`.
         if self.scanner.peek_in_line() == Some(b'{') && self.scanner.rest().contains(&b'}') {
             self.read_comment()?;
+            self.forget_spans_from(self.draft.game.tokens.len() - 1);
         }
         Ok(())
+    }
+
+    /// Nothing may be added to a game after its result, so the comments there have no span.
+    fn forget_spans_from(&mut self, token: usize) {
+        self.draft.spans.iter_mut().for_each(|spans| spans.tokens.truncate(token));
     }
 }

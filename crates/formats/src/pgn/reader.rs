@@ -4,9 +4,9 @@ use std::io::BufRead;
 use std::iter::FusedIterator;
 use std::mem;
 
-use tabia_board::{Board, ParseMoveErrorKind};
+use tabia_board::Board;
 
-use super::draft::Draft;
+use super::draft::{Draft, Spans};
 use super::game::Tag;
 use super::movetext::Movetext;
 use super::scanner::Scanner;
@@ -14,7 +14,7 @@ use super::tag::{self, RawTag};
 use super::{Game, MAX_TAGS};
 use crate::error::excerpt;
 use crate::lines::Lines;
-use crate::{Cause, ReadError, Warning};
+use crate::{Cause, ReadError, Variant, Warning};
 
 /// An iterator over the games of a PGN file, with every move checked and played.
 ///
@@ -23,15 +23,18 @@ use crate::{Cause, ReadError, Warning};
 /// A fault in a variation costs only the rest of that variation, and gives a [warning](Self::warnings).
 #[derive(Debug)]
 pub struct Reader<R> {
-    scanner: Scanner<R>,
+    pub(super) scanner: Scanner<R>,
     standard_start: Board,
+    variant: Variant,
     draft: Draft,
+    /// Those of the last game, if they are wanted.
+    pub(super) spans: Option<Spans>,
     last_line: u64,
     warnings: Vec<Warning>,
 }
 
 impl<R: BufRead> Reader<R> {
-    /// Starts at the beginning of `input`. For a file, wrap it in a [`BufReader`](std::io::BufReader).
+    /// Starts at the beginning of `input`. For a file, use an [`Input`](crate::Input).
     pub fn new(input: R) -> Self {
         Self::from_lines(Lines::new(input))
     }
@@ -41,10 +44,26 @@ impl<R: BufRead> Reader<R> {
         Self {
             scanner: Scanner::new(lines),
             standard_start,
-            draft: Draft::new(standard_start),
+            variant: Variant::Unstated,
+            draft: Draft::new(standard_start, Variant::Unstated, false),
+            spans: None,
             last_line: 0,
             warnings: Vec::new(),
         }
+    }
+
+    /// Sets the rules of the games that have no `Variant` tag, which are otherwise [unstated](Variant::Unstated).
+    #[must_use]
+    pub fn variant(mut self, variant: Variant) -> Self {
+        (self.variant, self.draft.variant) = (variant, variant);
+        self
+    }
+
+    /// Keeps a copy of the input, and notes where each token is in it. Only before the first game.
+    pub(super) fn with_spans(mut self) -> Self {
+        *self.scanner.lines.copy() = Some(Vec::new());
+        (self.spans, self.draft.spans) = (Some(Spans::default()), Some(Spans::default()));
+        self
     }
 
     /// The line on which the last game began.
@@ -78,7 +97,8 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn take_draft(&mut self) -> Draft {
-        mem::replace(&mut self.draft, Draft::new(self.standard_start))
+        self.draft.game.encoding = self.scanner.lines.encoding();
+        mem::replace(&mut self.draft, Draft::new(self.standard_start, self.variant, self.spans.is_some()))
     }
 
     /// Reads up to the movetext. If it meets the next game's tags instead, returns how many are this one's.
@@ -147,7 +167,8 @@ impl<R: BufRead> Iterator for Reader<R> {
         loop {
             match self.read_draft() {
                 Ok(draft) => {
-                    let draft = draft?;
+                    let mut draft = draft?;
+                    self.spans = draft.spans.take();
                     self.last_line = draft.tag_lines.first().copied().unwrap_or(draft.first_line);
                     if let Some(game) = draft.finish(&mut self.warnings) {
                         return Some(game);
@@ -169,15 +190,3 @@ impl<R: BufRead> Iterator for Reader<R> {
 }
 
 impl<R: BufRead> FusedIterator for Reader<R> {}
-
-/// Whether a trimmed line is the first of a game, and not a title: it has a tag, a comment or a first move.
-pub(crate) fn begins_game(line: &[u8]) -> bool {
-    let mut words = line.split(|&byte| byte.is_ascii_whitespace() || byte == b'.');
-    let first_word = words.find(|word| !word.iter().all(u8::is_ascii_digit));
-    let is_move = |word| {
-        Board::start().parse_san(word).map_err(|error| error.kind()) != Err(ParseMoveErrorKind::Syntax)
-    };
-    matches!(line, [b'[' | b'{', ..] | [b'1', b'.', ..])
-        || first_word.is_some_and(is_move)
-        || tag::is_end_of_tag(line)
-}

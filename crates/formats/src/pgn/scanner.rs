@@ -3,11 +3,14 @@
 use std::io::BufRead;
 
 use memchr::memchr;
+use tabia_board::{Board, ParseMoveErrorKind};
 
+use super::symbols::{self, GameResult};
 use super::tag::{self, RawTag};
-use super::{GameResult, symbols};
+use super::turn::MoveNumber;
 use crate::error::excerpt;
-use crate::lines::{BYTE_ORDER_MARK, Lines};
+use crate::lines::{KeptLine, Lines};
+use crate::text::BYTE_ORDER_MARK;
 use crate::{Cause, ReadError};
 
 /// What word processors and web pages leave between moves: spaces of other widths, an ellipsis, a stray mark.
@@ -51,7 +54,7 @@ const CLASSES: [Class; 256] = {
 
 #[derive(Debug)]
 pub(super) struct Scanner<R> {
-    lines: Lines<R>,
+    pub(super) lines: Lines<R>,
     column: usize,
     /// The last line that was blank, or 0.
     blank_line: u64,
@@ -64,17 +67,8 @@ pub(super) struct Bookmark {
     line_number: u64,
     blank_line: u64,
     follows_result: bool,
-    lines: Vec<Vec<u8>>,
+    lines: Vec<KeptLine>,
     bytes: usize,
-}
-
-impl Bookmark {
-    /// Keeps the next line, and returns how much memory they all take.
-    pub(super) fn keep(&mut self, line: &[u8]) -> usize {
-        self.lines.push(line.to_vec());
-        self.bytes += line.len() + size_of::<Vec<u8>>();
-        self.bytes
-    }
 }
 
 impl<R: BufRead> Scanner<R> {
@@ -88,7 +82,7 @@ impl<R: BufRead> Scanner<R> {
         let before = self.line_number();
         let mut position = None;
         let result = self.lines.skip_heading(|line, number| {
-            let begins_game = super::begins_game(line);
+            let begins_game = begins_game(line);
             if !begins_game && tag::holds_position(line) {
                 position.get_or_insert_with(|| ReadError::new(number, Cause::Tag(excerpt(line))));
             }
@@ -102,6 +96,11 @@ impl<R: BufRead> Scanner<R> {
 
     pub(super) fn line_number(&self) -> u64 {
         self.lines.number()
+    }
+
+    /// How many bytes of the input come before the cursor.
+    pub(super) fn offset(&mut self) -> u64 {
+        self.lines.offset(self.column)
     }
 
     pub(super) fn error(&self, cause: Cause) -> ReadError {
@@ -146,6 +145,13 @@ impl<R: BufRead> Scanner<R> {
         }
     }
 
+    /// Adds the current line to a bookmark's, and returns how much memory they all take.
+    pub(super) fn keep_line(&self, bookmark: &mut Bookmark) -> usize {
+        bookmark.lines.push(self.lines.keep_line());
+        bookmark.bytes += self.lines.line().len() + size_of::<KeptLine>();
+        bookmark.bytes
+    }
+
     pub(super) fn go_back(&mut self, bookmark: Bookmark) -> Result<(), ReadError> {
         self.lines.put_back(bookmark.line_number, bookmark.lines);
         (self.blank_line, self.result_end) = (bookmark.blank_line, None);
@@ -184,6 +190,11 @@ impl<R: BufRead> Scanner<R> {
 
     pub(super) fn at_line_start(&self) -> bool {
         self.lines.line()[..self.column].iter().rev().all(u8::is_ascii_whitespace)
+    }
+
+    /// Whether the next `bytes` are all that the line holds.
+    pub(super) fn fills_line(&self, bytes: usize) -> bool {
+        self.rest()[bytes..].iter().all(u8::is_ascii_whitespace) && self.at_line_start()
     }
 
     pub(super) fn after_blank_line(&self) -> bool {
@@ -252,10 +263,10 @@ impl<R: BufRead> Scanner<R> {
         (!is_tag).then(|| self.take(end + 2))
     }
 
-    /// Passes over the digits that come next, unless they are part of `1-0`, `0-0` or `0000`. Outside
+    /// Takes the digits that come next, unless they are part of `1-0`, `0-0` or `0000`. Outside
     /// variations, a number can be written `1)`.
     #[inline]
-    pub(super) fn skip_move_number(&mut self, in_main_line: bool) -> bool {
+    pub(super) fn take_move_number(&mut self, in_main_line: bool) -> Option<MoveNumber> {
         let rest = self.rest();
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let length = match rest[digits..] {
@@ -267,8 +278,12 @@ impl<R: BufRead> Scanner<R> {
             [b':', ..] => digits + 1,
             _ => digits,
         };
-        self.skip(length);
-        length > 0
+        if length == 0 {
+            return None;
+        }
+        let (number, decoration) = MoveNumber::read(&rest[..digits], &rest[length..]);
+        self.skip(length + decoration);
+        Some(number)
     }
 
     #[inline(never)]
@@ -290,4 +305,16 @@ impl<R: BufRead> Scanner<R> {
 #[cold]
 fn wide_space(text: &[u8]) -> Option<usize> {
     WIDE_SPACES.iter().find(|space| text.starts_with(space)).map(|space| space.len())
+}
+
+/// Whether a trimmed line is the first of a game, and not a title: it has a tag, a comment or a first move.
+pub(crate) fn begins_game(line: &[u8]) -> bool {
+    let mut words = line.split(|&byte| byte.is_ascii_whitespace() || byte == b'.');
+    let first_word = words.find(|word| !word.iter().all(u8::is_ascii_digit));
+    let is_move = |word| {
+        Board::start().parse_san(word).map_err(|error| error.kind()) != Err(ParseMoveErrorKind::Syntax)
+    };
+    matches!(line, [b'[' | b'{', ..] | [b'1', b'.', ..])
+        || first_word.is_some_and(|word| word.starts_with(b"{") || is_move(word))
+        || tag::is_end_of_tag(line)
 }

@@ -151,32 +151,30 @@ pub(super) fn glyph(word: &[u8]) -> Option<u8> {
     })
 }
 
-pub(super) fn is_null_move(word: &[u8]) -> bool {
-    matches!(word, b"--" | b"Z0" | b"z0" | b"0000" | b"@@@@")
+/// Whether a glyph is one of those that are written before their move: "with the idea" and "better is".
+pub(super) fn is_prefix(glyph: u8) -> bool {
+    (140..=145).contains(&glyph)
 }
 
-/// Signs and words that say nothing that the moves and the result do not, and rules drawn between games.
+pub(super) fn is_null_move(word: &[u8]) -> bool {
+    matches!(word, b"Z0" | b"z0" | b"0000" | b"@@@@")
+        || (word.len() > 1 && word.iter().all(|&sign| sign == b'-'))
+}
+
+/// Whether a word could be a line that is drawn between games.
+pub(super) fn is_rule(word: &[u8]) -> bool {
+    word.len() > 2 && b"-=_".contains(&word[0]) && word.iter().all(|&sign| sign == word[0])
+}
+
+pub(super) fn is_dash(word: &[u8]) -> bool {
+    ["-", "–", "—"].iter().any(|dash| word == dash.as_bytes())
+}
+
+/// Signs and words that say nothing that the moves and the result do not.
 pub(super) fn is_remark(word: &[u8]) -> bool {
-    const REMARKS: [&str; 16] = [
-        "e.p.",
-        "ep",
-        "+",
-        "++",
-        "#",
-        "†",
-        "‡",
-        "-",
-        "–",
-        "—",
-        "ch",
-        "check",
-        "mate",
-        "checkmate",
-        "stalemate",
-        "resigns",
-    ];
-    let is_rule = word.len() > 2 && b"-=_".contains(&word[0]) && word.iter().all(|&sign| sign == word[0]);
-    is_rule || REMARKS.iter().any(|remark| word.eq_ignore_ascii_case(remark.as_bytes()))
+    const REMARKS: [&str; 13] =
+        ["e.p.", "ep", "+", "++", "#", "†", "‡", "ch", "check", "mate", "checkmate", "stalemate", "resigns"];
+    REMARKS.iter().any(|remark| word.eq_ignore_ascii_case(remark.as_bytes()))
 }
 
 /// A move with SAN's own signs in place of figurines, dashes and the slash of `e8/Q`, if it has any.

@@ -2,8 +2,10 @@
 
 use memchr::{memchr_iter, memchr2, memrchr};
 
-/// The standard's quote, then what people and word processors put in its place. The last two are Windows-1252.
-const QUOTES: [&[u8]; 11] = [
+use crate::Variant;
+
+/// The standard's quote, then what people and word processors put in its place.
+const QUOTES: [&[u8]; 9] = [
     b"\"",
     b"'",
     "“".as_bytes(),
@@ -13,8 +15,6 @@ const QUOTES: [&[u8]; 11] = [
     "’".as_bytes(),
     "«".as_bytes(),
     "»".as_bytes(),
-    b"\x93",
-    b"\x94",
 ];
 
 /// A tag pair as it stands in a line.
@@ -126,29 +126,21 @@ pub(super) fn sets_up_game(line: &[u8]) -> bool {
     name.eq_ignore_ascii_case(b"FEN") || name.eq_ignore_ascii_case(b"Variant") || holds_position(line)
 }
 
-/// The rules that a `Variant` tag can name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Variant {
-    Standard,
-    Chess960,
-}
-
-impl Variant {
-    /// `None` for a game with other rules.
-    pub(super) fn from_name(name: &str) -> Option<Self> {
-        let letters: String = name.chars().filter(|letter| letter.is_alphanumeric()).collect();
-        match letters.to_lowercase().as_str() {
-            "" | "standard" | "normal" | "chess" | "classical" | "fromposition" => Some(Self::Standard),
-            "chess960"
-            | "960"
-            | "frc"
-            | "dfrc"
-            | "fischerandom"
-            | "fischerrandom"
-            | "fischerrandomchess"
-            | "doublefischerrandom"
-            | "freestyle" => Some(Self::Chess960),
-            _ => None,
-        }
+/// The rules that a `Variant` tag names. `None` for a game with other rules.
+pub(super) fn variant_named(name: &str) -> Option<Variant> {
+    let letters: String = name.chars().filter(|letter| letter.is_alphanumeric()).collect();
+    match letters.to_lowercase().as_str() {
+        "" => Some(Variant::Unstated),
+        "standard" | "normal" | "chess" | "classical" | "fromposition" => Some(Variant::Standard),
+        "chess960"
+        | "960"
+        | "frc"
+        | "dfrc"
+        | "fischerandom"
+        | "fischerrandom"
+        | "fischerrandomchess"
+        | "doublefischerrandom"
+        | "freestyle" => Some(Variant::Chess960),
+        _ => None,
     }
 }

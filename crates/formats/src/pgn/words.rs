@@ -14,6 +14,8 @@ pub(super) enum Word {
     Result(GameResult),
     /// It says nothing that the moves do not.
     Remark,
+    /// It parts White's move from Black's, or stands for a move that is left out.
+    Dash,
 }
 
 /// A word that has been found not to be a legal move.
@@ -52,6 +54,8 @@ impl OddWord<'_> {
             Ok(Word::Glyph(glyph))
         } else if symbols::is_remark(word) {
             Ok(Word::Remark)
+        } else if symbols::is_dash(word) {
+            Ok(Word::Dash)
         } else {
             let plain = symbols::plain_move(word);
             self.board.parse_san(plain.as_ref().map_or(word, String::as_bytes)).map(Word::Move)

@@ -2,15 +2,13 @@
 
 use std::{fmt, io};
 
-use memchr::{memmem, memrchr};
-use tabia_board::{Board, Color};
+use tabia_board::Board;
 
 use super::Game;
 use super::cursor::Cursor;
-use super::game::Token;
-use super::tag::Variant;
-
-const LINE_WIDTH: usize = 79;
+use super::page::Page;
+use super::token::Token;
+use crate::Variant;
 
 /// The tags that every game has, in this order before `Result`, with what stands for "unknown".
 const ROSTER: [(&str, &str); 6] =
@@ -20,16 +18,19 @@ impl Game {
     /// Writes the game and a blank line in one `write_all`, so a file of games is this again and again.
     ///
     /// Text stays text: a control character in a tag or comment becomes a space, and a `}` in a comment a `)`.
-    /// Variations that are still open are closed.
+    /// Variations that are still open are closed. A game that was read from a file in Latin-1 or the like is written
+    /// in that encoding, if all its text fits; any other is UTF-8.
     ///
     /// # Errors
     /// If `output` fails.
     pub fn write_to(&self, mut output: impl io::Write) -> io::Result<()> {
-        output.write_all(&self.to_bytes())
+        let text = self.to_string();
+        let (bytes, _, has_misfits) = self.encoding.encode(&text);
+        output.write_all(if has_misfits { text.as_bytes() } else { &bytes })
     }
 
     fn to_bytes(&self) -> Vec<u8> {
-        let mut page = Page::default();
+        let mut page = Page::new(b"\n");
         self.write_tags(&mut page);
         page.end_line();
         self.write_movetext(&mut page);
@@ -90,86 +91,5 @@ impl Game {
 impl fmt::Display for Game {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&String::from_utf8_lossy(&self.to_bytes()))
-    }
-}
-
-/// Text that is being filled into lines.
-#[derive(Default)]
-struct Page {
-    text: Vec<u8>,
-    line_start: usize,
-}
-
-impl Page {
-    fn end_line(&mut self) {
-        self.text.push(b'\n');
-        self.line_start = self.text.len();
-    }
-
-    fn tag(&mut self, name: &[u8], value: &[u8]) {
-        self.text.extend([b"[", name, b" \""].concat());
-        for &byte in value {
-            if matches!(byte, b'"' | b'\\') {
-                self.text.push(b'\\');
-            }
-            self.text.push(if byte.is_ascii_control() { b' ' } else { byte });
-        }
-        self.text.extend(b"\"]");
-        self.end_line();
-    }
-
-    fn word(&mut self, word: &[u8]) {
-        let column = self.text.len() - self.line_start;
-        // At the start of a line, readers take `[` for a tag and `%` for an escape, even inside a comment.
-        let may_start_line = !matches!(word, [b'[' | b'%', ..]);
-        if column > 0 && column + 1 + word.len() > LINE_WIDTH && may_start_line {
-            self.end_line();
-        } else if column > 0 {
-            self.text.push(b' ');
-        }
-        self.text.extend_from_slice(word);
-    }
-
-    fn numbered_move(&mut self, board: &Board, san: &str, follows_move: bool) {
-        match board.side_to_move() {
-            Color::White => self.word(format!("{}. {san}", board.move_number()).as_bytes()),
-            Color::Black if follows_move => self.word(san.as_bytes()),
-            Color::Black => self.word(format!("{}... {san}", board.move_number()).as_bytes()),
-        }
-    }
-
-    /// PGN has no escape for a closing brace.
-    fn comment(&mut self, text: &[u8]) {
-        let harmless = |&byte: &u8| match byte {
-            b'}' => b')',
-            _ if byte.is_ascii_control() => b' ',
-            _ => byte,
-        };
-        let text: Vec<u8> = text.iter().map(harmless).collect();
-        let braced = [b"{", text.trim_ascii(), b"}"].concat();
-        let mut words = braced.split(|&byte| byte == b' ').filter(|word| !word.is_empty());
-        // Over several lines, a second opening brace could pass for the sign that the first was never closed.
-        if text.contains(&b'{') {
-            return self.word(&words.collect::<Vec<_>>().join(&b' '));
-        }
-        while let Some(word) = words.next() {
-            // Programs look for a command such as `[%clk 0:01:00]` on one line.
-            let mut whole = word.to_vec();
-            let mut in_command = is_in_command_after(word, false);
-            while in_command && let Some(word) = words.next() {
-                whole.push(b' ');
-                whole.extend_from_slice(word);
-                in_command = is_in_command_after(word, true);
-            }
-            self.word(&whole);
-        }
-    }
-}
-
-/// Whether a `[%...]` command is open after a word of a comment.
-fn is_in_command_after(word: &[u8], was_open: bool) -> bool {
-    match (memmem::rfind(word, b"[%"), memrchr(b']', word)) {
-        (None, None) => was_open,
-        (opening, closing) => opening > closing,
     }
 }

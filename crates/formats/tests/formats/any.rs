@@ -23,7 +23,7 @@ fn the_first_meaningful_line_decides_the_format() {
 fn input_of_neither_format_is_refused_with_its_cause() {
     let refusal = |bytes: &[u8]| AnyReader::new(bytes).unwrap_err();
     assert!(matches!(refusal(b"Dear Sir,\nthank you.").cause(), Cause::NoRecord));
-    assert!(matches!(refusal(b"\xff\xfe[\0E\0").cause(), Cause::NotText));
+    assert!(matches!(refusal(b"PK\x03\x04\0\0").cause(), Cause::NotText));
     assert!(matches!(AnyReader::open("no such file.pgn").unwrap_err().cause(), Cause::Io(_)));
 }
 

@@ -90,7 +90,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 #[test]
 fn text_that_is_not_utf8_costs_no_record() {
     let line = [ROOK.as_bytes(), b" id \"N\xfcss\";"].concat();
-    assert_eq!(Reader::new(&line[..]).next().unwrap().unwrap().id().unwrap(), "N\u{fffd}ss");
+    assert_eq!(Reader::new(&line[..]).next().unwrap().unwrap().id().unwrap(), "Nüss");
 }
 
 #[test]

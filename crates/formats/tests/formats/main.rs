@@ -1,7 +1,12 @@
 //! The readers and writers, through the public API.
 
 mod any;
+#[cfg(feature = "archives")]
+mod archives;
+mod castling;
+mod encodings;
 mod epd;
+mod passages;
 mod pgn_faults;
 mod pgn_reading;
 mod pgn_spelling;

@@ -1,6 +1,7 @@
 //! A fault costs as little as it can, and never passes in silence.
 
 use fastrand::Rng;
+use tabia_board::{Color, Square};
 use tabia_formats::pgn::{Game, MAX_WARNINGS, Reader};
 use tabia_formats::{AnyReader, Cause};
 
@@ -207,4 +208,61 @@ fn a_tag_that_is_not_used_as_it_stands_gives_a_warning() {
             "{messages:?}"
         );
     }
+}
+
+/// Either side can castle here.
+const BEFORE_CASTLING: &str = "[Event \"?\"]\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5";
+
+#[test]
+fn a_run_of_dashes_is_a_null_move() {
+    let clean = read(format!("{BEFORE_CASTLING} 4. -- O-O *"));
+    assert_eq!(clean.0[0].end().king(Color::Black), Square::G8);
+    for ending in ["4. --- O-O", "4.---O-O", "4. ----- O-O", "4.\n---\nO-O", "--- O-O", "4. --- 4... O-O"] {
+        assert_eq!(read(format!("{BEFORE_CASTLING} {ending} *")), clean, "{ending}");
+    }
+    assert_eq!(read("1. e4 *\n-----\n1. d4\n=====\n1. c4 * ----\n"), read("1. e4 *\n1. d4 *\n1. c4 *"));
+}
+
+#[test]
+fn a_move_that_is_left_out_never_gives_the_next_to_the_wrong_side() {
+    let whites = ["...", "…", ". .", "-", "–", "—", "??", "=", "===", "+", "mate", "[?]", "44", "4..."]
+        .map(|sign| (format!("4. {sign} O-O"), Color::White));
+    let blacks = ["", "...", "-", "{lost}", "??", "resigns", "\n---\n", "4..."]
+        .map(|sign| (format!("4. d3 {sign} 5. O-O"), Color::Black));
+    let others = ["4... O-O", "4… O-O", "4 ... 0-0", "- O-O"].map(|text| (text.to_owned(), Color::White));
+    for (ending, side) in whites.into_iter().chain(blacks).chain(others) {
+        let error = Reader::new(format!("{BEFORE_CASTLING} {ending} *").as_bytes())
+            .next()
+            .unwrap()
+            .expect_err(&ending);
+        assert!(
+            matches!(error.cause(), Cause::MissingMove(missing) if *missing == side),
+            "{ending}: {error}"
+        );
+        assert_eq!(error.move_number(), Some((4, side)));
+    }
+    let clean = format!("{BEFORE_CASTLING} 4. d3 *");
+    assert_reads_as(
+        &format!("{BEFORE_CASTLING} 4. d3 (4... O-O) *"),
+        &clean,
+        "warning: line 2: White's move seems",
+    );
+}
+
+#[test]
+fn odd_numbers_that_leave_no_doubt_are_read() {
+    let clean = read(format!("{BEFORE_CASTLING} 4. O-O O-O *"));
+    for ending in ["4. O-O 4. O-O", "14. O-O 14. O-O", "4.- O-O - O-O", "4. O-O 4. ... O-O", "4. O-O 5. O-O"]
+    {
+        assert_eq!(read(format!("{BEFORE_CASTLING} {ending} *")), clean, "{ending}");
+    }
+}
+
+#[test]
+fn an_error_in_a_game_names_its_move() {
+    assert_eq!(
+        read("1. e4 e5\n2. Nf3 Ke6 *").1,
+        ["error: line 2: `Ke6` is an illegal move (at Black's move 2)"]
+    );
+    assert!(read("1. e4 e5 2. Nf3 (2. f4 d5 3. Kg3) *").1[0].contains("(at White's move 3)"));
 }

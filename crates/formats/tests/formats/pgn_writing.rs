@@ -71,7 +71,7 @@ fn a_users_text_stays_text() {
 #[test]
 fn bytes_that_are_not_utf8_are_written_as_they_were_read() {
     let game = only_game(b"[Event \"N\xfcss\"]\n\n1. e4 {gro\xdf} *");
-    assert_eq!(game.tag("Event").unwrap(), "N\u{fffd}ss");
+    assert_eq!(game.tag("Event").unwrap(), "Nüss");
     let mut written = Vec::new();
     game.write_to(&mut written).unwrap();
     assert!(written.starts_with(b"[Event \"N\xfcss\"]") && written.ends_with(b"{gro\xdf} *\n\n"));

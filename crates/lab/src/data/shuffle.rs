@@ -7,6 +7,8 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
+use tabia_formats::Input;
+
 use super::{Reader, Record, Sample, SideResult};
 use crate::job::{At, memory, open_sized, stable_hash};
 use crate::{JobError, Monitor, Output};
@@ -122,7 +124,8 @@ impl Shuffle {
             total += Reader::new(&file).most_records(size).at(input)?;
             file.rewind().at(input)?;
             // Files are opened again in their turn, as there may be more than can be open at once.
-            copies.push((!input.is_file()).then_some(file));
+            let is_copy = !input.is_file() || Input::open(input).at(input)?.is_packed();
+            copies.push(is_copy.then_some(file));
         }
         let held = total.min(self.capacity as u64);
         memory::check(held * BYTES_HELD as u64, || format!("shuffling {held} records at a time"))?;

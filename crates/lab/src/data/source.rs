@@ -1,13 +1,13 @@
 //! The positions of a file of any kind: records, viriformat, PGN or lines of text.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use tabia_formats::epd::syntax::Position;
-use tabia_formats::{Warning, pgn};
+use tabia_formats::{Input, LineReader, Variant, Warning, pgn};
 
 use super::played::{self, Evaluation};
 use super::stream::{Rejoined, read_head, sound_bytes};
@@ -15,47 +15,45 @@ use super::text::Needs;
 use super::{ReadError, Reader, Sample, SideResult, Skipped, TextReader};
 
 /// Counts the bytes that pass, which is the only measure of progress that all the formats share.
-struct Counted(File, Rc<Cell<u64>>);
+struct Counted(File, Arc<AtomicU64>);
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| self.1.set(self.1.get() + count as u64))
+        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Ordering::Relaxed))
     }
 }
 
-type Input = BufReader<Rejoined<Counted>>;
+type Contents = BufReader<Rejoined<Input>>;
 
 enum Format {
     /// Or viriformat.
-    Records(Reader<Input>),
+    Records(Reader<Contents>),
     /// With the positions that are left of the latest game.
-    Pgn(Box<pgn::Reader<Input>>, std::vec::IntoIter<Sample>),
-    Text(TextReader<Input>),
+    Pgn(Box<pgn::Reader<Contents>>, std::vec::IntoIter<Sample>),
+    Text(TextReader<Contents>),
 }
 
 pub(super) struct Source {
     format: Format,
     needs: Needs,
     skipped: Skipped,
-    bytes_read: Rc<Cell<u64>>,
+    bytes_read: Arc<AtomicU64>,
 }
 
 impl Source {
     /// A position with neither a score nor a result is of use only if a teacher will score it.
     pub(super) fn open(path: &Path, needs_label: bool) -> io::Result<Self> {
-        let bytes_read = Rc::default();
-        let mut file = Counted(File::open(path)?, Rc::clone(&bytes_read));
-        let head = read_head(&mut file)?;
+        let bytes_read = Arc::default();
+        let mut file = Input::new(Counted(File::open(path)?, Arc::clone(&bytes_read)))?.named(path);
+        let (head, is_named_pgn) = (read_head(&mut file)?, file.extension() == Some("pgn"));
         let input = BufReader::new(io::Cursor::new(head.clone()).chain(file));
         let format = if sound_bytes(&head) != (0, 0) {
             Format::Records(Reader::new(input))
-        } else if head.contains(&0) {
+        } else if lines_of(&head).any(|line| line.contains('\0')) {
             return Err(io::Error::other(
                 "it is neither records, viriformat nor plain text: unpack it, or save it as UTF-8",
             ));
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
-            || is_pgn(&head)
-        {
+        } else if is_named_pgn || is_pgn(&head) {
             Format::Pgn(Box::new(pgn::Reader::new(input)), Vec::new().into_iter())
         } else {
             Format::Text(TextReader::new(input))
@@ -65,7 +63,7 @@ impl Source {
     }
 
     pub(super) fn bytes_read(&self) -> u64 {
-        self.bytes_read.get()
+        self.bytes_read.load(Ordering::Relaxed)
     }
 
     pub(super) fn skipped(&self) -> &Skipped {
@@ -105,14 +103,17 @@ impl Source {
     }
 }
 
+fn lines_of(head: &[u8]) -> impl Iterator<Item = String> {
+    let mut reader = LineReader::new(head, head.len());
+    std::iter::from_fn(move || Some(reader.next_line().ok()??.text.trim().to_owned()))
+}
+
 /// Whether the start of a text has a tag, or else moves and no line that begins with a position.
 fn is_pgn(head: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(head);
-    let lines = || text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}').trim());
     let has_moves =
         || pgn::Reader::new(head).next().is_some_and(|game| game.err().is_none_or(|error| !error.is_fatal()));
-    lines().any(|line| line.starts_with('[') && line.contains('"'))
-        || (!lines().any(|line| Position::read(line).is_ok()) && has_moves())
+    lines_of(head).any(|line| line.starts_with('[') && line.contains('"'))
+        || (!lines_of(head).any(|line| Position::read(&line, Variant::Chess960).is_ok()) && has_moves())
 }
 
 /// The quiet positions of the main line that are out of book.

@@ -4,12 +4,14 @@ use std::io::{self, BufRead};
 use std::str::FromStr;
 
 use tabia_board::{BoardBuilder, FenError};
-use tabia_formats::Warning;
 use tabia_formats::epd::syntax::{Position, Words, is_remark};
+use tabia_formats::{LineReader, Variant, Warning};
 
 use super::fields::{Fields, Habits};
 use super::{Sample, SideResult, Skipped};
-use crate::lines::{Lines, MAX_LINE};
+
+/// The most bytes that a line may have.
+const MAX_LINE: usize = 1 << 14;
 
 /// Why a line of text is not a sample.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,7 +75,8 @@ struct Parser {
 
 impl Parser {
     fn parse(&mut self, line: &str, number: u64, needs: Needs) -> Result<Sample, LineError> {
-        let Position { mut board, repairs, fields: fen_fields, rest } = Position::read(line)?;
+        let Position { mut board, repairs, fields: fen_fields, rest } =
+            Position::read(line, Variant::Chess960)?;
         let (mut words, mut fields, mover) = (Words::new(rest), Fields::default(), board.side_to_move());
         fields.read(&mut words, mover, &mut self.habits)?;
         if fields.halfmove_clock.is_some() || fields.move_number.is_some() {
@@ -90,9 +93,7 @@ impl Parser {
             return Err(LineError::NoResult);
         }
         repairs.for_each(|repair| self.skipped.note_warnings(&[Warning::of_repair(number, repair)]));
-        if words.has_lost_operations {
-            self.skipped.note_warnings(&[Warning::of_unclosed_quote(number)]);
-        }
+        self.skipped.note_warnings(words.warning(number).as_slice());
         if fen_fields == 5 && fields.has_columns() {
             let message =
                 "the one number after the position is read as its halfmove clock, and not as a score";
@@ -117,14 +118,14 @@ impl Parser {
 /// [counted](Self::skipped).
 #[derive(Debug)]
 pub struct TextReader<R> {
-    lines: Lines<R>,
+    lines: LineReader<R>,
     parser: Parser,
 }
 
 impl<R: BufRead> TextReader<R> {
     /// A reader at the first line of `input`.
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input), parser: Parser::default() }
+        Self { lines: LineReader::new(input, MAX_LINE), parser: Parser::default() }
     }
 
     /// What has been left out so far.
@@ -133,8 +134,8 @@ impl<R: BufRead> TextReader<R> {
     }
 
     pub(super) fn next_with(&mut self, needs: Needs) -> io::Result<Option<Sample>> {
-        while let Some(line) = self.lines.next()? {
-            let text = line.text.trim_start_matches('\u{feff}').trim();
+        while let Some(line) = self.lines.next_line()? {
+            let text = line.text.trim();
             if is_remark(text.as_bytes()) {
                 continue;
             }

@@ -4,21 +4,26 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
+use tabia_formats::Input;
+
 use super::{At, JobError, Monitor};
 
 /// Copied between looks at the monitor.
 const CHUNK: u64 = 1 << 20;
 
-/// Opens `path`, and gives its size. A pipe is first copied to a nameless file in `folder`, so that it gives the
-/// very result that a file would. If the monitor is stopped, the copy is left unfinished.
+/// Opens `path`, and gives its size. A pipe or a packed file is first copied to a nameless file in `folder`, so that
+/// it gives the very result that a plain file would. If the monitor is stopped, the copy is left unfinished.
 pub(crate) fn open_sized(path: &Path, folder: &Path, monitor: &Monitor) -> Result<(File, u64), JobError> {
-    let input = File::open(path).at(path)?;
-    let metadata = input.metadata().at(path)?;
-    if metadata.is_file() {
-        return Ok((input, metadata.len()));
+    let mut input = Input::open(path).at(path)?;
+    if path.is_file() && !input.is_packed() {
+        let mut file = File::open(path).at(path)?;
+        // On some systems `/dev/stdin` shares its place in the file with the reader above.
+        file.rewind().at(path)?;
+        let size = file.metadata().at(path)?.len();
+        return Ok((file, size));
     }
     let (mut copy, mut size, mut chunk) = (tempfile::tempfile_in(folder).at(folder)?, 0, Vec::new());
-    while !monitor.is_stopped() && (&input).take(CHUNK).read_to_end(&mut chunk).at(path)? > 0 {
+    while !monitor.is_stopped() && (&mut input).take(CHUNK).read_to_end(&mut chunk).at(path)? > 0 {
         size += io::copy(&mut &chunk[..], &mut copy).at(folder)?;
         chunk.clear();
     }

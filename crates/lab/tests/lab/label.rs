@@ -59,5 +59,5 @@ fn every_third_position_is_taken_across_steps_and_runs() {
 fn an_input_with_no_position_is_refused_with_the_reason() {
     assert!(matches!(import(""), Err(JobError::NoPositions(..))));
     assert!(import("4k3/8/8/8/8/8/8/R3K3 b - -").unwrap_err().to_string().contains("line 1: no result"));
-    assert!(import(b"\xff\xfe4\0k\x003\0").unwrap_err().to_string().contains("UTF-8"));
+    assert!(import(b"PK\x03\x04\0\0").unwrap_err().to_string().contains("UTF-8"));
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use tabia_lab::data::Skipped;
 use tabia_lab::play::{Adjudication, Book, Match, Pace};
 
-use crate::cli::{console, files};
+use crate::cli::{console, files, input};
 
 /// How often progress is printed where there is no terminal for the bar.
 pub(crate) const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -89,15 +89,15 @@ impl GameArguments {
             .time_margin(Duration::from_millis(self.margin))
             .move_timeout(Duration::from_secs(self.timeout));
         if let Some(path) = &self.book {
-            contest = contest.book(load_book(path)?);
+            contest = contest.book(load_book(path, self.chess960)?);
         }
         Ok(if self.adjudicate { contest.adjudication(Adjudication::new()) } else { contest })
     }
 }
 
 /// Reads a book, and warns of what it held besides openings.
-pub(crate) fn load_book(path: &Path) -> Result<Book> {
-    let book = Book::load(path)?;
+pub(crate) fn load_book(path: &Path, is_chess960: bool) -> Result<Book> {
+    let book = Book::load_as(path, input::variant(is_chess960))?;
     if *book.skipped() != Skipped::default() {
         console::warn(format_args!("{}: {}", path.display(), book.skipped()));
     }

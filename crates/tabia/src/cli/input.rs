@@ -1,24 +1,23 @@
 //! Files, standard input and positions, as commands take them.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use indicatif::ProgressBar;
 use tabia_board::Board;
-use tabia_formats::{AnyReader, AnyRecord, ReadError};
+use tabia_formats::{AnyReader, AnyRecord, Input, ReadError, Variant, Warning};
 
 use crate::cli::console::{self, At};
 
-/// Opens a file, or standard input for `-`.
-pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
-    if path == "-" {
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    let file = File::open(path).at(name(path))?;
-    Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
+/// Opens a file, or standard input for `-`, and unpacks it if it is packed.
+pub(crate) fn open(path: &Path) -> Result<Input> {
+    if path == "-" { Input::new(io::stdin()) } else { Input::open(path) }.at(name(path))
+}
+
+/// The rules for a command that has the flag `--chess960`.
+pub(crate) fn variant(is_chess960: bool) -> Variant {
+    if is_chess960 { Variant::Chess960 } else { Variant::Unstated }
 }
 
 /// What messages call an input.
@@ -26,81 +25,51 @@ pub(crate) fn name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-/// Visits each record of an EPD file, or each game of a PGN file, with the line that it begins on.
+/// Visits each good record of an EPD file, or game of a PGN file, with the line that it begins on. With no `variant`,
+/// each format has its usual one.
 pub(crate) fn read_records(
     path: &Path,
+    variant: Option<Variant>,
     mut visit: impl FnMut(AnyRecord, u64) -> Result<()>,
 ) -> Result<Skipped> {
-    let mut records = Records::open(path, &ProgressBar::hidden())?;
-    records.try_for_each(|(record, line)| visit(record, line))?;
-    records.finish()
-}
-
-/// A file's good records, each with its line. Bad ones get a warning, and a failed read ends them.
-pub(crate) struct Records {
-    name: String,
-    read: Box<dyn FnMut() -> Option<Reading>>,
-    bar: ProgressBar,
-    skipped: u64,
-    failure: Option<ReadError>,
-}
-
-/// A record, with its line and its warnings.
-type Reading = Result<(AnyRecord, u64, Vec<String>), ReadError>;
-
-impl Records {
-    /// Its warnings keep clear of `bar`.
-    pub(crate) fn open(path: &Path, bar: &ProgressBar) -> Result<Self> {
-        fn boxed(mut reader: AnyReader<impl BufRead + 'static>) -> Box<dyn FnMut() -> Option<Reading>> {
-            Box::new(move || {
-                let record = reader.next()?;
-                let warnings = reader.warnings().iter().map(ToString::to_string).collect();
-                Some(record.map(|record| (record, reader.line(), warnings)))
-            })
+    let reader = AnyReader::from_input(open(path)?).at(name(path))?;
+    let mut reader = variant.into_iter().fold(reader, AnyReader::variant);
+    let mut skipped = Skipped::default();
+    while let Some(record) = reader.next() {
+        skipped.report(path, record.as_ref().err(), reader.warnings())?;
+        if let Ok(record) = record {
+            visit(record, reader.line())?;
         }
-        let read = if path == "-" {
-            AnyReader::new(open(path)?).map(boxed)
-        } else {
-            AnyReader::open(path).map(boxed)
-        };
-        Ok(Self { name: name(path), read: read.at(name(path))?, bar: bar.clone(), skipped: 0, failure: None })
     }
-
-    pub(crate) fn finish(self) -> Result<Skipped> {
-        self.failure.map_or(Ok(Skipped(self.skipped)), Err).at(self.name)
-    }
-
-    fn warn(&self, warning: impl Display) {
-        self.bar.suspend(|| console::warn(format_args!("{}: {warning}", self.name)));
-    }
-}
-
-impl Iterator for Records {
-    type Item = (AnyRecord, u64);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.failure.is_none() {
-            match (self.read)()? {
-                Ok((record, line, warnings)) => {
-                    warnings.iter().for_each(|warning| self.warn(warning));
-                    return Some((record, line));
-                }
-                Err(error) if error.is_fatal() => self.failure = Some(error),
-                Err(error) => {
-                    self.warn(error);
-                    self.skipped += 1;
-                }
-            }
-        }
-        None
-    }
+    Ok(skipped)
 }
 
 /// How many bad records were reported and passed over.
+#[derive(Default)]
 #[must_use = "a command fails, once its work is done, if it could not read everything"]
 pub(crate) struct Skipped(u64);
 
 impl Skipped {
+    /// Prints a record's fault and its warnings, and fails if nothing more can be read.
+    pub(crate) fn report(
+        &mut self,
+        path: &Path,
+        error: Option<&ReadError>,
+        warnings: &[Warning],
+    ) -> Result<()> {
+        let warn = |message: &dyn Display| console::warn(format_args!("{}: {message}", name(path)));
+        warnings.iter().for_each(|warning| warn(warning));
+        match error {
+            Some(error) if error.is_fatal() => bail!("{}: {error}", name(path)),
+            Some(error) => {
+                warn(error);
+                self.0 += 1;
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
     pub(crate) fn into_result(self) -> Result<()> {
         match self.0 {
             0 => Ok(()),
@@ -128,19 +97,24 @@ impl Source {
 
     /// The one position. That of a game is its last.
     pub(crate) fn board(&self) -> Result<Board> {
+        self.board_as(None)
+    }
+
+    /// With no `variant`, a FEN keeps every castling right, as in EPD.
+    pub(crate) fn board_as(&self, variant: Option<Variant>) -> Result<Board> {
         let Some(path) = self.file() else {
             return match self.words.join(" ").as_str() {
                 "" | "startpos" => Ok(Board::start()),
                 fen => {
                     let (board, repairs) =
-                        Board::from_fen_with_repairs(fen).at(format_args!("FEN {fen:?}"))?;
+                        variant.unwrap_or(Variant::Chess960).read_fen(fen).at(format_args!("FEN {fen:?}"))?;
                     repairs.for_each(console::warn);
                     Ok(board)
                 }
             };
         };
         let mut board = None;
-        let skipped = read_records(path, |record, line| match board.replace(*record.end()) {
+        let skipped = read_records(path, variant, |record, line| match board.replace(*record.end()) {
             Some(_) => bail!("{}: line {line}: this command takes only one position", name(path)),
             None => Ok(()),
         });

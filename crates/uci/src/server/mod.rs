@@ -234,7 +234,7 @@ impl<E: Engine> Server<E> {
             Command::IsReady => link.say("readyok"),
             Command::SetOption { name, value } => guarded(|| self.set_option(&name, &value, link))??,
             Command::NewGame => guarded(|| self.engine.new_game())?,
-            Command::Position(Some(text)) => self.position.set(text, link)?,
+            Command::Position(Some(text)) => self.position.set(text, self.settings.notation, link)?,
             Command::Position(None) => self.position.forget(),
             Command::Go(go) => self.go(&go, link),
             Command::Job(job) => self.run_job(job, link)?,

@@ -1,12 +1,11 @@
 //! Openings from a file.
 
 use std::fmt;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use tabia_board::{Board, Game, Move};
-use tabia_formats::AnyReader;
+use tabia_formats::{AnyReader, Input, Variant};
 
 use crate::JobError;
 use crate::error::Skipped;
@@ -21,15 +20,24 @@ pub struct Book {
 }
 
 impl Book {
-    /// Reads an EPD or PGN file. Openings that cannot be read, or in which the game is over, are
-    /// [skipped](Self::skipped).
+    /// Reads an EPD or PGN file, which may be [packed](Input). Openings that cannot be read, or in which the game is
+    /// over, are [skipped](Self::skipped). An opening is standard chess [unless it shows](Variant::Unstated) that it
+    /// is Chess960.
     ///
     /// # Errors
     /// If the file cannot be read, or holds no opening.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, JobError> {
+        Self::load_as(path, Variant::Unstated)
+    }
+
+    /// The same, with the rules of the openings that have no `Variant` tag.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn load_as(path: impl AsRef<Path>, variant: Variant) -> Result<Self, JobError> {
         let path = path.as_ref();
-        File::open(path).at(path)?;
-        let mut reader = AnyReader::open(path).map_err(io::Error::other).at(path)?;
+        let reader = AnyReader::from_input(Input::open(path).at(path)?);
+        let mut reader = reader.map_err(io::Error::other).at(path)?.variant(variant);
         let (mut openings, mut skipped) = (Vec::new(), Skipped::default());
         while let Some(record) = reader.next() {
             skipped.note_warnings(reader.warnings());

@@ -28,6 +28,9 @@ pub(crate) struct Arguments {
     /// Print one JSON object for each position, when its search has ended
     #[arg(long)]
     json: bool,
+    /// Read every position as Chess960, and not only those that plainly are
+    #[arg(long)]
+    chess960: bool,
     #[command(flatten)]
     search: SearchArguments,
     #[command(flatten)]
@@ -54,10 +57,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         ensure!(!handle.is_stopped(), "stopped before the end");
         Ok(())
     };
+    let variant = Some(input::variant(arguments.chess960));
     let Some(path) = arguments.source.file() else {
-        return analyse(arguments.source.board()?.into(), None);
+        return analyse(arguments.source.board_as(variant)?.into(), None);
     };
-    let skipped = input::read_records(path, |record, _| {
+    let skipped = input::read_records(path, variant, |record, _| {
         let id = if let AnyRecord::Epd(record) = &record { record.id() } else { None };
         analyse(record.history(), id.as_deref())
     });

@@ -100,7 +100,11 @@ impl Arguments {
                 Format::Viriformat => data::Format::Viriformat,
             });
         let job = given(job, self.depth, Datagen::depth);
-        let job = given(job, self.book.as_deref().map(load_book).transpose()?, Datagen::book);
+        let job = given(
+            job,
+            self.book.as_deref().map(|path| load_book(path, self.chess960)).transpose()?,
+            Datagen::book,
+        );
         let job = given(job, self.book_plies, Datagen::book_plies);
         Ok(given(job, self.timeout.map(Duration::from_secs), Datagen::move_timeout))
     }

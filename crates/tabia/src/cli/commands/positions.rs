@@ -17,7 +17,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let skipped = input::read_records(&arguments.file, |record, _| {
+    let skipped = input::read_records(&arguments.file, None, |record, _| {
         Ok(record.positions().try_for_each(|board| writeln!(output, "{board}"))?)
     });
     output.flush()?;

@@ -11,15 +11,15 @@ use crate::engine::StockEvaluator;
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
 use tabia_board::Color;
-use tabia_formats::AnyRecord;
-use tabia_formats::pgn::Game;
+use tabia_formats::Cause;
+use tabia_formats::pgn::{Game, Passage, PassageReader};
 use tabia_lab::review::{self, Mark, Review, Reviewer};
 use tabia_search::Limits;
 
 use crate::cli::console;
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::Output;
-use crate::cli::input::{self, Records};
+use crate::cli::input::{self, Skipped};
 use crate::cli::limits::SearchArguments;
 
 const USUAL_NODES: u64 = 100_000;
@@ -28,7 +28,7 @@ const MOST_PLOTTED: usize = 100;
 
 /// Score every move of a PGN file's games, mark the mistakes, and say what each one lost
 ///
-/// The games are written to standard output with their own notes too. Scores are from White's view. With no limit,
+/// The file is written to standard output as it is, with the review added. Scores are from White's view. With no limit,
 /// each position gets 100,000 nodes.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia review games.pgn --plot games.svg > reviewed.pgn")]
@@ -56,30 +56,34 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let reviewers = reviewers(&arguments)?;
     let counter = console::progress_counter();
     let monitor = console::monitor(&counter)?;
-    let mut records = Records::open(&arguments.file, &counter)?;
-    // Of the games that are being reviewed.
-    let lines = RefCell::new(VecDeque::new());
-    let games = records.by_ref().map_while(|(record, line)| {
-        lines.borrow_mut().push_back(line);
-        if let AnyRecord::Pgn(game) = record { Some(game) } else { None }
+    // Those that are being reviewed. One with no game waits its turn as an empty game.
+    let passages = RefCell::new(VecDeque::new());
+    let games = PassageReader::new(input::open(&arguments.file)?).map_while(|passage| {
+        let game = passage.game().cloned().unwrap_or_default();
+        let has_no_pgn = passage.error().is_some_and(|error| matches!(error.cause(), Cause::NoRecord));
+        passages.borrow_mut().push_back(passage);
+        (!has_no_pgn).then_some(game)
     });
 
-    let (mut count, mut plotted, mut written) = (0, Vec::new(), Ok(()));
-    review::review_all(reviewers, games, &monitor, |game, review| {
-        if written.is_err() {
-            return;
-        }
+    let (mut count, mut plotted, mut skipped, mut written) = (0, Vec::new(), Skipped::default(), Ok(()));
+    let mut finish = |passage: Passage, review: Review| -> Result<()> {
+        write(&passage, &review, arguments.json)?;
+        skipped.report(&arguments.file, passage.error(), passage.warnings())?;
+        let Some(game) = passage.game() else { return Ok(()) };
         count += 1;
-        let title = title(lines.borrow_mut().pop_front().unwrap_or_default(), &game);
-        counter.suspend(|| {
-            written = write(&game, &review, arguments.json).inspect_err(|_| monitor.stop());
-            console::note(format_args!("{title}: {}", summary(&review)));
-        });
+        let title = title(passage.line(), game);
+        console::note(format_args!("{title}: {}", summary(&review)));
         if arguments.plot.is_some() && count <= MOST_PLOTTED {
             plotted.push((title, review));
         }
+        Ok(())
+    };
+    review::review_all(reviewers, games, &monitor, |_, review| {
+        let passage = passages.borrow_mut().pop_front();
+        if let Some(passage) = passage.filter(|_| written.is_ok()) {
+            written = counter.suspend(|| finish(passage, review)).inspect_err(|_| monitor.stop());
+        }
     })?;
-    written?;
     counter.finish_and_clear();
 
     if let Some(plot) = arguments.plot.as_ref().filter(|_| count > 0) {
@@ -88,8 +92,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
             console::warn(format_args!("{plot}: only the first {MOST_PLOTTED} games are drawn"));
         }
     }
+    written?;
     ensure!(!monitor.is_stopped(), "stopped before the end");
-    records.finish()?.into_result()?;
+    skipped.into_result()?;
     ensure!(count > 0, "{} holds no game in PGN", input::name(&arguments.file));
     Ok(())
 }
@@ -108,10 +113,13 @@ fn reviewers(arguments: &Arguments) -> Result<Vec<Reviewer<StockEvaluator>>> {
     Ok(arguments.search.searchers(&evaluator, jobs)?.into_iter().map(reviewer).collect())
 }
 
-fn write(game: &Game, review: &Review, as_json: bool) -> io::Result<()> {
-    if !as_json {
-        return review.annotate(game).write_to(io::stdout());
+fn write(passage: &Passage, review: &Review, as_json: bool) -> io::Result<()> {
+    let is_text = passage.error().is_none_or(|error| !matches!(error.cause(), Cause::NotText));
+    if !as_json && is_text {
+        let mut output = io::stdout().lock();
+        return output.write_all(&review.annotate_passage(passage)).and_then(|()| output.flush());
     }
+    let Some(game) = passage.game() else { return Ok(()) };
     let mut object = serde_json::to_value(review)?;
     object["tags"] =
         Map::from_iter(game.tags().map(|(name, value)| (name.into_owned(), Value::from(value)))).into();

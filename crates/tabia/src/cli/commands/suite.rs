@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use tabia_board::Move;
-use tabia_formats::AnyRecord;
 use tabia_formats::epd::{Record, Verdict};
+use tabia_formats::{AnyRecord, Variant};
 use tabia_lab::analyse_all;
 use tabia_search::Report;
 
@@ -26,6 +26,9 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: u16,
+    /// Read every position as Chess960, and not only those that plainly are
+    #[arg(long)]
+    chess960: bool,
     #[command(flatten)]
     search: SearchArguments,
     #[command(flatten)]
@@ -36,7 +39,7 @@ pub(crate) struct Arguments {
 type Problem = (u64, Record);
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let (problems, skipped) = read(&arguments.file)?;
+    let (problems, skipped) = read(&arguments.file, input::variant(arguments.chess960))?;
     let evaluator = arguments.evaluator.build()?;
     let searchers = arguments.search.searchers(&evaluator, problems.len().min(arguments.jobs.into()))?;
 
@@ -57,9 +60,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     skipped.into_result()
 }
 
-fn read(path: &Path) -> Result<(Vec<Problem>, Skipped)> {
+fn read(path: &Path, variant: Variant) -> Result<(Vec<Problem>, Skipped)> {
     let (mut problems, name) = (Vec::new(), input::name(path));
-    let skipped = input::read_records(path, |record, line| {
+    let skipped = input::read_records(path, Some(variant), |record, line| {
         match record {
             AnyRecord::Epd(record) if record.is_problem() => problems.push((line, record)),
             AnyRecord::Epd(_) => {

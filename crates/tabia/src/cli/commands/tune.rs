@@ -1,7 +1,5 @@
 //! `tabia tune`.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -13,6 +11,7 @@ use tabia_lab::tune::{TuneError, Tuner, Tuning};
 use crate::cli::console::{self, At, say};
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::Output;
+use crate::cli::input;
 use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 
 /// Tune the evaluation's weights on training records
@@ -81,10 +80,7 @@ impl Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut oracle = arguments.evaluator.oracle()?;
-    let data: Box<dyn Read> = match arguments.data.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(&arguments.data).at(arguments.data.display())?),
-    };
+    let data = input::open(&arguments.data)?;
 
     let bar = console::progress_bar();
     let report = |epoch: &Epoch| print_epoch(&bar, epoch);

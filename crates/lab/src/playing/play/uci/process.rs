@@ -1,16 +1,20 @@
 //! An engine's process, which may die, hang or babble at any time.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tabia_formats::LineReader;
+
 use super::reply::{Listener, Reply};
 use super::watchdog::Watchdog;
 use crate::Monitor;
-use crate::lines::Lines;
 use crate::play::Fault;
+
+/// The most bytes that are kept of a line.
+const MAX_LINE: usize = 1 << 14;
 
 /// How often a wait looks whether the job has been stopped.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -51,8 +55,8 @@ impl Process {
         let (report, last_words) = mpsc::channel();
         let process = Self { child, input, replies, last_words, watchdog, is_reaped: false };
         thread::Builder::new().spawn(move || {
-            let (mut lines, mut listener) = (Lines::new(BufReader::new(output)), Listener::default());
-            while let Ok(Some(line)) = lines.next() {
+            let (mut lines, mut listener) = (LineReader::new(output, MAX_LINE), Listener::default());
+            while let Ok(Some(line)) = lines.next_line() {
                 if listener.hear(&line.text).is_some_and(|heard| reply.send(heard).is_err()) {
                     break;
                 }

@@ -1,0 +1,123 @@
+//! Unpacking a stream. The files of a tar are only lent by its reader, so a thread walks them and sends their bytes.
+
+use std::io::{self, BufReader, Cursor, Read};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+
+use bzip2::read::MultiBzDecoder;
+use flate2::read::MultiGzDecoder;
+
+use super::packing::{Packing, plain_extension};
+use super::zstd::ZstdDecoder;
+use crate::text::without_utf16;
+
+/// A compressed tar of compressed files is three deep. A file can be made that unpacks to itself.
+const MAX_DEPTH: usize = 4;
+const CHUNK_BYTES: usize = 1 << 16;
+const CHUNKS_AHEAD: usize = 4;
+
+/// An empty one is the end.
+type Chunk = io::Result<Vec<u8>>;
+
+/// The unpacked bytes. The thread ends at its next chunk once this is dropped.
+pub(super) struct Unpacked {
+    chunks: Receiver<Chunk>,
+    chunk: Cursor<Vec<u8>>,
+    has_ended: bool,
+}
+
+impl Unpacked {
+    pub(super) fn start(mut stream: impl Read + Send + 'static) -> io::Result<Self> {
+        let (sender, chunks) = mpsc::sync_channel(CHUNKS_AHEAD);
+        thread::Builder::new().name("unpack".into()).spawn(move || {
+            let ending = unpack(&mut stream, 0, false, &sender).map(|()| Vec::new());
+            _ = sender.send(ending);
+        })?;
+        Ok(Self { chunks, chunk: Cursor::default(), has_ended: false })
+    }
+}
+
+impl Read for Unpacked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.has_ended && self.chunk.position() == self.chunk.get_ref().len() as u64 {
+            let chunk =
+                self.chunks.recv().map_err(|_| io::Error::other("the file cannot be unpacked further"))??;
+            (self.has_ended, self.chunk) = (chunk.is_empty(), Cursor::new(chunk));
+        }
+        self.chunk.read(buffer)
+    }
+}
+
+/// `is_text` is for the files of a tar, each of which may be in UTF-16.
+fn unpack(stream: &mut dyn Read, depth: usize, is_text: bool, sender: &SyncSender<Chunk>) -> io::Result<()> {
+    let (packing, mut stream) = Packing::of(stream)?;
+    let Some(packing) = packing else {
+        return if is_text {
+            send_all(&mut without_utf16(stream), sender)
+        } else {
+            send_all(&mut stream, sender)
+        };
+    };
+    if depth == MAX_DEPTH {
+        return Err(io::Error::other(format!("it is packed more than the limit of {MAX_DEPTH} times over")));
+    }
+    let mut contents: Box<dyn Read> = match packing {
+        Packing::Gzip => Box::new(MultiGzDecoder::new(stream)),
+        Packing::Zstandard => Box::new(ZstdDecoder::new(BufReader::new(stream))),
+        Packing::Bzip2 => Box::new(MultiBzDecoder::new(stream)),
+        Packing::Tar => {
+            return unpack_tar(&mut stream, depth, sender).map_err(|error| within(packing, &error));
+        }
+    };
+    unpack(&mut contents, depth + 1, is_text, sender).map_err(|error| within(packing, &error))
+}
+
+fn unpack_tar(stream: &mut dyn Read, depth: usize, sender: &SyncSender<Chunk>) -> io::Result<()> {
+    let mut archive = tar::Archive::new(stream);
+    // Tars may have been joined, and the checksum of a compressed one comes after its end.
+    archive.set_ignore_zeros(true);
+    for entry in archive.entries()? {
+        let entry = entry?;
+        let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+        let is_hidden = name.rsplit('/').next().is_some_and(|file| file.starts_with('.'));
+        if entry.header().entry_type().is_file() && !is_hidden {
+            let size = entry.size();
+            unpack_member(entry.take(size), &name, depth, sender)
+                .map_err(|error| io::Error::new(error.kind(), format!("{name:?}: {error}")))?;
+        }
+    }
+    Ok(())
+}
+
+fn unpack_member(
+    mut member: io::Take<impl Read>,
+    name: &str,
+    depth: usize,
+    sender: &SyncSender<Chunk>,
+) -> io::Result<()> {
+    let extension = plain_extension(Path::new(name));
+    let is_text = matches!(extension.as_deref(), Some("pgn" | "epd" | "fen" | "txt" | "csv" | "book"));
+    unpack(&mut member, depth + 1, is_text, sender)?;
+    if member.limit() > 0 {
+        return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the file is cut short"));
+    }
+    // Its last line may have no ending.
+    if is_text { send_all(&mut &b"\n"[..], sender) } else { Ok(()) }
+}
+
+fn send_all(contents: &mut dyn Read, sender: &SyncSender<Chunk>) -> io::Result<()> {
+    let mut buffer = vec![0; CHUNK_BYTES];
+    loop {
+        match contents.read(&mut buffer) {
+            Ok(0) => return Ok(()),
+            Ok(count) => sender.send(Ok(buffer[..count].to_vec())).map_err(|_| io::ErrorKind::BrokenPipe)?,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+fn within(packing: Packing, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("unpacking {packing}: {error}"))
+}

@@ -1,0 +1,77 @@
+//! Whose move the text says comes next. If a move is left out, the next one could be played by the wrong side:
+//! in `4. ... O-O` or `4. d3 5. O-O`, either side may be able to castle.
+
+use tabia_board::{Board, Color, Move};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MoveNumber {
+    value: u32,
+    has_dot: bool,
+    /// As in `4...`, `4. ...` and `4…`.
+    has_ellipsis: bool,
+}
+
+impl MoveNumber {
+    /// Also returns how many bytes of `after` belong to it: the dash of `1.- e4` and `2-Nf3` is no missing move.
+    #[inline]
+    pub(super) fn read(digits: &[u8], after: &[u8]) -> (Self, usize) {
+        let value = digits
+            .iter()
+            .fold(0_u32, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+        let has_dot = after.starts_with(b".");
+        let rest = &after[usize::from(has_dot)..];
+        let next = rest.trim_ascii_start();
+        let has_ellipsis = (next.starts_with(b".") && (has_dot || next.starts_with(b"..")))
+            || next.starts_with("…".as_bytes());
+        let has_dash = rest.starts_with(b"-") && !rest.starts_with(b"--");
+        (Self { value, has_dot, has_ellipsis }, if has_dash { usize::from(has_dot) + 1 } else { 0 })
+    }
+}
+
+/// What has stood since the last move.
+#[derive(Debug, Default)]
+pub(super) struct Turn {
+    number: Option<u32>,
+    /// The number before that. Some programs repeat White's for Black.
+    earlier_number: Option<u32>,
+    /// Something stands in the place of White's move.
+    is_blacks: bool,
+}
+
+impl Turn {
+    pub(super) fn note_number(&mut self, number: MoveNumber) {
+        let is_stray = !number.has_dot && self.number.is_some();
+        self.is_blacks = number.has_ellipsis || is_stray;
+        self.number = Some(number.value);
+    }
+
+    /// A sign or a word that is no move. Only after a number does it stand where a move should.
+    pub(super) fn note_sign(&mut self) {
+        self.is_blacks |= self.has_number();
+    }
+
+    pub(super) fn note_dash(&mut self) {
+        self.is_blacks = true;
+    }
+
+    pub(super) fn has_number(&self) -> bool {
+        self.number.is_some()
+    }
+
+    /// At a move or a parenthesis.
+    #[inline]
+    pub(super) fn start_again(&mut self) {
+        *self = Self { number: None, earlier_number: self.number.or(self.earlier_number), is_blacks: false };
+    }
+
+    /// Whether the text gives `mv` to the side that is not to move, and that side could play it too.
+    #[inline]
+    pub(super) fn is_other_sides(&self, board: &Board, mv: Move, follows_move: bool) -> bool {
+        let is_new = |number| number != board.move_number() && Some(number) != self.earlier_number;
+        let says_other = match board.side_to_move() {
+            Color::White => self.is_blacks,
+            Color::Black => !self.is_blacks && follows_move && self.number.is_some_and(is_new),
+        };
+        says_other && board.play_null().is_some_and(|passed| passed.parse_san(board.san(mv)).is_ok())
+    }
+}
