@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import subprocess
 import sys
 import tempfile
@@ -37,7 +38,7 @@ def main() -> None:
     tabia, examples = build / "tabia", build / "examples"
 
     for name in ("search_idea", "engine", "mcts"):
-        listing = output(examples / name, "uci")
+        listing = output(examples / name, "uci", "quit")
         for option in ("SyzygyPath", "UCI_ShowWDL", "WeightsFile", "EvalFile"):
             require(f"option name {option} type" in listing, f"{name} does not list {option}")
     for name, most in MOST_LINES.items():
@@ -49,7 +50,18 @@ def main() -> None:
     switched_off = signature(idea, "setoption name threat_weight value 0")
     require(switched_off == signature(tabia), "search_idea with no weight does not search as tabia does")
 
+    nodes = [json.loads(output(engine, "analyse", "--depth", "9", "--json"))["nodes"] for engine in (idea, tabia)]
+    require(nodes[0] != nodes[1], "search_idea analyses without its policy")
+
     with tempfile.TemporaryDirectory() as folder:
+        games = [Path(folder) / name for name in ("idea.bin", "stock.bin")]
+        for engine, path in zip((idea, tabia), games, strict=True):
+            output(engine, "datagen", path, "--positions", "100", "--nodes", "2000", "--threads", "2")
+        require(games[0].read_bytes() != games[1].read_bytes(), "search_idea makes data without its policy")
+        values, short = Path(folder) / "idea.tunables", ("--nodes", "100", "--iterations", "1", "--pairs-per", "1")
+        output(idea, "tune-search", "--only", "threat_weight", *short, "--output", values)
+        output(idea, "match", f"self,TunablesFile={values}", tabia, "--nodes", "100", "--pairs", "1", "--sprt")
+
         data = Path(folder) / "mcts.vf"
         output(tabia, "datagen", data, "--engine", examples / "mcts", "--positions", "1000", "--nodes", "100")
         output(tabia, "train", data, "--width", "16", "--epochs", "1", "--output", Path(folder) / "network.bin")

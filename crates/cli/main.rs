@@ -1,7 +1,8 @@
-//! The `tabia` program.
+//! The `tabia` program: the stock engine, which has the commands as any other can.
 
 #![forbid(unsafe_code)]
 
 fn main() -> std::process::ExitCode {
-    tabia::cli::run(tabia::evalfile!())
+    let name = concat!("Tabia ", env!("CARGO_PKG_VERSION"));
+    tabia::EngineBuilder::new(name, "the Tabia project").evalfile(tabia::evalfile!()).run()
 }

@@ -27,6 +27,7 @@
 
 #![forbid(unsafe_code)]
 
+mod analyser;
 mod limits;
 mod random_moves;
 mod report;
@@ -38,6 +39,7 @@ mod time;
 mod time_plan;
 mod tunable_values;
 
+pub use analyser::Analyser;
 pub use limits::{Clock, Limits, MAX_DEPTH};
 pub use random_moves::play_random_moves;
 pub use report::{Line, Report, ScoreBound, StopReason};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabia_board::Move;
+use tabia_board::{Board, Move};
 use tabia_eval::Score;
 
 /// What a search has found so far, or in the end.
@@ -56,6 +56,15 @@ impl Report {
     /// A report of these lines, best first, at this depth. The counts start at zero.
     pub fn new(depth: u32, lines: Vec<Line>) -> Self {
         Self { lines, depth, ..Self::default() }
+    }
+
+    /// The report for a position with no legal move, which needs no search. `None` for any other.
+    pub fn game_over(board: &Board) -> Option<Self> {
+        let score = if board.in_check() { Score::mated_in(0) } else { Score::DRAW };
+        (board.count_moves() == 0).then(|| Self {
+            stop_reason: Some(StopReason::GameOver),
+            ..Self::new(0, vec![Line::new(score, Vec::new())])
+        })
     }
 
     /// The move to play; none in mate or stalemate.

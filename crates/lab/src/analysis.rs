@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use tabia_board::Board;
-use tabia_eval::Evaluator;
-use tabia_search::{Limits, Report, Searcher};
+use tabia_search::{Analyser, Limits, Report};
 
 use crate::{JobError, Monitor, job};
 
@@ -17,8 +16,8 @@ use crate::{JobError, Monitor, job};
 ///
 /// # Panics
 /// If an evaluator panics, once every thread has ended.
-pub fn analyse_all<E: Evaluator + Send>(
-    searchers: Vec<Searcher<E>>,
+pub fn analyse_all<S: Analyser + Send>(
+    searchers: Vec<S>,
     boards: &[Board],
     limits: &Limits,
     monitor: &Monitor,
@@ -26,9 +25,9 @@ pub fn analyse_all<E: Evaluator + Send>(
 ) -> Result<(), JobError> {
     job::check_threads(searchers.len()).map_err(JobError::Settings)?;
     monitor.set(0, boards.len() as u64, "positions");
-    let search = |searcher: &mut Searcher<E>, (index, board): (usize, &Board), _: &Monitor| {
+    let search = |searcher: &mut S, (index, board): (usize, &Board), _: &Monitor| {
         searcher.clear();
-        Ok((index, searcher.search(board, limits)))
+        Ok((index, searcher.analyse(&(*board).into(), limits)))
     };
     job::in_order(searchers, boards.iter().enumerate(), monitor, search, |(index, report)| {
         on_report(index, report);

@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use tabia_eval::Evaluator;
 use tabia_formats::pgn;
 pub use tabia_review::*;
-use tabia_search::Policy;
+use tabia_search::Analyser;
 
 use crate::{JobError, Monitor, job};
 
@@ -19,15 +18,15 @@ use crate::{JobError, Monitor, job};
 ///
 /// # Panics
 /// If an evaluator panics, once every thread has ended.
-pub fn review_all<E: Evaluator + Send, P: Policy + Send>(
-    reviewers: Vec<Reviewer<E, P>>,
+pub fn review_all<S: Analyser + Send>(
+    reviewers: Vec<ReviewerOf<S>>,
     games: impl IntoIterator<Item = pgn::Game>,
     monitor: &Monitor,
     mut on_review: impl FnMut(pgn::Game, Review),
 ) -> Result<(), JobError> {
     job::check_threads(reviewers.len()).map_err(JobError::Settings)?;
     monitor.set(0, 0, "moves");
-    let review = |reviewer: &mut Reviewer<E, P>, game: pgn::Game, halt: &Monitor| {
+    let review = |reviewer: &mut ReviewerOf<S>, game: pgn::Game, halt: &Monitor| {
         let review = reviewer.review_with_progress(&game, |_, _| {
             monitor.advance(1);
             if halt.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

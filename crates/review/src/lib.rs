@@ -28,7 +28,7 @@ mod terms;
 pub use chances::{Mark, winning_chances};
 #[cfg(feature = "plot")]
 pub use plot::plot;
-pub use reviewer::Reviewer;
+pub use reviewer::{Reviewer, ReviewerOf};
 use tabia_board::{Board, Color, Move, PerSide};
 use tabia_eval::Score;
 pub use terms::TermChange;

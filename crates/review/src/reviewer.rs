@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::{fmt, iter, mem};
 
 use tabia_board::{Board, Game, Move};
-use tabia_eval::{Evaluator, Score};
+use tabia_eval::Score;
 use tabia_eval_machine::MachineEvaluator;
 use tabia_formats::pgn::{self, GameResult};
-use tabia_search::{Limits, Line, Policy, Searcher, StandardPolicy, StopHandle};
+use tabia_search::{Analyser, Limits, Line, Searcher, StandardPolicy, StopHandle};
 
 use crate::{Mark, Review, ReviewedMove, chances, terms};
 
@@ -15,17 +15,20 @@ use crate::{Mark, Review, ReviewedMove, chances, terms};
 const MOST_HISTORY: usize = 100;
 const MOST_TERMS: usize = 3;
 
+/// The reviewer that has Tabia's search, with any evaluator and any policy. [`ReviewerOf`] has its methods.
+pub type Reviewer<E, P = StandardPolicy> = ReviewerOf<Searcher<E, P>>;
+
 /// Reviews games with one searcher. Each game starts from a cleared one, so under a depth or node limit its review is
 /// always the same.
-pub struct Reviewer<E, P = StandardPolicy> {
-    searcher: Searcher<E, P>,
+pub struct ReviewerOf<S> {
+    searcher: S,
     limits: Limits,
     machine: MachineEvaluator,
 }
 
-impl<E: Evaluator, P: Policy> Reviewer<E, P> {
+impl<S: Analyser> ReviewerOf<S> {
     /// A reviewer that searches each position under these limits.
-    pub fn new(searcher: Searcher<E, P>, limits: Limits) -> Self {
+    pub fn new(searcher: S, limits: Limits) -> Self {
         Self { searcher, limits, machine: MachineEvaluator::default() }
     }
 
@@ -127,7 +130,7 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
         if claims_draw && game.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
             return Line::default();
         }
-        self.searcher.search(game, &self.limits).lines.into_iter().next().unwrap_or_default()
+        self.searcher.analyse(&game, &self.limits).lines.into_iter().next().unwrap_or_default()
     }
 
     /// `best` is the mover's line before the move, and `reply` the other side's after it.
@@ -163,7 +166,7 @@ impl<E: Evaluator, P: Policy> Reviewer<E, P> {
     }
 }
 
-impl<E, P> fmt::Debug for Reviewer<E, P> {
+impl<S> fmt::Debug for ReviewerOf<S> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Reviewer").field("limits", &self.limits).finish_non_exhaustive()
     }

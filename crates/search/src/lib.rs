@@ -42,7 +42,7 @@ pub use policy::{Policy, StandardPolicy};
 pub use searcher::Searcher;
 #[doc(inline)]
 pub use tabia_engine::{
-    Clock, Limits, Line, MAX_DEPTH, Report, ScoreBound, Skill, StopHandle, StopReason, Tablebase,
+    Analyser, Clock, Limits, Line, MAX_DEPTH, Report, ScoreBound, Skill, StopHandle, StopReason, Tablebase,
     TimeManager, TunableValues, TunableValuesError, Wdl,
 };
 #[doc(no_inline)]

@@ -383,6 +383,16 @@ impl Default for Searcher<tabia_eval_machine::MachineEvaluator> {
     }
 }
 
+impl<E: Evaluator, P: Policy> crate::Analyser for Searcher<E, P> {
+    fn analyse(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.search(game, limits)
+    }
+
+    fn clear(&mut self) {
+        Searcher::clear(self);
+    }
+}
+
 impl<E: Evaluator, P: Policy> fmt::Debug for Searcher<E, P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter

@@ -34,14 +34,17 @@
 //! | `review` | game reviews; `review-plot` adds charts | no |
 //! | `lab-matches`, `lab-data` | only the lab's matches and SPSA; those and training data | no |
 //! | `lab` | matches, training data, tuning and network training; `lab-plot` adds charts | no |
+//! | `cli` | the commands of the `tabia` program, in any engine that `EngineBuilder::run` runs | no |
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "uci"), no_std)]
 
 #[cfg(feature = "cli")]
-pub mod cli;
+mod cli;
 #[cfg(all(feature = "uci", feature = "eval-machine"))]
 pub mod engine;
+#[cfg(all(feature = "uci", feature = "eval-machine"))]
+mod run;
 #[cfg(all(feature = "engine", not(all(feature = "uci", feature = "eval-machine"))))]
 #[doc(inline)]
 pub use tabia_engine as engine;

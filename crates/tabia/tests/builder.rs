@@ -2,10 +2,12 @@
 
 use tabia::board::Color;
 use tabia::engine::Evaluation;
-use tabia::search::{Line, TunableValues};
+use tabia::search::{Line, Policy, TunableValues};
 use tabia::uci::{BoxedEngine, Engine, EngineOption, Reporter, Server};
 use tabia::{Board, EngineBuilder, Evaluator, Game, Limits, Report, Score, TunableMut};
-use tabia_eval_machine::{AnalyzePosn, Oracle, Part, PawnFacts, StandardOracle, Tapered};
+use tabia_eval_machine::{
+    AnalyzePosn, Oracle, Part, PawnFacts, StandardOracle, Tally, Tapered, Terms, Weight, part,
+};
 
 tabia::tunables! {
     struct Constant;
@@ -122,4 +124,70 @@ fn plug_ins_add_to_each_other_and_to_an_own_oracle() {
     assert_eq!(extras(Evaluation::new()), 1);
     assert_eq!(extras(Evaluation::new().plug_in(|oracle| oracle.plus_posn(ForWhite(2)))), 2);
     assert_eq!(extras(Evaluation::new().oracle(StandardOracle::frozen().plus_posn(ForWhite(2)))), 2);
+}
+
+tabia::tunables! {
+    struct Marked;
+    policy_marker = 1 in 0..=1;
+}
+
+impl Policy for Marked {
+    fn tunables(&mut self) -> Vec<TunableMut<'_>> {
+        self.lend()
+    }
+}
+
+part! {
+    #[derive(Clone, Default)]
+    struct Bonus {
+        for_white: Weight,
+    }
+}
+
+impl Terms for Bonus {
+    fn terms(&self, side: Color, _: &Board, _: &PawnFacts, tally: &mut impl Tally) {
+        tally.term("bonus", self.for_white * (side == Color::White));
+    }
+}
+
+const BONUS: &str = "tabia-weights 1\nBonus.for_white = (70, 70)";
+
+fn describe(builder: EngineBuilder<impl Sized, impl Engine + 'static>) -> String {
+    replies(&mut builder.build().unwrap(), &["uci all", "eval"])
+}
+
+#[test]
+fn the_calls_give_the_same_engine_in_any_order() {
+    let bonus = |oracle: Box<dyn Oracle>| oracle.plus_posn(Bonus::default());
+    let blank = || Evaluation::new().zero_defaults(true);
+    let forwards =
+        builder().evaluation(blank()).oracle(StandardOracle::frozen()).plug_in(bonus).weights(BONUS);
+    let forwards = describe(forwards.policy(Marked::default()));
+    let backwards = builder().policy(Marked::default()).weights(BONUS).plug_in(bonus);
+    assert_eq!(describe(backwards.oracle(StandardOracle::frozen()).evaluation(blank())), forwards);
+    assert!(forwards.contains("policy_marker") && forwards.contains("0.70"), "{forwards}");
+
+    let own = describe(builder().policy(Marked::default()).evaluator(Constant::default()));
+    assert_eq!(describe(builder().evaluator(Constant::default()).policy(Marked::default())), own);
+    assert!(own.contains("policy_marker") && own.contains("constant_score"), "{own}");
+
+    let searched = describe(first_move(builder()).plug_in(bonus).weights(BONUS).evaluation(blank()));
+    assert!(searched.contains("name Bonus") && searched.contains("0.70"), "{searched}");
+}
+
+#[test]
+#[cfg(feature = "nnue")]
+fn a_network_can_be_given_before_or_after_the_policy_and_the_evaluation() {
+    let before =
+        builder().evalfile(Some(b"no network")).evaluation(Evaluation::new()).policy(Marked::default());
+    let after = builder().policy(Marked::default()).evalfile(Some(b"no network"));
+    for builder in [before, after] {
+        assert!(builder.build().unwrap_err().to_string().starts_with("EVALFILE"));
+    }
+}
+
+#[test]
+fn built_in_weights_must_be_the_oracles() {
+    let error = builder().weights(BONUS).build().unwrap_err();
+    assert!(error.to_string().contains("Bonus.for_white"), "{error}");
 }

@@ -44,7 +44,6 @@
 mod bench;
 #[cfg(feature = "formats")]
 mod book;
-mod boxed;
 mod command;
 mod engine;
 mod genfens;
@@ -62,8 +61,7 @@ mod server;
 mod settings;
 mod text;
 
-pub use boxed::BoxedEngine;
-pub use engine::Engine;
+pub use engine::{BoxedEngine, Engine};
 pub use option::{EngineOption, Refusal};
 pub use reporter::Reporter;
 pub use server::{RunError, Server};

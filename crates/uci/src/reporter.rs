@@ -15,7 +15,22 @@ pub(crate) trait Audience {
 #[derive(Default)]
 pub struct Reporter<'a>(pub(crate) Option<&'a mut dyn Audience>);
 
-impl Reporter<'_> {
+impl<F: FnMut(&Report)> Audience for F {
+    fn report(&mut self, report: &Report) {
+        self(report);
+    }
+
+    fn current_move(&mut self, _: u32, _: Move, _: u32) {}
+
+    fn remark(&mut self, _: &dyn fmt::Display) {}
+}
+
+impl<'a> Reporter<'a> {
+    /// One that hands each report to `listener`, for a program that calls an engine itself.
+    pub fn new(listener: &'a mut impl FnMut(&Report)) -> Self {
+        Self(Some(listener))
+    }
+
     /// Sends `info` lines, unless the report has no legal move. The server adds the time and the speed, and
     /// cuts each line short at an illegal move.
     pub fn report(&mut self, report: &Report) {

@@ -6,7 +6,7 @@ use tabia_board::{Board, Game};
 use tabia_eval::{Evaluator, Score};
 use tabia_search::{Event, Heuristics, Limits, MAX_THREADS, Policy, Report, Searcher, Tablebase};
 
-use crate::{Engine, EngineOption, Reporter};
+use crate::{BoxedEngine, Engine, EngineOption, Reporter};
 
 /// 32 TiB. The table itself refuses what the machine does not have.
 const MAX_HASH_MEBIBYTES: i32 = 1 << 25;
@@ -51,8 +51,7 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
             }),
         ];
         // Listing them takes a searcher that can be changed. The system supplies this one no memory that is not used.
-        let mut copy = Searcher::new(self.evaluator().clone()).with_policy(self.policy().clone());
-        copy.tunables_mut().clone_from(self.tunables());
+        let mut copy = copy_of(self);
         options.extend(copy.all_tunables().into_iter().map(|tunable| {
             let set = move |searcher: &mut Self, value| Ok(searcher.set_tunable(tunable.name, value)?);
             EngineOption::tunable(tunable.name, tunable.value, tunable.min..=tunable.max, set)
@@ -79,6 +78,10 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
         options
     }
 
+    fn duplicate(&self) -> Option<BoxedEngine> {
+        Some(BoxedEngine::new(copy_of(self)))
+    }
+
     fn bench_depth(&self) -> u32 {
         15
     }
@@ -90,4 +93,12 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
     fn filters_root_moves(&self) -> bool {
         true
     }
+}
+
+/// A searcher with the same evaluator, policy, tunables and heuristics.
+fn copy_of<E: Evaluator + Clone, P: Policy + Clone>(searcher: &Searcher<E, P>) -> Searcher<E, P> {
+    let mut copy = Searcher::new(searcher.evaluator().clone()).with_policy(searcher.policy().clone());
+    copy.tunables_mut().clone_from(searcher.tunables());
+    copy.set_heuristics(searcher.heuristics());
+    copy
 }

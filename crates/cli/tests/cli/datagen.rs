@@ -19,6 +19,10 @@ fn a_uci_engine_makes_data_from_a_book_in_either_format_and_train_takes_both() {
     }
     assert!(shell.succeed("tabia shuffle games.vf -o mixed.vf").errors.contains("not viriformat"));
 
+    shell.refuse("tabia shuffle games.vf -o games.vf", "whole games");
+    shell.succeed("gzip -c games.vf > games.vf.gz");
+    shell.refuse("tabia shuffle games.vf.gz -o games.vf.gz", "whole games");
+
     shell.refuse(&format!("{job} games.vf --format bulletformat"), "viriformat");
     shell.refuse(&format!("{job} other.bin --frozen"), "cannot be used with");
     shell.refuse("tabia datagen other.bin --engine ./missing", "cannot be started");

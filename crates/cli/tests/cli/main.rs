@@ -14,6 +14,8 @@ mod memory;
 mod network;
 #[cfg(unix)]
 mod outputs;
+#[cfg(unix)]
+mod own_engine;
 mod protocol;
 mod reading;
 #[cfg(unix)]

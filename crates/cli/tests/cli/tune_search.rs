@@ -100,3 +100,9 @@ fn the_output_of_a_later_stage_has_all_that_the_engine_was_given() {
     let later = tune(&format!("{ENGINE},TunablesFile={three}"), "reduction_base", &four);
     assert!(later[0].starts_with("Move Overhead=") && later[1] == "reduction_factor=444", "{later:?}");
 }
+
+#[test]
+fn the_word_self_and_a_missing_engine_are_this_program() {
+    let run = succeed(&["match", "self --frozen,Hash=1", "-p", "1", "-d", "1"]);
+    assert!(run.output.starts_with(&format!("{ENGINE} against {ENGINE} --frozen,Hash=1\n")), "{run:?}");
+}

@@ -7,8 +7,7 @@ mod run;
 use std::path::Path;
 use std::time::Duration;
 
-use tabia_eval::Evaluator;
-use tabia_search::Searcher;
+use tabia_search::Analyser;
 
 use self::game::{Guest, OwnSearcher};
 use crate::job::{self, memory};
@@ -165,9 +164,9 @@ impl Datagen {
     ///
     /// # Panics
     /// If an evaluator panics, once every thread has ended.
-    pub fn run<E: Evaluator + Send>(
+    pub fn run<S: Analyser + Send>(
         &self,
-        mut make: impl FnMut() -> Searcher<E>,
+        mut make: impl FnMut() -> S,
         output: impl AsRef<Path>,
         monitor: &Monitor,
     ) -> Result<DatagenSummary, JobError> {
@@ -178,7 +177,7 @@ impl Datagen {
     }
 
     /// The same with whatever can play a match: a UCI engine, an [`Engine`](tabia_uci::Engine) or a
-    /// [`Player`](crate::play::Player) of your own, or a searcher with a policy. Its searches end at the node limit.
+    /// [`Player`](crate::play::Player) of your own. Its searches end at the node limit.
     ///
     /// A game in which it fails is left out, with a warning. The job goes on only with the same entrant.
     ///

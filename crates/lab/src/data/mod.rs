@@ -20,6 +20,7 @@
 mod datagen;
 mod fields;
 mod label;
+mod line_error;
 mod played;
 mod record;
 mod sample;
@@ -32,11 +33,12 @@ pub mod viriformat;
 
 pub use datagen::{Datagen, DatagenSummary, Format};
 pub use label::{Label, LabelSummary};
+pub use line_error::LineError;
 pub use record::Record;
 pub use sample::Sample;
 pub use shuffle::{Labels, Shuffle, ShuffleSummary};
 pub use stream::{Batch, Reader, Writer};
-pub use text::{LineError, TextReader};
+pub use text::TextReader;
 
 pub use crate::error::{ReadError, RecordError, Skipped};
 pub use crate::stats::side_result::SideResult;

@@ -108,7 +108,7 @@ impl Shuffle {
     /// that the job was stopped, and has changed nothing.
     ///
     /// # Errors
-    /// If a file cannot be read or written, the output holds whole games, a record is damaged, or the memory that was
+    /// If a file cannot be read or written, the output is packed or holds whole games, a record is damaged, or the memory that was
     /// set is needed and is not there.
     pub fn run(
         &self,
@@ -167,8 +167,9 @@ fn reserve(inputs: &[impl AsRef<Path>], path: &Path, is_lossy: bool) -> Result<O
         // What is not replaced is added to, while the inputs are still being read.
         return Output::reserve(path, &Vec::from_iter(inputs.iter().map(AsRef::as_ref)));
     }
-    if File::open(path).is_ok_and(|file| Reader::new(file).has_games().unwrap_or(false)) {
-        let reason = "it holds whole games, which a shuffle would replace with loose records";
+    let Ok(earlier) = Input::open(path) else { return Ok(output) };
+    if earlier.is_packed() || Reader::new(earlier).has_games().unwrap_or(false) {
+        let reason = "it is packed or holds whole games, and a shuffle would replace it with loose records";
         return Err(JobError::Settings(format!("{}: {reason}; choose another name", path.display())));
     }
     Ok(output)

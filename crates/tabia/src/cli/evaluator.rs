@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use crate::engine::{Evaluation, StockEvaluator};
+use crate::engine::Evaluation;
 use anyhow::{Result, ensure};
 use tabia_eval_machine::{Oracle, Weights};
-use tabia_nnue::{Layout, Network};
+use tabia_nnue::{Layout, NetworkFile};
 
 use crate::cli::console::{self, At};
+use crate::cli::program::Program;
 
 /// The values of `--evaluator`, the machine first.
 const KINDS: [&str; 2] = ["machine", "nnue"];
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 pub(crate) struct EvaluatorArguments {
-    /// Judge positions with the evaluation machine or with a network [default: machine]
+    /// Judge positions with the evaluation machine or with a network [default: machine, unless the engine is built for a network]
     #[arg(long, value_name = "KIND", value_parser = KINDS, ignore_case = true, help_heading = "Evaluation")]
     evaluator: Option<String>,
     /// Use the network in this file, and not the built-in one; it implies --evaluator nnue
@@ -38,47 +39,65 @@ pub(crate) struct EvaluatorArguments {
 }
 
 impl EvaluatorArguments {
-    pub(crate) fn build(&self) -> Result<StockEvaluator> {
-        // Under UCI the evaluator can still be changed, so only here is one of the two sure to be ignored.
+    /// The evaluation for a command that keeps it to the end. Unlike under UCI, a flag for the kind of evaluator that is not
+    /// in use would then be ignored.
+    pub(crate) fn fixed(&self, program: &Program<'_>) -> Result<Evaluation> {
         let sets_machine = self.weights.is_some() || self.frozen || self.zero_defaults;
-        match self.wants_network() {
-            Some(true) => ensure!(
+        let own_choice = program.evaluation.as_ref().is_some_and(Evaluation::uses_network);
+        if self.wants_network().unwrap_or(own_choice) {
+            ensure!(
                 !sets_machine,
                 "--weights, --frozen and --zero-defaults are for the machine, not a network"
-            ),
-            _ => ensure!(self.eval_file.is_none(), "--eval-file is for a network, not the machine"),
+            );
+        } else {
+            ensure!(self.eval_file.is_none(), "--eval-file is for a network, not the machine");
+            ensure!(self.eval_scale.is_none(), "--eval-scale is for a network, not the machine");
         }
-        let evaluator = self.evaluation()?.build()?;
-        let is_machine = matches!(evaluator, StockEvaluator::Machine(_));
-        ensure!(!is_machine || self.eval_scale.is_none(), "--eval-scale is for a network, not the machine");
-        Ok(evaluator)
+        self.evaluation(program)
     }
 
     /// The oracle alone, for commands that work on the machine itself.
-    pub(crate) fn oracle(&self) -> Result<Box<dyn Oracle>> {
+    pub(crate) fn oracle(&self, program: &Program<'_>) -> Result<Box<dyn Oracle>> {
+        ensure!(
+            program.evaluation.is_some(),
+            "this command works on the machine, and this engine has an evaluator of its own"
+        );
         ensure!(
             self.wants_network() != Some(true) && self.eval_scale.is_none(),
             "this command works on the machine, not on a network"
         );
-        Ok(self.evaluation()?.build_oracle()?.0)
+        Ok(self.evaluation(program)?.build_oracle()?.0)
     }
 
-    /// What the arguments ask for, with its files read.
-    pub(crate) fn evaluation(&self) -> Result<Evaluation> {
-        let mut evaluation = Evaluation::new().evalfile(super::EVALFILE.get().copied());
-        evaluation = evaluation.frozen(self.frozen).zero_defaults(self.zero_defaults);
+    /// The program's evaluation, as the arguments change it, with their files read.
+    pub(crate) fn evaluation(&self, program: &Program<'_>) -> Result<Evaluation> {
+        let Some(mut evaluation) = program.evaluation.clone() else {
+            ensure!(
+                *self == Self::default(),
+                "this engine has an evaluator of its own, so the flags for evaluation do not apply"
+            );
+            return Ok(Evaluation::new());
+        };
+        if self.frozen {
+            ensure!(
+                evaluation.can_be_frozen(),
+                "--frozen is for the standard oracle, and this engine has its own"
+            );
+            evaluation = evaluation.frozen(true);
+        }
+        if self.zero_defaults {
+            evaluation = evaluation.zero_defaults(true).weights(Weights::default());
+        }
         if let Some(path) = &self.weights {
-            evaluation = evaluation.weights(Weights::load(path)?);
+            evaluation = evaluation.add_weights(&Weights::load(path)?);
             let unknown = evaluation.build_oracle().at(path.display())?.1.unknown;
             if !unknown.is_empty() {
                 console::warn(format_args!("{}: unknown weights: {}", path.display(), unknown.join(", ")));
             }
         }
         if let Some(path) = &self.eval_file {
-            let network = match &self.eval_layout {
-                Some(layout) => Network::load_as(path, layout)?,
-                None => Network::load(path)?,
-            };
+            let file = NetworkFile::open(path, self.eval_layout.as_ref(), evaluation.own_inputs())?;
+            let network = file.network().clone();
             network
                 .warning()
                 .into_iter()

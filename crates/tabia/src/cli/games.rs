@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tabia_lab::data::Skipped;
-use tabia_lab::play::{Adjudication, Book, Match, Pace};
+use tabia_lab::play::{Adjudication, Book, EngineCommand, Match, Pace};
 
 use crate::cli::{console, files, input};
 
 /// How often progress is printed where there is no terminal for the bar.
 pub(crate) const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+/// The word that stands for the running program in an engine's command.
+pub(crate) const THIS_PROGRAM: &str = "self";
 
 const DEFAULT_CLOCK: Pace = Pace::clock(Duration::from_secs(1), Duration::from_millis(10));
 
@@ -57,6 +60,16 @@ enum TimeControl {
     /// How other runners spell that there is no clock.
     Infinite,
     Finite(Pace),
+}
+
+/// Parses an engine's command.
+pub(crate) fn engine(text: &str) -> Result<EngineCommand> {
+    let command: EngineCommand = text.parse()?;
+    Ok(if command.program() == THIS_PROGRAM {
+        command.with_program(std::env::current_exe()?)
+    } else {
+        command
+    })
 }
 
 fn parse_clock(text: &str) -> Result<TimeControl> {

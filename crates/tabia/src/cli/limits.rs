@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::StockEvaluator;
 use anyhow::Result;
-use tabia_search::{Limits, Searcher, TunableValues, TunableValuesError};
+use tabia_search::{Limits, TunableValues};
+use tabia_uci::{BoxedEngine, Engine};
 
 use crate::cli::console::At;
+use crate::cli::program::{self, AnyServer, Program, Resources};
+use crate::engine::Evaluation;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Search")]
@@ -22,10 +24,10 @@ pub(crate) struct SearchArguments {
     #[arg(short, long, value_name = "MILLISECONDS")]
     movetime: Option<u64>,
     /// Threads for each search
-    #[arg(short, long, value_name = "N", default_value_t = 1)]
+    #[arg(short, long, value_name = "N", default_value_t = Resources::USUAL.threads)]
     threads: usize,
     /// The size of the transposition table
-    #[arg(long, value_name = "MIB", default_value_t = 16)]
+    #[arg(long, value_name = "MIB", default_value_t = Resources::USUAL.hash_mebibytes)]
     hash: usize,
     #[command(flatten)]
     tunables: TunablesArgument,
@@ -39,14 +41,10 @@ pub(crate) struct TunablesArgument {
 }
 
 impl TunablesArgument {
-    /// Hands the file's values to `take`, if there is a file.
-    pub(crate) fn apply<T>(
-        &self,
-        target: T,
-        take: impl FnOnce(T, &TunableValues) -> Result<T, TunableValuesError>,
-    ) -> Result<T> {
-        let Some(path) = &self.tunables else { return Ok(target) };
-        take(target, &TunableValues::load(path)?).at(path.display())
+    /// Gives the server the file's values, if there is a file.
+    pub(crate) fn apply(&self, server: Box<dyn AnyServer>) -> Result<Box<dyn AnyServer>> {
+        let Some(path) = &self.tunables else { return Ok(server) };
+        server.with_values(&TunableValues::load(path)?).at(path.display())
     }
 }
 
@@ -71,27 +69,27 @@ impl SearchArguments {
     }
 
     /// Several, if they fit in memory together.
-    pub(crate) fn searchers(
+    pub(crate) fn engines(
         &self,
-        evaluator: &StockEvaluator,
+        program: Program<'_>,
+        evaluation: Evaluation,
         count: usize,
-    ) -> Result<Vec<Searcher<StockEvaluator>>> {
+    ) -> Result<Vec<BoxedEngine>> {
         /// A new searcher has a table of 16 MiB, and a few more of its own.
         const LEAST_MEBIBYTES: usize = 20;
         if count > 1 {
             let bytes = (self.hash.max(LEAST_MEBIBYTES) as u64).saturating_mul((count as u64) << 20);
             tabia_lab::check_memory(bytes, || format!("searching {count} positions at a time"))?;
         }
-        (0..count).map(|_| self.searcher(evaluator.clone())).collect()
+        let original = self.tunables.apply(program.builder.server(evaluation)?)?.engine(Resources::USUAL)?;
+        (0..count).map(|_| self.resources().give(program::duplicate(&*original)?)).collect()
     }
 
-    pub(crate) fn searcher(&self, evaluator: StockEvaluator) -> Result<Searcher<StockEvaluator>> {
-        let mut searcher = Searcher::new(evaluator);
-        searcher.set_threads(self.threads)?;
-        searcher.set_table_size(self.hash)?;
-        self.tunables.apply(searcher, |mut searcher, values| {
-            values.apply(|name, value| searcher.set_tunable(name, value))?;
-            Ok(searcher)
-        })
+    pub(crate) fn engine(&self, program: Program<'_>, evaluation: Evaluation) -> Result<Box<dyn Engine>> {
+        self.tunables.apply(program.builder.server(evaluation)?)?.engine(self.resources())
+    }
+
+    fn resources(&self) -> Resources {
+        Resources { threads: self.threads, hash_mebibytes: self.hash }
     }
 }

@@ -1,4 +1,4 @@
-//! The `tabia` command: arguments and printing. The chess is all in the libraries.
+//! The commands that an engine gets with the feature `cli`: arguments and printing. The chess is all in the libraries.
 
 mod commands;
 mod console;
@@ -8,20 +8,22 @@ mod games;
 mod input;
 mod learning;
 mod limits;
+mod program;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
-use std::sync::OnceLock;
 use std::{env, iter};
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::cli::commands::{Command, uci};
+use self::commands::{Command, uci};
+use self::program::{AnyBuilder, Program};
 
 /// A chess engine, with tools to analyse, explain, test and tune. With no command it speaks UCI.
 #[derive(Debug, Parser)]
-#[command(name = "tabia", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Invocation {
     #[command(subcommand)]
     command: Option<Command>,
@@ -31,7 +33,8 @@ struct Invocation {
 
 const EXAMPLES: &str = "Examples:
   tabia analyse --depth 15 r1bqkbnr/pppp1ppp/2n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R b KQkq -
-  tabia \"position startpos moves e2e4\" \"go depth 10\"";
+  tabia \"position startpos moves e2e4\" \"go depth 10\"
+  tabia tunables    (lists the search's numbers, with what each means)";
 
 /// Makes `--sprt -5,0` into `--sprt=-5,0`. That value is optional, so it would be taken for a flag.
 fn attach_negative_bounds(words: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
@@ -46,21 +49,21 @@ fn attach_negative_bounds(words: impl Iterator<Item = OsString>) -> impl Iterato
     })
 }
 
-static EVALFILE: OnceLock<&[u8]> = OnceLock::new();
-
-/// Is the whole of the program, with `evalfile` as its built-in network if there is one.
-pub fn run(evalfile: Option<&'static [u8]>) -> ExitCode {
-    evalfile.into_iter().for_each(|bytes| _ = EVALFILE.set(bytes));
+/// Is the whole of the program.
+pub(crate) fn run(mut builder: Box<dyn AnyBuilder + '_>) -> ExitCode {
     let words: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    console::exit(if uci::is_protocol(&words) {
-        uci::run_commands(&Default::default(), &words)
-    } else {
-        run_command()
-    })
+    console::exit(builder.take_evaluation().map_err(Into::into).and_then(|evaluation| {
+        let program = Program { builder, evaluation };
+        if uci::is_protocol(&words) {
+            uci::run_commands(program, &Default::default(), &words)
+        } else {
+            run_command(program)
+        }
+    }))
 }
 
-fn run_command() -> Result<()> {
-    let mut parser = Invocation::command();
+fn run_command(program: Program<'_>) -> Result<()> {
+    let mut parser = parser(program.builder.name());
     let matches = parser.try_get_matches_from_mut(attach_negative_bounds(env::args_os()));
     let matches = matches.unwrap_or_else(|error| error.exit());
     let chosen =
@@ -68,5 +71,18 @@ fn run_command() -> Result<()> {
     let (command, arguments) = chosen.unwrap_or((&parser, &matches));
     files::guard(command, arguments)?;
     let invocation = Invocation::from_arg_matches(&matches)?;
-    invocation.command.unwrap_or(Command::Uci(invocation.uci)).run()
+    invocation.command.unwrap_or(Command::Uci(invocation.uci)).run(program)
+}
+
+/// The parser, with this program's name in its help and its engine's as the version.
+fn parser(engine: &str) -> clap::Command {
+    let path = env::args_os().next().unwrap_or_default();
+    let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let rename = |command: clap::Command| match command.get_after_help().map(ToString::to_string) {
+        Some(examples) => command.after_help(examples.replace("\n  tabia ", &format!("\n  {name} "))),
+        None => command,
+    };
+    let version = engine.split_once(' ').filter(|(first, _)| first.eq_ignore_ascii_case(&name));
+    let version = version.map_or(engine, |(_, rest)| rest).to_owned();
+    rename(Invocation::command()).mut_subcommands(rename).name(&name).version(version)
 }

@@ -1,27 +1,31 @@
 //! Putting an evaluation, a search and the protocol together.
 
+use std::any::Any;
 use std::fmt;
-use std::io::{self, Write};
-use std::process::ExitCode;
 
-use tabia_eval::Evaluator;
-use tabia_eval_machine::Oracle;
+use tabia_board::Board;
+use tabia_eval::{Evaluator, Score};
+use tabia_eval_machine::{MachineEvaluator, Oracle};
 use tabia_search::{Policy, Searcher, TunableValues};
 use tabia_uci::{Engine, EngineOption, Server};
 
+use super::recipe::Recipe;
 use super::{BuildError, Evaluation, StockEvaluator};
 
 /// Something, with the UCI options that change it.
 type WithOptions<T> = (T, Vec<EngineOption<T>>);
 type MakeEvaluator<E> = Box<dyn FnOnce(Evaluation) -> Result<WithOptions<E>, BuildError>>;
+type Evaluate<S> = Box<dyn FnMut(&mut S, &Board) -> Score + Send>;
 type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 
-/// Builds a UCI engine that evaluates with an `E` and searches with an `S`. It starts as Tabia's own; change the
-/// evaluation first, if at all, and then the search.
+/// Builds a UCI engine that evaluates with an `E` and searches with an `S`. It starts as Tabia's own. The calls
+/// come in any order, but a [`search`](Self::search) is made for the evaluator so far, so it comes after
+/// [`evaluator`](Self::evaluator).
 ///
 /// | Your idea is | Call | It keeps these options |
 /// |---|---|---|
 /// | A plug-in | [`plug_in`](Self::plug_in) | all |
+/// | Tuned weights | [`weights`](Self::weights) | all |
 /// | An oracle | [`oracle`](Self::oracle) | all but `Oracle` |
 /// | A network | `evalfile`, or [`evaluation`](Self::evaluation) to scale it too | all |
 /// | An evaluator | [`evaluator`](Self::evaluator) | all but `Evaluator`, `EvalFile`, `WeightsFile` and `Oracle` |
@@ -34,74 +38,112 @@ type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 pub struct EngineBuilder<E = StockEvaluator, S = Searcher<E>> {
     basics: Basics,
     evaluator: MakeEvaluator<E>,
+    /// Gives `None` where the engine was given whole, and so its evaluator is not known.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `explain` needs it"))]
+    box_evaluator: fn(E) -> Option<Box<dyn AnyEvaluator>>,
     engine: MakeEngine<E, S>,
+    /// Answers `eval`, where the search does not know its evaluator for one.
+    evaluate: Option<Evaluate<S>>,
 }
 
 /// What does not depend on the types.
 struct Basics {
     name: String,
     author: String,
-    evaluation: Evaluation,
+    /// `None` if the evaluator is the author's own.
+    recipe: Option<Recipe>,
     values: TunableValues,
 }
+
+/// An evaluator whose type can be asked.
+pub(crate) trait AnyEvaluator: Evaluator + Any {}
+
+impl<E: Evaluator + Any> AnyEvaluator for E {}
 
 impl EngineBuilder {
     /// Tabia's engine, under this name and author.
     pub fn new(name: &str, author: &str) -> Self {
         let (name, author) = (name.to_owned(), author.to_owned());
         Self {
-            basics: Basics { name, author, evaluation: Evaluation::new(), values: TunableValues::default() },
+            basics: Basics {
+                name,
+                author,
+                recipe: Some(Recipe::default()),
+                values: TunableValues::default(),
+            },
             evaluator: Box::new(|evaluation| Ok((evaluation.build()?, evaluation.options()))),
+            box_evaluator: |evaluator| Some(Box::new(evaluator)),
             engine: Box::new(|evaluator| searcher(evaluator, |searcher| searcher)),
-        }
-    }
-
-    /// As [`Evaluation::plug_in`].
-    #[must_use]
-    pub fn plug_in<O: Oracle>(self, amend: impl Fn(Box<dyn Oracle>) -> O + Send + Sync + 'static) -> Self {
-        self.amend(|evaluation| evaluation.plug_in(amend))
-    }
-
-    /// As [`Evaluation::oracle`].
-    #[must_use]
-    pub fn oracle(self, oracle: impl Oracle + Clone) -> Self {
-        self.amend(|evaluation| evaluation.oracle(oracle))
-    }
-
-    /// As [`Evaluation::evalfile`]. Embed your network by `.evalfile(Some(include_bytes!("net.bin")))`, or the one that
-    /// OpenBench names by `.evalfile(tabia::evalfile!())`. To scale it too, write
-    /// `.evaluation(Evaluation::new().evalfile(…).eval_scale(120))`.
-    #[cfg(feature = "nnue")]
-    #[must_use]
-    pub fn evalfile(self, bytes: Option<&'static [u8]>) -> Self {
-        self.amend(|evaluation| evaluation.evalfile(bytes))
-    }
-
-    /// Starts with this evaluation, which can also have weights or a network of yours. It replaces the plug-ins
-    /// and the oracle so far.
-    #[must_use]
-    pub fn evaluation(self, evaluation: Evaluation) -> Self {
-        self.amend(|_| evaluation)
-    }
-
-    /// Evaluates with this, and not with the machine or a network.
-    pub fn evaluator<E: Evaluator + 'static>(self, evaluator: E) -> EngineBuilder<E> {
-        EngineBuilder {
-            basics: self.basics,
-            evaluator: Box::new(|_| Ok((evaluator, Vec::new()))),
-            engine: Box::new(|evaluator| searcher(evaluator, |searcher| searcher)),
+            evaluate: None,
         }
     }
 
     /// Serves this engine, which needs none of our evaluators. It may be a [`BoxedEngine`](tabia_uci::BoxedEngine).
     pub fn engine<S: Engine + 'static>(self, engine: S) -> EngineBuilder<(), S> {
-        let evaluator = Box::new(|_| Ok(((), Vec::new())));
-        EngineBuilder { basics: self.basics, evaluator, engine: Box::new(|_| (engine, Vec::new())) }
+        EngineBuilder {
+            basics: Basics { recipe: None, ..self.basics },
+            evaluator: Box::new(|_| Ok(((), Vec::new()))),
+            box_evaluator: |()| None,
+            engine: Box::new(|_| (engine, Vec::new())),
+            evaluate: None,
+        }
+    }
+}
+
+impl<S> EngineBuilder<StockEvaluator, S> {
+    /// As [`Evaluation::plug_in`]. The plug-ins go into whichever oracle the engine ends up with.
+    #[must_use]
+    pub fn plug_in<O: Oracle>(self, amend: impl Fn(Box<dyn Oracle>) -> O + Send + Sync + 'static) -> Self {
+        self.amend(|recipe| recipe.additions.push(Box::new(|evaluation| evaluation.plug_in(amend))))
     }
 
-    fn amend(mut self, change: impl FnOnce(Evaluation) -> Evaluation) -> Self {
-        self.basics.evaluation = change(self.basics.evaluation);
+    /// Has this oracle program the machine, in place of the standard one.
+    #[must_use]
+    pub fn oracle(self, oracle: impl Oracle + Clone) -> Self {
+        self.amend(|recipe| recipe.oracle = Some(Box::new(|evaluation| evaluation.oracle(oracle))))
+    }
+
+    /// Builds in the weights of a file that `tune` wrote, as `.weights(include_str!("../tuned.weights"))`. Calls add up.
+    #[must_use]
+    pub fn weights(self, text: &str) -> Self {
+        self.amend(|recipe| recipe.weights.push(text.to_owned()))
+    }
+
+    /// As [`Evaluation::evalfile`]. Embed your network by `.evalfile(Some(include_bytes!("net.bin")))`, or the one that
+    /// OpenBench names by `.evalfile(tabia::evalfile!())`. To scale it too, add
+    /// `.evaluation(Evaluation::new().eval_scale(120))`.
+    #[cfg(feature = "nnue")]
+    #[must_use]
+    pub fn evalfile(self, bytes: Option<&'static [u8]>) -> Self {
+        let Some(bytes) = bytes else { return self };
+        self.amend(|recipe| recipe.additions.push(Box::new(|evaluation| evaluation.evalfile(Some(bytes)))))
+    }
+
+    /// Starts with this evaluation, which can also have weights or a network of yours. The builder's other calls add to it.
+    #[must_use]
+    pub fn evaluation(self, evaluation: Evaluation) -> Self {
+        self.amend(|recipe| recipe.base = evaluation)
+    }
+
+    fn amend(mut self, change: impl FnOnce(&mut Recipe)) -> Self {
+        change(self.basics.recipe.get_or_insert_default());
         self
+    }
+}
+
+impl<P: Policy + Clone + 'static> EngineBuilder<StockEvaluator, Searcher<StockEvaluator, P>> {
+    /// Evaluates with this, and not with the machine or a network.
+    pub fn evaluator<E: Evaluator + 'static>(self, evaluator: E) -> EngineBuilder<E, Searcher<E, P>> {
+        // The policy so far is known only to the searcher that would have been made.
+        let (unused, _) = (self.engine)((StockEvaluator::Machine(MachineEvaluator::default()), Vec::new()));
+        let policy = unused.policy().clone();
+        EngineBuilder {
+            basics: Basics { recipe: None, ..self.basics },
+            evaluator: Box::new(|_| Ok((evaluator, Vec::new()))),
+            box_evaluator: |evaluator| Some(Box::new(evaluator)),
+            engine: Box::new(|evaluator| searcher(evaluator, |searcher| searcher.with_policy(policy))),
+            evaluate: None,
+        }
     }
 }
 
@@ -109,7 +151,7 @@ impl<E: Evaluator + 'static> EngineBuilder<E> {
     /// Amends the stock search's decisions by this policy.
     pub fn policy<P: Policy + Clone + Send + 'static>(self, policy: P) -> EngineBuilder<E, Searcher<E, P>> {
         let engine = Box::new(|evaluator| searcher(evaluator, |searcher| searcher.with_policy(policy)));
-        EngineBuilder { basics: self.basics, evaluator: self.evaluator, engine }
+        self.with_search(engine, None)
     }
 
     /// Searches with the engine that `make` builds around the evaluator. `evaluator` finds that in the engine
@@ -123,7 +165,16 @@ impl<E: Evaluator + 'static> EngineBuilder<E> {
             options.extend(tunable_options(&mut own));
             (make(own), options.into_iter().map(|option| option.within(evaluator)).collect())
         });
-        EngineBuilder { basics: self.basics, evaluator: self.evaluator, engine }
+        let evaluate = move |engine: &mut S, board: &Board| {
+            evaluator(engine).prepare(board);
+            evaluator(engine).evaluate(board)
+        };
+        self.with_search(engine, Some(Box::new(evaluate)))
+    }
+
+    fn with_search<S>(self, engine: MakeEngine<E, S>, evaluate: Option<Evaluate<S>>) -> EngineBuilder<E, S> {
+        let Self { basics, evaluator, box_evaluator, .. } = self;
+        EngineBuilder { basics, evaluator, box_evaluator, engine, evaluate }
     }
 }
 
@@ -139,27 +190,43 @@ impl<E, S: Engine + 'static> EngineBuilder<E, S> {
     ///
     /// # Errors
     /// If the weights, the network or the tunables' values do not fit.
-    pub fn build(self) -> Result<Server<S>, BuildError> {
-        let Basics { name, author, evaluation, values } = self.basics;
+    pub fn build(mut self) -> Result<Server<S>, BuildError> {
+        let evaluation = self.take_evaluation()?.unwrap_or_default();
+        self.build_with(evaluation)
+    }
+
+    /// What the calls have asked of the stock evaluator, if that is the one in use.
+    pub(crate) fn take_evaluation(&mut self) -> Result<Option<Evaluation>, BuildError> {
+        self.basics.recipe.take().map(Recipe::into_evaluation).transpose()
+    }
+
+    pub(crate) fn build_with(self, evaluation: Evaluation) -> Result<Server<S>, BuildError> {
+        let Basics { name, author, values, .. } = self.basics;
         let (engine, options) = (self.engine)((self.evaluator)(evaluation)?);
         let server = Server::new(&name, &author, engine).wdl_model(tabia_eval_machine::win_draw_loss);
+        let server = self.evaluate.into_iter().fold(server, Server::evaluate_through);
         #[cfg(feature = "syzygy")]
         let server = super::syzygy::add_options(server);
         Ok(options.into_iter().fold(server, Server::option).tunable_values(&values)?)
     }
+}
 
-    /// Is the whole of an engine's `main`: builds it, and [runs](Server::run_process) it on the process's
-    /// arguments or standard streams. An error is written to standard error, as nobody else is left to.
-    #[must_use = "return it from `main`"]
-    pub fn run(self) -> ExitCode {
-        let serve = |mut server: Server<S>| server.run_process().map_err(|error| error.to_string());
-        self.build().map_err(|error| error.to_string()).and_then(serve).map_or_else(
-            |error| {
-                let _ = writeln!(io::stderr(), "error: {error}");
-                ExitCode::FAILURE
-            },
-            |()| ExitCode::SUCCESS,
-        )
+#[cfg(feature = "cli")]
+impl<E, S> EngineBuilder<E, S> {
+    pub(crate) fn name(&self) -> &str {
+        &self.basics.name
+    }
+
+    /// The evaluator alone, with the values of its tunables.
+    pub(crate) fn build_evaluator(
+        self,
+        evaluation: Evaluation,
+    ) -> Result<Option<Box<dyn AnyEvaluator>>, BuildError> {
+        let mut evaluator = (self.box_evaluator)((self.evaluator)(evaluation)?.0);
+        for lent in evaluator.iter_mut().flat_map(|evaluator| evaluator.tunables()) {
+            *lent.value = self.basics.values.get(lent.name).map_or(*lent.value, |value| value as i32);
+        }
+        Ok(evaluator)
     }
 }
 
@@ -185,6 +252,7 @@ fn tunable_options<E: Evaluator>(evaluator: &mut E) -> Vec<EngineOption<E>> {
                 .for_each(|lent| *lent.value = value);
             Ok(())
         })
+        .description(lent.description)
     };
     evaluator.tunables().into_iter().map(option).collect()
 }

@@ -24,13 +24,14 @@
 //! }
 //! ```
 //!
-//! The `tabia` command then tunes it, tests it against the stock search, and writes the result into its source. Without
-//! `--only`, the stock search's numbers are tuned too; [`EngineBuilder::tunable_values`] builds those in.
+//! With the feature `cli`, the engine has the commands of `tabia` too. These tune it, test it against the stock search, and
+//! write the result into its source. Without `--only`, the stock search's numbers are tuned too;
+//! [`EngineBuilder::tunable_values`] builds those in.
 //!
 //! ```sh
-//! tabia tune-search ./careful --only check_relief --nodes 4000 --output tuned.tunables
-//! tabia match ./careful,TunablesFile=tuned.tunables tabia --nodes 4000 --sprt
-//! tabia set-defaults tuned.tunables src/main.rs
+//! ./careful tune-search --only check_relief --nodes 4000 --output tuned.tunables
+//! ./careful match self,TunablesFile=tuned.tunables self,check_relief=0 --nodes 4000 --sprt
+//! ./careful set-defaults tuned.tunables src/main.rs
 //! ```
 
 mod builder;
@@ -39,10 +40,13 @@ mod evaluation;
 #[cfg(feature = "nnue")]
 mod network_options;
 mod options;
+mod recipe;
 mod stock;
 #[cfg(feature = "syzygy")]
 mod syzygy;
 
+#[cfg(feature = "cli")]
+pub(crate) use builder::AnyEvaluator;
 pub use builder::EngineBuilder;
 pub use error::BuildError;
 pub use evaluation::Evaluation;

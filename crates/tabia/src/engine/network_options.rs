@@ -61,10 +61,15 @@ impl Loader {
 }
 
 impl Evaluation {
+    /// The author's inputs that a network's header may name.
+    pub(crate) fn own_inputs(&self) -> Option<Arc<dyn Inputs>> {
+        self.inputs.clone().or_else(|| self.network.as_ref()?.layout().other_inputs())
+    }
+
     /// Clients set options in this order, so the layout comes before the file that needs it.
     pub(super) fn network_options(&self, current: &Current) -> [EngineOption<StockEvaluator>; 4] {
         let first = (self.network.clone(), self.uses_network);
-        let inputs = self.inputs.clone().or_else(|| self.network.as_ref()?.layout().other_inputs());
+        let inputs = self.own_inputs();
         let for_file = Loader { current: current.clone(), request: Arc::default(), first, inputs };
         let (for_kind, for_layout, for_scale) = (for_file.clone(), for_file.clone(), current.clone());
         [

@@ -28,6 +28,22 @@ impl Current {
 }
 
 impl Evaluation {
+    /// Lays these weights over those that it has.
+    pub(crate) fn add_weights(self, weights: &Weights) -> Self {
+        let weights = self.weights.clone().with(weights);
+        self.weights(weights)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn uses_network(&self) -> bool {
+        self.uses_network
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn can_be_frozen(&self) -> bool {
+        self.is_standard
+    }
+
     /// Emptying a file's option goes back to what this evaluation has.
     pub(super) fn options(self) -> Vec<EngineOption<StockEvaluator>> {
         let current = Current(Arc::new(Mutex::new(self.clone())));
@@ -47,7 +63,7 @@ impl Evaluation {
         EngineOption::path("WeightsFile", move |evaluator, path| {
             let (mut weights, mut remark) = (self.weights.clone(), None);
             if let Some(path) = path {
-                weights = Weights::load(path)?;
+                weights = weights.with(&Weights::load(path)?);
                 // They are tried here as well, since the evaluator may be a network just now.
                 let tried = self.clone().weights(weights.clone()).build_oracle();
                 let unknown = tried.map_err(|cause| format!("{}: {cause}", path.display()))?.1.unknown;

@@ -135,6 +135,11 @@ impl<E: Engine> Server<E> {
         Self { search: Some(Box::new(search)), ..self }
     }
 
+    /// The engine, as the options and the tunables' values have left it.
+    pub fn into_engine(self) -> E {
+        self.engine
+    }
+
     /// Is the whole of an engine's `main`: [runs the process's arguments](Self::run_arguments) if it has
     /// any, and else [serves](Self::run) standard input and output. A closed output is a quiet end.
     ///

@@ -5,7 +5,7 @@ use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use tabia_board::{Board, Move};
+use tabia_board::Move;
 use tabia_engine::{Limits, Line, Report};
 use tabia_eval::Score;
 
@@ -59,8 +59,8 @@ impl<E: Engine> Server<E> {
         };
         let may_use_book = settings.multi_pv == 1 && !go.is_analysis();
         let book_move = may_use_book.then(|| settings.book_move(game, &mut self.random)).flatten();
-        if board.count_moves() == 0 {
-            commentary.tell(&game_over(board));
+        if let Some(report) = Report::game_over(board) {
+            commentary.tell(&report);
         } else if let Some(mv) = book_move {
             link.remark("book move");
             commentary.tell(&unsearched(mv));
@@ -147,13 +147,6 @@ impl Audience for Commentary<'_> {
         self.link.send(&mem::take(&mut self.unsent));
         self.link.remark(text);
     }
-}
-
-fn game_over(board: &Board) -> Report {
-    Report::new(
-        0,
-        vec![Line::new(if board.in_check() { Score::mated_in(0) } else { Score::DRAW }, Vec::new())],
-    )
 }
 
 /// Match runners want a scored line before every move.

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use tabia_board::{Game, Move};
-use tabia_eval::Evaluator;
-use tabia_search::{Limits, Searcher};
+use tabia_search::{Analyser, Limits};
 
 use crate::Monitor;
 use crate::data::sample::is_quiet;
@@ -27,20 +26,20 @@ pub(super) trait Mover: Send {
 }
 
 /// A searcher that may finish its iteration, so that its score is that of a whole search.
-pub(super) struct OwnSearcher<E: Evaluator> {
-    searcher: Searcher<E>,
+pub(super) struct OwnSearcher<S> {
+    searcher: S,
     limits: Limits,
     nodes: u64,
 }
 
-impl<E: Evaluator> OwnSearcher<E> {
-    pub(super) fn new(searcher: Searcher<E>, nodes: u64, depth: Option<u32>) -> Self {
+impl<S> OwnSearcher<S> {
+    pub(super) fn new(searcher: S, nodes: u64, depth: Option<u32>) -> Self {
         let by_nodes = || Limits::new().soft_nodes(nodes).nodes(nodes.saturating_mul(OVERRUN));
         Self { searcher, limits: depth.map_or_else(by_nodes, |depth| Limits::new().depth(depth)), nodes: 0 }
     }
 }
 
-impl<E: Evaluator + Send> Mover for OwnSearcher<E> {
+impl<S: Analyser + Send> Mover for OwnSearcher<S> {
     fn new_game(&mut self, _: &GameSetup) -> Result<(), Fault> {
         self.searcher.clear();
         self.nodes = 0;
@@ -48,7 +47,7 @@ impl<E: Evaluator + Send> Mover for OwnSearcher<E> {
     }
 
     fn choose(&mut self, game: &Game, _: &Monitor) -> Result<Choice, Fault> {
-        let report = self.searcher.search(game, &self.limits);
+        let report = self.searcher.analyse(game, &self.limits);
         self.nodes += report.nodes;
         Choice::of(&report)
     }

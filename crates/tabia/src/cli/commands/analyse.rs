@@ -2,17 +2,18 @@
 
 use std::{io, mem};
 
-use crate::engine::StockEvaluator;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use tabia_board::{Board, Game, Move};
 use tabia_formats::AnyRecord;
-use tabia_search::{Limits, Line, Report, ScoreBound, Searcher, StopHandle};
+use tabia_search::{Limits, Line, Report, ScoreBound, StopHandle};
+use tabia_uci::{Engine, Reporter};
 
 use crate::cli::console::{self, say};
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::input::{self, Source};
 use crate::cli::limits::SearchArguments;
+use crate::cli::program::Program;
 
 /// Search a position, each record of an EPD file, or the end of each game of a PGN file
 ///
@@ -37,8 +38,9 @@ pub(crate) struct Arguments {
     evaluator: EvaluatorArguments,
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let mut searcher = arguments.search.searcher(arguments.evaluator.build()?)?;
+pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
+    let evaluation = arguments.evaluator.fixed(&program)?;
+    let mut engine = arguments.search.engine(program, evaluation)?;
     let handle = StopHandle::new();
     let limits = arguments.search.limits().multi_pv(arguments.multipv.into()).stop_handle(handle.clone());
     let interrupted = handle.clone();
@@ -46,13 +48,13 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut count = 0;
     let mut analyse = |game: Game, id: Option<&str>| {
         count += 1;
-        searcher.clear();
+        engine.new_game();
         if arguments.json {
-            say!("{}", to_json(game.board(), id, &searcher.search(&game, &limits)))?;
+            say!("{}", to_json(game.board(), id, &search(&mut *engine, &game, &limits, |_| {})))?;
         } else {
             let (gap, id) = (if count > 1 { "\n" } else { "" }, id.map(|id| format!("  {id:?}")));
             say!("{gap}{}{}", game.board(), id.unwrap_or_default())?;
-            narrate(&mut searcher, &game, &limits, &handle)?;
+            narrate(&mut *engine, &game, &limits, &handle)?;
         }
         ensure!(!handle.is_stopped(), "stopped before the end");
         Ok(())
@@ -70,20 +72,28 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Prints each iteration as it comes.
-fn narrate(
-    searcher: &mut Searcher<StockEvaluator>,
+/// Searches, and calls `progress` with each report and then with the result.
+fn search(
+    engine: &mut dyn Engine,
     game: &Game,
     limits: &Limits,
-    handle: &StopHandle,
-) -> io::Result<()> {
+    mut progress: impl FnMut(&Report),
+) -> Report {
+    let report = Report::game_over(game.board())
+        .unwrap_or_else(|| engine.search(game, limits, &mut Reporter::new(&mut progress)));
+    progress(&report);
+    report
+}
+
+/// Prints each iteration as it comes.
+fn narrate(engine: &mut dyn Engine, game: &Game, limits: &Limits, handle: &StopHandle) -> io::Result<()> {
     let board = game.board();
     if let Some(outcome) = board.outcome().filter(|_| board.count_moves() == 0) {
         return say!("{outcome}");
     }
     say!("depth   score       nodes     time  line")?;
     let (mut written, mut shown) = (Ok(()), Report::default());
-    let report = searcher.search_with_progress(game, limits, |report| {
+    let report = search(engine, game, limits, |report| {
         if written.is_ok() && (report.depth, &report.lines) != (shown.depth, &shown.lines) {
             written = print_rows(board, report).inspect_err(|_| handle.stop());
             shown.clone_from(report);

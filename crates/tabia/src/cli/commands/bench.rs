@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::uci::{self, EngineArguments};
+use crate::cli::program::Program;
 
 /// Search fixed positions, and end with the node count and the speed
 #[derive(Debug, clap::Args)]
@@ -14,6 +15,6 @@ pub(crate) struct Arguments {
     engine: EngineArguments,
 }
 
-pub(crate) fn run(Arguments { depth, engine }: Arguments) -> Result<()> {
-    uci::run_commands(&engine, &[depth.map_or("bench".to_owned(), |depth| format!("bench {depth}"))])
+pub(crate) fn run(Arguments { depth, engine }: Arguments, program: Program<'_>) -> Result<()> {
+    uci::run_commands(program, &engine, &[depth.map_or("bench".to_owned(), |depth| format!("bench {depth}"))])
 }

@@ -9,7 +9,7 @@ use tabia_lab::stats::{EloModel, Sprt, Verdict};
 
 use crate::cli::console::{self, say};
 use crate::cli::files::JobOutput;
-use crate::cli::games::{GameArguments, LOG_INTERVAL};
+use crate::cli::games::{self, GameArguments, LOG_INTERVAL};
 use crate::cli::learning::given;
 
 /// Play two UCI engines against each other, and give the Elo difference
@@ -20,14 +20,20 @@ use crate::cli::learning::given;
 /// Among its options, an engine can have tc=, st=, nodes= or depth= for a limit of its own, and TunablesFile= for
 /// values from tune-search. Quote a value that holds a comma.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    allow_missing_positional = true,
+    after_help = "Examples:
   tabia match target/release/tabia glaurung --pairs 100 --tc 1+0.01 --pgn games.pgn
+  tabia match \"self --weights tuned.weights\" self --sprt 0,10 --nodes 10000
   tabia match ./new,Hash=8 ./old,Hash=8 --sprt 0,5 --nodes 20000 --concurrency 2
-  tabia match ./new,tc=40/20 ./old --tc 40/10 --sprt 0,5 --sprt-model normalized")]
+  tabia match ./new,tc=40/20 ./old --tc 40/10 --sprt 0,5 --sprt-model normalized"
+)]
 pub(crate) struct Arguments {
-    /// The engine whose results are given: COMMAND[,Option=value...]
+    /// The engine whose results are given: COMMAND[,Option=value...]. The command `self` is this program
+    #[arg(value_parser = games::engine, default_value = games::THIS_PROGRAM)]
     first: EngineCommand,
     /// Its opponent
+    #[arg(value_parser = games::engine)]
     second: EngineCommand,
     /// The most pairs of games [default: 100, or no limit with --sprt]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]

@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use tabia_lab::data::{self, Datagen, DatagenSummary};
 use tabia_lab::play::{EngineCommand, Entrant};
-use tabia_search::Searcher;
+use tabia_uci::Engine;
 
 use crate::cli::console::{self, say};
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::{self, JobOutput};
-use crate::cli::games::load_book;
+use crate::cli::games::{self, load_book};
 use crate::cli::learning::given;
+use crate::cli::program::{self, Program, Resources};
 
-/// Make training data by self-play, of Tabia or of any UCI engine
+/// Make training data by self-play, of this engine or of any other UCI engine
 ///
 /// The same command resumes the job, and one with more --positions extends it. The output depends on the seed,
 /// and not on the threads.
@@ -53,8 +54,8 @@ pub(crate) struct Arguments {
     /// Add at least this many random plies to every opening of the book
     #[arg(long, value_name = "N", requires = "book")]
     book_plies: Option<u8>,
-    /// The UCI engine that plays, in place of Tabia: COMMAND[,Option=value...]
-    #[arg(long, value_name = "ENGINE", conflicts_with = "EvaluatorArguments")]
+    /// The UCI engine that plays, in place of this one: COMMAND[,Option=value...]
+    #[arg(long, value_name = "ENGINE", value_parser = games::engine, conflicts_with = "EvaluatorArguments")]
     engine: Option<EngineCommand>,
     /// How long that engine may take over a move [default: 60]
     #[arg(long, value_name = "SECONDS", requires = "engine")]
@@ -110,14 +111,19 @@ impl Arguments {
     }
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
+pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     let Arguments { output, engine, evaluator, .. } = &arguments;
-    let (job, evaluator) = (arguments.job()?, evaluator.build()?);
+    let job = arguments.job()?;
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;
     let summary = match engine {
         Some(engine) => job.run_with(Entrant::uci(engine.clone()), output, &monitor),
-        None => job.run(|| Searcher::new(evaluator.clone()), output, &monitor),
+        None => {
+            let evaluation = evaluator.fixed(&program)?;
+            let own = program.builder.server(evaluation)?.engine(Resources::USUAL)?;
+            let own = program::duplicate(&*own).map_err(|error| anyhow!("{error}, or else --engine self"))?;
+            job.run(|| own.duplicate().expect("a duplicate can be duplicated"), output, &monitor)
+        }
     }?;
     bar.finish_and_clear();
     let DatagenSummary { games, positions, resumed_positions, nodes, time, .. } = summary;

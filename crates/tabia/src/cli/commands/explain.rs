@@ -1,23 +1,25 @@
 //! `tabia explain`.
 
+use std::any::Any;
 use std::io;
 
 use crate::engine::StockEvaluator;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
 use tabia_eval::{Evaluator, Score, piece_worth};
-use tabia_eval_machine::{Bounds, ExplainedTerm, Explanation};
+use tabia_eval_machine::{Bounds, ExplainedTerm, Explanation, MachineEvaluator};
 use tabia_formats::svg::{Diagram, HeatMaps, Tone};
 
 use crate::cli::console::say;
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::Output;
 use crate::cli::input::Source;
+use crate::cli::program::Program;
 
 /// Show what the oracle chose and why, and each term of the static score for each side
 ///
-/// Scores are centipawns from White's view. A network has no terms, so for one it shows what each piece is
+/// Scores are centipawns from White's view. A network or another evaluator has no terms, so for one it shows what each piece is
 /// worth to its owner.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia explain 8/5pk1/6p1/1P6/8/6P1/r4PK1/1R6 w - - --svg board.svg")]
@@ -43,21 +45,24 @@ pub(crate) struct Arguments {
 /// A piece stands out if it is this many centipawns from the mean of its kind.
 const NOTABLE: i32 = 20;
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
+pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     let board = arguments.source.board()?;
-    let mut evaluator = arguments.evaluator.build()?;
+    let evaluation = arguments.evaluator.fixed(&program)?;
+    let name = if program.evaluation.is_some() { "network" } else { "evaluator" };
+    let evaluator = program.builder.evaluator(evaluation)?;
+    let mut evaluator =
+        evaluator.context("this engine was not built with an evaluator, so there is none to explain")?;
     ensure!(
-        matches!(evaluator, StockEvaluator::Machine(_))
-            || !(arguments.tables || arguments.heat_maps.is_some()),
-        "--tables and --heat-maps are for the machine: a network has no piece-square tables"
+        as_machine(&*evaluator).is_some() || !(arguments.tables || arguments.heat_maps.is_some()),
+        "--tables and --heat-maps are for the machine: this {name} has no piece-square tables"
     );
     evaluator.prepare(&board);
     let total = evaluator.evaluate(&board).centipawns() * board.side_to_move().sign();
     if let Some(svg) = &arguments.svg {
         svg.write(draw(&mut evaluator, &board, total).to_string())?;
     }
-    let StockEvaluator::Machine(machine) = &mut evaluator else {
-        return Ok(print_worths(&mut evaluator, &board, total, arguments.json)?);
+    let Some(machine) = as_machine(&*evaluator) else {
+        return Ok(print_worths(&mut evaluator, name, &board, total, arguments.json)?);
     };
     let explanation = machine.explain(&board);
     if let Some(svg) = &arguments.heat_maps {
@@ -68,6 +73,13 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     print_table(&board, &explanation)?;
     Ok(if arguments.tables { print_squares(&explanation) } else { Ok(()) }?)
+}
+
+fn as_machine(evaluator: &dyn Any) -> Option<&MachineEvaluator> {
+    match evaluator.downcast_ref() {
+        Some(StockEvaluator::Machine(machine)) => Some(machine),
+        _ => evaluator.downcast_ref(),
+    }
 }
 
 fn heat_maps(board: &Board, explanation: &Explanation) -> HeatMaps {
@@ -127,18 +139,24 @@ fn to_json(explanation: &Explanation) -> serde_json::Value {
     })
 }
 
-fn print_worths(network: &mut impl Evaluator, board: &Board, total: i32, json: bool) -> io::Result<()> {
-    let with_worth = |(piece, square)| Some((piece, square, piece_worth(network, board, square)?));
+fn print_worths(
+    evaluator: &mut impl Evaluator,
+    name: &str,
+    board: &Board,
+    total: i32,
+    json: bool,
+) -> io::Result<()> {
+    let with_worth = |(piece, square)| Some((piece, square, piece_worth(evaluator, board, square)?));
     let mut worths: Vec<(Piece, Square, i32)> = board.placement().filter_map(with_worth).collect();
     worths.sort_by_key(|&(piece, _, worth)| (piece.color(), -worth));
     if json {
         let pieces = worths.iter().map(|(piece, square, worth)| {
             json!({ "piece": piece.to_char(), "square": square.to_string(), "cp": worth })
         });
-        let terms = [json!({ "name": "network", "cp": total })];
+        let terms = [json!({ "name": name, "cp": total })];
         return say!("{}", json!({ "terms": terms, "total": total, "pieces": Vec::from_iter(pieces) }));
     }
-    say!("{}\n{board}\n\nWhat its side loses, to the network, if a piece is taken off:", board.diagram())?;
+    say!("{}\n{board}\n\nWhat its side loses, to the {name}, if a piece is taken off:", board.diagram())?;
     for (piece, square, worth) in worths {
         say!("{} {square} {worth:>7}", piece.to_char())?;
     }

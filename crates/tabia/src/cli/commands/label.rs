@@ -10,6 +10,7 @@ use tabia_lab::play::{EngineCommand, Pace};
 
 use crate::cli::console::{self, say};
 use crate::cli::files::{self, JobOutput};
+use crate::cli::games;
 
 /// Turn positions into training records, with a UCI teacher's scores or with their own
 ///
@@ -33,7 +34,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value = "1")]
     every: NonZeroU32,
     /// The engine that scores each position: COMMAND[,Option=value...]
-    #[arg(long, value_name = "ENGINE", help_heading = "Teacher")]
+    #[arg(long, value_name = "ENGINE", value_parser = games::engine, help_heading = "Teacher")]
     teacher: Option<EngineCommand>,
     /// Its depth for each position
     #[arg(

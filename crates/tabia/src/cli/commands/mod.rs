@@ -18,17 +18,20 @@ pub(crate) mod tune;
 pub(crate) mod tune_search;
 pub(crate) mod uci;
 
+use crate::cli::program::Program;
+
+/// Those that evaluate or search are also given the program.
 macro_rules! commands {
-    ($($(#[$attribute:meta])* $name:ident => $module:ident,)*) => {
+    ($program:ident; $($(#[$attribute:meta])* $name:ident => $module:ident $(($given:ident))?,)*) => {
         #[derive(Debug, clap::Subcommand)]
         pub(crate) enum Command {
             $($(#[$attribute])* $name($module::Arguments),)*
         }
 
         impl Command {
-            pub(crate) fn run(self) -> anyhow::Result<()> {
+            pub(crate) fn run(self, $program: Program<'_>) -> anyhow::Result<()> {
                 match self {
-                    $(Self::$name(arguments) => $module::run(arguments),)*
+                    $(Self::$name(arguments) => $module::run(arguments $(, $given)?),)*
                 }
             }
         }
@@ -36,20 +39,21 @@ macro_rules! commands {
 }
 
 commands! {
-    Uci => uci,
+    program;
+    Uci => uci(program),
     #[command(alias = "analyze")]
-    Analyse => analyse,
-    Explain => explain,
-    Review => review,
-    Suite => suite,
+    Analyse => analyse(program),
+    Explain => explain(program),
+    Review => review(program),
+    Suite => suite(program),
     Positions => positions,
     Perft => perft,
-    Bench => bench,
+    Bench => bench(program),
     Match => contest,
-    Datagen => datagen,
+    Datagen => datagen(program),
     Label => label,
     Shuffle => shuffle,
-    Tune => tune,
+    Tune => tune(program),
     TuneSearch => tune_search,
     SetDefaults => set_defaults,
     Train => train,

@@ -13,14 +13,16 @@ use serde_json::{Map, Value};
 use tabia_board::Color;
 use tabia_formats::Cause;
 use tabia_formats::pgn::{Game, Passage, PassageReader};
-use tabia_lab::review::{self, Mark, Review, Reviewer};
+use tabia_lab::review::{self, Mark, Review, ReviewerOf};
 use tabia_search::Limits;
+use tabia_uci::BoxedEngine;
 
 use crate::cli::console;
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::Output;
 use crate::cli::input::{self, Skipped};
 use crate::cli::limits::SearchArguments;
+use crate::cli::program::Program;
 
 const USUAL_NODES: u64 = 100_000;
 /// A picture of more games would be too long to look through.
@@ -51,9 +53,9 @@ pub(crate) struct Arguments {
     evaluator: EvaluatorArguments,
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
+pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     ensure!(!console::is_output_taken(), "the plot needs a file of its own: the games go to standard output");
-    let reviewers = reviewers(&arguments)?;
+    let reviewers = reviewers(&arguments, program)?;
     let counter = console::progress_counter();
     let monitor = console::monitor(&counter)?;
     // Those that are being reviewed. One with no game waits its turn as an empty game.
@@ -99,18 +101,19 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-fn reviewers(arguments: &Arguments) -> Result<Vec<Reviewer<StockEvaluator>>> {
+fn reviewers(arguments: &Arguments, program: Program<'_>) -> Result<Vec<ReviewerOf<BoxedEngine>>> {
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let jobs = arguments.jobs.map_or((cores / arguments.search.threads().max(1)).max(1), usize::from);
     let limits = arguments.search.limits_or(Limits::new().nodes(USUAL_NODES));
-    let evaluator = arguments.evaluator.build()?;
+    let evaluation = arguments.evaluator.fixed(&program)?;
+    let evaluator = evaluation.build()?;
     let reviewer = |searcher| match &evaluator {
         StockEvaluator::Machine(machine) => {
-            Reviewer::new(searcher, limits.clone()).explained_by(machine.clone())
+            ReviewerOf::new(searcher, limits.clone()).explained_by(machine.clone())
         }
-        _ => Reviewer::new(searcher, limits.clone()),
+        _ => ReviewerOf::new(searcher, limits.clone()),
     };
-    Ok(arguments.search.searchers(&evaluator, jobs)?.into_iter().map(reviewer).collect())
+    Ok(arguments.search.engines(program, evaluation, jobs)?.into_iter().map(reviewer).collect())
 }
 
 fn write(passage: &Passage, review: &Review, as_json: bool) -> io::Result<()> {

@@ -13,6 +13,7 @@ use crate::cli::console::{self, say};
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::input::{self, Skipped};
 use crate::cli::limits::SearchArguments;
+use crate::cli::program::Program;
 
 /// Run an EPD test suite (bm, am, mate distances), and list the misses
 ///
@@ -38,10 +39,11 @@ pub(crate) struct Arguments {
 /// A record that asks something, with its line in the file.
 type Problem = (u64, Record);
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
+pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     let (problems, skipped) = read(&arguments.file, input::variant(arguments.chess960))?;
-    let evaluator = arguments.evaluator.build()?;
-    let searchers = arguments.search.searchers(&evaluator, problems.len().min(arguments.jobs.into()))?;
+    let evaluation = arguments.evaluator.fixed(&program)?;
+    let searchers =
+        arguments.search.engines(program, evaluation, problems.len().min(arguments.jobs.into()))?;
 
     let bar = console::progress_bar();
     let monitor = console::monitor(&bar)?;

@@ -13,6 +13,7 @@ use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::Output;
 use crate::cli::input;
 use crate::cli::learning::{TargetArguments, given, print_epoch, write};
+use crate::cli::program::Program;
 
 /// Tune the evaluation's weights on training records
 #[derive(Debug, clap::Args)]
@@ -78,8 +79,8 @@ impl Arguments {
     }
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let mut oracle = arguments.evaluator.oracle()?;
+pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
+    let mut oracle = arguments.evaluator.oracle(&program)?;
     let data = input::open(&arguments.data)?;
 
     let bar = console::progress_bar();

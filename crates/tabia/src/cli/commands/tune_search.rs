@@ -9,7 +9,7 @@ use tabia_lab::spsa::{Parameter, Spsa, SpsaSummary};
 
 use crate::cli::console::{self, say};
 use crate::cli::files::{self, JobOutput, Output};
-use crate::cli::games::{GameArguments, LOG_INTERVAL};
+use crate::cli::games::{self, GameArguments, LOG_INTERVAL};
 use crate::cli::learning::given;
 
 /// How many parameters a line of progress shows.
@@ -22,10 +22,11 @@ const SHOWN: usize = 3;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   tabia tune-search ./engine --nodes 4000 --concurrency 2 --output tuned.tunables --plot summary.svg
-  tabia tune-search ./engine --only my_margin,my_bonus --nodes 4000
+  tabia tune-search --only my_margin,my_bonus --nodes 4000
   tabia tune-search glaurung --only Aggressiveness --depth 4 --iterations 100 --c-end 0.15 --r-end 0.02")]
 pub(crate) struct Arguments {
-    /// The engine: COMMAND[,Option=value...]
+    /// The engine: COMMAND[,Option=value...]. The command `self` is this program
+    #[arg(value_parser = games::engine, default_value = games::THIS_PROGRAM)]
     engine: EngineCommand,
     /// The file of values; their paths are kept in FILE.csv
     #[arg(short, long, value_name = "FILE", default_value = "tuned.tunables", value_parser = JobOutput::with_table())]

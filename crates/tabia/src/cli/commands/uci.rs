@@ -1,14 +1,10 @@
 //! `tabia uci`, which is also what `tabia` alone does.
 
-use std::io;
-
-use crate::engine::{EngineBuilder, StockEvaluator};
 use anyhow::Result;
-use tabia_search::Searcher;
-use tabia_uci::{RunError, Server};
 
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::limits::TunablesArgument;
+use crate::cli::program::{AnyServer, Program};
 
 /// Speak UCI on standard input and output
 #[derive(Debug, Default, clap::Args)]
@@ -21,25 +17,27 @@ pub(crate) struct Arguments {
     engine: EngineArguments,
 }
 
-pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let server = arguments.engine.server()?;
-    let mut server = if arguments.all_options { server.list_hidden_options() } else { server };
-    conclude(server.run(io::stdin(), io::stdout()))
+pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
+    arguments.engine.server(program)?.serve(arguments.all_options)
 }
 
 /// Whether the arguments are commands of the protocol, and not one of ours with its flags.
 pub(crate) fn is_protocol(arguments: &[String]) -> bool {
-    const COMMANDS: [&str; 11] = [
+    const COMMANDS: [&str; 15] = [
         "d",
+        "debug",
+        "eval",
         "genfens",
         "go",
         "isready",
         "ponderhit",
         "position",
         "quit",
+        "register",
         "setoption",
         "spsa",
         "stop",
+        "tunables",
         "ucinewgame",
     ];
     let Some((first, rest)) = arguments.split_first() else { return false };
@@ -49,12 +47,16 @@ pub(crate) fn is_protocol(arguments: &[String]) -> bool {
             let has_flag = rest.iter().any(|word| word.starts_with('-'));
             first.contains(' ') || (!has_flag && rest.iter().any(|word| word.parse::<u32>().is_err()))
         }
-        word => COMMANDS.contains(&word),
+        word => COMMANDS.iter().any(|command| command.eq_ignore_ascii_case(word)),
     }
 }
 
-pub(crate) fn run_commands(engine: &EngineArguments, commands: &[String]) -> Result<()> {
-    conclude(engine.server()?.run_arguments(commands, io::stdout()))
+pub(crate) fn run_commands(
+    program: Program<'_>,
+    engine: &EngineArguments,
+    commands: &[String],
+) -> Result<()> {
+    engine.server(program)?.run_commands(commands)
 }
 
 #[derive(Debug, Default, clap::Args)]
@@ -66,17 +68,8 @@ pub(crate) struct EngineArguments {
 }
 
 impl EngineArguments {
-    fn server(&self) -> Result<Server<Searcher<StockEvaluator>>> {
-        let builder = EngineBuilder::new(concat!("Tabia ", env!("CARGO_PKG_VERSION")), "the Tabia project");
-        self.tunables.apply(builder.evaluation(self.evaluator.evaluation()?).build()?, Server::tunable_values)
-    }
-}
-
-/// Lays bare a failed write, so that a closed pipe is known for one.
-fn conclude(result: Result<io::Stdout, RunError>) -> Result<()> {
-    match result {
-        Ok(_) => Ok(()),
-        Err(RunError::Output(error)) => Err(error.into()),
-        Err(error) => Err(error.into()),
+    fn server(&self, program: Program<'_>) -> Result<Box<dyn AnyServer>> {
+        let evaluation = self.evaluator.evaluation(&program)?;
+        self.tunables.apply(program.builder.server(evaluation)?)
     }
 }

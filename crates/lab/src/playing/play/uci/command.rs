@@ -40,6 +40,17 @@ impl EngineCommand {
         Self { program: program.into(), arguments: Vec::new(), options: Vec::new() }
     }
 
+    /// The program, as it was given.
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
+    /// Gives the same arguments and options to another program.
+    #[must_use]
+    pub fn with_program(self, program: impl Into<PathBuf>) -> Self {
+        Self { program: program.into(), ..self }
+    }
+
     /// Adds an argument.
     #[must_use]
     pub fn argument(mut self, argument: impl Into<String>) -> Self {

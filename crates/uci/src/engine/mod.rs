@@ -1,10 +1,13 @@
 //! What the protocol needs of an engine.
 
+mod boxed;
+
 use std::sync::Arc;
 
 use tabia_board::{Board, Game};
 use tabia_engine::{Limits, Report, Score, Tablebase};
 
+pub use self::boxed::BoxedEngine;
 use crate::{EngineOption, Reporter};
 
 /// Something that chooses moves. Only [`search`](Self::search) is required.
@@ -63,6 +66,13 @@ pub trait Engine {
         Self: Sized,
     {
         Vec::new()
+    }
+
+    /// Another engine that plays as this one does, with its options for threads and memory at their defaults. The commands
+    /// `suite`, `review` and `datagen` need one for each thread. An engine that is `Clone` and `Send` can return
+    /// `Some(BoxedEngine::new(self.clone()))`.
+    fn duplicate(&self) -> Option<BoxedEngine> {
+        None
     }
 
     /// The depth of `bench`, which should take a few seconds.

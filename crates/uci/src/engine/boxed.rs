@@ -5,9 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use tabia_board::{Board, Game};
-use tabia_engine::{Limits, Report, Score, Tablebase};
+use tabia_engine::{Analyser, Limits, Report, Score, Tablebase};
 
-use crate::{Engine, EngineOption, Reporter};
+use super::Engine;
+use crate::{EngineOption, Reporter};
 
 /// Any engine as one type. Unlike a `Box<dyn Engine>`, it keeps the engine's options.
 ///
@@ -65,6 +66,10 @@ impl Engine for BoxedEngine {
         self.0.boxed_options()
     }
 
+    fn duplicate(&self) -> Option<BoxedEngine> {
+        self.0.duplicate()
+    }
+
     fn bench_depth(&self) -> u32 {
         self.0.bench_depth()
     }
@@ -75,6 +80,17 @@ impl Engine for BoxedEngine {
 
     fn filters_root_moves(&self) -> bool {
         self.0.filters_root_moves()
+    }
+}
+
+impl Analyser for BoxedEngine {
+    fn analyse(&mut self, game: &Game, limits: &Limits) -> Report {
+        // An engine is promised a move to choose.
+        Report::game_over(game.board()).unwrap_or_else(|| self.search(game, limits, &mut Reporter::default()))
+    }
+
+    fn clear(&mut self) {
+        self.new_game();
     }
 }
 
