@@ -1,14 +1,12 @@
-//! Opening books: a Polyglot book to play from, and EPD or PGN to draw openings from.
+//! Playing from a Polyglot book.
 
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use tabia_board::{Board, Game, Move};
-use tabia_engine::StopHandle;
-use tabia_formats::{AnyReader, Variant, polyglot};
+use tabia_board::{Game, Move};
+use tabia_formats::polyglot;
 
-use crate::link::Link;
-use crate::{EngineOption, Refusal};
+use crate::EngineOption;
 
 /// The book of the options `OwnBook` and `BookFile`.
 #[derive(Debug, Default)]
@@ -43,36 +41,4 @@ impl OwnBook {
         let runs_out = after.halfmove_clock() >= 99;
         (!repeats && !runs_out).then_some(mv)
     }
-}
-
-/// Up to `count` of a book's positions, by reservoir sampling: books run to millions of lines.
-pub(crate) fn sample(
-    path: &str,
-    count: usize,
-    random: &mut Rng,
-    stop: &StopHandle,
-    link: &Link,
-) -> Result<Vec<Board>, Refusal> {
-    let (mut chosen, mut seen) = (Vec::new(), 0);
-    let mut reader = AnyReader::open(path)?.variant(Variant::Unstated);
-    while let Some(record) = reader.next() {
-        if stop.is_stopped() {
-            return Ok(Vec::new());
-        }
-        reader.warnings().iter().for_each(|warning| link.remark(format_args!("warning: {path}: {warning}")));
-        match record {
-            Err(error) if error.is_fatal() => return Err(error.into()),
-            Err(error) => link.complain(format_args!("{path}: {error}")),
-            Ok(record) if record.end().outcome().is_some() => {}
-            Ok(record) => {
-                seen += 1;
-                if chosen.len() < count {
-                    chosen.push(*record.end());
-                } else if let Some(slot) = chosen.get_mut(random.u64(..seen) as usize) {
-                    *slot = *record.end();
-                }
-            }
-        }
-    }
-    if chosen.is_empty() { Err("the book has no position to play from".into()) } else { Ok(chosen) }
 }

@@ -8,8 +8,6 @@ use tabia_board::{Board, Game};
 use tabia_engine::{Limits, StopHandle, play_random_moves};
 
 use crate::bench::search_quietly;
-#[cfg(feature = "formats")]
-use crate::book::sample;
 use crate::link::Link;
 use crate::text::{Words, quoted, split_at_word};
 use crate::{Engine, Refusal};
@@ -66,6 +64,39 @@ fn split_book(text: &str) -> (&str, &str) {
 fn number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
     let usage = "genfens N seed S book None|FILE [plies P]";
     text.parse().map_err(|_| format!("expected {usage}, and {} is not a number that fits", quoted(text)))
+}
+
+/// Up to `count` of a book's positions, by reservoir sampling: books run to millions of lines.
+#[cfg(feature = "formats")]
+fn sample(
+    path: &str,
+    count: usize,
+    random: &mut Rng,
+    stop: &StopHandle,
+    link: &Link,
+) -> Result<Vec<Board>, Refusal> {
+    let (mut chosen, mut seen) = (Vec::new(), 0);
+    let mut reader = tabia_formats::AnyReader::open(path)?.variant(tabia_formats::Variant::Unstated);
+    while let Some(record) = reader.next() {
+        if stop.is_stopped() {
+            return Ok(Vec::new());
+        }
+        reader.warnings().iter().for_each(|warning| link.remark(format_args!("warning: {path}: {warning}")));
+        match record {
+            Err(error) if error.is_fatal() => return Err(error.into()),
+            Err(error) => link.complain(format_args!("{path}: {error}")),
+            Ok(record) if record.end().outcome().is_some() => {}
+            Ok(record) => {
+                seen += 1;
+                if chosen.len() < count {
+                    chosen.push(*record.end());
+                } else if let Some(slot) = chosen.get_mut(random.u64(..seen) as usize) {
+                    *slot = *record.end();
+                }
+            }
+        }
+    }
+    if chosen.is_empty() { Err("the book has no position to play from".into()) } else { Ok(chosen) }
 }
 
 #[cfg(not(feature = "formats"))]
