@@ -225,9 +225,11 @@ fn a_file_of_parameters_is_read_as_people_save_it_or_refused_with_its_line() {
     };
     let saved = "\u{feff}name,type,value,min,max,c_end,R_end\r\n\r\n\"Own  Style\",INT,70.0,20,220,10,2e-3,, # ours\r\n,,,\r\n";
     assert_eq!(load(saved), Ok(vec![Parameter::new("Own Style", 70, 20..=220)]));
+    assert_eq!(load("Own Style,70,20,220,10,0.0020"), load(saved));
     for (text, reason) in [
         ("# none", "it has no line of"),
-        ("\na, 5, 0, 9, 1, 0.002", "line 2: expected seven fields"),
+        ("\na, int, 5, 0, 9, 1", "line 2: expected seven fields"),
+        ("a, 5, 0, 9, -1, 0.002", "line 1: a: c_end and r_end must be above 0"),
         ("a, bool, 5, 0, 9, 1, 0.002", "line 1: a: \"bool\" is not int or float"),
         ("a, int, 15, 0, 9, 1, 0.002", "line 1: a: 15 is outside its range, 0 to 9"),
         ("a, int, 5, 0, inf, 1, 0.002", "line 1: a: its numbers must be"),
@@ -275,4 +277,18 @@ fn the_values_of_a_second_stage_include_those_of_the_first() {
         second.run(Entrant::new("staged", after_first_stage), &Monitor::new(), |_| {}).unwrap().values();
     assert_eq!(Vec::from_iter(values.iter().map(|(name, _)| name)), ["razoring_margin", "reduction_base"]);
     assert_eq!(values.get("reduction_base"), Some(777.0));
+}
+
+#[test]
+fn a_parameter_whose_c_end_is_0_is_held_still_while_the_others_move() {
+    let log = Mutex::default();
+    let parameters =
+        ["x,20,0,100,0,0.0020", "y, float, 0.8, 0, 1, 0.05, 0.02"].map(|line| line.parse().unwrap());
+    let spsa = Spsa::new(games()).parameters(parameters).iterations(20).c_end_share(0.1);
+    let toy = Entrant::new("toy", || Toy { log: Some(&log), ..Toy::default() });
+    let summary = spsa.run(toy, &Monitor::new(), |_| {}).unwrap();
+    let log = log.lock().unwrap();
+    assert!(log.iter().all(|&[x, _]| x == 20.0) && log.iter().any(|&[_, y]| y != 0.8), "{log:?}");
+    let values = summary.values();
+    assert!(values.get("x") == Some(20.0) && values.get("y") != Some(0.8), "{values}");
 }

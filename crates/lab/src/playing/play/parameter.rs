@@ -1,4 +1,4 @@
-//! What is tuned: OpenBench's lines of input.
+//! What is tuned: the lines of input of OpenBench and of fishtest.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -15,12 +15,14 @@ use crate::job::At;
 
 const FORM: &str = "name, int or float, value, min, max, c_end, r_end";
 
-/// One number to tune. Its text is OpenBench's line `name, int, value, min, max, c_end, r_end`.
+/// One number to tune. Its text is OpenBench's line `name, int, value, min, max, c_end, r_end`. Fishtest's is read too, which
+/// leaves out the `int`.
 ///
 /// ```
 /// use tabia_lab::spsa::Parameter;
 ///
 /// assert_eq!("margin, int, 70, 20, 220, 10, 0.002".parse(), Ok(Parameter::new("margin", 70, 20..=220)));
+/// assert_eq!("margin,70,20,220,10,0.0020".parse(), Ok(Parameter::new("margin", 70, 20..=220)));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -35,7 +37,8 @@ pub struct Parameter {
     pub min: f64,
     /// The highest value to try.
     pub max: f64,
-    /// How far from the value the two players are set in the last iteration, one on either side.
+    /// How far from the value the two players are set in the last iteration, one on either side. At 0 the
+    /// parameter is held still: both players get its value, and so does the result.
     pub c_end: f64,
     /// The learning rate in the last iteration: a game that is won then moves the value by `r_end * c_end`.
     pub r_end: f64,
@@ -71,6 +74,11 @@ impl Parameter {
         parameters.map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause)).at(path)
     }
 
+    /// Whether it is held still, by a [`c_end`](Self::c_end) of 0.
+    pub fn is_held(&self) -> bool {
+        self.c_end == 0.0
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
         let &Self { ref name, is_integer, value, min, max, c_end, r_end } = self;
         let fault = if name.is_empty()
@@ -84,8 +92,8 @@ impl Parameter {
             format!("{value} is outside its range, {min} to {max}")
         } else if is_integer && (min.fract() != 0.0 || max.fract() != 0.0) {
             format!("the range of an int has whole ends, not {min} and {max}")
-        } else if c_end <= 0.0 || r_end <= 0.0 {
-            "c_end and r_end must be above 0".into()
+        } else if c_end < 0.0 || r_end < 0.0 || (r_end == 0.0 && !self.is_held()) {
+            "c_end and r_end must be above 0, unless a c_end of 0 holds the value still".into()
         } else {
             return Ok(());
         };
@@ -124,8 +132,15 @@ impl FromStr for Parameter {
     type Err = ParseParameterError;
 
     fn from_str(line: &str) -> Result<Self, ParseParameterError> {
-        let [name, kind, value, min, max, c_end, r_end] = fields(line)[..] else {
-            return Err(ParseParameterError(format!("expected seven fields with commas between: `{FORM}`")));
+        let mut fields = fields(line);
+        if fields.len() == 6 && fields[1].parse::<f64>().is_ok() {
+            // Fishtest gives engines only whole numbers.
+            fields.insert(1, "int");
+        }
+        let [name, kind, value, min, max, c_end, r_end] = fields[..] else {
+            let cause =
+                format!("expected seven fields with commas between, `{FORM}`, or six without the second");
+            return Err(ParseParameterError(cause));
         };
         let wrong = |text: &str, wanted| ParseParameterError(format!("{name}: {text:?} is not {wanted}"));
         let number = |text: &str| text.parse().map_err(|_| wrong(text, "a number"));

@@ -108,7 +108,7 @@ impl Spsa {
         self
     }
 
-    /// Sets every parameter's [`c_end`](Parameter::c_end) to this share of its range.
+    /// Sets every parameter's [`c_end`](Parameter::c_end) to this share of its range, unless it is held still.
     #[must_use]
     pub fn c_end_share(self, share: f64) -> Self {
         Self { c_end_share: Some(share), ..self }
@@ -165,7 +165,9 @@ impl Spsa {
         }
         let mut seen = HashSet::new();
         for parameter in &mut chosen {
-            if let Some(share) = self.c_end_share.filter(|_| parameter.min < parameter.max) {
+            if let Some(share) =
+                self.c_end_share.filter(|_| parameter.min < parameter.max && !parameter.is_held())
+            {
                 parameter.c_end = share * (parameter.max - parameter.min);
             }
             parameter.r_end = self.r_end.unwrap_or(parameter.r_end);

@@ -48,6 +48,9 @@ impl Schedule {
         random: &mut Rng,
     ) -> Perturbation {
         let &Parameter { is_integer, min, max, c_end, r_end, .. } = parameter;
+        if parameter.is_held() {
+            return Perturbation { values: [if is_integer { value.round() } else { value }; 2], step: 0.0 };
+        }
         let (now, last) = (done as f64 + 1.0, self.iterations as f64);
         let stability = self.a_ratio * last;
         // Whole numbers that are less than one apart would often be the same.

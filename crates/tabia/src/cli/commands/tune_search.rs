@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
     /// Draw each parameter's path, as SVG
     #[arg(long, value_name = "FILE", value_parser = Output::parser())]
     plot: Option<Output>,
-    /// What to tune, as OpenBench's lines: name, int, value, min, max, c_end, r_end
+    /// What to tune, as OpenBench's lines: name, int, value, min, max, c_end, r_end; or fishtest's, which have no int
     #[arg(long, value_name = "FILE", value_parser = files::input())]
     parameters: Option<PathBuf>,
     /// Tune only these parameters or spin options
@@ -118,6 +118,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 fn furthest_moved(summary: &SpsaSummary) -> String {
     let mut latest: Vec<_> =
         summary.paths().filter_map(|(parameter, path)| Some((parameter, *path.last()?))).collect();
+    latest.retain(|(parameter, _)| !parameter.is_held());
     let distance = |(parameter, value): &(&Parameter, f64)| (value - parameter.value).abs() / parameter.c_end;
     latest.sort_by(|one, other| distance(other).total_cmp(&distance(one)));
     let show = |(parameter, value): &(&Parameter, f64)| {
