@@ -17,9 +17,11 @@ pub(super) struct Clocks {
 
 impl Clocks {
     pub(super) fn new(paces: PerSide<Pace>) -> Self {
+        let paces = PerSide(paces.0.map(in_whole_milliseconds));
         let remaining = paces.0.map(|pace| match pace {
-            Pace::Clock { base: Duration::ZERO, increment, .. } => increment,
-            Pace::Clock { base: time, .. } | Pace::Hourglass(time) | Pace::MoveTime(time) => time,
+            // As in fastchess, the first move has its increment already.
+            Pace::Clock { base, increment, .. } => base.saturating_add(increment),
+            Pace::Hourglass(time) | Pace::MoveTime(time) => time,
             Pace::Nodes(_) | Pace::Depth(_) => Duration::ZERO,
         });
         Self { paces, remaining: PerSide(remaining), moves_made: PerSide([0; 2]) }
@@ -64,6 +66,22 @@ impl Clocks {
     }
 }
 
+/// UCI tells an engine its time in milliseconds, so the clock counts no finer.
+fn in_whole_milliseconds(pace: Pace) -> Pace {
+    let round = |time: Duration| {
+        let up = time.saturating_add(Duration::from_micros(500));
+        Duration::new(up.as_secs(), up.subsec_millis() * 1_000_000)
+    };
+    match pace {
+        Pace::Clock { base, increment, moves } => {
+            Pace::Clock { base: round(base), increment: round(increment), moves }
+        }
+        Pace::Hourglass(time) => Pace::Hourglass(round(time)),
+        Pace::MoveTime(time) => Pace::MoveTime(round(time)),
+        Pace::Nodes(_) | Pace::Depth(_) => pace,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -80,7 +98,18 @@ mod tests {
 
     #[test]
     fn a_period_adds_its_time_again_to_what_is_left() {
-        assert_eq!(run("2/10+1"), [(8, 10, Some(1)), (16, 10, Some(2)), (14, 10, Some(1))]);
+        assert_eq!(run("2/10+1"), [(9, 11, Some(1)), (17, 11, Some(2)), (15, 11, Some(1))]);
+    }
+
+    #[test]
+    fn a_clock_starts_with_its_time_and_one_increment_in_whole_milliseconds() {
+        let start = |pace: &str| {
+            let clock = Clocks::new(PerSide([pace.parse().unwrap(); 2])).clock(Color::White).unwrap();
+            (clock.remaining.as_micros(), clock.increment.as_micros())
+        };
+        assert_eq!(start("10+0.1"), (10_100_000, 100_000));
+        assert_eq!(start("40/1:9.65+0.1s"), (69_750_000, 100_000));
+        assert_eq!(start("1+0.0015"), (1_002_000, 2_000));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 /// How much a player may think.
 ///
-/// It is read as fastchess and Cute Chess spell it:
+/// What fastchess takes means the same here. It has no hourglass.
 ///
 /// | Text | Meaning |
 /// |---|---|
@@ -22,7 +22,7 @@ pub enum Pace {
     /// A clock.
     #[non_exhaustive]
     Clock {
-        /// The time at the start. With none, the clock starts at one increment.
+        /// The time for the game, or for each period. The clock starts at this and one increment.
         base: Duration,
         /// The time added after each move.
         increment: Duration,
@@ -40,7 +40,7 @@ pub enum Pace {
 }
 
 impl Pace {
-    /// A clock that starts at `base`, and gains `increment` after each move.
+    /// A clock with `base` for the game, which gains `increment` for each move.
     pub const fn clock(base: Duration, increment: Duration) -> Self {
         Self::Clock { base, increment, moves: None }
     }
