@@ -7,6 +7,7 @@ mod commands;
 #[cfg(unix)]
 mod datagen;
 #[cfg(all(unix, feature = "syzygy"))]
+mod inspect;
 mod interface;
 mod lab;
 #[cfg(target_os = "linux")]

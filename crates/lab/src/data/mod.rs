@@ -1,6 +1,6 @@
 //! Training data: positions with a score and a result, as the 32-byte records of `bulletformat`.
 //! [`Datagen`] makes it by self-play, [`Label`] imports it or has a teacher score it, and [`Shuffle`] makes
-//! it ready to learn from.
+//! it ready to learn from. [`Inspect`] shows what it holds.
 //!
 //! ```
 //! use tabia_lab::data::{SideResult, Reader, Sample, Writer};
@@ -19,6 +19,7 @@
 
 mod datagen;
 mod fields;
+mod inspect;
 mod label;
 mod line_error;
 mod played;
@@ -32,6 +33,7 @@ mod text;
 pub mod viriformat;
 
 pub use datagen::{Datagen, DatagenSummary, Format};
+pub use inspect::{Duplicates, Fit, Inspect, Inspection, Survey};
 pub use label::{Label, LabelSummary};
 pub use line_error::LineError;
 pub use record::Record;

@@ -1,6 +1,8 @@
 //! One position to learn from.
 
-use tabia_board::{Board, Move};
+use std::fmt;
+
+use tabia_board::{Board, Color, Move};
 
 use crate::stats::side_result::SideResult;
 
@@ -28,6 +30,24 @@ impl Sample {
     /// Whether the score is beyond [`MAX_SCORE`](Self::MAX_SCORE), as in some other programs' records.
     pub fn has_mate_score(&self) -> bool {
         self.score.is_some_and(|score| centipawns(score.into()).is_none())
+    }
+}
+
+/// The line `FEN | score | result`, from White's view and without what the sample lacks.
+impl fmt::Display for Sample {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mover = self.board.side_to_move();
+        write!(formatter, "{}", self.board)?;
+        if let Some(score) = self.score {
+            // The sign tells a lone score from a result.
+            write!(formatter, " | {:+}", i32::from(score) * mover.sign())?;
+        }
+        match self.result.map(SideResult::points) {
+            Some(points) => {
+                write!(formatter, " | {:.1}", if mover == Color::White { points } else { 1.0 - points })
+            }
+            None => Ok(()),
+        }
     }
 }
 

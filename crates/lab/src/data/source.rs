@@ -37,6 +37,7 @@ pub(super) struct Source {
     format: Format,
     needs: Needs,
     skipped: Skipped,
+    pgn_games: u64,
     bytes_read: Arc<AtomicU64>,
 }
 
@@ -59,11 +60,21 @@ impl Source {
             Format::Text(TextReader::new(input))
         };
         let needs = if needs_label { Needs::ScoreOrResult } else { Needs::Nothing };
-        Ok(Self { format, needs, skipped: Skipped::default(), bytes_read })
+        Ok(Self { format, needs, skipped: Skipped::default(), pgn_games: 0, bytes_read })
     }
 
     pub(super) fn bytes_read(&self) -> u64 {
         self.bytes_read.load(Ordering::Relaxed)
+    }
+
+    /// The sound games that have been read, if the format has any.
+    pub(super) fn games(&self) -> u64 {
+        if let Format::Records(reader) = &self.format { reader.games_read() } else { self.pgn_games }
+    }
+
+    /// Every format but records keeps them.
+    pub(super) fn has_move_numbers(&mut self) -> io::Result<bool> {
+        if let Format::Records(reader) = &mut self.format { reader.has_games() } else { Ok(true) }
     }
 
     pub(super) fn skipped(&self) -> &Skipped {
@@ -91,6 +102,7 @@ impl Source {
                 match reader.next() {
                     None => return Ok(None),
                     Some(Ok(game)) => {
+                        self.pgn_games += 1;
                         self.skipped.note_warnings(reader.warnings());
                         *samples =
                             samples_of(&game, reader.line(), self.needs, &mut self.skipped).into_iter();

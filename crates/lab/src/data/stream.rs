@@ -67,6 +67,17 @@ impl<R: Read> Reader<R> {
         Ok(matches!(self.format()?, Some(Format::Games(_))))
     }
 
+    /// The games of an input that has not been read from, if it is viriformat.
+    pub(super) fn into_games(mut self) -> io::Result<Option<viriformat::Reader<Rejoined<R>>>> {
+        self.format()?;
+        Ok(if let Some(Format::Games(games)) = self.format { Some(games.reader) } else { None })
+    }
+
+    /// The sound games that have been read.
+    pub(super) fn games_read(&self) -> u64 {
+        if let Some(Format::Games(games)) = &self.format { games.count } else { 0 }
+    }
+
     /// The most records that the input can give, if it has so many bytes.
     pub(crate) fn most_records(&mut self, bytes: u64) -> Result<u64, ReadError> {
         Ok(bytes / if self.has_games()? { viriformat::MOVE_SIZE } else { Record::SIZE } as u64)
@@ -79,7 +90,11 @@ impl<R: Read> Reader<R> {
             let (as_records, as_games) = sound_bytes(&head);
             let input = io::Cursor::new(head).chain(input);
             self.format = Some(if as_games > as_records {
-                Format::Games(Games { reader: viriformat::Reader::new(input), samples: VecDeque::new() })
+                Format::Games(Games {
+                    reader: viriformat::Reader::new(input),
+                    samples: VecDeque::new(),
+                    count: 0,
+                })
             } else {
                 let input = BufReader::with_capacity(1 << 16, input);
                 Format::Records(Records { input, index: 0, bytes: Vec::new(), ending: Ending::NotYet })
@@ -160,6 +175,7 @@ struct Games<R> {
     reader: viriformat::Reader<R>,
     /// What is left of the latest game.
     samples: VecDeque<Sample>,
+    count: u64,
 }
 
 impl<R: Read> Games<R> {
@@ -184,6 +200,7 @@ impl<R: Read> Games<R> {
                 Ok(game) => self.samples.extend(game.samples()),
                 Err(error) => return Some(Err(error)),
             }
+            self.count += 1;
         }
         self.samples.pop_front().map(Ok)
     }

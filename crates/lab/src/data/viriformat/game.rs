@@ -5,6 +5,7 @@ use std::mem;
 
 use tabia_board::{Board, Color, IllegalMoveError, Move};
 use tabia_eval::Score;
+use tabia_formats::pgn::{self, GameResult};
 
 use super::packing;
 use crate::data::sample::{centipawns, is_quiet};
@@ -83,6 +84,24 @@ impl Game {
         let teaches =
             |(sample, mv): &(Sample, Move)| is_quiet(&sample.board, *mv) && !sample.has_mate_score();
         self.moves().filter(teaches).map(|(sample, _)| sample)
+    }
+
+    /// The game as PGN. Each move has the mover's score as its comment, in pawns, unless that is a mate or missing.
+    pub fn to_pgn(&self) -> pgn::Game {
+        let mut game = pgn::Game::new(self.start);
+        for (sample, mv) in self.moves() {
+            game.play(mv).expect("a game holds only legal moves");
+            if let Some(score) = sample.score.filter(|_| !sample.has_mate_score()) {
+                // Readers tell an engine's score by the depth after it, which the format does not keep.
+                game.comment(format_args!("{}/0", Score::new(score.into())));
+            }
+        }
+        game.set_result(match self.winner {
+            Some(Color::White) => GameResult::WhiteWins,
+            Some(Color::Black) => GameResult::BlackWins,
+            None => GameResult::Draw,
+        });
+        game
     }
 
     /// The game as it is in a file, which is games end to end. The start's halfmove clock is kept up to 100,

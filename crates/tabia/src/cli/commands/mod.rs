@@ -5,6 +5,7 @@ pub(crate) mod bench;
 pub(crate) mod contest;
 pub(crate) mod datagen;
 pub(crate) mod explain;
+pub(crate) mod inspect;
 pub(crate) mod label;
 pub(crate) mod network;
 pub(crate) mod perft;
@@ -53,6 +54,7 @@ commands! {
     Datagen => datagen(program),
     Label => label,
     Shuffle => shuffle,
+    Inspect => inspect,
     Tune => tune(program),
     TuneSearch => tune_search,
     SetDefaults => set_defaults,
