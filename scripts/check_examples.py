@@ -31,6 +31,22 @@ def signature(engine: Path, *options: str) -> int:
     return int(output(engine, *options, "bench 7").splitlines()[-1].split()[0])
 
 
+def check_guest(guest: Path, tabia: Path, folder: Path) -> None:
+    """The engine with another board scores positions by the network as we do, and plays without a fault."""
+    data = folder / "positions.vf"
+    output(tabia, "datagen", data, "--positions", "10000", "--nodes", "20")
+    lines = output(tabia, "inspect", data, "--print", "positions").splitlines()
+    commands = "".join(f"position fen {line.split(' | ')[0]}\neval\n" for line in lines)
+    ours, theirs = (
+        subprocess.run(engine, input=commands, stdout=subprocess.PIPE, text=True, check=True).stdout
+        for engine in ([str(tabia), "--evaluator", "nnue"], [str(guest)])
+    )
+    require(ours.count("(white side)") >= 10_000 and ours == theirs, "guest does not score positions as tabia does")
+    games = folder / "guest.pgn"
+    output(tabia, "match", guest, guest, "--pairs", "2", "--nodes", "1000", "--pgn", games)
+    require(games.read_text().count('[Termination "normal"]') == 4, "a game of guest did not end normally")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("build", type=Path, help="the folder that holds `tabia` and `examples`")
@@ -65,6 +81,7 @@ def main() -> None:
         data = Path(folder) / "mcts.vf"
         output(tabia, "datagen", data, "--engine", examples / "mcts", "--positions", "1000", "--nodes", "100")
         output(tabia, "train", data, "--width", "16", "--epochs", "1", "--output", Path(folder) / "network.bin")
+        check_guest(examples / "guest", tabia, Path(folder))
     print("the example engines pass")
 
 
