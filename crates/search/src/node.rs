@@ -154,12 +154,20 @@ pub(crate) struct BestSoFar {
     pub(crate) best_move: Option<Move>,
     /// The first moves that were searched and did not.
     pub(crate) failures: ArrayVec<Move, 32>,
+    /// How many moves have been searched.
+    pub(crate) searched: i32,
 }
 
 impl BestSoFar {
     #[inline(always)]
     pub(crate) fn new(window: Window, score: Score) -> Self {
-        Self { alpha: window.alpha.max(score), score, best_move: None, failures: ArrayVec::new() }
+        Self {
+            alpha: window.alpha.max(score),
+            score,
+            best_move: None,
+            failures: ArrayVec::new(),
+            searched: 0,
+        }
     }
 }
 

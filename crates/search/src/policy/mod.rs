@@ -124,7 +124,8 @@ pub trait Policy {
     /// Scores a move for ordering, highest first. Captures and promotions are ranked among themselves, and
     /// so are quiet moves. The TT move and the killer move have their own turns, whatever their scores.
     ///
-    /// Stock scores lie within about ±30,000, and the result is clamped to ±65,535.
+    /// Stock scores lie within about ±30,000, and the result is clamped to ±65,535. A quiet move's is half its history
+    /// and its bonuses: [`NodeView::view_move`] shows the parts of the history.
     #[inline(always)]
     fn order(&mut self, node: &NodeView<'_>, mv: Move, stock: i32) -> i32 {
         stock
@@ -153,7 +154,7 @@ pub trait Policy {
     }
 
     /// A margin of a stock rule, asked where the rule's other conditions hold. Match on the one that you change, and
-    /// return `stock` for the rest.
+    /// return `stock` for the rest. The answer is held within ±2^20.
     #[inline(always)]
     fn margin(&mut self, node: &NodeView<'_>, margin: Margin, stock: i32) -> i32 {
         stock
@@ -184,13 +185,16 @@ pub trait Policy {
     }
 
     /// Like [`skip`](Self::skip), in quiescence. Most captures that lose material never get this far, unless
-    /// [`QUIESCENCE_PRUNING`](crate::Heuristics::QUIESCENCE_PRUNING) is off.
+    /// [`QUIESCENCE_PRUNING`](crate::Heuristics::QUIESCENCE_PRUNING) is off. In check it is asked once a move has escaped mate.
+    ///
+    /// The static score may be only an upper bound here, from a lazy evaluation. Skipping does not raise the node's score.
     #[inline(always)]
     fn skip_in_quiescence(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: Skip) -> Skip {
         stock
     }
 
-    /// The plies to add to a move's depth, which may be fewer than none. What is asked for beyond `stock` takes
+    /// The plies to add to a move's depth, which may be fewer than none. Every search of the move gets them, the reduced
+    /// one too: [`research_depth`](Self::research_depth) changes only the second. What is asked for beyond `stock` takes
     /// no line past twice the iteration's depth.
     #[inline(always)]
     fn extend(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
@@ -200,6 +204,8 @@ pub trait Policy {
     /// The late move reduction (LMR) of a move's first search, in which [`ONE_PLY`] is a ply. It is asked for
     /// each move but the first, from depth 2 up. The result is rounded towards zero, and leaves a ply to search.
     /// It may be negative, as `stock` often is, but counts as no less than [`least_reduction`](Self::least_reduction).
+    ///
+    /// For a formula of your own, ignore `stock`. With the stock rule switched off it is still asked, and `stock` is 0.
     #[inline(always)]
     fn reduce(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
         stock

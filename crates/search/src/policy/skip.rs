@@ -7,7 +7,7 @@ bitflags::bitflags! {
         /// This move.
         const MOVE = 1;
         /// The moves after this one, which are then not even generated: in quiescence all of them, and in the
-        /// main search the quiet ones, but for checks to a king in danger.
+        /// main search the quiet ones, but for checks to a king in danger. Add `MOVE` to leave this one out as well.
         const REST = 1 << 1;
     }
 }

@@ -17,6 +17,8 @@ pub struct NodeView<'a> {
     /// The frames of the nodes above, and last the node's own.
     pub(crate) frames: &'a [Frame; LOOK_BACK + 1],
     pub(crate) root_depth: i32,
+    /// None while the policy can run searches, which change it.
+    pub(crate) history: Option<&'a History>,
 }
 
 impl<'a> NodeView<'a> {
@@ -173,6 +175,15 @@ impl<'a> NodeView<'a> {
         self.frames[LOOK_BACK].killer
     }
 
+    /// What is known of one of the node's legal moves, such as its histories, for a hook that is given no [`MoveView`].
+    /// Its index and its count of searched moves are 0. There is none before the node begins on its moves.
+    #[inline(always)]
+    pub fn view_move(&self, mv: Move) -> Option<MoveView<'a>> {
+        let history =
+            self.history.filter(|_| self.node.context.threats.any() && self.board().is_legal(mv))?;
+        Some(MoveView { node: self.node, history, mv, index: 0, searched: 0 })
+    }
+
     #[inline(always)]
     fn frame_above(&self, plies: usize) -> Option<&'a Frame> {
         self.frames[..LOOK_BACK].get(LOOK_BACK.checked_sub(plies)?)
@@ -186,6 +197,7 @@ pub struct MoveView<'a> {
     pub(crate) history: &'a History,
     pub(crate) mv: Move,
     pub(crate) index: i32,
+    pub(crate) searched: i32,
 }
 
 impl MoveView<'_> {
@@ -200,6 +212,12 @@ impl MoveView<'_> {
     #[inline(always)]
     pub fn index(&self) -> i32 {
         self.index
+    }
+
+    /// How many of those were searched.
+    #[inline(always)]
+    pub fn searched_before(&self) -> i32 {
+        self.searched
     }
 
     /// Whether it neither captures nor promotes.

@@ -13,7 +13,7 @@ use super::moves::Candidate;
 use super::pvs::Flow;
 use crate::frame::{Frames, LOOK_BACK, PLIES};
 use crate::node::{BestSoFar, Node};
-use crate::ordering::{HistoryScore, Picker};
+use crate::ordering::{History, HistoryScore, Picker};
 use crate::policy::{
     HistoryUpdate, Margin, MoveMargin, MoveView, NodeResult, NodeView, ONE_PLY, Pruning, Skip, TtResult,
     WIDEST,
@@ -35,10 +35,16 @@ fn unproven(answer: Score, stock: Score) -> Score {
 }
 
 #[inline(always)]
-fn view<'n>(node: &'n Node<'_>, alpha: Score, frames: &'n Frames, root_depth: i32) -> NodeView<'n> {
+fn view<'n>(
+    node: &'n Node<'_>,
+    alpha: Score,
+    frames: &'n Frames,
+    history: &'n History,
+    root_depth: i32,
+) -> NodeView<'n> {
     let frames =
         frames[node.ply % PLIES..].first_chunk::<{ LOOK_BACK + 1 }>().expect("a frame for every ply");
-    NodeView { node, alpha, frames, root_depth }
+    NodeView { node, alpha, frames, root_depth, history: Some(history) }
 }
 
 // The move generator is compiled anew for each type of closure. Made here, this one does not depend on the type of the
@@ -53,7 +59,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The policy, and what it may see of a node before its moves.
     #[inline(always)]
     pub(super) fn at<'n>(&'n mut self, node: &'n Node<'_>) -> (&'n mut P, NodeView<'n>) {
-        (self.policy, view(node, node.window.alpha, &self.frames, self.root_depth))
+        (self.policy, view(node, node.window.alpha, &self.frames, self.history, self.root_depth))
     }
 
     /// The policy, and what it may see of one of a node's moves.
@@ -64,8 +70,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         &Candidate { mv, index, .. }: &Candidate,
         best: &BestSoFar,
     ) -> (&'n mut P, NodeView<'n>, MoveView<'n>) {
-        let mv = MoveView { node, history: self.history, mv, index };
-        (self.policy, view(node, best.alpha, &self.frames, self.root_depth), mv)
+        let mv = MoveView { node, history: self.history, mv, index, searched: best.searched };
+        (self.policy, view(node, best.alpha, &self.frames, self.history, self.root_depth), mv)
     }
 
     /// The policy, and what it may see of a node after its moves.
@@ -76,7 +82,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         best: &'n BestSoFar,
     ) -> (&'n mut P, NodeView<'n>, NodeResult<'n>) {
         let result = NodeResult { best, beta: node.window.beta };
-        (self.policy, view(node, best.alpha, &self.frames, self.root_depth), result)
+        (self.policy, view(node, best.alpha, &self.frames, self.history, self.root_depth), result)
     }
 
     /// Visits a node, and tells the policy before and after.
@@ -98,7 +104,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The next move to search, in the order of the policy's scores.
     #[inline(always)]
     pub(super) fn next_move(&mut self, node: &Node<'_>, alpha: Score, picker: &mut Picker) -> Option<Move> {
-        let order = order_by(view(node, alpha, &self.frames, self.root_depth), self.policy);
+        let order = order_by(view(node, alpha, &self.frames, self.history, self.root_depth), self.policy);
         picker.next(node.board, self.history, &node.context, &mut self.move_stack, order)
     }
 
@@ -118,7 +124,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     pub(super) fn ask_prune_node(&mut self, node: &mut Node<'_>, unreduced_depth: i32) -> Flow {
         // The policy's own searches write to the frames, so it sees a copy.
         let (frames, root_depth) = (*self.at(node).1.frames, self.root_depth);
-        let view = NodeView { node, alpha: node.window.alpha, frames: &frames, root_depth };
+        let view = NodeView { node, alpha: node.window.alpha, frames: &frames, root_depth, history: None };
         let mut pruning =
             Pruning { tree: self, node, forbidden: Heuristics::empty(), depth: node.depth, unreduced_depth };
         let score = P::prune_node(&view, &mut pruning);
@@ -153,8 +159,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         best: &BestSoFar,
         stock: Skip,
     ) -> Skip {
-        let mv = MoveView { node, history: self.history, mv, index };
-        let node = view(node, best.alpha, &self.frames, self.root_depth);
+        let mv = MoveView { node, history: self.history, mv, index, searched: best.searched };
+        let node = view(node, best.alpha, &self.frames, self.history, self.root_depth);
         if node.depth() > 0 {
             self.policy.skip(&node, &mv, stock)
         } else {

@@ -156,6 +156,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         score: Score,
         best: &mut BestSoFar,
     ) -> bool {
+        best.searched += 1;
         best.score = best.score.max(score);
         if score <= best.alpha {
             // With the list full, the rest simply go unpunished.

@@ -55,7 +55,11 @@ impl Random {
 
 impl Policy for Random {
     fn order(&mut self, node: &NodeView<'_>, mv: Move, stock: i32) -> i32 {
-        assert!(node.board().is_legal(mv));
+        let view = node.view_move(mv).expect("the move is legal");
+        let [first, second, fourth] = view.continuation_history();
+        let parts =
+            view.butterfly_history() + first + second + (fourth >> 1) + ((view.pawn_history() * 3) >> 2);
+        assert!(!view.is_quiet() || view.history() == parts);
         self.number_or(0, stock)
     }
 
@@ -104,7 +108,7 @@ impl Policy for Random {
     }
 
     fn reduce(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
-        assert!(mv.index() > 0 && node.depth() >= 2);
+        assert!((1..=mv.index()).contains(&mv.searched_before()) && node.depth() >= 2);
         self.number_or(7, stock)
     }
 
