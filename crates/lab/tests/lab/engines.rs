@@ -338,3 +338,16 @@ fn a_panic_in_the_job_ends_its_engines() {
     assert!(panic::catch_unwind(AssertUnwindSafe(run)).is_err());
     assert_eq!((bench.reaped("first"), bench.reaped("second")), (1, 1));
 }
+
+#[test]
+fn an_engine_that_ignores_its_limit_on_nodes_ends_the_match_and_is_not_scored() {
+    let play = |pace| {
+        let bench = Bench::new();
+        bench.play(contest(pace).pairs(1), bench.mock("first", "greedy!"))
+    };
+    let error = play(Pace::Nodes(1000)).unwrap_err();
+    assert!(error.to_string().contains("9000000 nodes under a limit of 1000"), "{error}");
+    for pace in [Pace::Nodes(8_000_000), Pace::Depth(1)] {
+        assert_eq!(play(pace).unwrap().draws, 2);
+    }
+}

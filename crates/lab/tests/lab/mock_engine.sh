@@ -37,6 +37,7 @@ while read -r line; do
         babble) yes 'info depth 1 score cp 1' ;;
         noisy) head -c 2000000 /dev/zero >&2; head -c 2000000 /dev/zero; printf '\377\n' ;;
         mate) score="mate 3" ;;
+        greedy) echo "info depth 20 nodes 9000000" ;;
         mute) score= ;;
         esac
         case $fault in *!) ;; *) fault= ;; esac

@@ -18,7 +18,7 @@ use tabia_search::TunableValues;
 pub use self::command::{EngineCommand, ParseCommandError};
 use self::options::{Options, Setup, VALUES_KEY};
 use self::process::Process;
-use self::reply::{Assessment, Remarks, Reply};
+use self::reply::{Assessment, MANY_NODES, Remarks, Reply};
 use super::{Choice, Fault, GameSetup, Pace, Player, Turn};
 use crate::Monitor;
 use crate::play::parameter::Parameter;
@@ -114,13 +114,21 @@ impl UciEngine {
     }
 
     fn think(&mut self, turn: &Turn<'_>) -> Result<(Move, Vec<Assessment>), Fault> {
-        let request = self.request(turn);
+        let (request, limit) = (self.request(turn), turn.limits().nodes);
+        // Old engines pass over `go nodes`. Their games would be won by thinking longer, or lost on time.
+        let overrun = |nodes| {
+            let limit = limit.filter(|limit| nodes > limit.saturating_mul(4).saturating_add(MANY_NODES))?;
+            Some(Fault::Start(format!(
+                "it searched {nodes} nodes under a limit of {limit}, so give it a clock or a depth"
+            )))
+        };
         self.converse(|process| {
             let (text, variations) =
                 process.ask(&request, turn.patience, turn.monitor, |reply| match reply {
-                    Reply::BestMove(text, variations) => Some((text, variations)),
+                    Reply::BestMove(text, variations) => Some(Ok((text, variations))),
+                    Reply::Nodes(nodes) => overrun(nodes).map(Err),
                     _ => None,
-                })?;
+                })??;
             Ok((parse_move(turn.game.board(), &text).ok_or(Fault::IllegalMove(text))?, variations))
         })
     }

@@ -11,6 +11,9 @@ const MAX_OPTIONS: usize = 1 << 14;
 /// Nor are more variations than a position has moves.
 const MAX_VARIATIONS: usize = 256;
 
+/// No search of fewer nodes than this is taken to have ignored its limit.
+pub(super) const MANY_NODES: u64 = 1 << 20;
+
 const REMARK: &str = "info string ";
 
 /// UCI has no way to refuse an option. This is how engines built on Tabia do it.
@@ -23,6 +26,8 @@ pub(super) enum Reply {
     Ready(Remarks),
     /// `bestmove`, with the last word on each variation before it, the best first.
     BestMove(String, Vec<Assessment>),
+    /// A search has reached so many nodes. It is told only as they double, so that the client seldom wakes.
+    Nodes(u64),
 }
 
 #[derive(Default)]
@@ -47,6 +52,7 @@ pub(super) struct Listener {
     options: Vec<Declared>,
     remarks: Remarks,
     variations: Vec<Assessment>,
+    told_nodes: u64,
 }
 
 impl Listener {
@@ -60,9 +66,15 @@ impl Listener {
             }
             "info" if line.starts_with(REMARK) => self.note_parameter(&line[REMARK.len()..]),
             "info" => {
-                let (rank, assessment) = assess(words)?;
-                self.variations.resize_with(self.variations.len().max(rank), Assessment::default);
-                self.variations[rank - 1] = assessment;
+                if let Some((rank, assessment)) = assess(words.clone()) {
+                    self.variations.resize_with(self.variations.len().max(rank), Assessment::default);
+                    self.variations[rank - 1] = assessment;
+                }
+                let nodes: u64 = words.skip_while(|&word| word != "nodes").nth(1)?.parse().ok()?;
+                if nodes >= self.told_nodes.saturating_mul(2).max(MANY_NODES) {
+                    self.told_nodes = nodes;
+                    return Some(Reply::Nodes(nodes));
+                }
             }
             "option" if self.options.len() < MAX_OPTIONS => self.options.push(Declared::read(words.skip(1))),
             "uciok" => return Some(Reply::Greeting(std::mem::take(&mut self.options))),
@@ -71,6 +83,7 @@ impl Listener {
                 return Some(Reply::Ready(std::mem::take(&mut self.remarks)));
             }
             "bestmove" => {
+                self.told_nodes = 0;
                 let text = words.next().unwrap_or_default().chars().take(16).collect();
                 return Some(Reply::BestMove(text, std::mem::take(&mut self.variations)));
             }
