@@ -39,7 +39,6 @@ pub struct EngineBuilder<E = StockEvaluator, S = Searcher<E>> {
     basics: Basics,
     evaluator: MakeEvaluator<E>,
     /// Gives `None` where the engine was given whole, and so its evaluator is not known.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `explain` needs it"))]
     box_evaluator: fn(E) -> Option<Box<dyn AnyEvaluator>>,
     engine: MakeEngine<E, S>,
     /// Answers `eval`, where the search does not know its evaluator for one.
