@@ -122,3 +122,15 @@ fn a_stale_castling_right_is_dropped_unless_the_game_is_chess960() {
         assert_eq!(fs::read_to_string(games).unwrap().contains("Chess960"), is_chess960);
     }
 }
+
+#[test]
+fn the_engine_plays_from_a_book_that_was_made_from_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = folder.path().join("book.bin").display().to_string();
+    let games = "1. a3 h6 1-0\n".repeat(3) + "1. e4 1-0";
+    let run = tabia(&["book", "-", "-o", &book, "--min-games", "4"], &games);
+    assert!(!run.succeeded && run.errors.contains("--min-games") && !fs::exists(&book).unwrap(), "{run:?}");
+    assert!(tabia(&["book", "-", "-o", &book], &games).output.starts_with("1 moves from 4 games"));
+    let options = format!("setoption name OwnBook value true\nsetoption name BookFile value {book}\n");
+    assert!(tabia(&[], format!("{options}position startpos\ngo depth 3\n")).output.contains("bestmove a2a3"));
+}

@@ -1,13 +1,14 @@
 //! A book in memory, and looking a position up in it.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use tabia_board::{Board, Move, PieceKind, Square};
+use tabia_board::{Board, Move};
 
-use super::key;
+use super::book_move::BookMove;
+use super::key::key;
+use crate::Input;
 
 /// The largest book that is read: 2 GiB.
 pub const MAX_BOOK_BYTES: u64 = 2 << 30;
@@ -41,17 +42,17 @@ pub enum BookError {
     Unsorted(usize),
 }
 
-/// A move that a book gives for a position.
+/// A move that a book gives for a position: one of our board's, or one of [your own](Book::entries_by_key).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Entry {
-    mv: Move,
+pub struct Entry<M = Move> {
+    mv: M,
     weight: u16,
     learn: u32,
 }
 
-impl Entry {
+impl<M: Copy> Entry<M> {
     /// The move, which is legal in the position.
-    pub const fn mv(self) -> Move {
+    pub const fn mv(self) -> M {
         self.mv
     }
 
@@ -73,7 +74,7 @@ pub struct Book {
 }
 
 impl Book {
-    /// Reads a whole book from a file.
+    /// Reads a whole book from a file, which may be [packed](Input).
     ///
     /// # Errors
     /// A [`BookError::File`], if the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).
@@ -90,7 +91,9 @@ impl Book {
             return Err(BookError::TooLarge);
         }
         let mut bytes = Vec::new();
-        File::open(path)?.read_to_end(&mut bytes)?;
+        if Input::open(path)?.take(MAX_BOOK_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BOOK_BYTES {
+            return Err(BookError::TooLarge);
+        }
         Self::from_bytes(bytes)
     }
 
@@ -123,26 +126,79 @@ impl Book {
 
     /// The moves for a position, in the book's order. Any that is illegal there is left out.
     pub fn entries(&self, board: &Board) -> impl Iterator<Item = Entry> + use<'_> {
-        let (key, records, board) = (key(board), self.records(), *board);
-        let first = records.partition_point(|record| key_of(record) < key);
-        let ours = records[first..].iter().take_while(move |record| key_of(record) == key);
-        ours.filter_map(move |&record| {
-            let fields = u128::from_be_bytes(record);
-            let mv = decode_move(&board, (fields >> 48) as u16)?;
-            Some(Entry { mv, weight: (fields >> 32) as u16, learn: fields as u32 })
-        })
+        let board = *board;
+        self.entries_by_key(key(&board), move |mv| mv.on(&board))
     }
 
     /// One of the position's moves, each as likely as its weight says if `random` is a random number.
     /// `None` if no move has any weight.
     pub fn choose(&self, board: &Board, random: u64) -> Option<Move> {
-        let total = self.entries(board).map(|entry| u64::from(entry.weight)).sum();
+        self.choose_by_key(key(board), random, |mv| mv.on(board))
+    }
+
+    /// As [`entries`](Self::entries), for an engine with a board of its own. The key may come from a
+    /// [`Position`](super::Position). `find_legal` turns the book's move into the engine's, unless it is illegal.
+    ///
+    /// ```
+    /// use tabia_formats::polyglot::Book;
+    ///
+    /// let book = Book::from_bytes([&7_u64.to_be_bytes()[..], &[0x03, 0x1c], &[0, 5], &[0; 4]].concat())?;
+    /// let my_moves = [(6, 21), (12, 28)];
+    /// let mut entries = book.entries_by_key(7, |mv| my_moves.into_iter().find(|&mine| mine == (mv.from, mv.to)));
+    /// assert_eq!(entries.next().map(|entry| (entry.mv(), entry.weight())), Some(((12, 28), 5)));
+    /// # Ok::<(), tabia_formats::polyglot::BookError>(())
+    /// ```
+    pub fn entries_by_key<M, F: FnMut(BookMove) -> Option<M>>(
+        &self,
+        key: u64,
+        mut find_legal: F,
+    ) -> impl Iterator<Item = Entry<M>> + use<'_, M, F> {
+        let first = self.records().partition_point(|record| key_of(record) < key);
+        let ours = self.records()[first..].iter().take_while(move |record| key_of(record) == key);
+        ours.filter_map(move |&record| {
+            let fields = u128::from_be_bytes(record);
+            let mv = find_legal(BookMove::from_bits((fields >> 48) as u16)?)?;
+            Some(Entry { mv, weight: (fields >> 32) as u16, learn: fields as u32 })
+        })
+    }
+
+    /// As [`choose`](Self::choose), with the arguments of [`entries_by_key`](Self::entries_by_key).
+    pub fn choose_by_key<M>(
+        &self,
+        key: u64,
+        random: u64,
+        mut find_legal: impl FnMut(BookMove) -> Option<M>,
+    ) -> Option<M> {
+        let total = self.entries_by_key(key, &mut find_legal).map(|entry| u64::from(entry.weight)).sum();
         let (ticket, mut passed) = (random.checked_rem(total)?, 0);
-        let chosen = self.entries(board).find(|entry| {
+        let chosen = self.entries_by_key(key, find_legal).find(|entry| {
             passed += u64::from(entry.weight);
             passed > ticket
         });
-        chosen.map(Entry::mv)
+        chosen.map(|entry| entry.mv)
+    }
+
+    /// The contents of its file.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// How many moves it has, over all its positions.
+    pub fn len(&self) -> usize {
+        self.records().len()
+    }
+
+    /// Whether it has no move.
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// From each key, move and weight, in the order of the keys.
+    pub(super) fn from_sorted(entries: impl Iterator<Item = (u64, u16, u16)>) -> Self {
+        let record = |(key, mv, weight)| {
+            (u128::from(key) << 64 | u128::from(mv) << 48 | u128::from(weight) << 32).to_be_bytes()
+        };
+        Self { bytes: entries.flat_map(record).collect() }
     }
 
     fn records(&self) -> &[Record] {
@@ -158,15 +214,4 @@ impl fmt::Debug for Book {
 
 fn key_of(record: &Record) -> u64 {
     (u128::from_be_bytes(*record) >> 64) as u64
-}
-
-/// From the lowest bit: six for the target, six for the origin, and three for a promotion, from 1 for a
-/// knight. Castling is written as the king taking its rook.
-fn decode_move(board: &Board, bits: u16) -> Option<Move> {
-    let square = |shift: u32| Square::from_index(usize::from(bits >> shift) % Square::COUNT);
-    let promotion = match usize::from(bits >> 12) {
-        0 => None,
-        kind => Some(PieceKind::from_index(kind)?),
-    };
-    board.find_move(square(6)?, square(0)?, promotion)
 }

@@ -11,10 +11,17 @@
 //! }
 //! # Ok::<(), tabia_formats::polyglot::BookError>(())
 //! ```
+//!
+//! An engine with a board of its own makes the key from a [`Position`], and asks [`Book::choose_by_key`].
+//! A [`BookBuilder`] makes a book from games.
 
 mod book;
+mod book_move;
+mod builder;
 mod key;
 mod random;
 
 pub use book::{Book, BookError, Entry, MAX_BOOK_BYTES};
-pub use key::key;
+pub use book_move::BookMove;
+pub use builder::BookBuilder;
+pub use key::{Position, key};

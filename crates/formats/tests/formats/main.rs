@@ -12,6 +12,7 @@ mod pgn_reading;
 mod pgn_spelling;
 mod pgn_writing;
 mod polyglot;
+mod polyglot_writing;
 mod published;
 mod verdict;
 

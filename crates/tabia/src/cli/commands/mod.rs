@@ -2,6 +2,7 @@
 
 pub(crate) mod analyse;
 pub(crate) mod bench;
+pub(crate) mod book;
 pub(crate) mod contest;
 pub(crate) mod datagen;
 pub(crate) mod explain;
@@ -48,6 +49,7 @@ commands! {
     Review => review(program),
     Suite => suite(program),
     Positions => positions,
+    Book => book,
     Perft => perft,
     Bench => bench(program),
     Match => contest,
