@@ -6,7 +6,11 @@ use tabia_board::{Color, Move};
 use tabia_eval::Score;
 use tabia_formats::pgn::{Annotation, Game, Passage};
 
+use crate::chances::{allows_mate, misses_mate};
 use crate::{Review, ReviewedMove};
+
+/// PGN has no sign for a win that is proven but is not yet a mate.
+const TABLEBASE_WIN_PAWNS: f64 = 200.0;
 
 impl Review {
     /// The game that was reviewed, with the accuracy, an `[%eval]` on each move, the marks, and each better line as
@@ -41,29 +45,45 @@ impl Review {
     }
 }
 
+impl ReviewedMove {
+    /// Its mark and the reasons in words, such as "Blunder: Nf3 was better. This allows mate."; empty if it has no mark.
+    pub fn comment(&self) -> String {
+        let Some((mark, better)) = self.mark.zip(self.better_san.first()) else { return String::new() };
+        let mover = self.board.side_to_move();
+        let cause = proven_cause(self.best_score * mover.sign(), self.score * mover.sign());
+        let terms: Vec<_> =
+            self.terms.iter().map(|term| format!("{} {}", term.name, Score::new(term.centipawns))).collect();
+        let cost = if terms.is_empty() {
+            String::new()
+        } else {
+            format!(" The cost to {mover}: {}.", terms.join(", "))
+        };
+        format!("{mark}: {better} was better.{cause}{cost}")
+    }
+}
+
 fn annotation(mv: &ReviewedMove) -> Annotation {
-    let mut comment = String::new();
-    if let Some((mark, better)) = mv.mark.zip(mv.better_san.first()) {
-        comment += &format!("{mark}: {better} was better.");
-        let mover = mv.board.side_to_move();
-        if is_mate_for(!mover, mv.score) {
-            comment += " This allows mate.";
-        } else if is_mate_for(mover, mv.best_score) {
-            comment += " This misses a mate.";
-        }
-    }
-    let changes: Vec<_> =
-        mv.terms.iter().map(|term| format!("{} {}", term.name, Score::new(term.centipawns))).collect();
-    if !changes.is_empty() {
-        comment +=
-            &format!(" By the end of the line, for {}: {}.", mv.board.side_to_move(), changes.join(", "));
-    }
     Annotation {
         judgement: mv.mark.map(|mark| mark.glyph()),
         evaluation: evaluation(mv.score),
-        comment,
+        comment: mv.comment(),
         variation: mv.better_line.clone(),
         variation_evaluation: evaluation(after_own_move(mv.best_score, mv.board.side_to_move())),
+    }
+}
+
+/// Both scores are the mover's.
+fn proven_cause(before: Score, after: Score) -> &'static str {
+    if allows_mate(before, after) {
+        " This allows mate."
+    } else if misses_mate(before, after) {
+        " This misses a mate."
+    } else if after.is_loss() {
+        " This loses, by the tablebases."
+    } else if before.is_win() {
+        " This gives up a win, by the tablebases."
+    } else {
+        ""
     }
 }
 
@@ -79,6 +99,9 @@ fn is_mate_for(side: Color, score: Score) -> bool {
 fn evaluation(score: Score) -> String {
     match score.mate_moves() {
         Some(moves) => format!("#{moves}"),
+        None if score.is_decisive() => {
+            format!("{:.2}", TABLEBASE_WIN_PAWNS.copysign(score.centipawns().into()))
+        }
         None => format!("{:.2}", f64::from(score.centipawns()) / 100.0),
     }
 }

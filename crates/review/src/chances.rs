@@ -1,15 +1,16 @@
-//! From scores to winning chances, and from their loss to marks and accuracy.
+//! From scores to winning chances and marks, by the rules of Lichess, so that a player's figures can be compared.
 
 use std::fmt;
 
 use tabia_eval::Score;
 
-/// The centipawns that multiply the odds by e in people's games, as Lichess has published. Engines need far fewer.
-const HUMAN_SCALE: f64 = 271.6;
-/// The loss that halves a move's accuracy.
-const HALVING_LOSS: f64 = 10.0;
+/// What a centipawn adds to the logarithm of the odds in people's games. Between engines it is far more.
+const LOG_ODDS_PER_CENTIPAWN: f64 = 0.003_682_08;
+/// A mate that is missed or allowed matters less where the game is this far decided anyway.
+const DECIDED: Score = Score::new(999);
+const NEARLY_DECIDED: Score = Score::new(700);
 
-/// The points out of 100 that a person can expect with this score: `100 / (1 + exp(-centipawns / 271.6))`.
+/// The points out of 100 that a person can expect with this score: `100 / (1 + exp(-0.00368208 * centipawns))`.
 ///
 /// ```
 /// use tabia_eval::Score;
@@ -19,10 +20,10 @@ const HALVING_LOSS: f64 = 10.0;
 /// assert_eq!(chances.map(f64::round), [50.0, 75.0, 0.0]);
 /// ```
 pub fn winning_chances(score: Score) -> f64 {
-    100.0 / (1.0 + (-f64::from(score.centipawns()) / HUMAN_SCALE).exp())
+    100.0 / (1.0 + (-f64::from(score.centipawns()) * LOG_ODDS_PER_CENTIPAWN).exp())
 }
 
-/// How bad a move is, by the points of [`winning_chances`] that it loses.
+/// How bad a move is, by the points of [`winning_chances`] that it loses, or by [a mate](Self::of).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -31,17 +32,47 @@ pub enum Mark {
     Inaccuracy,
     /// 10 or more: `?`.
     Mistake,
-    /// 20 or more: `??`.
+    /// 15 or more: `??`.
     Blunder,
 }
 
 impl Mark {
-    pub(super) fn of(loss: f64) -> Option<Self> {
-        match loss {
-            20.0.. => Some(Self::Blunder),
+    /// The mark for a move, from the mover's scores before and after it.
+    ///
+    /// To miss a mate is an inaccuracy if the mover keeps over 999 centipawns, a mistake if over 700, and else a
+    /// blunder. To allow one is graded alike, by how far behind the mover was. A slower mate gets no mark.
+    ///
+    /// ```
+    /// use tabia_eval::Score;
+    /// use tabia_review::Mark;
+    ///
+    /// assert_eq!(Mark::of(Score::new(20), Score::new(-150)), Some(Mark::Blunder));
+    /// assert_eq!(Mark::of(Score::mate_in(1), Score::new(800)), Some(Mark::Mistake));
+    /// assert_eq!(Mark::of(Score::mate_in(1), Score::mate_in(9)), None);
+    /// ```
+    pub fn of(before: Score, after: Score) -> Option<Self> {
+        if misses_mate(before, after) {
+            return Some(Self::for_mate(after));
+        }
+        if allows_mate(before, after) {
+            return Some(Self::for_mate(-before));
+        }
+        match winning_chances(before) - winning_chances(after) {
+            15.0.. => Some(Self::Blunder),
             10.0.. => Some(Self::Mistake),
             5.0.. => Some(Self::Inaccuracy),
             _ => None,
+        }
+    }
+
+    /// `lead` is the winning side's score without the mate.
+    fn for_mate(lead: Score) -> Self {
+        if lead > DECIDED {
+            Self::Inaccuracy
+        } else if lead > NEARLY_DECIDED {
+            Self::Mistake
+        } else {
+            Self::Blunder
         }
     }
 
@@ -64,16 +95,19 @@ impl fmt::Display for Mark {
     }
 }
 
-/// Both scores are the mover's.
-pub(super) fn loss(best: Score, played: Score) -> f64 {
-    to_a_tenth((winning_chances(best) - winning_chances(played)).max(0.0))
+/// Both scores are the mover's. A win by the tablebases still leads to mate.
+pub(crate) fn misses_mate(before: Score, after: Score) -> bool {
+    before.is_win() && before.mate_plies().is_some() && !after.is_win()
 }
 
-pub(super) fn accuracy(losses: &[f64]) -> Option<f64> {
-    let sum: f64 = losses.iter().map(|loss| 100.0 * (-loss / HALVING_LOSS).exp2()).sum();
-    (!losses.is_empty()).then(|| to_a_tenth(sum / losses.len() as f64))
+pub(crate) fn allows_mate(before: Score, after: Score) -> bool {
+    misses_mate(-after, -before)
 }
 
-fn to_a_tenth(value: f64) -> f64 {
+pub(crate) fn loss(before: Score, after: Score) -> f64 {
+    to_a_tenth((winning_chances(before) - winning_chances(after)).max(0.0))
+}
+
+pub(crate) fn to_a_tenth(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
 }

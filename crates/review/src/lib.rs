@@ -1,4 +1,5 @@
-//! Reviewing games: a score for every move, the mistakes with their causes, and each side's accuracy.
+//! Reviewing games: a score for every move, the mistakes with their causes, and each side's accuracy. Marks and
+//! accuracy follow the rules of Lichess.
 //!
 //! ```
 //! use tabia_formats::pgn::Reader;
@@ -18,6 +19,7 @@
 
 #![forbid(unsafe_code)]
 
+mod accuracy;
 mod annotate;
 mod chances;
 #[cfg(feature = "plot")]
@@ -25,6 +27,7 @@ mod plot;
 mod reviewer;
 mod terms;
 
+pub use accuracy::accuracy;
 pub use chances::{Mark, winning_chances};
 #[cfg(feature = "plot")]
 pub use plot::plot;
@@ -41,8 +44,7 @@ pub use terms::TermChange;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Review {
-    /// Each side's, from 0 to 100; none if it made no move. It is the mean over the moves: one that loses nothing
-    /// counts 100, and every 10 points of [loss](ReviewedMove::loss) halve that.
+    /// Each side's [`accuracy()`], from 0 to 100; none if it made no move.
     pub accuracy: PerSide<Option<f64>>,
     /// Its moves in order, without null moves.
     pub moves: Vec<ReviewedMove>,
@@ -65,30 +67,25 @@ pub struct ReviewedMove {
     pub best_score: Score,
     /// The score after it.
     pub score: Score,
-    /// The points of [`winning_chances`] that the mover lost by it, to a tenth. The search's own choice loses none.
+    /// The points of [`winning_chances`] that the mover lost by it, to a tenth.
     pub loss: f64,
-    /// What that loss is called, if it has a name.
+    /// Its [mark](Mark::of), if it has one. The search's own choice has none.
     pub mark: Option<Mark>,
     /// For a marked move, the line that was better.
     pub better_line: Vec<Move>,
     /// The same in SAN.
     pub better_san: Vec<String>,
-    /// For a mistake or a blunder, up to three terms of the evaluation that differ most between the end of the
-    /// line that follows it and the end of the better one. The largest change is first. Where a mate is
-    /// allowed or missed, only losses count.
+    /// For a marked move, up to three terms of the evaluation that are worse in the line that follows it than in the
+    /// better one, the largest loss first. There are none if they do not account for the loss of score, or if a mate
+    /// or a tablebase does.
     pub terms: Vec<TermChange>,
 }
 
 impl Review {
     fn new(moves: Vec<ReviewedMove>) -> Self {
-        let losses_of = |side: Color| {
-            moves
-                .iter()
-                .filter(move |mv| mv.board.side_to_move() == side)
-                .map(|mv| mv.loss)
-                .collect::<Vec<_>>()
-        };
-        Self { accuracy: PerSide::from_fn(|side| chances::accuracy(&losses_of(side))), moves }
+        let scores: Vec<_> =
+            moves.iter().map(|mv| (mv.board.side_to_move(), mv.best_score, mv.score)).collect();
+        Self { accuracy: accuracy::of_moves(&scores), moves }
     }
 
     /// How many of a side's moves have this mark.

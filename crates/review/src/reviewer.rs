@@ -13,7 +13,8 @@ use crate::{Mark, Review, ReviewedMove, chances, terms};
 
 /// The fifty-move rule ends a search's interest in earlier positions.
 const MOST_HISTORY: usize = 100;
-const MOST_TERMS: usize = 3;
+/// What the standard start counts as, at Lichess too.
+const START_SCORE: Score = Score::new(15);
 
 /// The reviewer that has Tabia's search, with any evaluator and any policy. [`ReviewerOf`] has its methods.
 pub type Reviewer<E, P = StandardPolicy> = ReviewerOf<Searcher<E, P>>;
@@ -101,12 +102,15 @@ impl<S: Analyser> ReviewerOf<S> {
         let mut reviewed = Vec::new();
         let may_be_drawn = matches!(game.result(), GameResult::Draw | GameResult::Unknown);
         // From the end, so that the table brings what the game showed to the moves that led there.
-        let mut after = self.best_line(&boards, &moves, may_be_drawn);
+        let end = history(&boards, &moves);
+        let is_drawn = may_be_drawn && end.outcome().is_some_and(|outcome| outcome.winner.is_none());
+        let mut after = if is_drawn { Line::default() } else { self.search(&end, None) };
         for ply in (0..moves.len()).rev() {
             if self.is_stopped() {
                 return None;
             }
-            let best = self.best_line(&boards[..=ply], &moves[..ply], false);
+            let game = history(&boards[..=ply], &moves[..ply]);
+            let best = self.best_line(&game, moves[ply], &after);
             reviewed.extend(moves[ply].map(|played| self.judge(ply, boards[ply], played, &best, &after)));
             after = best;
             on_progress(moves.len() - ply, moves.len()).continue_value()?;
@@ -120,33 +124,37 @@ impl<S: Analyser> ReviewerOf<S> {
         self.limits.stop_handle.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
-    /// For the last of `boards`, which `moves` lead to.
-    fn best_line(&mut self, boards: &[Board], moves: &[Option<Move>], claims_draw: bool) -> Line {
-        let history = moves.iter().rev().take(MOST_HISTORY).take_while(|mv| mv.is_some()).count();
-        let first = moves.len() - history;
-        let mut game = Game::new(boards[first]);
-        let played = moves[first..].iter().flatten().try_for_each(|&mv| game.play(mv));
-        debug_assert!(played.is_ok(), "a PGN game's moves are legal");
-        if claims_draw && game.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
-            return Line::default();
+    /// The mover's best line at the end of `game`. `reply` is the other side's after the move that was played.
+    fn best_line(&mut self, game: &Game, played: Option<Move>, reply: &Line) -> Line {
+        let mut best = self.search(game, None);
+        if game.moves().is_empty() && *game.board() == Board::start() {
+            best.score = START_SCORE;
         }
-        self.searcher.analyse(&game, &self.limits).lines.into_iter().next().unwrap_or_default()
+        let is_doubtful =
+            |mv: &Move| best.moves.first() == Some(mv) && Mark::of(best.score, -reply.score).is_some();
+        let Some(played) = played.filter(is_doubtful) else { return best };
+        // The search's own choice has turned out worse than it thought. It is a mistake only if another move is better.
+        let others: Vec<_> = game.board().legal_moves().into_iter().filter(|&mv| mv != played).collect();
+        let other = (!others.is_empty()).then(|| self.search(game, Some(others)));
+        let own = line_after(played, reply);
+        other.filter(|other| other.score > own.score).unwrap_or(own)
+    }
+
+    fn search(&mut self, game: &Game, only: Option<Vec<Move>>) -> Line {
+        let limits = only.into_iter().fold(self.limits.clone(), Limits::root_moves);
+        self.searcher.analyse(game, &limits).lines.into_iter().next().unwrap_or_default()
     }
 
     /// `best` is the mover's line before the move, and `reply` the other side's after it.
     fn judge(&mut self, ply: usize, board: Board, played: Move, best: &Line, reply: &Line) -> ReviewedMove {
-        let is_best = best.moves.first() == Some(&played);
-        let loss = if is_best { 0.0 } else { chances::loss(best.score, -reply.score) };
-        let mark = Mark::of(loss);
-        let better_line = if mark.is_some() { best.moves.clone() } else { Vec::new() };
-        let mut terms = Vec::new();
-        if mark >= Some(Mark::Mistake) {
-            let line: Vec<_> = iter::once(played).chain(reply.moves.iter().copied()).collect();
-            terms = terms::changes(&mut self.machine, &board, &line, &better_line);
-            // What a side gained on its way to being mated, or instead of mating, explains nothing.
-            terms.retain(|term| term.centipawns < 0 || !(best.score.is_win() || reply.score.is_win()));
-            terms.truncate(MOST_TERMS);
-        }
+        let (loss, mark) = (chances::loss(best.score, -reply.score), Mark::of(best.score, -reply.score));
+        let (better_line, terms) = match mark {
+            Some(_) => (
+                best.moves.clone(),
+                terms::reasons(&mut self.machine, &board, &line_after(played, reply), best),
+            ),
+            None => (Vec::new(), Vec::new()),
+        };
         let for_white = |score: Score| score * board.side_to_move().sign();
         let name =
             |board: &mut Board, &mv| Some(mem::replace(board, board.play(mv).ok()?).san(mv).to_string());
@@ -164,6 +172,24 @@ impl<S: Analyser> ReviewerOf<S> {
             terms,
         }
     }
+}
+
+/// The game that ends in the last of `boards`, which `moves` lead to, as far back as a search looks.
+fn history(boards: &[Board], moves: &[Option<Move>]) -> Game {
+    let first = moves.len() - moves.iter().rev().take(MOST_HISTORY).take_while(|mv| mv.is_some()).count();
+    let mut game = Game::new(boards[first]);
+    let played = moves[first..].iter().flatten().try_for_each(|&mv| game.play(mv));
+    debug_assert!(played.is_ok(), "a PGN game's moves are legal");
+    game
+}
+
+/// The mover's line that is a move and the reply to it.
+fn line_after(played: Move, reply: &Line) -> Line {
+    let mut line = Line::default();
+    line.moves = iter::once(played).chain(reply.moves.iter().copied()).collect();
+    // A proven result is one ply further off.
+    line.score = Score::from_table((-reply.score).to_table(0), 1);
+    line
 }
 
 impl<S> fmt::Debug for ReviewerOf<S> {

@@ -3,16 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use tabia_board::{Board, Move};
-use tabia_eval::Evaluator;
+use tabia_board::Board;
+use tabia_eval::{Evaluator, Score};
 use tabia_eval_machine::MachineEvaluator;
+use tabia_search::Line;
 
 /// Lines of an explanation that only make its sum exact.
 const BOOKKEEPING: [&str; 2] = ["rounding", "bounds"];
 /// A smaller change, in centipawns, explains nothing.
 const LEAST_CHANGE: i32 = 10;
+const MOST_TERMS: usize = 3;
+/// Reasons fit a loss if they come to at least its half and at most its double.
+const FIT: i32 = 2;
 
-/// How a term of the evaluation differs after a move from what it is after the better one.
+/// How much worse a term of the evaluation is after a move than after the better one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -23,39 +27,98 @@ pub struct TermChange {
     pub centipawns: i32,
 }
 
-/// The terms that differ between the ends of two lines from `board`, the largest change first.
-pub(super) fn changes(
+/// The terms that account for the difference between the scores of two lines from `board`, the largest loss first.
+pub(crate) fn reasons(
     machine: &mut MachineEvaluator,
     board: &Board,
-    played: &[Move],
-    better: &[Move],
+    played: &Line,
+    better: &Line,
 ) -> Vec<TermChange> {
-    // One machine judges both, so that no change is only the oracle's.
+    // No term explains a mate or a tablebase's verdict.
+    if played.score.is_decisive() || better.score.is_decisive() {
+        return Vec::new();
+    }
+    // One machine judges both lines, so that no change is only the oracle's.
     machine.prepare(board);
     let mut sums = BTreeMap::<String, i32>::new();
     for (line, sign) in [(played, board.side_to_move().sign()), (better, -board.side_to_move().sign())] {
-        for term in machine.explain(&quiet_end(board, line)).terms {
+        let position = telling_position(machine, board, line);
+        for term in machine.explain(&position).terms {
             let change = sign * term.net();
             let sum = sums.entry(term.name).or_default();
             *sum = sum.saturating_add(change);
         }
     }
-    let mut changes: Vec<_> =
-        sums.into_iter().map(|(name, centipawns)| TermChange { name, centipawns }).collect();
-    changes.retain(|change| change.centipawns.saturating_abs() >= LEAST_CHANGE);
-    changes.sort_by_key(|change| Reverse(change.centipawns.unsigned_abs()));
-    changes.retain(|change| !BOOKKEEPING.contains(&change.name.as_str()));
-    changes
+    fitting(sums, better.score.centipawns() - played.score.centipawns())
 }
 
-/// A line may end in the middle of an exchange, so the captures that win material are played out.
-fn quiet_end(board: &Board, line: &[Move]) -> Board {
-    let mut end = line.iter().fold(*board, |board, &mv| board.play(mv).unwrap_or(board));
+/// The fewest terms that come to `loss`; or none, if the machine does not see the loss or sees a far larger one.
+fn fitting(changes: BTreeMap<String, i32>, loss: i32) -> Vec<TermChange> {
+    let seen = changes.values().fold(0_i32, |sum, change| sum.saturating_sub(*change));
+    let is_reason = |(name, change): &(String, i32)| {
+        *change <= -LEAST_CHANGE.max(loss / 10) && !BOOKKEEPING.contains(&name.as_str())
+    };
+    let mut losses: Vec<_> = changes.into_iter().filter(is_reason).collect();
+    losses.sort_by_key(|&(_, change)| change);
+    let (mut terms, mut named) = (Vec::new(), 0_i32);
+    for (name, centipawns) in losses.into_iter().take(MOST_TERMS) {
+        if named < loss.min(seen) {
+            named = named.saturating_sub(centipawns);
+            terms.push(TermChange { name, centipawns });
+        }
+    }
+    let fits = |amount: i32| (loss / FIT..=loss * FIT).contains(&amount);
+    if fits(seen) && fits(named) { terms } else { Vec::new() }
+}
+
+/// The quiet position of a line whose static score is nearest to the line's. The last one may be in the middle of a
+/// combination, or be misjudged by a machine that did not search it.
+fn telling_position(machine: &mut MachineEvaluator, start: &Board, line: &Line) -> Board {
+    let boards =
+        line.moves.iter().scan(*start, |board, &mv| board.play(mv).ok().inspect(|next| *board = *next));
+    let mut distance = |board: &Board| {
+        let score: Score =
+            machine.evaluate(board) * (board.side_to_move().sign() * start.side_to_move().sign());
+        (score.centipawns() - line.score.centipawns()).abs()
+    };
+    let quiet = boards.map(after_exchanges).enumerate();
+    quiet.min_by_key(|(ply, board)| (distance(board), Reverse(*ply))).map_or(*start, |(_, board)| board)
+}
+
+/// Plays out the captures that win material.
+fn after_exchanges(mut board: Board) -> Board {
     loop {
-        let best = end.legal_moves().iter().map(|&mv| (end.see(mv), mv)).max_by_key(|&(gain, _)| gain);
-        match best.filter(|&(gain, _)| gain > 0).and_then(|(_, mv)| end.play(mv).ok()) {
-            Some(next) => end = next,
-            None => return end,
+        let best = board.legal_moves().iter().map(|&mv| (board.see(mv), mv)).max_by_key(|&(gain, _)| gain);
+        match best.filter(|&(gain, _)| gain > 0).and_then(|(_, mv)| board.play(mv).ok()) {
+            Some(next) => board = next,
+            None => return board,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(changes: &[(&str, i32)], loss: i32) -> Vec<String> {
+        let changes = changes.iter().map(|&(name, change)| (name.to_owned(), change)).collect();
+        fitting(changes, loss).into_iter().map(|term| term.name).collect()
+    }
+
+    #[test]
+    fn reasons_are_losses_that_come_to_about_the_loss() {
+        assert_eq!(named(&[("material", -310), ("mobility", -40), ("king", 35)], 300), ["material"]);
+        assert_eq!(
+            named(&[("material", -90), ("mobility", -120), ("king", 20)], 200),
+            ["mobility", "material"]
+        );
+    }
+
+    #[test]
+    fn no_reason_is_given_where_the_terms_tell_another_story() {
+        for changes in [&[("mobility", -30)][..], &[("material", -900)], &[("king", -300), ("material", 320)]]
+        {
+            assert_eq!(named(changes, 300), [""; 0]);
         }
     }
 }

@@ -39,3 +39,31 @@ fn a_file_with_no_game_is_refused() {
         assert!(!run.succeeded && run.errors.contains("holds no game in PGN"), "{run:?}");
     }
 }
+
+#[test]
+fn the_network_searches_unless_a_flag_chooses_the_machine() {
+    let with = |flags: &[&str]| {
+        tabia(&[&["review", "-", "--nodes", "500"], flags].concat(), "1. e4 c5 2. Nf3 *").output
+    };
+    assert_eq!(with(&[]), with(&["--evaluator", "nnue"]));
+    assert_ne!(with(&[]), with(&["--evaluator", "machine"]));
+    assert_eq!(with(&["--frozen"]), with(&["--frozen", "--evaluator", "machine"]));
+}
+
+#[test]
+#[cfg(feature = "syzygy")]
+#[ignore = "needs ../shared"]
+fn tablebases_show_the_move_that_gives_up_a_win() {
+    const FEN: &str = "2K4R/k7/8/8/8/8/1n6/8 w - - 0 1";
+    let flags =
+        ["--nodes", "2000", "--syzygy", concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/syzygy")];
+    let run =
+        |command: &[&str], input: String| tabia(&[command, &flags].concat(), input).output.replace('\n', " ");
+    let review = run(&["review", "-"], format!("[FEN \"{FEN}\"]\n1. Rg8 *"));
+    assert!(
+        review.contains("Rg8 $4 {[%eval 0.00] Blunder") && review.contains("by the tablebases"),
+        "{review}"
+    );
+    assert!(run(&["analyse", "-"], FEN.into()).contains("(won)"));
+    assert!(run(&["suite", "-"], format!("{FEN} am Rg8;")).contains("solved 1 of 1"));
+}

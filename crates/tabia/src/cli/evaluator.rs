@@ -56,6 +56,14 @@ impl EvaluatorArguments {
         self.evaluation(program)
     }
 
+    /// Makes the network the default, unless a flag is about the machine or the engine has an evaluator of its own.
+    pub(crate) fn prefer_network(&mut self, program: &Program<'_>) {
+        let sets_machine = self.weights.is_some() || self.frozen || self.zero_defaults;
+        if self.evaluator.is_none() && !sets_machine && program.evaluation.is_some() {
+            self.evaluator = Some(KINDS[1].to_owned());
+        }
+    }
+
     /// The oracle alone, for commands that work on the machine itself.
     pub(crate) fn oracle(&self, program: &Program<'_>) -> Result<Box<dyn Oracle>> {
         ensure!(

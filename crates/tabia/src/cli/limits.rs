@@ -9,6 +9,7 @@ use tabia_uci::{BoxedEngine, Engine};
 
 use crate::cli::console::At;
 use crate::cli::program::{self, AnyServer, Program, Resources};
+use crate::cli::tablebases::TablebaseArgument;
 use crate::engine::Evaluation;
 
 #[derive(Debug, clap::Args)]
@@ -31,6 +32,8 @@ pub(crate) struct SearchArguments {
     hash: usize,
     #[command(flatten)]
     tunables: TunablesArgument,
+    #[command(flatten)]
+    tablebases: TablebaseArgument,
 }
 
 #[derive(Debug, Default, clap::Args)]
@@ -82,11 +85,17 @@ impl SearchArguments {
             tabia_lab::check_memory(bytes, || format!("searching {count} positions at a time"))?;
         }
         let original = self.tunables.apply(program.builder.server(evaluation)?)?.engine(Resources::USUAL)?;
-        (0..count).map(|_| self.resources().give(program::duplicate(&*original)?)).collect()
+        let duplicate = |_| {
+            let mut engine = self.resources().give(program::duplicate(&*original)?)?;
+            self.tablebases.give(&mut engine).map(|()| engine)
+        };
+        (0..count).map(duplicate).collect()
     }
 
     pub(crate) fn engine(&self, program: Program<'_>, evaluation: Evaluation) -> Result<Box<dyn Engine>> {
-        self.tunables.apply(program.builder.server(evaluation)?)?.engine(self.resources())
+        let mut engine =
+            self.tunables.apply(program.builder.server(evaluation)?)?.engine(self.resources())?;
+        self.tablebases.give(&mut *engine).map(|()| engine)
     }
 
     fn resources(&self) -> Resources {

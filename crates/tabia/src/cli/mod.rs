@@ -9,6 +9,19 @@ mod input;
 mod learning;
 mod limits;
 mod program;
+#[cfg(feature = "syzygy")]
+mod tablebases;
+#[cfg(not(feature = "syzygy"))]
+mod tablebases {
+    #[derive(Debug, clap::Args)]
+    pub(crate) struct TablebaseArgument {}
+
+    impl TablebaseArgument {
+        pub(crate) fn give(&self, _: &mut dyn tabia_uci::Engine) -> anyhow::Result<()> {
+            Ok(())
+        }
+    }
+}
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -35,6 +35,7 @@ const MOST_PLOTTED: usize = 100;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia review games.pgn --plot games.svg > reviewed.pgn")]
 #[command(mut_arg("movetime", |argument| argument.help("Search each position for at most this long")))]
+#[command(mut_arg("evaluator", |argument| argument.help("Search with the evaluation machine or with a network [default: nnue]")))]
 pub(crate) struct Arguments {
     /// A PGN file, or - for standard input
     file: PathBuf,
@@ -53,7 +54,8 @@ pub(crate) struct Arguments {
     evaluator: EvaluatorArguments,
 }
 
-pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
+pub(crate) fn run(mut arguments: Arguments, program: Program<'_>) -> Result<()> {
+    arguments.evaluator.prefer_network(&program);
     ensure!(!console::is_output_taken(), "the plot needs a file of its own: the games go to standard output");
     let reviewers = reviewers(&arguments, program)?;
     let counter = console::progress_counter();
@@ -106,7 +108,7 @@ fn reviewers(arguments: &Arguments, program: Program<'_>) -> Result<Vec<Reviewer
     let jobs = arguments.jobs.map_or((cores / arguments.search.threads().max(1)).max(1), usize::from);
     let limits = arguments.search.limits_or(Limits::new().nodes(USUAL_NODES));
     let evaluation = arguments.evaluator.fixed(&program)?;
-    let evaluator = evaluation.build()?;
+    let evaluator = evaluation.clone().use_network(false).build()?;
     let reviewer = |searcher| match &evaluator {
         StockEvaluator::Machine(machine) => {
             ReviewerOf::new(searcher, limits.clone()).explained_by(machine.clone())
