@@ -82,7 +82,11 @@ impl TunableValues {
         if File::open(path)?.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > Self::MAX_BYTES {
             return Err(TunableValuesError::TooLarge);
         }
-        String::from_utf8_lossy(&bytes).parse()
+        #[cfg(feature = "utf-16")]
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        #[cfg(not(feature = "utf-16"))]
+        let text = String::from_utf8_lossy(&bytes);
+        text.parse()
     }
 
     /// Each name with its value, in the file's order.

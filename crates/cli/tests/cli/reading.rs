@@ -134,3 +134,24 @@ fn the_engine_plays_from_a_book_that_was_made_from_games() {
     let options = format!("setoption name OwnBook value true\nsetoption name BookFile value {book}\n");
     assert!(tabia(&[], format!("{options}position startpos\ngo depth 3\n")).output.contains("bestmove a2a3"));
 }
+
+#[test]
+fn files_of_values_may_be_utf_16() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("values").display().to_string();
+    for (flag, text) in [
+        ("--tunables", "tabia-tunables 1\r\naspiration_window = 50\r\n"),
+        ("--weights", "tabia-weights 1\r\nbase.material.bishop_pair = (222, 257)\r\n"),
+    ] {
+        let best_line = |flags: &[&str]| {
+            let run = tabia(&[&["analyse", "--depth", "7", "--json"], flags].concat(), "");
+            assert!(run.succeeded, "{run:?}");
+            run.output.split("\"lines\"").nth(1).unwrap().to_owned()
+        };
+        fs::write(&path, text).unwrap();
+        let clean = best_line(&[flag, &path]);
+        fs::write(&path, Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes)))
+            .unwrap();
+        assert!(best_line(&[flag, &path]) == clean && best_line(&[]) != clean, "{flag}");
+    }
+}

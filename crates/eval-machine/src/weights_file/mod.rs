@@ -135,7 +135,11 @@ impl Weights {
         if File::open(path)?.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > Self::MAX_BYTES {
             return Err(WeightsError::TooLarge);
         }
-        String::from_utf8_lossy(&bytes).parse()
+        #[cfg(feature = "utf-16")]
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        #[cfg(not(feature = "utf-16"))]
+        let text = String::from_utf8_lossy(&bytes);
+        text.parse()
     }
 
     /// Puts these weights into a plug-in or an oracle. Its tables that are not named here stay as they are.

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 
+use tabia_formats::LineReader;
 use tabia_search::{Tunable, TunableValues};
 
 use crate::JobError;
@@ -69,7 +70,7 @@ impl Parameter {
             .at(path)?;
         let parameters = match bytes.len() as u64 > TunableValues::MAX_BYTES {
             true => Err(format!("the file is above the limit of {} MiB", TunableValues::MAX_BYTES >> 20)),
-            false => read_lines(&String::from_utf8_lossy(&bytes)),
+            false => read_lines(&text_of(&bytes).at(path)?),
         };
         parameters.map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause)).at(path)
     }
@@ -99,6 +100,14 @@ impl Parameter {
         };
         Err(format!("{name}: {fault}"))
     }
+}
+
+fn text_of(bytes: &[u8]) -> io::Result<String> {
+    let (mut reader, mut text) = (LineReader::new(bytes, usize::MAX), String::new());
+    while let Some(line) = reader.next_line()? {
+        text.extend([&line.text, "\n"]);
+    }
+    Ok(text)
 }
 
 fn read_lines(text: &str) -> Result<Vec<Parameter>, String> {
