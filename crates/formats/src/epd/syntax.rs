@@ -76,20 +76,20 @@ pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 pub struct Words<'a> {
     /// The text that has not been taken. Move it on to pass over a separator.
     pub rest: &'a str,
-    /// Whether a string with no closing quote has run over a semicolon and what followed it.
-    has_lost_operations: bool,
+    /// Whether a string with no closing quote was ended at a semicolon that more text follows.
+    has_guessed_end: bool,
 }
 
 impl<'a> Words<'a> {
     /// A cursor at the start of `rest`.
     pub fn new(rest: &'a str) -> Self {
-        Self { rest, has_lost_operations: false }
+        Self { rest, has_guessed_end: false }
     }
 
-    /// The warning for this line, if a string that was taken had no closing quote and ran over an operation.
+    /// The warning for this line, if a string that was taken had no closing quote, and its end is in doubt.
     pub fn warning(&self, line: u64) -> Option<Warning> {
-        let message = "a quote is never closed, so the operations after it are read as its text";
-        self.has_lost_operations.then(|| Warning::new(line, "quote", message))
+        let message = "a quote is never closed, so its text is taken to end at the next semicolon";
+        self.has_guessed_end.then(|| Warning::new(line, "quote", message))
     }
 
     /// Takes a quoted string or a word, which `ends_word` ends as a semicolon or a space does. `None` if the
@@ -110,11 +110,12 @@ impl<'a> Words<'a> {
         Some(word)
     }
 
-    /// With no closing quote, the string runs to the end of the line.
+    /// With no closing quote, the string ends with its operation.
     fn split_at_any_quote(&mut self, text: &'a str) -> (Cow<'a, str>, &'a str) {
         let (string, rest) = text.split_once(QUOTES).unwrap_or_else(|| {
-            self.has_lost_operations = text.trim_end_matches(is_separator).contains(';');
-            (text, "")
+            let (string, rest) = text.split_at(text.find(';').unwrap_or(text.len()));
+            self.has_guessed_end = !rest.trim_matches(is_separator).is_empty();
+            (string, rest)
         });
         (string.into(), rest)
     }

@@ -25,7 +25,7 @@ impl<R: BufRead> Movetext<'_, R> {
             if error.is_fatal() {
                 return Err(error);
             }
-            let error = error.at(self.draft.game.board());
+            let error = if error.move_number().is_none() { error.at(self.draft.game.board()) } else { error };
             let is_local = match error.cause() {
                 Cause::Movetext(cause) => *cause != PushError::TooDeep,
                 cause => matches!(cause, Cause::Move(_) | Cause::MissingMove(_) | Cause::Glyph(_)),
@@ -119,7 +119,11 @@ impl<R: BufRead> Movetext<'_, R> {
     /// The move must be legal.
     #[inline(always)]
     fn play(&mut self, mv: Move) -> Result<(), ReadError> {
-        let Draft { game, turn, .. } = &mut *self.draft;
+        let Draft { game, turn, doubtful_comment, .. } = &mut *self.draft;
+        // The moves after those that a comment has swallowed may happen to be legal.
+        if let Some(fault) = doubtful_comment.take_if(|_| turn.has_jumped(game.board())) {
+            return Err(fault);
+        }
         if turn.is_other_sides(game.board(), mv, game.cursor.line_has_moves()) {
             return Err(self.scanner.error(Cause::MissingMove(game.board().side_to_move())));
         }

@@ -58,6 +58,12 @@ impl Turn {
         self.number.is_some()
     }
 
+    /// Whether the numbers, which had kept step with the board, have run ahead of it.
+    pub(super) fn has_jumped(&self, board: &Board) -> bool {
+        let due = Some(board.move_number());
+        self.number > due && self.earlier_number <= due
+    }
+
     /// At a move or a parenthesis.
     #[inline]
     pub(super) fn start_again(&mut self) {

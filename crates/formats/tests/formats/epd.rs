@@ -144,6 +144,7 @@ fn a_string_is_text_in_any_quotes() {
     for string in ["\"x; bm Ra2\"", "“x; bm Ra2”", "„x; bm Ra2“"] {
         assert_eq!(record(&format!("c0 {string}; bm Ra7;")), record("c0 \"x; bm Ra2\"; bm Ra7;"));
     }
+    assert_eq!(record("id \"open; bm Ra7;"), record("id \"open\"; bm Ra7;"));
     assert_eq!(names(record(r#"c0 "C:\"; bm Ra7;"#).best_moves()), ["a1a7"]);
 }
 

@@ -112,8 +112,13 @@ fn lines_keep_their_numbers_after_an_unclosed_comment() {
 
 #[test]
 fn a_comment_that_runs_on_to_the_end_of_the_next_is_named_as_the_fault() {
-    let text = "1. e4 {+0.3/9 e5 {-0.3/9}\n2. Nf3 *\n\n1. c4 *";
-    assert_reads_as(text, "1. c4 *", "error: line 1: the comment has no closing brace");
+    for game in ["1. e4 {+0.3/9 e5 {-0.3/9}\n2. Nf3 *", "1. e4 {good e5 2. Nf3 {so is this} Nc6 3. Bc4 *"] {
+        assert_reads_as(
+            &format!("{game}\n\n1. c4 *"),
+            "1. c4 *",
+            "error: line 1: the comment has no closing brace",
+        );
+    }
 }
 
 #[test]
