@@ -15,6 +15,7 @@ pages!(
     Data = "docs/data.md",
     Lab = "docs/lab.md",
     Networks = "docs/networks.md",
+    Parts = "docs/parts.md",
     Plugins = "docs/plugins.md",
     Policies = "docs/policies.md"
 );

@@ -67,6 +67,8 @@ pub use reporter::Reporter;
 pub use server::{RunError, Server};
 // All else that a search of one's own needs to be an engine.
 #[doc(no_inline)]
+pub use tabia_board::{Board, Game};
+#[doc(no_inline)]
 pub use tabia_engine::{Limits, Line, Report, TimeManager};
 #[doc(no_inline)]
 pub use tabia_eval::Score;

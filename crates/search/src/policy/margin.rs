@@ -39,7 +39,7 @@ pub enum Margin {
 
 /// A number by which a stock rule skips one move: see [`Policy::move_margin`](super::Policy::move_margin).
 ///
-/// They are asked at PV nodes too, but not at the root, until some move has escaped mate, or if the mover has only pawns.
+/// They are asked at any node below the root, PV nodes too, once a move has escaped mate and if the mover has a piece.
 /// A rule is not asked about a move that an earlier one has skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
