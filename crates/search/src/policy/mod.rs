@@ -114,7 +114,8 @@ pub trait Policy {
 
     /// What a draw is worth to the node's mover: by repetition, fifty moves, stalemate, insufficient material or a
     /// tablebase. For contempt, give the [root's side](NodeView::is_root_side) less than 0 and the other as much more.
-    /// It is also asked at nodes that are not drawn, to see whether a repetition would be good enough.
+    /// It is also asked at nodes that are not drawn, to see whether a repetition would be good enough. And it is asked
+    /// at the root as a search begins: searches whose answers for White differ there share no entries in the table.
     #[doc(alias = "contempt")]
     #[inline(always)]
     fn draw_score(&mut self, node: &NodeView<'_>, stock: Score) -> Score {

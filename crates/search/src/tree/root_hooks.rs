@@ -4,6 +4,8 @@ use tabia_eval::{Evaluator, Score};
 
 use super::Tree;
 use super::assess::as_static;
+use super::pvs::RootNode;
+use crate::node::Window;
 use crate::policy::{Aspiration, FailedWindow, RootView};
 use crate::{Policy, Report, TimeManager};
 
@@ -22,6 +24,18 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     pub(super) fn tell_search_begins(&mut self) {
         let (root, policy) = self.root_view();
         policy.begin_search(&root);
+        self.salt_by_contempt();
+    }
+
+    /// Stored scores depend on what a draw is worth to White, which contempt changes with the side at the root. So each
+    /// such value has entries of its own.
+    fn salt_by_contempt(&mut self) {
+        let board = self.shared.root.game.board();
+        let root = self.node::<RootNode>(board, Window { alpha: -Score::INFINITY, beta: Score::INFINITY }, 0);
+        let for_white = self.draw_score(&root).centipawns() * board.side_to_move().sign();
+        if for_white != 0 {
+            self.salt = self.shared.family.with_number(for_white as u64).bits();
+        }
     }
 
     pub(super) fn tell_iteration_begins(&mut self) {

@@ -182,6 +182,13 @@ fn contempt_scores_every_kind_of_draw_against_the_roots_side() {
 }
 
 #[test]
+fn contempt_changes_sides_with_the_root_and_takes_no_score_from_the_other_sides_search() {
+    let (fen, mut searcher) = ("6k1/6p1/8/7Q/8/8/qrr5/7K w - - 0 1", searcher(Contempt(25)));
+    searcher.search(board(fen), &Limits::new().depth(DEPTH));
+    assert_eq!(searcher.search(game(fen, "Qe8+"), &Limits::new().depth(6)).score(), Score::new(-25));
+}
+
+#[test]
 fn what_is_stored_and_what_it_replaces_can_be_changed() {
     assert_ne!(nodes(&mut searcher(StoreOnlyCutoffs), START), stock_nodes(START));
     assert_ne!(nodes(&mut searcher(DepthPreferred), START), stock_nodes(START));
