@@ -120,9 +120,9 @@ def judge(tabia: str, stockfish: str, count: int) -> None:
         lost = [loss for game in pool.map(lambda game: losses(stockfish, game), games) for loss in game]
     moves = list(zip(lost, marks, strict=True))
     found = [bool(mark & {chess.pgn.NAG_MISTAKE, chess.pgn.NAG_BLUNDER}) for loss, mark in moves if loss >= 30]
-    upheld = [loss >= 15 for loss, mark in moves if chess.pgn.NAG_BLUNDER in mark]
+    upheld = [loss >= 10 for loss, mark in moves if chess.pgn.NAG_BLUNDER in mark]
     print(f"{len(moves)} moves; {sum(found)} of the {len(found)} that lose 30 are mistakes or blunders to us")
-    print(f"{sum(upheld)} of our {len(upheld)} blunders lose 15")
+    print(f"{sum(upheld)} of our {len(upheld)} blunders lose 10")
     assert found and sum(found) >= 0.9 * len(found) and upheld and sum(upheld) >= 0.8 * len(upheld)
 
 

@@ -8,8 +8,8 @@ use tabia_eval::{Evaluator, Score};
 use tabia_eval_machine::MachineEvaluator;
 use tabia_search::Line;
 
-/// Lines of an explanation that only make its sum exact.
-const BOOKKEEPING: [&str; 2] = ["rounding", "bounds"];
+/// Lines of an explanation that only make its sum exact, or say whose turn it is where a line was cut.
+const BOOKKEEPING: [&str; 3] = ["rounding", "bounds", "tempo"];
 /// A smaller change, in centipawns, explains nothing.
 const LEAST_CHANGE: i32 = 10;
 const MOST_TERMS: usize = 3;

@@ -48,7 +48,7 @@ impl<'a> Position<'a> {
             (rest, fields) = (after, fields + 1);
         }
         let (board, repairs) = variant.read_fen(&line[..line.len() - rest.len()])?;
-        let rest = quoted.and(rest.strip_prefix('"')).unwrap_or(rest);
+        let rest = quoted.and(rest.trim_start().strip_prefix('"')).unwrap_or(rest);
         Ok(Self { board, repairs, fields, rest })
     }
 }
