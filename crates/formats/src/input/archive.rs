@@ -1,5 +1,6 @@
 //! Unpacking a stream. The files of a tar are only lent by its reader, so a thread walks them and sends their bytes.
 
+use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -14,6 +15,8 @@ use crate::text::without_utf16;
 
 /// A compressed tar of compressed files is three deep. A file can be made that unpacks to itself.
 const MAX_DEPTH: usize = 4;
+/// The library holds a file's name and attributes whole, however long they are.
+const MAX_HEADER_BYTES: u64 = 16 << 20;
 const CHUNK_BYTES: usize = 1 << 16;
 const CHUNKS_AHEAD: usize = 4;
 
@@ -74,20 +77,45 @@ fn unpack(stream: &mut dyn Read, depth: usize, is_text: bool, sender: &SyncSende
 }
 
 fn unpack_tar(stream: &mut dyn Read, depth: usize, sender: &SyncSender<Chunk>) -> io::Result<()> {
-    let mut archive = tar::Archive::new(stream);
+    let allowance = Cell::new(MAX_HEADER_BYTES);
+    let mut archive = tar::Archive::new(Limited { stream, allowance: &allowance });
     // Tars may have been joined, and the checksum of a compressed one comes after its end.
     archive.set_ignore_zeros(true);
     for entry in archive.entries()? {
-        let entry = entry?;
+        let mut entry = entry?;
+        allowance.set(u64::MAX);
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let is_hidden = name.rsplit('/').next().is_some_and(|file| file.starts_with('.'));
         if entry.header().entry_type().is_file() && !is_hidden {
             let size = entry.size();
-            unpack_member(entry.take(size), &name, depth, sender)
+            unpack_member((&mut entry).take(size), &name, depth, sender)
                 .map_err(|error| io::Error::new(error.kind(), format!("{name:?}: {error}")))?;
         }
+        // A sparse file may stand for any number of zeros.
+        if entry.header().entry_type().is_gnu_sparse() {
+            return Err(io::Error::other(format!("{name:?} is stored as a sparse file, which is not read")));
+        }
+        io::copy(&mut entry, &mut io::sink())?;
+        allowance.set(MAX_HEADER_BYTES);
     }
     Ok(())
+}
+
+/// A tar's stream, which fails once the allowance for a header is spent.
+struct Limited<'a> {
+    stream: &'a mut dyn Read,
+    allowance: &'a Cell<u64>,
+}
+
+impl Read for Limited<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.stream.read(buffer)?;
+        let too_long = || {
+            io::Error::other(format!("a header is longer than the limit of {} MiB", MAX_HEADER_BYTES >> 20))
+        };
+        self.allowance.set(self.allowance.get().checked_sub(count as u64).ok_or_else(too_long)?);
+        Ok(count)
+    }
 }
 
 fn unpack_member(

@@ -91,6 +91,13 @@ fn the_limits_hold_for_what_is_unpacked() {
     let line = gzip(&vec![b'x'; MAX_LINE_BYTES + 1]);
     let error = AnyReader::new(Input::new(Cursor::new(line)).unwrap()).unwrap_err();
     assert!(matches!(error.cause(), Cause::LineTooLong));
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(tar::EntryType::GNULongName);
+    header.set_size(1 << 40);
+    header.set_cksum();
+    let mut endless_name =
+        Input::new(Cursor::new(header.as_bytes().to_vec()).chain(io::repeat(b'a'))).unwrap();
+    assert!(endless_name.read(&mut [0]).unwrap_err().to_string().contains("limit of 16 MiB"));
     let nested = (0..5).fold(GAME.into(), |bytes: Vec<u8>, _| gzip(&bytes));
     assert!(unpacked(nested).unwrap_err().to_string().contains("more than the limit of 4"));
 }
