@@ -102,6 +102,11 @@ impl Transformer {
         &self.rows[feature * self.len()..][..self.len()]
     }
 
+    /// The size of the largest weight of any piece-square.
+    pub(crate) fn largest_weight(&self) -> u16 {
+        self.rows.iter().flat_map(|block| block.0).map(i16::unsigned_abs).max().unwrap_or(0)
+    }
+
     /// Computes a side's sums from those before a move that leaves its view as it was.
     #[inline(always)]
     pub(crate) fn update(

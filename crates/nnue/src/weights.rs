@@ -17,7 +17,7 @@ pub(crate) struct Weights {
     /// What stands for 1 in the hidden layer: `qa`, or a multiple of it for a file of floats.
     hidden_one: i16,
     /// The file's layers after the hidden one, to read them in other ways.
-    head_bytes: Box<[u8]>,
+    pub(crate) head_bytes: Box<[u8]>,
     pub(crate) stamp: Stamp,
 }
 

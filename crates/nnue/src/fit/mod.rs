@@ -16,14 +16,18 @@ use crate::weights::Weights;
 
 /// Below this correlation, a network has learnt too little for any layout to stand out.
 const SOUND: f64 = 0.6;
-/// The networks of engines reach 0.91 to 0.96. Noisy ones that gain by a wrong layout stay well below.
-const WELL_TRAINED: f64 = 0.9;
+/// The networks of engines reach about 0.96. Noisy ones that gain by a wrong layout stay below 0.9.
+const WELL_TRAINED: f64 = 0.915;
 /// A network whose first weights have not faded yet may still be noisy, and must reach this.
-const WELL_TRAINED_IF_YOUNG: f64 = 0.93;
+const WELL_TRAINED_IF_YOUNG: f64 = 0.94;
 /// The least gain in correlation that tells a well trained network's layouts apart, and another network's.
 const MARGINS: [f64; 2] = [0.003, 0.01];
 /// Engines' units differ, but not by more than this factor.
 const MOST_RATIO: f64 = 6.0;
+
+/// The bytes of later layers beyond which they are read in one way only, since each way takes a copy. No engine's come
+/// near it.
+const MAX_HEAD: usize = 4 << 20;
 
 /// The activations that most networks have, with their `qa`, and then those that few have.
 const USUAL: [(Activation, i16); 3] = [
@@ -46,6 +50,8 @@ pub(crate) struct Fits<'a> {
     own: Fit,
     /// All of them, the best first. There are none if the network has learnt too little.
     ranked: Vec<Fit>,
+    /// Whether none fits, and some give scores of the wrong sign.
+    is_reversed: bool,
 }
 
 impl<'a> Fits<'a> {
@@ -59,12 +65,13 @@ impl<'a> Fits<'a> {
         }
         let own = fits[0].clone();
         fits.sort_by(|one, other| other.correlation.total_cmp(&one.correlation));
+        let is_reversed = fits[0].correlation < SOUND && fits.iter().any(|fit| fit.correlation <= -SOUND);
         fits.retain(|fit| fit.correlation >= SOUND);
         let mirror = unused_rows::mirror(weights);
         if mirror != Mirror::Never && fits.iter().any(|fit| fit.layout.squares.mirror == mirror) {
             fits.retain(|fit| fit.layout.squares.mirror == mirror);
         }
-        Self { weights, own, ranked: fits }
+        Self { weights, own, ranked: fits, is_reversed }
     }
 
     fn is_well_trained(&self) -> bool {
@@ -76,6 +83,12 @@ impl<'a> Fits<'a> {
     fn fitting(&self) -> Vec<&Fit> {
         let margin = MARGINS[usize::from(!self.is_well_trained())];
         let mut fitting = Vec::from_iter(self.ranked.iter().filter(|fit| !self.ranked[0].beats(fit, margin)));
+        // A clipped ReLU scores much alike at any `qa`, but trainers hold weights within 1.98 times the true one.
+        let largest = self.weights.transformer.largest_weight();
+        let is_at_bound = |fit: &&Fit| (f64::from(largest) - 1.98 * f64::from(fit.layout.qa)).abs() < 1.5;
+        if self.is_well_trained() && fitting.iter().any(is_at_bound) {
+            fitting.retain(is_at_bound);
+        }
         fitting.sort_by_key(|fit| !is_usual(&fit.layout));
         fitting
     }
@@ -86,7 +99,7 @@ impl<'a> Fits<'a> {
     /// If it is no starter network, and its layout is in doubt.
     pub(crate) fn other_layout(&self) -> Result<Option<Layout>, LoadError> {
         let fitting = self.fitting();
-        if self.own.correlation <= -SOUND {
+        if self.is_reversed {
             return Err(LoadError::Reversed);
         } else if fitting.iter().all(|fit| fit.layout != self.own.layout) && !fitting.is_empty() {
             let usual = Vec::from_iter(fitting.iter().filter(|fit| is_usual(&fit.layout)));
@@ -117,7 +130,7 @@ impl<'a> Fits<'a> {
                  {correlation:.3}, against {:.3}",
                 own.correlation
             ))
-        } else if own.correlation <= -SOUND {
+        } else if self.is_reversed {
             Some("it prefers less material, so it likely has the opponent's weights first".into())
         } else if own.correlation < SOUND {
             let cause =
@@ -168,6 +181,9 @@ fn alternatives(weights: &Weights) -> Vec<Layout> {
             head.tensors[1..end].iter_mut().for_each(|[weights, _]| weights.is_transposed ^= true);
             heads.push(head);
         }
+    }
+    if weights.head_bytes.len() > MAX_HEAD {
+        heads.truncate(1);
     }
     let mirror = if own.squares.mirror == Mirror::Never { Mirror::KingSide } else { Mirror::Never };
     let views = [own.squares, PieceSquares { mirror, ..own.squares }, unused_rows::piece_squares(weights)];

@@ -23,12 +23,13 @@ pub(super) struct Fit {
 
 impl Fit {
     fn new(layout: &Layout, scores: &[f64], known: &[f64]) -> Self {
-        let ((scores, deviation), (known, usual)) = (standardise(scores), standardise(known));
+        let size = mean_and_deviation(scores).1 / mean_and_deviation(known).1;
+        let (scores, known) = (standardise(scores), standardise(known));
         let pairs = || scores.iter().zip(&known);
         Self {
             layout: layout.clone(),
             correlation: pairs().map(|(score, known)| score * known).sum::<f64>() / known.len() as f64,
-            size: deviation / usual,
+            size,
             errors: pairs().map(|(score, known)| (score - known).powi(2)).collect(),
         }
     }
@@ -46,10 +47,13 @@ fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
     (mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt())
 }
 
-/// Also returns the standard deviation.
-fn standardise(values: &[f64]) -> (Vec<f64>, f64) {
-    let (mean, deviation) = mean_and_deviation(values);
-    (values.iter().map(|value| (value - mean) / deviation.max(1e-9)).collect(), deviation)
+/// The scores are first squashed. A few huge ones would otherwise decide, in favour of any layout that damps them.
+fn standardise(scores: &[f64]) -> Vec<f64> {
+    let mut sizes = Vec::from_iter(scores.iter().map(|score| score.abs()));
+    let reach = 3.0 * sizes.select_nth_unstable_by(scores.len() / 2, f64::total_cmp).1.max(1.0);
+    let squashed = Vec::from_iter(scores.iter().map(|score| score / (score * score + reach * reach).sqrt()));
+    let (mean, deviation) = mean_and_deviation(&squashed);
+    squashed.iter().map(|value| (value - mean) / deviation.max(1e-9)).collect()
 }
 
 /// The fit on so many positions of each layout that can read the file, in order. Neighbours with the same piece-squares
