@@ -73,10 +73,10 @@ fn assert_usable(network: &Network) {
 }
 
 const LAYOUTS: [&str; 4] = [
-    "width=1 threats mirrored=a-d l1w=f32",
     "width=2 pairwise layers=3 2 output-buckets=2 mirrored king-buckets=0 0 1...",
     "width=3 relu qa=32767 qb=1 scale=32767 l1w=i16:untransposed l1b=i32*7",
     "width=1 crelu l0w=f32:transposed l0b=i8*2 layers=2 layer-activation=relu l2w=i8*64",
+    "width=1 threats mirrored=a-d l1w=f32",
 ];
 
 /// The file of a layout, from some bytes. An error gives its size.

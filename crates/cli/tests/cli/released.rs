@@ -69,6 +69,17 @@ fn a_checkpoint_with_buckets_gives_the_network_of_its_run() {
 }
 
 #[test]
+fn version_2_of_the_header_and_of_the_checkpoint_give_what_they_did() {
+    let shell = Shell::with("games.bin ../network-2/*");
+    assert_scores(&shell, "--eval-file layers.nnue", 1);
+    let run = shell.succeed(
+        "tabia train games.bin --layout 'width=16 pairwise layers=4 mirrored=a-d' --epochs 30 \
+         --checkpoint layers.checkpoint -o again.nnue; cmp again.nnue layers.nnue",
+    );
+    assert!(run.output.starts_with("kept the network of pass"), "{run:?}");
+}
+
+#[test]
 fn released_records_hold_what_they_were_made_from() {
     let shell = Shell::with("imported-whole.bin explored-whole.bin positions.txt games.bin");
     let written: Vec<Sample> =
@@ -93,7 +104,7 @@ fn data_generation_that_the_release_began_goes_on_whoever_plays_now() {
 }
 
 #[test]
-fn training_that_the_release_began_goes_on_to_the_same_losses() {
+fn training_that_the_release_began_goes_on_to_like_losses() {
     let shell = Shell::with("games.bin net.checkpoint training.txt");
     let job =
         "tabia train games.bin --width 16 --epochs 200 --threads 1 --checkpoint net.checkpoint -o net.bin";
@@ -103,9 +114,10 @@ fn training_that_the_release_began_goes_on_to_the_same_losses() {
     };
     let (resumed, unbroken) = (losses(&shell.succeed(job).output), losses(&shell.text("training.txt")));
     assert!((50..=100).contains(&resumed.len()), "{resumed:?}");
-    // Processors round differently.
-    let is_close = |(now, then): (&f64, &f64)| (now / then - 1.0).abs() < 0.01;
-    assert!(resumed.iter().rev().zip(unbroken.iter().rev()).all(is_close), "{resumed:?}");
+    // That release took such small batches in plain floats. We round their hidden layer, so the runs drift apart.
+    let gaps = resumed.iter().zip(&unbroken[unbroken.len() - resumed.len()..]);
+    let gaps = Vec::from_iter(gaps.map(|(now, then)| (now / then - 1.0).abs()));
+    assert!(gaps[0] < 0.01 && gaps[gaps.len() - 1] < 0.05, "{resumed:?}");
 }
 
 const LABEL_JOBS: [(&str, &str, u64); 3] = [

@@ -50,7 +50,10 @@ impl Loader {
         let remark = network.as_ref().map(|network| {
             let usage =
                 if uses_network { "evaluating with it" } else { "not used while Evaluator is machine" };
-            let loaded = format!("loaded a network of width {}; {usage}", network.width());
+            let percent = network.suggested_eval_scale().filter(|percent| !(67..=150).contains(percent));
+            let advice =
+                percent.map(|percent| format!("; an EvalScale of {percent} suits it")).unwrap_or_default();
+            let loaded = format!("loaded a network of width {}; {usage}{advice}", network.width());
             network.warning().map(|doubt| format!("warning: {doubt}; {loaded}")).unwrap_or(loaded)
         });
         self.current.amend(evaluator, |evaluation| {

@@ -35,6 +35,8 @@ pub struct Training {
     pub best_epoch: usize,
     /// Whether it made all its passes, and was not stopped before.
     pub is_finished: bool,
+    /// The [warning](tabia_nnue::Network::warning) about a bare file that it started from.
+    pub warning: Option<String>,
     /// The losses of each whole pass from the first on, with those from before a checkpoint.
     pub epochs: Vec<Epoch>,
     /// The held-out loss of the network with its weights rounded, as they are in the file.
@@ -167,6 +169,7 @@ impl<'a> Run<'a> {
         Ok(Some(Training {
             network: self.quantise(weights)?,
             best_epoch: epoch,
+            warning: self.plan.start.as_ref().and_then(|file| file.network().warning()),
             is_finished: self.progress.epochs.len() >= self.settings.epochs,
             quantized_loss: self.held_out_loss()?,
             epochs: self.progress.epochs,

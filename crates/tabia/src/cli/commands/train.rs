@@ -94,6 +94,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     if skipped.bad + skipped.mate_scores > 0 {
         console::warn(skipped);
     }
+    for (path, warning) in arguments.start_from.iter().zip(&training.warning) {
+        console::warn(format_args!("{}: {warning}", path.display()));
+    }
     match best_epoch {
         0 => console::warn("no pass lowered the held-out loss, so the network is as it was"),
         _ if *best_epoch < training.epochs.len() => say!("kept the network of pass {best_epoch}")?,
