@@ -81,25 +81,42 @@ impl Head {
     }
 
     fn no_errors(&self) -> Errors {
-        Errors { loss: 0.0, slopes: Vec::new(), gradient: vec![0.0; self.states[0].len()] }
+        Errors { loss: 0.0, slopes: Vec::with_capacity(PIECE), gradient: vec![0.0; self.states[0].len()] }
     }
 
     #[inline(always)]
     fn errors_of_piece(&self, examples: &[Example], sums: &mut [f32]) -> Errors {
         let mut errors = self.no_errors();
+        if self.layers.len() == 1 {
+            // Going through the loops over layers for a lone bias would take a tenth of a small network's time.
+            for (example, sum) in examples.iter().zip(sums) {
+                let bucket = self.buckets[usize::from(example.men)];
+                let slope = self.judge(*sum + self.states[0][bucket], example, &mut errors);
+                errors.gradient[bucket] += slope;
+                *sum = 1.0;
+            }
+            return errors;
+        }
         let mut values = Vec::from_iter(self.layers.iter().map(|layer| vec![0.0; layer.neurons]));
         let mut slopes = values.clone();
         for (example, sums) in examples.iter().zip(sums.chunks_mut(self.layers[0].neurons)) {
             let bucket = self.buckets[usize::from(example.men)];
-            let predicted = sigmoid(self.gain * self.forward(bucket, sums, &mut values));
-            let error = predicted - example.points;
-            let slope = 2.0 * error * predicted * (1.0 - predicted) * self.gain;
-            errors.loss += f64::from(error * error);
-            errors.slopes.push(slope);
+            let slope = self.judge(self.forward(bucket, sums, &mut values), example, &mut errors);
             self.backward((bucket, slope), &values, &mut slopes, &mut errors.gradient);
-            sums.iter_mut().zip(&slopes[0]).for_each(|(sum, slope)| *sum = *slope);
+            sums.copy_from_slice(&slopes[0]);
         }
         errors
+    }
+
+    /// Notes the loss of an example's output and its slope, and returns that slope.
+    #[inline(always)]
+    fn judge(&self, output: f32, example: &Example, errors: &mut Errors) -> f32 {
+        let predicted = sigmoid(self.gain * output);
+        let error = predicted - example.points;
+        let slope = 2.0 * error * predicted * (1.0 - predicted) * self.gain;
+        errors.loss += f64::from(error * error);
+        errors.slopes.push(slope);
+        slope
     }
 
     /// Returns the output, and leaves each layer's activations in `values`.

@@ -46,8 +46,12 @@ impl Model {
 
         self.head.learn(level, step, &errors);
         thin(&mut errors.slopes);
-        for (sums, slope) in sums.chunks_mut(neurons).zip(&errors.slopes) {
-            sums.iter_mut().for_each(|by_sum| *by_sum *= slope);
+        if neurons == 1 {
+            sums.iter_mut().zip(&errors.slopes).for_each(|(by_sum, slope)| *by_sum *= slope);
+        } else {
+            for (sums, slope) in sums.chunks_mut(neurons).zip(&errors.slopes) {
+                sums.iter_mut().for_each(|by_sum| *by_sum *= slope);
+            }
         }
         pool.each(batch.segments_mut(), |segment| segment.index(&errors.slopes));
         let each = self.tiles.len().div_ceil(self.scratches.len());
@@ -69,9 +73,11 @@ impl Model {
             shares.iter_mut().zip(&tile.shares).for_each(|(sum, share)| *sum += share);
         }
         let mut sums = vec![0.0; batch.examples.len() * neurons];
-        for (perspective, shares) in batch.perspectives().iter().zip(shares.chunks(neurons)) {
-            let sums = &mut sums[perspective.example as usize * neurons..];
-            sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
+        for (perspective, shares) in batch.perspectives().iter().zip(shares.chunks_exact(neurons)) {
+            match (&mut sums[perspective.example as usize * neurons..], shares) {
+                ([sum, ..], [share]) => *sum += share,
+                (sums, shares) => sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share),
+            }
         }
         sums
     }

@@ -142,8 +142,8 @@ impl Tile {
                 for (neuron, share) in shares.iter_mut().enumerate() {
                     let (row, first) = perspective.output_weights((hidden, neurons), neuron);
                     let mut total = values[0] * outputs[row][0].load(simd, first);
-                    for line in 1..lines(hidden) {
-                        total += values[line] * outputs[row][0].load(simd, first + line);
+                    for (line, &values) in values.iter().enumerate().take(lines(hidden)).skip(1) {
+                        total += values * outputs[row][0].load(simd, first + line);
                     }
                     *share = total.reduce_sum() * unit;
                 }

@@ -60,9 +60,9 @@ fn plain_loss(shape: &Shape, boards: &[(usize, [Vec<usize>; 2])], weights: &[f64
                 biases[row]
                     + inputs.iter().zip(&own[row * inputs.len()..]).map(|(x, weight)| x * weight).sum::<f64>()
             };
-            output = sum(bucket * neurons);
-            let sums = (bucket * neurons..).take(neurons).map(sum);
-            inputs = sums.map(|sum| activate(layout.layer_activation(), sum)).collect();
+            let sums = Vec::from_iter((bucket * neurons..).take(neurons).map(sum));
+            output = sums[0];
+            inputs = sums.into_iter().map(|sum| activate(layout.layer_activation(), sum)).collect();
         }
         (1.0 / (1.0 + (-output).exp()) - f64::from(POINTS)).powi(2)
     };
