@@ -1,8 +1,9 @@
 //! A first layer of many neurons that passes over the activations that are zero, which most are.
 //!
 //! The activations are taken in pairs, and one multiplication weighs a pair for sixteen neurons. Most engines first
-//! cut each activation to 8 bits, which moves a score by several centipawns. Here all 16 are kept: the low 15 go
-//! through the signed multiplication, and the top one, which is seldom set, through a second.
+//! cut each activation to 8 bits, which moves the scores of bullet's tutorial network by up to 15 centipawns. Here
+//! all 16 are kept: the low 15 go through the signed multiplication, and the top one, which is seldom set, through
+//! a second.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};

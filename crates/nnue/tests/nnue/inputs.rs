@@ -137,7 +137,7 @@ fn later_layers_of_any_type_and_size_are_exact() {
 
 #[test]
 fn a_network_that_was_never_quantised_is_not_rounded_to_qa() {
-    // Rounded to 255, these weights give scores that are up to 15 centipawns off.
+    // Rounded to 255, these weights give scores that are up to 9 centipawns off.
     assert_plain(&layout("width=64 l0w=f32 l0b=f32 l1w=f32 l1b=f32"), 2.5);
 }
 

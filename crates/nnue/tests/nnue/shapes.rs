@@ -191,9 +191,9 @@ fn bullets_own_tutorial_networks_are_within_a_centipawn_of_its_scores() {
         for mut evaluator in NetworkEvaluator::on_every_path(&network) {
             for row in &rows {
                 let score = evaluator.evaluate(&row[0].parse().unwrap()).centipawns();
-                // bullet's scores have fractions, and ours are whole.
-                let expected = row[column].parse::<f64>().unwrap().trunc() as i32;
-                assert!((score - expected).abs() <= 1, "{name}: {score} in {row:?}");
+                // We round towards zero, as engines do: the sum, by up to 0.025 centipawns, and then the score.
+                let expected: f64 = row[column].parse().unwrap();
+                assert!((f64::from(score) - expected).abs() < 1.03, "{name}: {score} in {row:?}");
             }
         }
     }
