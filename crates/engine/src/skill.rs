@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use tabia_board::{Board, Color, Move, PieceKind};
+use tabia_eval::Stamp;
 
 use crate::{Clock, Limits, Line, Report, TimeManager};
 
@@ -114,10 +115,15 @@ impl Skill {
         let is_cut_short = report.depth == 0 && report.stop_reason.is_some();
         let has_bare_king = board.by_side(!board.side_to_move()).len() == 1;
         let most_error = if is_cut_short || has_bare_king { 0.0 } else { handicap.error };
-        let mut random = fastrand::Rng::with_seed(self.seed ^ board.key());
+        // A stamp's hash is random enough, and spares each dependent of this crate another one.
+        let mut hash = Stamp::default().with_number(self.seed ^ board.key());
+        let mut random = || {
+            hash = hash.with_number(1);
+            hash.bits() as f64 / u64::MAX as f64
+        };
         report.lines.sort_by_cached_key(|line| {
             // A mate that it has seen leaves no doubt, and small errors are more common than large ones.
-            let error = if line.score.is_decisive() { 0.0 } else { random.f64() - random.f64() };
+            let error = if line.score.is_decisive() { 0.0 } else { random() - random() };
             Reverse(line.score.centipawns() + (error * most_error) as i32)
         });
         report.lines.truncate(lines);

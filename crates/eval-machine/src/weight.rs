@@ -154,3 +154,61 @@ impl fmt::Debug for Weight {
         self.value.fmt(formatter)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tape::Tape;
+
+    fn parameter(number: u32) -> Weight {
+        Weight::new(1, 1).as_parameter(number)
+    }
+
+    /// The factor of each of the first eight parameters.
+    fn factors(tape: &Tape, weight: Weight) -> Option<[i32; 8]> {
+        let mut factors = [0; 8];
+        let mut add = |sources: &[Source], times: i32| {
+            sources.iter().for_each(|source| factors[source.parameter() as usize] += times * source.factor());
+        };
+        match weight.origin() {
+            Origin::Few(sources) => add(&sources, 1),
+            Origin::Many(sum, times) => tape.read(sum, |sources| add(sources, times))?,
+            Origin::Lost => return None,
+        }
+        Some(factors)
+    }
+
+    #[test]
+    fn any_sums_and_multiples_lead_back_to_their_parameters() {
+        let (tape, mut random) = (Tape::start(), fastrand::Rng::with_seed(1));
+        for _ in 0..200 {
+            let unit = |number: u32| std::array::from_fn(|place| i32::from(place as u32 == number));
+            let mut made: Vec<(Weight, [i32; 8])> =
+                (0..8).map(|number| (parameter(number), unit(number))).collect();
+            for _ in 0..12 {
+                let (one, ours) = made[random.usize(made.len() - 3..made.len())];
+                let ((other, theirs), times) = (made[random.usize(..made.len())], random.i32(-2..=2));
+                let sum =
+                    if random.bool() { one + other * times } else { [one, other * times].into_iter().sum() };
+                made.push((sum, std::array::from_fn(|at| ours[at] + times * theirs[at])));
+            }
+            made.into_iter()
+                .for_each(|(weight, expected)| assert_eq!(factors(&tape, weight), Some(expected)));
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_followed_is_lost_and_never_wrong() {
+        let long = || (0..5).map(parameter).fold(Weight::default(), |sum, weight| sum + weight);
+        let (without_tape, first) = (long(), Tape::start());
+        let on_another_tape = long();
+        drop(first);
+        let tape = Tape::start();
+        assert_eq!(factors(&tape, long() * 8191), Some([8191, 8191, 8191, 8191, 8191, 0, 0, 0]));
+        let endless = (0..40).fold(long(), |sum, _| sum + sum);
+        for weight in [without_tape, on_another_tape, on_another_tape + long(), parameter(0) * 8192, endless]
+        {
+            assert_eq!(factors(&tape, weight), None);
+        }
+    }
+}
