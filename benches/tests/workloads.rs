@@ -24,7 +24,6 @@ fn both_perfts_reach_the_published_number_of_leaves() {
     assert_eq!(perft::every_move().run_all().work, 197_281 + 97_862 + 43_238 + 9_467 + 62_379 + 89_890);
 }
 
-#[cfg(feature = "peers")]
 #[test]
 fn every_peer_does_as_much_work_as_tabia() {
     use tabia_benches::{alpha_beta, notation, peer_boards, peers};

@@ -393,6 +393,16 @@ impl<E: Evaluator, P: Policy> crate::Analyser for Searcher<E, P> {
     }
 }
 
+/// Compiles the standard search here. In a debug build the crates that use it then share this copy, where each would
+/// otherwise spend seconds on one of its own.
+#[cfg(all(feature = "machine", debug_assertions))]
+#[used]
+static STANDARD_SEARCH: fn(&Game, &Limits) -> Report = |game, limits| {
+    let mut searcher = Searcher::default();
+    let _ = searcher.set_threads(2);
+    searcher.search(game, limits)
+};
+
 impl<E: Evaluator, P: Policy> fmt::Debug for Searcher<E, P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
