@@ -18,4 +18,4 @@ cat games.bin taught.bin | tabia tune - --zero-defaults --weights "$untuned" --f
     --reach 16 --score-share 0.85 --regularization 3 --epochs 14 --learning-rate 1.5 --output base.weights
 cat games.bin taught.bin | tabia tune - --weights base.weights --only root. --only class. --only specialist. \
     --reach 16 --shared-error 0.7 --score-share 0.95 --regularization 40 --epochs 8 --learning-rate 0.2 \
-    --output standard.weights
+    --write-all --output standard.weights

@@ -86,6 +86,17 @@ fn tuning_writes_weights_that_load_and_bad_data_leaves_every_file_as_it_was() {
     assert_eq!(succeed(&["explain", "--weights", &weights]).errors, "");
     assert!(fs::read_to_string(&plot).unwrap().starts_with("<svg"));
 
+    // The file has what was tuned, and keeps what it had changed before.
+    let tables = |flags: &[&str]| {
+        fs::write(&weights, "tabia-weights 1\nbase.material.bishop_pair = (1, 2)").unwrap();
+        let files = ["tune", &data, "--weights", &weights, "--output", &weights];
+        succeed(&[&files[..], &["--only", "base.posn.tempo", "--epochs", "1"], flags].concat());
+        let text = fs::read_to_string(&weights).unwrap();
+        Vec::from_iter(text.lines().filter_map(|line| Some(line.split_once(" =")?.0.to_owned())))
+    };
+    assert_eq!(tables(&[]), ["base.material.bishop_pair", "base.posn.tempo"]);
+    assert!(tables(&["--write-all"]).len() > 1000);
+
     let before = [&data, &weights].map(|path| fs::read(path).unwrap());
     for (contents, cause) in [("", "0 of 0 records"), ("8/8/8/8/8/8/8/K6k w - - [0.5]", "tabia label")] {
         fs::write(&text, contents).unwrap();

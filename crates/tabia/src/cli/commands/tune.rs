@@ -1,9 +1,10 @@
 //! `tabia tune`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tabia_eval_machine::Weights;
+use tabia_eval_machine::{Oracle, Weights};
 use tabia_lab::Epoch;
 use tabia_lab::data::{ReadError, Skipped};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
@@ -15,15 +16,20 @@ use crate::cli::input;
 use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 use crate::cli::program::Program;
 
+const OF_ROOT: [&str; 3] = ["root", "choice", "narrowing"];
+
 /// Tune the evaluation's weights on training records
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia tune games.bin --output tuned.weights --plot loss.svg")]
 pub(crate) struct Arguments {
     /// Records from `datagen` or `label`, or - for standard input
     data: PathBuf,
-    /// Write all the weights to this file, which may be that of --weights
+    /// Write the tuned weights to this file, with any others that are not the defaults; it may be that of --weights
     #[arg(long, short, value_name = "FILE", value_parser = Output::updating("weights"))]
     output: Output,
+    /// Write every weight, and not only those
+    #[arg(long)]
+    write_all: bool,
     /// Draw the losses into this SVG file
     #[arg(long, value_name = "FILE", value_parser = Output::parser())]
     plot: Option<Output>,
@@ -60,12 +66,9 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    fn tuner(&self) -> Tuner {
-        let mut only = Vec::from_iter(self.only.iter().map(String::as_str));
-        if only.is_empty() && self.reach == 0 {
-            // Fitted to the roots themselves, the root's tables would be trusted far too much below them.
-            only = vec!["base.", "scaling.", "class.", "specialist."];
-        }
+    fn tuner(&self, oracle: &dyn Oracle) -> Tuner {
+        let is_default = self.only.is_empty() && self.reach == 0;
+        let only = if is_default { lasting_groups(oracle) } else { self.only.iter().cloned().collect() };
         let tuner = only.into_iter().fold(Tuner::new().target(self.target.target()), Tuner::only);
         let size = self.data.metadata().ok().filter(|_| self.data != *"-").map(|metadata| metadata.len());
         let tuner = given(tuner, size, Tuner::data_bytes);
@@ -79,6 +82,15 @@ impl Arguments {
     }
 }
 
+/// The beginnings of all the weights' names, but those of what the standard oracle reads from the root. Fitted to the
+/// roots themselves, that would be trusted far too much below them.
+fn lasting_groups(oracle: &dyn Oracle) -> BTreeSet<String> {
+    let is_of_root = |name: &str| name.split('.').rev().skip(1).any(|group| OF_ROOT.contains(&group));
+    let names = oracle.tables().into_iter().map(|(name, _)| name).filter(|name| !is_of_root(name));
+    // An oracle that wraps the standard one puts its field's name first, so one part of a name is too few.
+    names.map(|name| name.split_inclusive('.').take(2).collect()).collect()
+}
+
 pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     let mut oracle = arguments.evaluator.oracle(&program)?;
     let data = input::open(&arguments.data)?;
@@ -86,19 +98,25 @@ pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     let bar = console::progress_bar();
     let report = |epoch: &Epoch| print_epoch(&bar, epoch);
     let monitor = console::monitor(&bar)?;
-    let tuning = arguments.tuner().run(&mut oracle, data, &monitor, report).map_err(|error| match error {
-        TuneError::Read(ReadError::Truncated(_))
-        | TuneError::TooLittleData { records: 1.., usable: 0, .. } => {
-            anyhow!("{error}. If this is text or PGN, `tabia label` makes records of it")
-        }
-        _ => error.into(),
-    });
+    let tuning =
+        arguments.tuner(&*oracle).run(&mut oracle, data, &monitor, report).map_err(|error| match error {
+            TuneError::Read(ReadError::Truncated(_))
+            | TuneError::TooLittleData { records: 1.., usable: 0, .. } => {
+                anyhow!("{error}. If this is text or PGN, `tabia label` makes records of it")
+            }
+            _ => error.into(),
+        });
     let tuning = tuning.at(arguments.data.display())?;
     bar.finish_and_clear();
     let tuning = tuning.context("stopped before tuning began; nothing was written")?;
 
     let is_finished = !monitor.is_stopped();
-    write(&arguments.output, Weights::of(&oracle).to_string(), is_finished)?;
+    let mut weights = Weights::of(&oracle);
+    if !arguments.write_all {
+        let defaults = Weights::of(&EvaluatorArguments::default().oracle(&program)?);
+        weights = weights.without(&defaults).with(&tuning.weights);
+    }
+    write(&arguments.output, weights.to_string(), is_finished)?;
     arguments.plot.iter().try_for_each(|plot| write(plot, tuning.plot(), is_finished))?;
     summarise(&tuning)?;
     ensure!(is_finished, "stopped before the end; the best weights so far were written");
