@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tabia_engine::TimePlan;
 use tabia_eval::{TunableMut, tunables};
 
-/// One tunable number, as [`Tunables::list`] describes it.
+/// One tunable number, as [`Searcher::all_tunables`](crate::Searcher::all_tunables) describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tunable {
@@ -199,11 +199,6 @@ pub struct Tunables {
 impl Tunables {
     pub(crate) fn lend(&mut self) -> Vec<TunableMut<'_>> {
         self.tree.lend().into_iter().chain(self.time.tunables()).collect()
-    }
-
-    /// Every tunable, with its value and its range.
-    pub fn list(&self) -> Vec<Tunable> {
-        describe(self.clone().lend())
     }
 
     /// Sets one by its name, in any letter case.

@@ -1,7 +1,7 @@
 //! The file of values for tunables.
 
 use tabia_engine::TunableValues;
-use tabia_search::Tunables;
+use tabia_search::Searcher;
 
 const FIXTURE: &str = include_str!("../fixtures/version-1.tunables");
 
@@ -52,9 +52,10 @@ fn a_wrong_line_is_refused_with_its_number() {
 #[test]
 fn values_that_do_not_fit_the_search_are_refused_with_their_line() {
     let apply = |line: &str| {
-        let (values, mut tunables) = (format!("tabia-tunables 1\n{line}"), Tunables::default());
-        let applied = values.parse::<TunableValues>().unwrap().apply(|name, value| tunables.set(name, value));
-        applied.map(|()| tunables.list()).map_err(|error| error.to_string())
+        let (values, mut searcher) = (format!("tabia-tunables 1\n{line}"), Searcher::default());
+        let applied =
+            values.parse::<TunableValues>().unwrap().apply(|name, value| searcher.set_tunable(name, value));
+        applied.map(|()| searcher.all_tunables()).map_err(|error| error.to_string())
     };
     let list = apply("Razoring_Margin = 312.0").unwrap();
     assert!(list.iter().any(|tunable| (tunable.name, tunable.value) == ("razoring_margin", 312)));

@@ -257,7 +257,7 @@ fn values_become_the_defaults_in_the_source_or_nothing_changes() {
     let differing: Vec<_> = new.lines().zip(ours.lines()).filter(|(new, old)| new != old).collect();
     assert!(matches!(differing[..], [(line, _)] if line.trim() == "razoring_margin = 799 in 100..=800;"));
 
-    let built_in = searcher(material).tunables().list();
+    let built_in = searcher(material).all_tunables();
     let in_this_file = built_in.iter().filter(|each| !each.name.starts_with("time_"));
     assert_eq!(set(&Vec::from_iter(in_this_file.map(|each| (each.name, each.value.into())))).0, Some(0));
     for wrong in [("margin", 2001.0), ("margin", 0.5), ("no_such_margin", 1.0)] {

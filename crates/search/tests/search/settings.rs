@@ -1,7 +1,7 @@
 //! The table's size, threads, heuristics and tunables.
 
 use tabia_eval::Score;
-use tabia_search::{Heuristics, Limits, MAX_THREADS, Searcher, Tunable, TunableError, Tunables};
+use tabia_search::{Heuristics, Limits, MAX_THREADS, Searcher, Tunable, TunableError};
 
 use crate::common::{MATE_IN_TWO, MIDDLEGAME, ROOK_ENDING, START, assert_sound, board, random_positions};
 
@@ -73,23 +73,26 @@ fn far_more_threads_than_cores_give_sound_lines_search_after_search() {
 
 #[test]
 fn a_tunable_is_set_by_name_in_any_case_and_only_within_its_range() {
-    let mut tunables = Tunables::default();
-    for (index, Tunable { name, value, min, max, .. }) in tunables.list().into_iter().enumerate() {
+    let mut searcher = Searcher::default();
+    for (index, Tunable { name, value, min, max, .. }) in searcher.all_tunables().into_iter().enumerate() {
         assert!((min..=max).contains(&value), "{name}");
-        tunables.set(&name.to_uppercase(), max).unwrap();
+        searcher.set_tunable(&name.to_uppercase(), max).unwrap();
         for outside in [min - 1, max + 1] {
-            assert!(matches!(tunables.set(name, outside), Err(TunableError::OutOfRange(..))), "{name}");
+            assert!(
+                matches!(searcher.set_tunable(name, outside), Err(TunableError::OutOfRange(..))),
+                "{name}"
+            );
         }
-        assert_eq!(tunables.list()[index].value, max);
+        assert_eq!(searcher.all_tunables()[index].value, max);
     }
-    assert_eq!(tunables.set("no such", 1), Err(TunableError::Unknown("no such".to_owned())));
+    assert_eq!(searcher.set_tunable("no such", 1), Err(TunableError::Unknown("no such".to_owned())));
 }
 
 #[test]
 fn the_search_is_sound_at_the_ends_of_the_tunables_ranges() {
     let (mut searcher, mut random) = (Searcher::default(), fastrand::Rng::with_seed(1));
     for _ in 0..8 {
-        for Tunable { name, min, max, .. } in searcher.tunables().list() {
+        for Tunable { name, min, max, .. } in searcher.all_tunables() {
             searcher.tunables_mut().set(name, if random.bool() { min } else { max }).unwrap();
         }
         assert_sound(&board(MIDDLEGAME), &searcher.search(board(MIDDLEGAME), &Limits::new().nodes(15_000)));

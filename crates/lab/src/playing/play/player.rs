@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabia_board::{Game, Move, PerSide};
 use tabia_eval::{Evaluator, Score};
-use tabia_search::{Limits, Policy, Report, Searcher, TunableValues, Tunables};
+use tabia_search::{Limits, Policy, Report, Searcher, TunableValues};
 
 use super::Pace;
 use super::clocks::Clocks;
@@ -144,8 +144,8 @@ impl<E: Evaluator + Send, P: Policy + Send> Player for Searcher<E, P> {
 
 /// The values of all but the stock search's tunables that are at their defaults. Of others the defaults are not known.
 pub(super) fn beyond_stock(parameters: Vec<Parameter>) -> TunableValues {
-    let stock: TunableValues =
-        Tunables::default().list().into_iter().map(|tunable| (tunable.name, tunable.value)).collect();
+    let stock = Searcher::new(tabia_eval::from_fn(|_| tabia_eval::Score::DRAW)).all_tunables();
+    let stock: TunableValues = stock.into_iter().map(|tunable| (tunable.name, tunable.value)).collect();
     let changed =
         parameters.into_iter().filter(|parameter| stock.get(&parameter.name) != Some(parameter.value));
     changed.map(|parameter| (parameter.name, parameter.value)).collect()
