@@ -30,8 +30,10 @@ fn a_new_crate_makes_data_tunes_its_term_explains_it_and_plays_its_test() {
     script(creation);
     fs::copy(workspace.join("Cargo.lock"), shell.path("knights/Cargo.lock")).unwrap();
     fs::write(shell.path("knights/src/main.rs"), source).unwrap();
+    // So little data shows a term only if the games were played with much of it.
+    fs::write(shell.path("vast.weights"), "tabia-weights 1\nKnights.linked = (300, 300)").unwrap();
     let shorter = commands
-        .replace("--positions 100000 --nodes 2000", "--positions 3000 --nodes 20")
+        .replace("--positions 100000 --nodes 2000", "--positions 2000 --nodes 20 --weights ../vast.weights")
         .replace("--nodes 5000", "--nodes 20 --pairs 2");
     let output = script(&format!("cd knights\n{shorter}")).output;
     assert!(
@@ -42,7 +44,6 @@ fn a_new_crate_makes_data_tunes_its_term_explains_it_and_plays_its_test() {
     assert!(weights.contains("Knights.linked") && !weights.contains("base."), "{weights}");
 
     // Searches have the term inside too.
-    fs::write(shell.path("vast.weights"), "tabia-weights 1\nKnights.linked = (300, 300)").unwrap();
     let score = |flags: &str| {
         let position = "4k3/pppnnppp/8/8/8/2N5/PPP1NPPP/4K3 w - -";
         let run = script(&format!("target/release/knights analyse --json --depth 1 {flags} {position}"));
