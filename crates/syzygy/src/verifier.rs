@@ -7,11 +7,13 @@ use std::thread::{self, JoinHandle};
 
 use crate::file::TableFile;
 
+type Worker = (Sender<Arc<TableFile>>, JoinHandle<()>);
+
 /// A queue of files to verify, one at a time. Its thread is started by the first.
 #[derive(Default)]
 pub(crate) struct Verifier {
     /// None where there can be no other thread.
-    worker: OnceLock<Option<(Sender<Arc<TableFile>>, JoinHandle<()>)>>,
+    worker: OnceLock<Option<Worker>>,
     is_closed: Arc<AtomicBool>,
 }
 

@@ -31,7 +31,7 @@ fn bitboards_get_the_answers_that_a_board_gets() {
             assert_eq!(tables.probe_position_wdl(&position).unwrap(), tables.probe_wdl(&board).unwrap());
             assert_eq!(tables.probe_position_dtz(&position).unwrap(), tables.probe_dtz(&board).unwrap());
             let best = tables.probe_position_root(&position, false).unwrap();
-            let moves = best.moves.iter().map(|mv| board.parse_uci(&mv.to_string()).unwrap()).collect();
+            let moves = best.moves.iter().map(|mv| board.parse_uci(mv.to_string()).unwrap()).collect();
             assert_eq!((best.score.with_fifty_move_rule(), moves), best_moves(tables, &Game::new(board)));
             assert!(best.makes_progress);
         }
