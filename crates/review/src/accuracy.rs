@@ -21,7 +21,7 @@ const LARGEST_LEAD: Score = Score::new(1000);
 /// use tabia_eval::Score;
 ///
 /// let moves = [(White, 15), (Black, 300), (White, 300), (Black, 300)].map(|(side, score)| (side, Score::new(score)));
-/// assert_eq!(tabia_review::accuracy(Score::new(15), &moves).0, [Some(100.0), Some(44.0)]);
+/// assert_eq!(tabia_review::accuracy(Score::new(15), &moves).0, [Some(100.0), Some(44.3)]);
 /// ```
 pub fn accuracy(start: Score, moves: &[(Color, Score)]) -> PerSide<Option<f64>> {
     let befores = iter::once(start).chain(moves.iter().map(|&(_, score)| score));
