@@ -1,14 +1,15 @@
 //! Finding the captures that are worth much more than their victims, because of a recogniser or the draw scaling.
 
 use tabia_board::{Bitboard, Board, Color, MaterialKey, Move, MoveSet, PerSide, PieceKind};
+use tabia_eval::Evaluator;
 
 use super::MachineEvaluator;
 use crate::cache::Cache;
 use crate::scaling::{self, Scale};
 use crate::{EvalMachine, Phase};
 
-/// A change of scale that gains this many centipawns would use up much of a search's margin.
-const CRITICAL_GAIN: i64 = 64;
+/// A gain of this many centipawns beyond the material would use up much of a search's margin.
+const CRITICAL_GAIN: i32 = 64;
 /// The lead is judged by material, and this stands for the other terms.
 const POSITIONAL_LEAD: i32 = 100;
 
@@ -62,26 +63,42 @@ fn after_loss(material: MaterialKey, side: Color) -> impl Iterator<Item = Materi
     losses.chain([material])
 }
 
+fn material_won(board: &Board, mv: Move) -> i32 {
+    let promotion = mv.promotion().map_or(0, |kind| kind.exchange_value() - PieceKind::Pawn.exchange_value());
+    board.captured(mv).map_or(0, PieceKind::exchange_value) + promotion
+}
+
 impl MachineEvaluator {
     #[inline(never)]
     pub(super) fn find_critical_captures(&mut self, board: &Board) -> Bitboard {
         let moves = board.moves(MoveSet::Noisy);
-        if moves.is_empty() || self.is_recognized(board) {
-            return moves.iter().map(|mv| mv.to()).collect();
+        if moves.is_empty() {
+            return Bitboard::EMPTY;
         }
-        let scale = self.caches.scale(&self.program.machine, board);
+        let scale = (!self.is_recognized(board)).then(|| self.caches.scale(&self.program.machine, board));
         moves.iter().filter(|&&mv| self.is_critical_capture(board, mv, scale)).map(|mv| mv.to()).collect()
     }
 
-    /// A sacrifice shows its worth only once it is accepted, so the recaptures are looked at too.
-    fn is_critical_capture(&mut self, board: &Board, mv: Move, scale: PerSide<i64>) -> bool {
-        let (mover, after) = (board.side_to_move(), board.play_unchecked(mv));
-        let mut is_critical = |board: &Board| {
-            self.is_recognized(board) || self.gain_by_scaling(mover, scale, board) >= CRITICAL_GAIN
+    /// `scale` is that of `board`, or none if a recogniser knows it.
+    fn is_critical_capture(&mut self, board: &Board, mv: Move, scale: Option<PerSide<i64>>) -> bool {
+        let (mover, after, won) = (board.side_to_move(), board.play_unchecked(mv), material_won(board, mv));
+        let mut gains_more = |outcome: &Board, material: i32| {
+            // Within one kind of ending the margins hold, which spares most captures two evaluations.
+            let is_another_kind = scale.is_none_or(|scale| {
+                self.is_recognized(outcome) || self.gain_by_scaling(mover, scale, outcome) >= CRITICAL_GAIN
+            });
+            is_another_kind
+                && self.score_for(mover, outcome) - self.score_for(mover, board)
+                    >= material.max(0) + CRITICAL_GAIN
         };
-        is_critical(&after)
-            || (after.moves(MoveSet::Noisy).iter())
-                .any(|&reply| reply.to() == mv.to() && is_critical(&after.play_unchecked(reply)))
+        // A sacrifice shows its worth only once it is accepted, so the recaptures are looked at too.
+        gains_more(&after, won)
+            || (after.moves(MoveSet::Noisy).iter().filter(|reply| reply.to() == mv.to()))
+                .any(|&reply| gains_more(&after.play_unchecked(reply), won - material_won(&after, reply)))
+    }
+
+    fn score_for(&mut self, side: Color, board: &Board) -> i32 {
+        self.evaluate(board).centipawns() * board.side_to_move().sign() * side.sign()
     }
 
     fn is_recognized(&mut self, board: &Board) -> bool {
@@ -90,12 +107,12 @@ impl MachineEvaluator {
     }
 
     /// What `mover` gains in `board` because a lead there is no longer scaled as `before`.
-    fn gain_by_scaling(&mut self, mover: Color, before: PerSide<i64>, board: &Board) -> i64 {
+    fn gain_by_scaling(&mut self, mover: Color, before: PerSide<i64>, board: &Board) -> i32 {
         let now = self.caches.scale(&self.program.machine, board);
         let white_lead = self.caches.material(&self.program, board).at(Phase::of(board.material_key()));
         let gain = |leader: Color| {
             let lead = (white_lead * leader.sign() + POSITIONAL_LEAD).max(0) * leader.sign() * mover.sign();
-            i64::from(lead) * (now[leader] - before[leader]) / Scale::NEUTRAL
+            (i64::from(lead) * (now[leader] - before[leader]) / Scale::NEUTRAL) as i32
         };
         gain(Color::White).max(gain(Color::Black))
     }

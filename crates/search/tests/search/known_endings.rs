@@ -72,6 +72,6 @@ fn a_sacrifice_that_reaches_an_authors_known_win_is_seen_at_every_depth() {
 fn giving_a_piece_for_the_last_pawn_is_seen_by_the_draw_scaling() {
     let mut evaluator = MachineEvaluator::default();
     let mut critical = |fen| Vec::from_iter(evaluator.critical_captures(&board(fen)));
-    assert_eq!(critical("r5k1/8/8/2b5/8/4P3/3K4/1RN5 b - - 0 1"), [Square::E3]);
+    assert_eq!(critical("r5k1/3KP3/8/2b5/8/8/8/1RN5 b - - 0 1"), [Square::E7]);
     assert_eq!(critical("r5k1/5ppp/8/2b5/8/4P3/3K1PPP/1RN5 b - - 0 1"), []);
 }
