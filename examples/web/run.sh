@@ -24,4 +24,12 @@ cp page/* "$site"
 cp ../../crates/nnue/networks/tabia.bin "$site/network.bin"
 { echo '<svg xmlns="http://www.w3.org/2000/svg">' && cat ../../crates/formats/src/svg/pieces.svg && echo '</svg>'; } > "$site/pieces.svg"
 
+# The service worker needs the names of the files, and a browser installs it again only if its text changes.
+{
+    echo "const FILES = [\"./\", $(cd "$site" && ls | grep -vx -e network.bin -e offline.js | xargs printf '"%s", ')];"
+    echo "const VERSION = \"$(cat "$site"/* | cksum)\";"
+    cat page/offline.js
+} > "$site.js"
+mv "$site.js" "$site/offline.js"
+
 [ "${1:-}" = --build ] || exec python3 -m http.server --bind 127.0.0.1 --directory "$site" "${1:-8000}"

@@ -1,12 +1,21 @@
-// The game, and the controls that change it.
+// Joins the parts: the controls change the game, and `update` shows it.
 
 import { Board } from "./board.js";
-import { byId, showExplanation, showLines } from "./panels.js";
-import { Searcher } from "./searcher.js";
-import init, { describe, explain, start_game } from "./tabia.js";
+import { byId, capitalized, notify } from "./dom.js";
+import { copy, save } from "./exporter.js";
+import { Importer } from "./importer.js";
+import { Job } from "./job.js";
+import { MoveList, titleOf } from "./moves.js";
+import { showExplanation, showLines } from "./panels.js";
+import { ReviewPanel } from "./review.js";
+import { keepSettings, restoreSettings, view } from "./settings.js";
+import { Shelf } from "./shelf.js";
+import { listenForSteps } from "./steps.js";
+import init, { describe, start_game } from "./tabia.js";
 
 const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-const LEVELS = { 0: "0, beginner", 20: "20, full strength" };
+// Each analysis takes a new worker, so none begins while an arrow key is held down.
+const ANALYSIS_DELAY_MS = 150;
 
 const download = fetch("tabia_bg.wasm").then((response) => response.arrayBuffer());
 const module = await download.then(WebAssembly.compile).catch((error) => {
@@ -15,114 +24,241 @@ const module = await download.then(WebAssembly.compile).catch((error) => {
 });
 await init({ module_or_path: module });
 
-const searcher = new Searcher(module);
-const board = new Board(byId("board"), move);
-let game, position, seed;
-let isFlipped = false;
+const [searcher, reviewer] = [new Job(module), new Job(module)];
+const shelf = new Shelf();
+const board = new Board(byId("board"), moveBySquares);
+const moveList = new MoveList(goTo);
+const reviewPanel = new ReviewPanel({ onChoose: goTo, onTry: tryLine });
+new Importer(new Job(module), shelf, (record) => study(() => shelf.open(record)));
+listenForSteps(shelf, goTo);
 
-const isEnginesTurn = () => !position.outcome && position.turn === byId("side").value;
+let position, analysisTimer;
+let seed = newSeed();
+let [isAnalysing, isEngineMoving] = [false, false];
 
-function startGame(fen) {
-  game = JSON.parse(start_game(fen));
-  seed = crypto.getRandomValues(new Uint32Array(1))[0];
+function newSeed() {
+  return crypto.getRandomValues(new Uint32Array(1))[0];
 }
 
-// Shows the game as it now is, and lets the engine move if it is its turn.
-function update(report = null) {
+const describeCurrent = () => JSON.parse(describe(JSON.stringify(shelf.game.history())));
+// People play on past a draw that they could claim, so a position with a next move has no outcome.
+const outcome = () => (shelf.game.current.children.length === 0 ? position.outcome : null);
+
+// Shows the game as it now is. The engine takes its turn at the end of a line, or anywhere if it `isInvited`.
+function update({ report = null, isInvited = false } = {}) {
+  const { game } = shelf;
   searcher.stop();
-  position = JSON.parse(describe(JSON.stringify(game)));
-  byId("fen").value = position.fen;
-  byId("played").textContent = position.played;
+  clearTimeout(analysisTimer);
+  position = describeCurrent();
+  game.finish(position.result);
+  const isAtOpenEnd = game.current.children.length === 0 && !game.isOver();
+  isEngineMoving = position.turn === byId("side").value && !outcome() && (isInvited || isAtOpenEnd);
+  byId("fen").value = game.current.fen;
   byId("error").textContent = "";
   showLines(report);
-  showExplanation(JSON.parse(explain(position.fen)));
-  if (isEnginesTurn()) {
-    search({ level: Number(byId("level").value), seed }, (result) => play(result.move, result));
-  }
+  showExplanation(game.current.fen);
+  if (isEngineMoving) search("play", { level: Number(byId("level").value), seed }, playEnginesMove);
+  else if (isAnalysing && !outcome()) analysisTimer = setTimeout(analyse, ANALYSIS_DELAY_MS);
+  showGame();
+}
+
+function showGame() {
+  const { game } = shelf;
   showBoard();
   showStatus();
+  moveList.show(game);
+  reviewPanel.show(game);
+  shelf.keepGame();
+  keepSettings();
 }
 
 function showBoard() {
-  const moves = isEnginesTurn() ? [] : position.moves;
-  board.show({ pieces: position.pieces, moves, lastMove: game.moves.at(-1) ?? "", isFlipped });
+  const { uci, verdict, parent } = shelf.game.current;
+  const movesBefore = () => JSON.parse(describe(JSON.stringify({ start: parent.fen, moves: [] }))).moves;
+  board.show({
+    pieces: position.pieces,
+    moves: isEngineMoving || outcome() ? [] : position.moves.map((move) => move.uci),
+    lastMove: uci ?? "",
+    betterMove: verdict?.mark && movesBefore().find(({ san }) => san === verdict.better[0])?.uci,
+    check: position.check,
+    isFlipped: view.isFlipped,
+  });
 }
 
 function showStatus() {
-  const turn = `${position.turn === "white" ? "White" : "Black"} to move.`;
-  byId("status").textContent = position.outcome ?? (searcher.isBusy ? `${turn} Tabia is thinking…` : turn);
-  byId("stop").disabled = !searcher.isBusy || isEnginesTurn();
-  byId("analyse").disabled = searcher.isBusy || position.outcome !== null;
+  const { game } = shelf;
+  const turn = `${capitalized(position.turn)} to move${position.check ? ", in check" : ""}.`;
+  const news = isEngineMoving ? " Tabia is thinking…" : game.isOver() ? ` The game ended ${game.result}.` : "";
+  byId("status").textContent = outcome() ?? turn + news;
+  byId("first").disabled = byId("back").disabled = !game.current.parent;
+  byId("next").disabled = byId("last").disabled = game.current.children.length === 0;
+  byId("undo").disabled = !game.canTakeBack();
+  byId("previous").hidden = !shelf.hasPrevious;
+  byId("analyse").disabled = isAnalysing || isEngineMoving || outcome() !== null;
+  byId("stop").disabled = !isAnalysing;
+  byId("review").disabled = reviewer.isBusy || !game.mainLine().some(({ uci }) => uci);
+  byId("review-offer").hidden = reviewer.isBusy;
+  byId("reviewing").hidden = !reviewer.isBusy;
 }
 
-function search(request, onResult) {
+function search(task, request, onResult) {
   const onError = (message) => {
-    byId("side").value = "";
+    [byId("side").value, isAnalysing] = ["", false];
     update();
-    byId("error").textContent = message;
+    notify(`The search failed: ${message}`, { isError: true });
   };
-  searcher.start({ game, evaluator: byId("evaluator").value, ...request }, { onReport: showLines, onResult, onError });
+  const common = { game: shelf.game.history(), evaluator: byId("evaluator").value };
+  searcher.start(task, { ...common, ...request }, { onReport: showLines, onResult, onError });
 }
 
 function analyse() {
-  search({ limits: { multi_pv: 3 } }, (result) => {
-    showLines(result);
+  search("analyse", { limits: { multi_pv: 3 } }, showLines);
+}
+
+function review() {
+  const { game } = shelf;
+  const onReport = ({ done, total }) => {
+    byId("progress").value = done / total;
+    byId("reviewed").textContent = `${done} of ${total}`;
+  };
+  const onResult = (result) => {
+    reviewer.close();
+    if (!game.setReview(result)) notify("The game has changed since its review began. Review it again.");
+    showGame();
+  };
+  const onError = (message) => {
     showStatus();
-  });
+    notify(`The review failed: ${message}`, { isError: true });
+  };
+  const limits = { nodes: Number(byId("nodes").value) };
+  reviewer.start("review", { pgn: game.pgn(), limits }, { onReport, onResult, onError });
+  byId("progress").removeAttribute("value");
+  byId("reviewed").textContent = "Loading…";
   showStatus();
 }
 
-function play(uci, report) {
-  game.moves.push(uci);
-  update(report);
+function goTo(node) {
+  shelf.game.current = node;
+  update();
 }
 
-function move(squares) {
-  if (position.moves.includes(squares)) return play(squares);
+// Adds a line in SAN as a variation, and goes to one of its moves.
+function tryLine(start, line, index) {
+  const { game } = shelf;
+  game.current = start;
+  const nodes = line.map((san) => {
+    game.play(describeCurrent().moves.find((move) => move.san === san));
+    return game.current;
+  });
+  goTo(nodes[index]);
+}
+
+function playEnginesMove(report) {
+  const { game } = shelf;
+  const { number, side } = position.moves[0];
+  const isUnnamed = !game.tags.some(([name, value]) => name === capitalized(side) && value !== "?");
+  if (isUnnamed && number === 1 && game.isAtEnd()) game.setTag(capitalized(side), "Tabia");
+  game.play(position.moves.find(({ san }) => san === report.move));
+  update({ report });
+}
+
+function moveBySquares(squares) {
+  const play = (uci) => {
+    const move = position.moves.find((each) => each.uci === uci);
+    if (!move) return;
+    shelf.game.play(move);
+    update({ isInvited: true });
+  };
+  if (position.moves.some(({ uci }) => uci === squares)) return play(squares);
   const dialog = byId("promotion");
   dialog.returnValue = "";
-  dialog.onclose = () => dialog.returnValue && play(squares + dialog.returnValue);
+  dialog.onclose = () => play(squares + dialog.returnValue);
   dialog.showModal();
+}
+
+// `open` puts another game on the board.
+function changeGame(open, { side, analyses = false }) {
+  open();
+  reviewer.stop();
+  [byId("side").value, isAnalysing, seed] = [side, analyses, newSeed()];
+  update();
+}
+
+// A game is brought to be looked at, so the engine plays neither side in it.
+function study(open) {
+  notify("");
+  changeGame(open, { side: "" });
+}
+
+function newGame() {
+  const open = () => {
+    shelf.open({ pgn: start_game(START) });
+    const now = new Date();
+    const parts = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
+    shelf.game.setTag("Date", parts.map((part) => String(part).padStart(2, "0")).join("."));
+  };
+  changeGame(open, { side: byId("side").value || (view.isFlipped ? "white" : "black") });
+}
+
+function takeBack() {
+  const { game } = shelf;
+  const engineHasAnswered = game.current.side === byId("side").value;
+  game.reopen(position.result);
+  game.takeBack();
+  if (engineHasAnswered && game.canTakeBack()) game.takeBack();
+  update();
 }
 
 byId("position").onsubmit = (event) => {
   event.preventDefault();
   try {
-    startGame(byId("fen").value);
+    const pgn = start_game(byId("fen").value);
+    changeGame(() => shelf.open({ pgn }), { side: "", analyses: true });
   } catch (error) {
     byId("error").textContent = `That FEN was refused: ${error.message}`;
-    return;
   }
-  // A position is pasted to be looked at, so nobody moves in it yet.
-  byId("side").value = "";
-  update();
-  if (!position.outcome) analyse();
 };
-byId("new").onclick = () => {
-  startGame(START);
-  byId("side").value ||= isFlipped ? "white" : "black";
-  update();
-};
-byId("undo").onclick = () => {
-  const engineHasAnswered = byId("side").value !== "" && position.turn !== byId("side").value;
-  game.moves.splice(engineHasAnswered ? -2 : -1);
-  update();
-};
+byId("new").onclick = newGame;
+byId("previous").onclick = () => study(() => shelf.openPrevious());
+byId("undo").onclick = takeBack;
 byId("flip").onclick = () => {
-  isFlipped = !isFlipped;
-  showBoard();
+  view.isFlipped = !view.isFlipped;
+  showGame();
 };
 byId("side").onchange = ({ target }) => {
-  if (target.value) isFlipped = target.value === "white";
-  update();
+  if (target.value) [view.isFlipped, isAnalysing] = [target.value === "white", false];
+  update({ isInvited: true });
 };
-byId("evaluator").onchange = () => update();
-byId("analyse").onclick = analyse;
+byId("evaluator").onchange = () => update({ isInvited: isEngineMoving });
+byId("maps").ontoggle = () => showExplanation(shelf.game.current.fen);
+byId("dismiss").onclick = () => notify("");
+
+byId("analyse").onclick = () => {
+  isAnalysing = true;
+  analyse();
+  showStatus();
+};
 byId("stop").onclick = () => {
-  searcher.stop();
+  isAnalysing = false;
+  clearTimeout(analysisTimer);
+  if (!isEngineMoving) searcher.stop();
+  showStatus();
+};
+byId("review").onclick = review;
+byId("stop-review").onclick = () => {
+  reviewer.stop();
   showStatus();
 };
 
-for (let level = 0; level <= 20; level++) byId("level").add(new Option(LEVELS[level] ?? level, level, false, level === 5));
-startGame(START);
-update();
+const pgn = () => (byId("with-review").checked ? shelf.game.reviewedPgn() : shelf.game.pgn());
+const players = () => titleOf(shelf.game.tags).players;
+byId("copy-pgn").onclick = () => copy(pgn(), "game");
+byId("save-pgn").onclick = () => save(pgn(), players(), "pgn");
+byId("copy-fen").onclick = () => copy(shelf.game.current.fen, "position");
+byId("save-fen").onclick = () => save(`${shelf.game.current.fen}\n`, players(), "fen");
+
+restoreSettings();
+if (shelf.game) update();
+else newGame();
+// Only a page from this machine or by HTTPS may have a service worker. Any other works while its host is in reach.
+navigator.serviceWorker?.register("offline.js").catch(() => {});
