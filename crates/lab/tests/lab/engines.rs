@@ -130,7 +130,7 @@ fn fair_options_are_set_where_an_engine_has_them_unless_the_user_sets_them() {
     };
     assert_eq!(options("first"), "OwnBook value false; Hash value 64; Own Style value very bold");
     assert_eq!(options("second"), "Hash value 16; OwnBook value false");
-    assert!(bench.read("second").contains("go wtime 5000 btime 5000 winc 250 binc 250"));
+    assert!(bench.read("second").contains("go wtime 5250 btime 5250 winc 250 binc 250"));
     assert!(bench.read("games.pgn").contains("+0.25/4"));
 }
 
@@ -274,11 +274,11 @@ fn a_value_can_be_quoted_as_in_a_shell_and_needs_no_quotes_for_a_backslash_or_an
 #[test]
 fn an_engine_is_sent_its_own_clock_or_limit_unless_it_has_an_option_of_that_name() {
     for (options, go) in [
-        (&[("tc", "40/1:00+1")][..], "wtime 60000 btime 5000 winc 1000 binc 250 movestogo 40"),
+        (&[("tc", "40/1:00+1")][..], "wtime 61000 btime 5250 winc 1000 binc 250 movestogo 40"),
         (&[("st", "2.5")], "movetime 2500"),
         (&[("tc", "inf"), ("Nodes", "77")], "nodes 77"),
         (&[("plies", "3")], "depth 3"),
-        (&[("depth", "3")], "wtime 5000 btime 5000 winc 250 binc 250"),
+        (&[("depth", "3")], "wtime 5250 btime 5250 winc 250 binc 250"),
     ] {
         let bench = Bench::new();
         let first =
