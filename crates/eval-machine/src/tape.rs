@@ -10,7 +10,7 @@
 //! use tabia_eval_machine::Weight;
 //! use tabia_eval_machine::tape::Origin;
 //!
-//! let term = Weight::new(10, 20).as_parameter(7) * 3;
+//! let term: Weight = Weight::new(10, 20).as_parameter(7) * 3;
 //! let Origin::Few([source, ..]) = term.origin() else { panic!() };
 //! assert_eq!((source.parameter(), source.factor()), (7, 3));
 //! ```
