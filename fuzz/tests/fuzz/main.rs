@@ -9,4 +9,5 @@ mod evaluation;
 mod formats;
 mod notation;
 mod player;
+mod tuning;
 mod uci;
