@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use tabia_board::{Board, PieceKind, Square};
+use tabia_board::Square;
+use tabia_eval_machine::Phase;
 
 use super::distinct::Distinct;
 use crate::data::{Record, Sample, SideResult};
 use crate::job::stable_hash;
 
-/// The phase of the start position, with a minor piece as 1, a rook as 2 and a queen as 4.
-pub(super) const FULL_PHASE: usize = 24;
+pub(super) const FULL_PHASE: usize = Phase::MIDDLEGAME.get() as usize;
 const SCORES: usize = 2 * Sample::MAX_SCORE as usize + 1;
 
 /// Counts of positions by their scores, results, phases and king squares. All are for the side to move.
@@ -72,7 +72,7 @@ impl Survey {
             counts[result.map_or(3, |result| result as usize)] += 1;
         }
         result.iter().for_each(|&result| self.results[result as usize] += 1);
-        self.phases[phase(board)] += 1;
+        self.phases[usize::from(Phase::of(board.material_key()).get())] += 1;
         let mover = board.side_to_move();
         self.king_squares[board.king(mover).relative_to(mover).index()] += 1;
         self.distinct
@@ -160,10 +160,4 @@ impl fmt::Debug for Survey {
 /// The points that a score predicts.
 pub(super) fn predicted(score: f64, scale: f64) -> f64 {
     1.0 / (1.0 + (-score / scale).exp())
-}
-
-fn phase(board: &Board) -> usize {
-    let weights =
-        [(PieceKind::Knight, 1), (PieceKind::Bishop, 1), (PieceKind::Rook, 2), (PieceKind::Queen, 4)];
-    weights.iter().map(|&(kind, weight)| weight * board.by_kind(kind).len()).sum::<usize>().min(FULL_PHASE)
 }
