@@ -21,7 +21,7 @@ use crate::{Bitboard, Color, File, Piece, PieceKind, Square};
 /// let pawns = Square::A2.bitboard().with(Square::C2);
 /// assert_eq!(attacks::pawns(Color::White, pawns), Square::B3.bitboard().with(Square::D3));
 /// ```
-#[inline(always)]
+#[inline]
 pub const fn pawns(side: Color, pawns: Bitboard) -> Bitboard {
     Bitboard(pawns.east().0 | pawns.west().0).forward(side)
 }
@@ -35,7 +35,7 @@ pub const fn pawns(side: Color, pawns: Bitboard) -> Bitboard {
 /// let defenders = attacks::pawn(Color::Black, Square::E4);
 /// assert_eq!(defenders, Square::D3.bitboard().with(Square::F3));
 /// ```
-#[inline(always)]
+#[inline]
 pub const fn pawn(side: Color, square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].pawn[side.index()])
 }
@@ -47,13 +47,13 @@ pub const fn pawn(side: Color, square: Square) -> Bitboard {
 ///
 /// assert_eq!(attacks::knight(Square::A1), Square::B3.bitboard().with(Square::C2));
 /// ```
-#[inline(always)]
+#[inline]
 pub const fn knight(square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].knight)
 }
 
 /// The squares that a king attacks.
-#[inline(always)]
+#[inline]
 pub const fn king(square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].king)
 }
@@ -123,7 +123,7 @@ pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
 /// assert_eq!(attacks::between(Square::E1, Square::H1), Square::F1.bitboard().with(Square::G1));
 /// assert!(attacks::between(Square::E1, Square::F3).is_empty());
 /// ```
-#[inline(always)]
+#[inline]
 pub const fn between(from: Square, to: Square) -> Bitboard {
     Bitboard(BETWEEN[from.index()][to.index()])
 }
@@ -135,43 +135,43 @@ pub const fn between(from: Square, to: Square) -> Bitboard {
 ///
 /// assert_eq!(attacks::line(Square::E2, Square::E4), File::E.bitboard());
 /// ```
-#[inline(always)]
+#[inline]
 pub const fn line(from: Square, to: Square) -> Bitboard {
     Bitboard(LINE[from.index()][to.index()])
 }
 
 /// The squares from which a piece would attack `target` on an empty board.
-#[inline(always)]
+#[inline]
 pub(crate) const fn sources(piece: Piece, target: Square) -> Bitboard {
     Bitboard(SOURCES[piece.index()][target.index()])
 }
 
 /// A bishop's attacks on an empty board.
-#[inline(always)]
+#[inline]
 pub(crate) const fn bishop_rays(square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].bishop)
 }
 
 /// A rook's attacks on an empty board.
-#[inline(always)]
+#[inline]
 pub(crate) const fn rook_rays(square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].rook)
 }
 
 /// The other squares of the line through `square` that runs like a1-h8.
-#[inline(always)]
+#[inline]
 pub(crate) const fn diagonal(square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].diagonal)
 }
 
 /// The other squares of the line through `square` that runs like h1-a8.
-#[inline(always)]
+#[inline]
 pub(crate) const fn antidiagonal(square: Square) -> Bitboard {
     Bitboard(GEOMETRY[square.index()].antidiagonal)
 }
 
 /// Attacks along a line that has at most one square on each file.
-#[inline(always)]
+#[inline]
 const fn across(square: Square, line: Bitboard, occupied: Bitboard) -> u64 {
     // The product adds every rank into the top one. The end files block nothing, so they drop out.
     let inner = (occupied.0 & line.0).wrapping_mul(File::B.bitboard().0) >> 58;
@@ -179,7 +179,7 @@ const fn across(square: Square, line: Bitboard, occupied: Bitboard) -> u64 {
 }
 
 /// The squares a2 to a7 as six bits.
-#[inline(always)]
+#[inline]
 const fn gather_a_file(occupied: u64) -> usize {
     const C2_TO_H7: u64 = 0x0080_4020_1008_0400;
     ((occupied & File::A.bitboard().0).wrapping_mul(C2_TO_H7) >> 58) as usize

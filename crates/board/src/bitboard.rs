@@ -35,13 +35,13 @@ impl Bitboard {
     pub const LIGHT: Self = Self(!Self::DARK.0);
 
     /// Whether it holds no square.
-    #[inline(always)]
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// Whether it holds at least one square.
-    #[inline(always)]
+    #[inline]
     pub const fn any(self) -> bool {
         self.0 != 0
     }
@@ -54,50 +54,50 @@ impl Bitboard {
     /// assert!(!Square::E4.bitboard().several());
     /// assert!(Square::E4.bitboard().with(Square::D4).several());
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
     /// How many squares it holds.
-    #[inline(always)]
+    #[inline]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
     /// Whether it holds this square.
-    #[inline(always)]
+    #[inline]
     pub const fn contains(self, square: Square) -> bool {
         self.0 & square.bitboard().0 != 0
     }
 
     /// Whether all its squares are in `other`.
-    #[inline(always)]
+    #[inline]
     pub const fn is_subset(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }
 
     /// Whether it holds all the squares of `other`.
-    #[inline(always)]
+    #[inline]
     pub const fn is_superset(self, other: Self) -> bool {
         other.is_subset(self)
     }
 
     /// Whether it has no square in common with `other`.
-    #[inline(always)]
+    #[inline]
     pub const fn is_disjoint(self, other: Self) -> bool {
         self.0 & other.0 == 0
     }
 
     /// The same set, with this square.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn with(self, square: Square) -> Self {
         Self(self.0 | square.bitboard().0)
     }
 
     /// The same set, without this square.
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn without(self, square: Square) -> Self {
         Self(self.0 & !square.bitboard().0)
@@ -127,7 +127,7 @@ impl Bitboard {
     /// assert_eq!(squares, Square::A2.bitboard());
     /// ```
     #[doc(alias = "pop_lsb")]
-    #[inline(always)]
+    #[inline]
     pub const fn pop_first(&mut self) -> Option<Square> {
         let square = self.first();
         self.0 &= self.0.wrapping_sub(1);
@@ -141,7 +141,7 @@ impl Bitboard {
     ///
     /// assert_eq!(File::E.bitboard().first(), Some(Square::E1));
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn first(self) -> Option<Square> {
         if self.is_empty() { None } else { Some(Square::wrapping(self.0.trailing_zeros() as usize)) }
     }
@@ -153,7 +153,7 @@ impl Bitboard {
     ///
     /// assert_eq!(File::E.bitboard().last(), Some(Square::E8));
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn last(self) -> Option<Square> {
         if self.is_empty() { None } else { Some(Square::wrapping(self.0.ilog2() as usize)) }
     }
@@ -166,7 +166,7 @@ impl Bitboard {
     /// assert_eq!(Square::E7.bitboard().forward(Color::Black), Square::E6.bitboard());
     /// assert!(Square::E8.bitboard().forward(Color::White).is_empty());
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn forward(self, side: Color) -> Self {
         match side {
             Color::White => Self(self.0 << 8),
@@ -182,7 +182,7 @@ impl Bitboard {
     /// assert_eq!(File::D.bitboard().east(), File::E.bitboard());
     /// assert!(File::H.bitboard().east().is_empty());
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn east(self) -> Self {
         Self((self.0 & !File::H.bitboard().0) << 1)
     }
@@ -195,7 +195,7 @@ impl Bitboard {
     /// assert_eq!(File::E.bitboard().west(), File::D.bitboard());
     /// assert!(File::A.bitboard().west().is_empty());
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn west(self) -> Self {
         Self((self.0 & !File::A.bitboard().0) >> 1)
     }
@@ -210,7 +210,7 @@ impl Bitboard {
     /// assert_eq!(front, Square::E7.bitboard().with(Square::E8));
     /// assert_eq!((front | front.east() | front.west()).len(), 6);
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn ahead(self, side: Color) -> Self {
         let mut span = self.relative_to(side).0 << 8;
         span |= span << 8;
@@ -226,7 +226,7 @@ impl Bitboard {
     ///
     /// assert_eq!(Square::G1.bitboard().relative_to(Color::Black), Square::G8.bitboard());
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn relative_to(self, side: Color) -> Self {
         match side {
             Color::White => self,
@@ -240,14 +240,14 @@ macro_rules! set_operator {
         impl $operator for Bitboard {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0))
             }
         }
 
         impl $assigning for Bitboard {
-            #[inline(always)]
+            #[inline]
             fn $assigning_method(&mut self, other: Self) {
                 self.0.$assigning_method(other.0);
             }
@@ -262,14 +262,14 @@ set_operator!(BitXor, bitxor, BitXorAssign, bitxor_assign);
 impl Sub for Bitboard {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 }
 
 impl SubAssign for Bitboard {
-    #[inline(always)]
+    #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
@@ -281,14 +281,14 @@ macro_rules! shift_operator {
         impl $operator<u32> for Bitboard {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(self, bits: u32) -> Self {
                 Self(self.0.$unbounded(bits))
             }
         }
 
         impl $assigning<u32> for Bitboard {
-            #[inline(always)]
+            #[inline]
             fn $assigning_method(&mut self, bits: u32) {
                 *self = self.$method(bits);
             }
@@ -302,7 +302,7 @@ shift_operator!(Shr, shr, ShrAssign, shr_assign, unbounded_shr);
 impl Not for Bitboard {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Self(!self.0)
     }
@@ -310,7 +310,7 @@ impl Not for Bitboard {
 
 impl File {
     /// Its eight squares.
-    #[inline(always)]
+    #[inline]
     pub const fn bitboard(self) -> Bitboard {
         Bitboard(0x0101_0101_0101_0101 << self as u8)
     }
@@ -318,7 +318,7 @@ impl File {
 
 impl Rank {
     /// Its eight squares.
-    #[inline(always)]
+    #[inline]
     pub const fn bitboard(self) -> Bitboard {
         Bitboard(0xff << (8 * self as u8))
     }
@@ -326,14 +326,14 @@ impl Rank {
 
 impl Square {
     /// The set of this square alone.
-    #[inline(always)]
+    #[inline]
     pub const fn bitboard(self) -> Bitboard {
         Bitboard(1 << self as u8)
     }
 }
 
 impl From<Square> for Bitboard {
-    #[inline(always)]
+    #[inline]
     fn from(square: Square) -> Self {
         square.bitboard()
     }
@@ -349,7 +349,7 @@ impl IntoIterator for Bitboard {
     type Item = Square;
     type IntoIter = Squares;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Squares {
         Squares(self)
     }
@@ -397,21 +397,21 @@ pub struct Squares(Bitboard);
 impl Iterator for Squares {
     type Item = Square;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Square> {
         let square = self.0.first()?;
         self.0.0 &= self.0.0 - 1;
         Some(square)
     }
 
-    #[inline(always)]
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.0.len(), Some(self.0.len()))
     }
 }
 
 impl DoubleEndedIterator for Squares {
-    #[inline(always)]
+    #[inline]
     fn next_back(&mut self) -> Option<Square> {
         self.0.last().inspect(|&square| self.0 ^= square.bitboard())
     }

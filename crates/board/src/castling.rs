@@ -10,13 +10,13 @@ enumeration! {
 
 impl Wing {
     /// The side of `king` on which `rook` stands.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn of(king: Square, rook: Square) -> Self {
         if rook.index() > king.index() { Self::Kingside } else { Self::Queenside }
     }
 
     /// The king's file after castling, in Chess960 too.
-    #[inline(always)]
+    #[inline]
     pub const fn king_file(self) -> File {
         match self {
             Self::Kingside => File::G,
@@ -25,7 +25,7 @@ impl Wing {
     }
 
     /// The rook's file after castling, in Chess960 too.
-    #[inline(always)]
+    #[inline]
     pub const fn rook_file(self) -> File {
         match self {
             Self::Kingside => File::F,
@@ -35,7 +35,7 @@ impl Wing {
 }
 
 /// Where the king and the rook stand after castling from these squares.
-#[inline(always)]
+#[inline]
 pub(crate) const fn destinations(king: Square, rook: Square) -> (Square, Square) {
     let wing = Wing::of(king, rook);
     (Square::new(wing.king_file(), king.rank()), Square::new(wing.rook_file(), king.rank()))

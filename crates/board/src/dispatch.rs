@@ -69,6 +69,21 @@ impl Path {
     pub(crate) fn is_tuned(self) -> bool {
         self.is_tuned
     }
+
+    /// Whether moves may be listed with AVX-512. Building with `--cfg tabia_no_avx512` turns that off.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn has_avx512(self) -> bool {
+        self.is_tuned && !cfg!(tabia_no_avx512) && x86::detected_avx512()
+    }
+
+    /// This path, for code that is compiled for its instructions. Knowing that it is tuned saves the tests.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    #[target_feature(enable = "popcnt,bmi1,bmi2,avx2")]
+    pub(crate) fn tuned() -> Self {
+        Self { is_tuned: true }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -76,6 +91,12 @@ mod x86 {
     use super::Path;
 
     cpufeatures::new!(features, "popcnt", "bmi1", "bmi2", "avx2");
+    cpufeatures::new!(avx512, "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "avx512vbmi2");
+
+    #[inline(always)]
+    pub(super) fn detected_avx512() -> bool {
+        avx512::get()
+    }
 
     #[inline(always)]
     pub(super) fn detected() -> bool {

@@ -17,13 +17,13 @@ macro_rules! enumeration {
             pub const ALL: [Self; Self::COUNT] = [$(Self::$variant),*];
 
             /// Its place in [`Self::ALL`].
-            #[inline(always)]
+            #[inline]
             pub const fn index(self) -> usize {
                 self as usize
             }
 
             /// The one with this index, if there is one.
-            #[inline(always)]
+            #[inline]
             pub const fn from_index(index: usize) -> Option<Self> {
                 if index >= Self::COUNT {
                     return None;
@@ -34,7 +34,7 @@ macro_rules! enumeration {
                 Some(unsafe { core::mem::transmute::<u8, Self>(index as u8) })
             }
 
-            #[inline(always)]
+            #[inline]
             #[allow(dead_code)]
             pub(crate) const fn wrapping(index: usize) -> Self {
                 Self::from_index(index % Self::COUNT).expect("the remainder is in range")
@@ -44,14 +44,14 @@ macro_rules! enumeration {
         impl<T> core::ops::Index<$name> for [T; $name::COUNT] {
             type Output = T;
 
-            #[inline(always)]
+            #[inline]
             fn index(&self, index: $name) -> &T {
                 &self[index.index()]
             }
         }
 
         impl<T> core::ops::IndexMut<$name> for [T; $name::COUNT] {
-            #[inline(always)]
+            #[inline]
             fn index_mut(&mut self, index: $name) -> &mut T {
                 &mut self[index.index()]
             }

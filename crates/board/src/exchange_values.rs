@@ -7,7 +7,7 @@ const STANDARD_VALUES: &[i32; PieceKind::COUNT] = &[100, 300, 300, 500, 900, 0];
 
 impl PieceKind {
     /// What [`Board::see`](crate::Board::see) takes it to be worth: 100, 300, 300, 500 and 900, and 0 for the king.
-    #[inline(always)]
+    #[inline]
     pub const fn exchange_value(self) -> i32 {
         STANDARD_VALUES[self.index()]
     }
@@ -72,12 +72,12 @@ impl ExchangeValues {
     }
 
     /// What a kind is worth. The king is worth 0, since it is never taken.
-    #[inline(always)]
+    #[inline]
     pub const fn of(&self, kind: PieceKind) -> i32 {
         self.values[Piece::new(Color::White, kind).index()]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of_occupant(&self, piece: Option<Piece>) -> i32 {
         self.values[piece.map_or(Piece::COUNT, Piece::index)]
     }

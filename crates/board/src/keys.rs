@@ -27,13 +27,13 @@ const fn split_mix(index: usize) -> u64 {
 }
 
 /// The number for a piece on a square.
-#[inline(always)]
+#[inline]
 pub const fn piece(piece: Piece, square: Square) -> u64 {
     KEYS[64 * piece.index() + square.index()]
 }
 
 /// Zero for an empty square, with no branch.
-#[inline(always)]
+#[inline]
 pub(crate) fn occupant(piece: Option<Piece>, square: Square) -> u64 {
     let key = KEYS[64 * piece.map_or(Piece::COUNT, Piece::index) + square.index()];
     core::hint::select_unpredictable(piece.is_some(), key, 0)
@@ -41,13 +41,13 @@ pub(crate) fn occupant(piece: Option<Piece>, square: Square) -> u64 {
 
 /// The numbers for these [castling rooks](crate::Board::castling_rooks), together. They go by the rook's square, since in
 /// Chess960 a right says more than a wing.
-#[inline(always)]
+#[inline]
 pub fn castling(rooks: Bitboard) -> u64 {
     rooks.into_iter().fold(0, |key, rook| key ^ KEYS[CASTLING + rook.index()])
 }
 
 /// The number for a legal [en passant square](crate::Board::en_passant). Only its file counts.
-#[inline(always)]
+#[inline]
 pub const fn en_passant(square: Square) -> u64 {
     KEYS[EN_PASSANT + square.file().index()]
 }

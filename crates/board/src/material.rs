@@ -33,7 +33,7 @@ impl MaterialKey {
     ///
     /// assert_eq!(Board::start().material_key().count(Color::Black, PieceKind::Pawn), 8);
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn count(self, side: Color, kind: PieceKind) -> usize {
         (self.0 >> (4 * Piece::new(side, kind).index())) as usize % 16
     }
@@ -54,17 +54,17 @@ impl MaterialKey {
     }
 
     /// The counts, four bits for each [`Piece`] in the order of their indices.
-    #[inline(always)]
+    #[inline]
     pub const fn bits(self) -> u64 {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn add(&mut self, piece: Piece) {
         self.0 += 1 << (4 * piece.index());
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn without(self, piece: Piece) -> Self {
         Self(self.0 - (1 << (4 * piece.index())))
     }

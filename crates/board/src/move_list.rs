@@ -1,5 +1,6 @@
 //! A list of moves on the stack.
 
+use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
@@ -29,19 +30,19 @@ impl MoveList {
     pub const CAPACITY: usize = 15 * 27 + 10;
 
     /// An empty list.
-    #[inline(always)]
+    #[inline]
     pub const fn new() -> Self {
         Self(ArrayVec::new_const())
     }
 
     /// Adds a move at the end.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, mv: Move) {
         self.0.push(mv);
     }
 
     /// Takes out the last move.
-    #[inline(always)]
+    #[inline]
     pub fn pop(&mut self) -> Option<Move> {
         self.0.pop()
     }
@@ -59,7 +60,7 @@ impl MoveList {
     }
 
     /// Takes out the move at `index` more quickly, by putting the last one in its place.
-    #[inline(always)]
+    #[inline]
     pub fn swap_remove(&mut self, index: usize) -> Move {
         self.0.swap_remove(index)
     }
@@ -91,8 +92,26 @@ impl MoveList {
     }
 }
 
+impl MoveList {
+    /// Empties the list, and lends all its room.
+    #[inline]
+    pub(crate) fn slots(&mut self) -> &mut [MaybeUninit<Move>; Self::CAPACITY] {
+        self.0.clear();
+        // SAFETY: the list has room for so many moves, and is empty, so nothing reads them.
+        unsafe { &mut *self.0.as_mut_ptr().cast() }
+    }
+
+    /// # Safety
+    /// Moves must have been written to the first `length` [slots](Self::slots).
+    #[inline]
+    pub(crate) unsafe fn set_len(&mut self, length: usize) {
+        // SAFETY: the caller has seen to it.
+        unsafe { self.0.set_len(length) }
+    }
+}
+
 impl Extend<Move> for MoveList {
-    #[inline(always)]
+    #[inline]
     fn extend<I: IntoIterator<Item = Move>>(&mut self, moves: I) {
         self.0.extend(moves);
     }
@@ -108,14 +127,14 @@ impl FromIterator<Move> for MoveList {
 impl Deref for MoveList {
     type Target = [Move];
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &[Move] {
         &self.0
     }
 }
 
 impl DerefMut for MoveList {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut [Move] {
         &mut self.0
     }
@@ -125,7 +144,7 @@ impl IntoIterator for MoveList {
     type Item = Move;
     type IntoIter = MoveListIntoIter;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> MoveListIntoIter {
         MoveListIntoIter(self.0.into_iter())
     }
@@ -135,7 +154,7 @@ impl<'a> IntoIterator for &'a MoveList {
     type Item = &'a Move;
     type IntoIter = core::slice::Iter<'a, Move>;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.0.iter()
     }
@@ -148,19 +167,19 @@ pub struct MoveListIntoIter(arrayvec::IntoIter<Move, { MoveList::CAPACITY }>);
 impl Iterator for MoveListIntoIter {
     type Item = Move;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Move> {
         self.0.next()
     }
 
-    #[inline(always)]
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.0.size_hint()
     }
 }
 
 impl DoubleEndedIterator for MoveListIntoIter {
-    #[inline(always)]
+    #[inline]
     fn next_back(&mut self) -> Option<Move> {
         self.0.next_back()
     }

@@ -45,7 +45,7 @@ impl Move {
     /// let castling = Move::new(Square::E1, Square::H1, MoveKind::Castling);
     /// assert_eq!(castling.to_string(), "e1g1");
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn new(from: Square, to: Square, kind: MoveKind) -> Self {
         let (flag, to) = match kind {
             MoveKind::Normal => (NORMAL, to),
@@ -69,7 +69,7 @@ impl Move {
     /// assert_eq!(mv.map(Move::to), Some(Square::E4));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn from_bits(bits: u16) -> Option<Self> {
         match (bits >> 12, NonZeroU16::new(bits)) {
             (NORMAL..=QUEEN_PROMOTION, Some(bits)) => Some(Self(bits)),
@@ -78,19 +78,19 @@ impl Move {
     }
 
     /// Its encoding.
-    #[inline(always)]
+    #[inline]
     pub const fn bits(self) -> u16 {
         self.0.get()
     }
 
     /// The square that the piece leaves.
-    #[inline(always)]
+    #[inline]
     pub const fn from(self) -> Square {
         Square::wrapping(self.bits() as usize)
     }
 
     /// The square that the piece goes to; for castling, the square of the rook.
-    #[inline(always)]
+    #[inline]
     pub const fn to(self) -> Square {
         Square::wrapping(self.bits() as usize >> 6)
     }
@@ -111,7 +111,7 @@ impl Move {
     }
 
     /// What else it does.
-    #[inline(always)]
+    #[inline]
     pub const fn kind(self) -> MoveKind {
         match (self.bits() >> 12, self.promotion()) {
             (_, Some(kind)) => MoveKind::Promotion(kind),
@@ -122,29 +122,29 @@ impl Move {
     }
 
     /// What the pawn becomes, if it is a promotion.
-    #[inline(always)]
+    #[inline]
     pub const fn promotion(self) -> Option<PieceKind> {
         let flag = self.bits() >> 12;
         if flag < KNIGHT_PROMOTION { None } else { PieceKind::from_index(flag as usize % 4 + 1) }
     }
 
     /// The wing, if it is castling.
-    #[inline(always)]
+    #[inline]
     pub const fn castling_wing(self) -> Option<Wing> {
         if self.is_castling() { Some(Wing::of(self.from(), self.to())) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_normal(self) -> bool {
         self.bits() >> 12 <= NORMAL
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_castling(self) -> bool {
         self.bits() >> 12 == CASTLING
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_en_passant(self) -> bool {
         self.bits() >> 12 == EN_PASSANT
     }

@@ -32,13 +32,13 @@ impl Color {
     /// let for_white = 35;
     /// assert_eq!(for_white * Color::Black.sign(), -35);
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn sign(self) -> i32 {
         1 - 2 * self as i32
     }
 
     /// What a step towards the enemy adds to a square's index.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn forward(self) -> isize {
         8 * self.sign() as isize
     }
@@ -47,7 +47,7 @@ impl Color {
 impl Not for Color {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Self::wrapping(self.index() ^ 1)
     }
@@ -78,19 +78,19 @@ impl PieceKind {
 
 impl Piece {
     /// The piece of this side and kind.
-    #[inline(always)]
+    #[inline]
     pub const fn new(color: Color, kind: PieceKind) -> Self {
         Self::from_index(2 * kind.index() + color.index()).expect("there are twelve pieces")
     }
 
     /// Whose it is.
-    #[inline(always)]
+    #[inline]
     pub const fn color(self) -> Color {
         Color::wrapping(self.index())
     }
 
     /// What it is.
-    #[inline(always)]
+    #[inline]
     pub const fn kind(self) -> PieceKind {
         PieceKind::from_index(self.index() / 2).expect("there are six kinds")
     }
@@ -154,14 +154,14 @@ impl<T> PerSide<T> {
 impl<T> Index<Color> for PerSide<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, side: Color) -> &T {
         &self.0[side.index()]
     }
 }
 
 impl<T> IndexMut<Color> for PerSide<T> {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, side: Color) -> &mut T {
         &mut self.0[side.index()]
     }

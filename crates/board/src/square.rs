@@ -67,7 +67,7 @@ impl Rank {
     }
 
     /// The same rank for White, and the mirrored one for Black.
-    #[inline(always)]
+    #[inline]
     pub const fn relative_to(self, side: Color) -> Self {
         Self::wrapping(self.index() ^ (7 * side.index()))
     }
@@ -75,31 +75,31 @@ impl Rank {
 
 impl Square {
     /// The square where a file and a rank cross.
-    #[inline(always)]
+    #[inline]
     pub const fn new(file: File, rank: Rank) -> Self {
         Self::wrapping(8 * rank.index() + file.index())
     }
 
     /// Its column.
-    #[inline(always)]
+    #[inline]
     pub const fn file(self) -> File {
         File::wrapping(self.index())
     }
 
     /// Its row.
-    #[inline(always)]
+    #[inline]
     pub const fn rank(self) -> Rank {
         Rank::wrapping(self.index() / 8)
     }
 
     /// The square mirrored from top to bottom: a1 becomes a8.
-    #[inline(always)]
+    #[inline]
     pub const fn flip_rank(self) -> Self {
         Self::wrapping(self.index() ^ 56)
     }
 
     /// The square mirrored from left to right: a1 becomes h1.
-    #[inline(always)]
+    #[inline]
     pub const fn flip_file(self) -> Self {
         Self::wrapping(self.index() ^ 7)
     }
@@ -112,7 +112,7 @@ impl Square {
     /// // One table of White's serves both sides.
     /// assert_eq!(Square::G8.relative_to(Color::Black), Square::G1);
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn relative_to(self, side: Color) -> Self {
         Self::wrapping(self.index() ^ (56 * side.index()))
     }
@@ -150,7 +150,7 @@ impl Square {
     }
 
     /// The square `step` indices on, for callers who know that it is on the board.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn step(self, step: isize) -> Self {
         Self::wrapping(self.index().wrapping_add_signed(step))
     }

@@ -51,7 +51,7 @@ impl NonPawnKeys {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn toggle(&mut self, man: Piece, square: Square) {
         self.0[man.color()] ^= if man.kind() == PieceKind::Pawn { 0 } else { piece(man, square) };
     }
@@ -60,7 +60,7 @@ impl NonPawnKeys {
 impl Index<Color> for NonPawnKeys {
     type Output = u64;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, side: Color) -> &u64 {
         &self.0[side]
     }

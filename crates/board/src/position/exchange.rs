@@ -126,7 +126,7 @@ impl<'a> Exchange<'a> {
         Some((gain, Self { board, values, square: mv.to(), occupied, at_stake, promotion }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn greatest_gain(&self) -> i32 {
         self.at_stake + self.promotion
     }

@@ -2,7 +2,8 @@
 
 use core::mem::MaybeUninit;
 
-use super::sink::{Count, Masked, Sink, Visit};
+use super::list::Slots;
+use super::sink::{Count, Masked, Pieces, Sink, Visit};
 use crate::dispatch::{Path, on_best_path};
 use crate::{Bitboard, Board, Color, Move, MoveKind, MoveList, PieceKind, Rank, Square, attacks};
 
@@ -133,24 +134,35 @@ impl Board {
     }
 
     fn fill(&self, set: MoveSet, list: &mut MaybeUninit<MoveList>) {
-        self.append(set, list.write(MoveList::default()));
-    }
-
-    #[inline]
-    fn append(&self, set: MoveSet, list: &mut MoveList) {
+        let list = list.write(MoveList::default());
+        #[cfg(target_arch = "x86_64")]
+        if Path::best().has_avx512() {
+            // SAFETY: the processor has the instructions.
+            return unsafe { super::avx512::fill(self, set, list) };
+        }
         on_best_path(
             #[inline(always)]
-            |path| match (set, self.side_to_move) {
-                (MoveSet::All, Color::White) => self.append_moves_of(path, Color::White, list),
-                (MoveSet::All, Color::Black) => self.append_moves_of(path, Color::Black, list),
-                (_, us) => self.generate(path, us, set, list),
+            |path| {
+                Slots::fill(
+                    list,
+                    #[inline(always)]
+                    |mut slots| {
+                        self.generate_any(path, set, &mut slots);
+                        slots
+                    },
+                )
             },
         );
     }
 
+    /// A copy of the generator for each set, with nothing in it for the others.
     #[inline(always)]
-    pub(super) fn append_moves_of(&self, path: Path, us: Color, list: &mut MoveList) {
-        self.generate(path, us, MoveSet::All, list);
+    pub(super) fn generate_any(&self, path: Path, set: MoveSet, sink: &mut impl Sink) {
+        match set {
+            MoveSet::All => self.generate(path, self.side_to_move, MoveSet::All, sink),
+            MoveSet::Noisy => self.generate(path, self.side_to_move, MoveSet::Noisy, sink),
+            MoveSet::Quiet => self.generate(path, self.side_to_move, MoveSet::Quiet, sink),
+        }
     }
 
     #[inline(always)]
@@ -215,18 +227,14 @@ impl Board {
 
     #[inline(always)]
     fn generate_pieces(&self, path: Path, us: Color, king: Square, targets: Bitboard, sink: &mut impl Sink) {
-        let (free, occupied) = (self.by_side(us) & !self.pinned, self.occupied());
-        for from in self.by_kind(PieceKind::Knight) & free {
-            sink.piece(from, attacks::knight(from) & targets);
-        }
-        sink.sliders(path, self.straight_sliders() & free, self.diagonal_sliders() & free, occupied, targets);
+        sink.pieces(path, Pieces { board: self, squares: self.by_side(us) & !self.pinned }, targets);
         if self.pinned.is_empty() {
             return;
         }
         let along_their_pins = self.diagonal_sliders() & attacks::bishop_rays(king)
             | self.straight_sliders() & attacks::rook_rays(king);
         for from in along_their_pins & self.pinned {
-            sink.piece(from, attacks::queen(from, occupied) & attacks::line(king, from) & targets);
+            sink.piece(from, attacks::queen(from, self.occupied()) & attacks::line(king, from) & targets);
         }
     }
 

@@ -75,7 +75,7 @@ impl Board {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn pawn_reach(&self, from: Square) -> Bitboard {
         let (us, empty) = (self.side_to_move, !self.occupied());
         let single = from.bitboard().forward(us) & empty;
@@ -92,7 +92,7 @@ impl Board {
     }
 
     /// The squares on which a piece captures or blocks the checker: all without a check, none in double check.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check_answers(&self, king: Square) -> Bitboard {
         match self.checkers.first() {
             None => Bitboard::FULL,

@@ -1,9 +1,12 @@
 //! The position, and what can be read from it directly.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod builder;
 mod exchange;
 mod generation;
 mod legality;
+mod list;
 mod perft;
 mod play;
 mod sink;
@@ -56,19 +59,19 @@ impl Board {
     pub const MAX_PIECES_PER_SIDE: usize = crate::material::MAX_PIECES_PER_SIDE;
 
     /// Whose turn it is.
-    #[inline(always)]
+    #[inline]
     pub const fn side_to_move(&self) -> Color {
         self.side_to_move
     }
 
     /// The piece on a square.
-    #[inline(always)]
+    #[inline]
     pub const fn piece_on(&self, square: Square) -> Option<Piece> {
         self.squares[square.index()]
     }
 
     /// Whose piece is on a square.
-    #[inline(always)]
+    #[inline]
     pub const fn color_on(&self, square: Square) -> Option<Color> {
         match self.piece_on(square) {
             Some(piece) => Some(piece.color()),
@@ -77,7 +80,7 @@ impl Board {
     }
 
     /// What kind of piece is on a square.
-    #[inline(always)]
+    #[inline]
     pub const fn kind_on(&self, square: Square) -> Option<PieceKind> {
         match self.piece_on(square) {
             Some(piece) => Some(piece.kind()),
@@ -93,25 +96,25 @@ impl Board {
     /// let knights = Board::start().pieces(Color::Black, PieceKind::Knight);
     /// assert_eq!(Vec::from_iter(knights), [Square::B8, Square::G8]);
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn pieces(&self, side: Color, kind: PieceKind) -> Bitboard {
         Bitboard(self.by_side(side).0 & self.by_kind(kind).0)
     }
 
     /// The squares of one side's pieces.
-    #[inline(always)]
+    #[inline]
     pub const fn by_side(&self, side: Color) -> Bitboard {
         self.sides.0[side.index()]
     }
 
     /// The squares of both sides' pieces of one kind.
-    #[inline(always)]
+    #[inline]
     pub const fn by_kind(&self, kind: PieceKind) -> Bitboard {
         self.kinds[kind.index()]
     }
 
     /// The squares of all pieces.
-    #[inline(always)]
+    #[inline]
     pub const fn occupied(&self) -> Bitboard {
         Bitboard(self.by_side(Color::White).0 | self.by_side(Color::Black).0)
     }
@@ -132,7 +135,7 @@ impl Board {
     }
 
     /// Where a side's king stands.
-    #[inline(always)]
+    #[inline]
     pub const fn king(&self, side: Color) -> Square {
         self.kings.0[side.index()]
     }
@@ -164,7 +167,7 @@ impl Board {
     }
 
     /// The squares of all rooks that may still castle.
-    #[inline(always)]
+    #[inline]
     pub const fn castling_rooks(&self) -> Bitboard {
         self.castling_rooks
     }
@@ -193,26 +196,26 @@ impl Board {
     /// assert_eq!(board.play(board.parse_san("a4")?)?.en_passant(), None);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn en_passant(&self) -> Option<Square> {
         self.en_passant
     }
 
     /// The en passant square if a pawn stands ready to capture there, even illegally, as Polyglot counts it.
     /// Where it is illegal, neither `==` nor a FEN shows it.
-    #[inline(always)]
+    #[inline]
     pub const fn pseudo_legal_en_passant(&self) -> Option<Square> {
         self.pseudo_legal_en_passant
     }
 
     /// The plies since the last capture or pawn move.
-    #[inline(always)]
+    #[inline]
     pub const fn halfmove_clock(&self) -> u16 {
         self.halfmove_clock
     }
 
     /// The number of the move, which starts at 1 and grows after Black has moved.
-    #[inline(always)]
+    #[inline]
     pub const fn move_number(&self) -> u32 {
         self.move_number
     }
@@ -243,7 +246,7 @@ impl Board {
     /// };
     /// assert_eq!(after(["e4", "e5", "Nf3"]).key(), after(["Nf3", "e5", "e4"]).key());
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn key(&self) -> u64 {
         self.key
     }
@@ -257,7 +260,7 @@ impl Board {
     /// assert_eq!(board.play(board.parse_san("Nf3")?)?.pawn_key(), board.pawn_key());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn pawn_key(&self) -> u64 {
         self.pawn_key
     }
@@ -271,14 +274,14 @@ impl Board {
     }
 
     /// How many of each piece there are.
-    #[inline(always)]
+    #[inline]
     pub const fn material_key(&self) -> MaterialKey {
         self.material
     }
 
     /// The piece that a legal move moves: the king if it castles, and the pawn if it promotes. For a move from an
     /// empty square the answer means nothing.
-    #[inline(always)]
+    #[inline]
     pub const fn moved_piece(&self, mv: Move) -> Piece {
         match self.piece_on(mv.from()) {
             Some(piece) => piece,
@@ -296,7 +299,7 @@ impl Board {
     /// assert_eq!(board.captured(board.parse_san("e6")?), None);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn captured(&self, mv: Move) -> Option<PieceKind> {
         match self.piece_on(mv.to()) {
             Some(piece) if !mv.is_castling() => Some(piece.kind()),
@@ -306,17 +309,17 @@ impl Board {
     }
 
     /// Whether a legal move is a capture or a promotion: one of [`MoveSet::Noisy`].
-    #[inline(always)]
+    #[inline]
     pub const fn is_noisy(&self, mv: Move) -> bool {
         if mv.is_normal() { self.piece_on(mv.to()).is_some() } else { !mv.is_castling() }
     }
 
-    #[inline(always)]
+    #[inline]
     fn diagonal_sliders(&self) -> Bitboard {
         self.by_kind(PieceKind::Bishop) | self.by_kind(PieceKind::Queen)
     }
 
-    #[inline(always)]
+    #[inline]
     fn straight_sliders(&self) -> Bitboard {
         self.by_kind(PieceKind::Rook) | self.by_kind(PieceKind::Queen)
     }

@@ -1,7 +1,7 @@
 //! Counting the leaves of the move tree: the standard test of a move generator.
 
 use crate::dispatch::{Path, on_best_path};
-use crate::{Board, Color, MoveList};
+use crate::{Board, Color};
 
 impl Board {
     /// The number of ways to play `depth` plies from here. It uses no hashing; the last ply is
@@ -25,12 +25,11 @@ impl Board {
         }
     }
 
-    /// With the side a constant, every shift and mask of both plies is one too.
+    /// With the side a constant, every shift and mask of the count is one too.
     #[inline(always)]
     fn count_replies(&self, path: Path, them: Color) -> u64 {
-        let (mut moves, mut leaves) = (MoveList::new(), 0);
-        self.append_moves_of(path, !them, &mut moves);
-        for &mv in &moves {
+        let mut leaves = 0;
+        for &mv in &self.legal_moves() {
             leaves += self.play_unchecked(mv).count_moves_of(path, them) as u64;
         }
         leaves

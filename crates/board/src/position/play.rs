@@ -246,7 +246,7 @@ impl Board {
     }
 
     /// The rooks that may no longer castle once `moved` has gone between the `touched` squares.
-    #[inline(always)]
+    #[inline]
     fn rights_lost(&self, moved: Piece, touched: Bitboard) -> Bitboard {
         let home = Rank::First.relative_to(self.side_to_move).bitboard();
         self.castling_rooks & if moved.kind() == PieceKind::King { touched | home } else { touched }

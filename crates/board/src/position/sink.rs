@@ -1,35 +1,69 @@
-//! What becomes of the moves that the generator finds: they are counted, listed or visited.
+//! What becomes of the moves that the generator finds: they are counted or visited here, or [listed](super::list).
 
 use crate::dispatch::Path;
-use crate::{Bitboard, Move, MoveKind, MoveList, PieceKind, Square, attacks, rays};
+use crate::{Bitboard, Board, Move, MoveKind, PieceKind, Square, attacks, rays};
 
 /// Takes moves a set at a time. Pawn moves come as their targets, with the step that led there.
-pub(super) trait Sink {
+pub(super) trait Sink: Sized {
     fn piece(&mut self, from: Square, targets: Bitboard);
     fn pawns(&mut self, targets: Bitboard, step: isize);
-    fn promotions(&mut self, targets: Bitboard, step: isize);
     fn special(&mut self, mv: Move);
 
-    /// Whether it has any use for moves from this square.
     #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, step: isize) {
+        for to in targets {
+            for kind in PROMOTIONS {
+                self.special(Move::new(to.step(-step), to, MoveKind::Promotion(kind)));
+            }
+        }
+    }
+
+    /// Whether it has any use for moves from this square.
+    #[inline]
     fn wants(&self, _: Square) -> bool {
         true
     }
 
     #[inline(always)]
-    fn sliders(
-        &mut self,
-        _: Path,
-        straight: Bitboard,
-        diagonal: Bitboard,
-        occupied: Bitboard,
-        targets: Bitboard,
-    ) {
-        for from in diagonal {
-            self.piece(from, attacks::bishop(from, occupied) & targets);
+    fn pieces(&mut self, _: Path, pieces: Pieces<'_>, targets: Bitboard) {
+        pieces.one_by_one(self, targets);
+    }
+}
+
+/// Some of the mover's pieces, of which the knights and the sliders count. A queen is among both kinds of slider.
+#[derive(Clone, Copy)]
+pub(super) struct Pieces<'a> {
+    pub(super) board: &'a Board,
+    pub(super) squares: Bitboard,
+}
+
+impl Pieces<'_> {
+    #[inline]
+    pub(super) fn knights(self) -> Bitboard {
+        self.board.by_kind(PieceKind::Knight) & self.squares
+    }
+
+    #[inline]
+    pub(super) fn diagonal(self) -> Bitboard {
+        self.board.diagonal_sliders() & self.squares
+    }
+
+    #[inline]
+    pub(super) fn straight(self) -> Bitboard {
+        self.board.straight_sliders() & self.squares
+    }
+
+    #[inline(always)]
+    pub(super) fn one_by_one(self, sink: &mut impl Sink, targets: Bitboard) {
+        let occupied = self.board.occupied();
+        for from in self.knights() {
+            sink.piece(from, attacks::knight(from) & targets);
         }
-        for from in straight {
-            self.piece(from, attacks::rook(from, occupied) & targets);
+        for from in self.diagonal() {
+            sink.piece(from, attacks::bishop(from, occupied) & targets);
+        }
+        for from in self.straight() {
+            sink.piece(from, attacks::rook(from, occupied) & targets);
         }
     }
 }
@@ -40,12 +74,12 @@ const PROMOTIONS: [PieceKind; 4] = [PieceKind::Queen, PieceKind::Knight, PieceKi
 pub(super) struct Count(pub(super) usize);
 
 impl Sink for Count {
-    #[inline(always)]
+    #[inline]
     fn piece(&mut self, _: Square, targets: Bitboard) {
         self.0 += targets.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn pawns(&mut self, targets: Bitboard, _: isize) {
         self.0 += targets.len();
     }
@@ -55,46 +89,17 @@ impl Sink for Count {
         self.0 += PROMOTIONS.len() * targets.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn special(&mut self, _: Move) {
         self.0 += 1;
     }
 
     #[inline(always)]
-    fn sliders(
-        &mut self,
-        path: Path,
-        straight: Bitboard,
-        diagonal: Bitboard,
-        occupied: Bitboard,
-        targets: Bitboard,
-    ) {
-        self.0 += rays::count(path, straight, diagonal, occupied, targets);
-    }
-}
-
-// Adding a whole set at once keeps the list's length in a register.
-impl Sink for MoveList {
-    #[inline(always)]
-    fn piece(&mut self, from: Square, targets: Bitboard) {
-        self.extend(targets.into_iter().map(|to| Move::new(from, to, MoveKind::Normal)));
-    }
-
-    #[inline(always)]
-    fn pawns(&mut self, targets: Bitboard, step: isize) {
-        self.extend(targets.into_iter().map(|to| Move::new(to.step(-step), to, MoveKind::Normal)));
-    }
-
-    #[inline(always)]
-    fn promotions(&mut self, targets: Bitboard, step: isize) {
-        for to in targets {
-            self.extend(PROMOTIONS.map(|kind| Move::new(to.step(-step), to, MoveKind::Promotion(kind))));
+    fn pieces(&mut self, path: Path, pieces: Pieces<'_>, targets: Bitboard) {
+        for from in pieces.knights() {
+            self.piece(from, attacks::knight(from) & targets);
         }
-    }
-
-    #[inline(always)]
-    fn special(&mut self, mv: Move) {
-        self.extend([mv]);
+        self.0 += rays::count(path, pieces.straight(), pieces.diagonal(), pieces.board.occupied(), targets);
     }
 }
 
@@ -117,15 +122,6 @@ impl<F: FnMut(Move)> Sink for Visit<F> {
     }
 
     #[inline(always)]
-    fn promotions(&mut self, targets: Bitboard, step: isize) {
-        for to in targets {
-            for kind in PROMOTIONS {
-                self.0(Move::new(to.step(-step), to, MoveKind::Promotion(kind)));
-            }
-        }
-    }
-
-    #[inline(always)]
     fn special(&mut self, mv: Move) {
         self.0(mv);
     }
@@ -139,7 +135,7 @@ pub(super) struct Masked<S> {
 }
 
 impl<S> Masked<S> {
-    #[inline(always)]
+    #[inline]
     fn targets_of_pawns(&self, step: isize) -> Bitboard {
         // No pawn's step wraps round the board, so what the rotation wraps is never among their targets.
         Bitboard(self.origins.0.rotate_left(step as u32)) & self.targets
@@ -147,14 +143,14 @@ impl<S> Masked<S> {
 }
 
 impl<S: Sink> Sink for Masked<S> {
-    #[inline(always)]
+    #[inline]
     fn piece(&mut self, from: Square, targets: Bitboard) {
         if self.wants(from) {
             self.sink.piece(from, targets & self.targets);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn pawns(&mut self, targets: Bitboard, step: isize) {
         self.sink.pawns(targets & self.targets_of_pawns(step), step);
     }
@@ -164,28 +160,24 @@ impl<S: Sink> Sink for Masked<S> {
         self.sink.promotions(targets & self.targets_of_pawns(step), step);
     }
 
-    #[inline(always)]
+    #[inline]
     fn special(&mut self, mv: Move) {
         if self.wants(mv.from()) && self.targets.contains(mv.to()) {
             self.sink.special(mv);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn wants(&self, from: Square) -> bool {
         self.origins.contains(from)
     }
 
     #[inline(always)]
-    fn sliders(
-        &mut self,
-        path: Path,
-        straight: Bitboard,
-        diagonal: Bitboard,
-        occupied: Bitboard,
-        targets: Bitboard,
-    ) {
-        let (straight, diagonal) = (straight & self.origins, diagonal & self.origins);
-        self.sink.sliders(path, straight, diagonal, occupied, targets & self.targets);
+    fn pieces(&mut self, path: Path, pieces: Pieces<'_>, targets: Bitboard) {
+        self.sink.pieces(
+            path,
+            Pieces { squares: pieces.squares & self.origins, ..pieces },
+            targets & self.targets,
+        );
     }
 }

@@ -34,7 +34,7 @@ impl Board {
     }
 
     /// Whether neither side [has mating material](Self::has_mating_material).
-    #[inline(always)]
+    #[inline]
     pub fn has_insufficient_material(&self) -> bool {
         (self.by_kind(PieceKind::Pawn) | self.straight_sliders()).is_empty()
             && !self.has_mating_material(Color::White)

@@ -13,13 +13,13 @@ impl Board {
     /// assert_eq!(board.checkers(), Square::A1.bitboard().with(Square::F3));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn checkers(&self) -> Bitboard {
         self.checkers
     }
 
     /// Whether the side to move is in check.
-    #[inline(always)]
+    #[inline]
     pub const fn in_check(&self) -> bool {
         self.checkers.any()
     }
@@ -156,7 +156,7 @@ impl Board {
     }
 
     /// The sliders of both sides that would attack a square on an empty board.
-    #[inline(always)]
+    #[inline]
     fn snipers(&self, square: Square) -> Bitboard {
         attacks::bishop_rays(square) & self.diagonal_sliders()
             | attacks::rook_rays(square) & self.straight_sliders()

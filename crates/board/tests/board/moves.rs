@@ -1,6 +1,6 @@
 //! Moves that have broken other programs.
 
-use tabia_board::{Board, CastlingNotation, Move, MoveKind, PieceKind, Square};
+use tabia_board::{Board, CastlingNotation, Move, MoveKind, MoveSet, PieceKind, Square};
 
 use crate::{after, board};
 
@@ -126,4 +126,17 @@ fn keys_keep_their_values() {
         format!("{:016x} {:016x}", board.key(), board.pawn_key()),
         "318546136644dd3f 6eaaa538e6c3431f"
     );
+}
+
+#[test]
+fn the_most_crowded_lists_hold_what_the_generator_visits_in_its_order() {
+    for (fen, count) in [
+        ("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1", 218),
+        ("7k/8/8/8/8/8/NNNNNNNN/KNNNNNNN w - - 0 1", 39),
+        ("nnnnnnnk/PPPPPP1p/8/8/8/8/8/K7 w - - 0 1", 47),
+    ] {
+        let (board, mut visited) = (fen.parse::<Board>().unwrap(), Vec::new());
+        board.for_each_move(MoveSet::All, |mv| visited.push(mv));
+        assert_eq!((&board.legal_moves()[..], visited.len()), (&visited[..], count), "{fen}");
+    }
 }
