@@ -56,7 +56,7 @@ impl Corrections {
     }
 
     /// Starts loading a position's errors, which are seldom in the processor's cache.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn prefetch(&self, features: Features) {
         for (errors, slot) in self.errors.iter().zip(features.0) {
             prefetch_index(errors, slot.into());
@@ -64,7 +64,7 @@ impl Corrections {
     }
 
     /// The centipawns to add to a static score. `weight` is what one saturated feature gives, twice over.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, features: Features, weight: i32) -> i32 {
         let mut sum = 0;
         for (errors, slot) in self.errors.iter().zip(features.0) {
@@ -74,7 +74,7 @@ impl Corrections {
     }
 
     /// What to learn when a search to `depth` came out `error` centipawns above the corrected static score.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn bonus(error: i32, depth: i32) -> i32 {
         (3 * error * depth).clamp(-HistoryScore::LIMIT / 4, HistoryScore::LIMIT / 4)
     }

@@ -91,12 +91,12 @@ pub(crate) struct MoveRecord {
 }
 
 impl MoveRecord {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(board: &Board, mv: Move) -> Self {
         Self { mv: Some(mv), on_origin: board.piece_on(mv.from()), on_target: board.piece_on(mv.to()) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn played_move(self) -> Option<PlayedMove> {
         let mv = self.mv?;
         let captured = match mv.kind() {

@@ -29,6 +29,7 @@ pub mod policy;
 mod root;
 mod root_moves;
 mod searcher;
+mod table_keys;
 mod threads;
 mod tree;
 mod tunables;

@@ -18,20 +18,20 @@ pub(crate) struct Window {
 
 impl Window {
     /// The null window that asks whether a score is at least `beta`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn below(beta: Score) -> Self {
         Self { alpha: beta - 1, beta }
     }
 
     /// The null window that asks whether a score is above `alpha`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn above(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
     }
 
     /// Whether the question is how soon a near mate comes. Margins in centipawns say nothing about that, and
     /// the tree is small enough to search in full.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn seeks_mate(self, ply: usize) -> bool {
         const NEAR: usize = 9;
         self.alpha.max(-self.beta) >= Score::mate_in(ply + NEAR)
@@ -42,7 +42,7 @@ impl Window {
 impl Neg for Window {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
     }
@@ -82,7 +82,7 @@ pub(crate) struct Node<'b> {
 }
 
 impl<'b> Node<'b> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(
         board: &'b Board,
         window: Window,
@@ -113,7 +113,7 @@ impl<'b> Node<'b> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn uses(&self, rule: Heuristics) -> bool {
         self.rules.contains(rule)
     }
@@ -133,13 +133,13 @@ pub struct TtEntry {
 
 impl TtEntry {
     /// Whether it shows that the true score is at least `score`.
-    #[inline(always)]
+    #[inline]
     pub fn is_at_least(self, score: Score) -> bool {
         self.bound != ScoreBound::Upper && self.score >= score
     }
 
     /// Whether it shows that the true score is at most `score`.
-    #[inline(always)]
+    #[inline]
     pub fn is_at_most(self, score: Score) -> bool {
         self.bound != ScoreBound::Lower && self.score <= score
     }
@@ -159,7 +159,7 @@ pub(crate) struct BestSoFar {
 }
 
 impl BestSoFar {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(window: Window, score: Score) -> Self {
         Self {
             alpha: window.alpha.max(score),
@@ -172,7 +172,7 @@ impl BestSoFar {
 }
 
 /// Whether the mover has anything but its king and pawns.
-#[inline(always)]
+#[inline]
 pub(crate) fn has_pieces(board: &Board) -> bool {
     (board.by_side(board.side_to_move()) & !board.by_kind(PieceKind::Pawn)).several()
 }

@@ -89,7 +89,7 @@ impl RankedMove {
 }
 
 /// Whether tables for this many pieces can hold the position. None holds castling rights.
-#[inline(always)]
+#[inline]
 pub(crate) fn covers(max_pieces: usize, board: &Board) -> bool {
     board.occupied().len() <= max_pieces && board.castling_rooks().is_empty()
 }

@@ -10,7 +10,7 @@ pub(crate) struct HistoryScore(i16);
 impl HistoryScore {
     pub(crate) const LIMIT: i32 = 1 << 14;
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(self) -> i32 {
         self.0.into()
     }
@@ -20,7 +20,7 @@ impl HistoryScore {
         self.0 = (self.get() * numerator / denominator) as i16;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn update(&mut self, bonus: i32) {
         self.0 = (self.get() + bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
     }
@@ -41,13 +41,13 @@ impl PieceTo {
     /// With a whole row for no piece, an index needs neither a test nor a bounds check.
     pub(crate) const COUNT: usize = (Piece::COUNT + 1) * Square::COUNT;
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(board: &Board, mv: Move) -> Self {
         let piece = board.piece_on(mv.from()).map_or(Piece::COUNT, Piece::index);
         Self((piece * Square::COUNT + mv.to().index()) as u16)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0.into()
     }
@@ -106,7 +106,15 @@ impl History {
 
     /// Keeps so many sixteenths of the butterfly history, which was learnt at another root.
     pub(crate) fn fade(&mut self, kept: i32) {
-        self.0.quiet.iter_mut().for_each(|score| score.scale(kept, 16));
+        // Without wide vectors this takes longer than a search of a hundred nodes.
+        tabia_board::tuned(
+            #[inline(always)]
+            || {
+                for score in &mut self.0.quiet {
+                    score.scale(kept, 16);
+                }
+            },
+        );
     }
 
     pub(crate) fn clear(&mut self) {
@@ -138,19 +146,19 @@ impl History {
         if board.is_noisy(mv) { self.noisy(board, context, mv) } else { self.quiet(board, context)(mv) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn butterfly(&self, board: &Board, context: &Context, mv: Move) -> i32 {
         self.0.quiet[usize::from(QuietSlot::of(board, context, mv).0) % QuietSlot::COUNT].get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn continuations(&self, board: &Board, context: &Context, mv: Move) -> [i32; 3] {
         context
             .previous
             .map(|previous| self.0.continuation[previous.index()][PieceTo::of(board, mv).index()].get())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pawn(&self, board: &Board, mv: Move) -> i32 {
         self.0.pawn[pawn_structure(board)][PieceTo::of(board, mv).index()].get()
     }
@@ -162,7 +170,7 @@ impl History {
         self.0.pawn[pawn_structure(board)][PieceTo::of(board, mv).index()].update(bonus);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn update_slot(&mut self, QuietSlot(slot): QuietSlot, bonus: i32) {
         self.0.quiet[usize::from(slot) % QuietSlot::COUNT].update(bonus);
     }
@@ -187,7 +195,7 @@ impl History {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn pawn_structure(board: &Board) -> usize {
     board.pawn_key() as usize % PAWN_STRUCTURES
 }

@@ -1,10 +1,11 @@
 //! Staged move picking: most nodes cut off early, so moves are generated and sorted only as needed.
 
 use arrayvec::ArrayVec;
-use tabia_board::{Board, Move, MoveSet, PieceKind};
+use tabia_board::{Board, Move, PieceKind};
 
 use super::ranking::Ranking;
 use super::{Context, History, MoveStack, threats};
+use crate::table_keys::TableKeys;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -26,6 +27,8 @@ pub(crate) struct Picker {
     wants_checks: bool,
     wants_bad: bool,
     ranking: Ranking,
+    /// The quiet move that is next in turn.
+    coming: Option<Move>,
     /// The captures that lose material, which wait until last.
     bad: ArrayVec<Move, 16>,
     next_bad: usize,
@@ -36,7 +39,7 @@ impl Picker {
     pub(crate) const MAX_SCORE: i32 = 65_535;
 
     /// `tt_move` must be legal; `killer` need not be.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(stack: &MoveStack, tt_move: Option<Move>, killer: Option<Move>) -> Self {
         Self {
             stage: Stage::TtMove,
@@ -46,42 +49,44 @@ impl Picker {
             wants_checks: false,
             wants_bad: true,
             ranking: Ranking::new(stack),
+            coming: None,
             bad: ArrayVec::new(),
             next_bad: 0,
         }
     }
 
     /// Gives no more quiet moves.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn skip_quiet(&mut self) {
         self.wants_quiet = false;
     }
 
     /// Gives the quiet checks, even after [`skip_quiet`](Self::skip_quiet).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn keep_checks(&mut self) {
         self.wants_checks = true;
     }
 
     /// Gives no captures that lose material.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn skip_bad(&mut self) {
         self.wants_bad = false;
     }
 
     /// Whether the last move was a capture or a promotion that loses little or nothing.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn gave_good_noisy(&self) -> bool {
         self.stage == Stage::GoodNoisy
     }
 
     /// Whether the last move was a capture or a promotion that loses material.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn gave_bad_noisy(&self) -> bool {
         self.stage == Stage::BadNoisy
     }
 
-    /// `amend` has the last word on each score.
+    /// `amend` has the last word on each score. Each move's entry in the table has been prefetched, as early as the move
+    /// was known to be likely.
     #[inline(always)]
     pub(crate) fn next(
         &mut self,
@@ -89,21 +94,25 @@ impl Picker {
         history: &History,
         context: &Context,
         stack: &mut MoveStack,
+        keys: TableKeys<'_>,
         mut amend: impl FnMut(Move, i32) -> i32,
     ) -> Option<Move> {
         self.ranking.reclaim(stack);
         if self.leaves(Stage::TtMove, Stage::GenerateNoisy)
-            && self.tt_move.is_some_and(|mv| self.wants_quiet || board.is_noisy(mv))
+            && let Some(mv) = self.tt_move.filter(|&mv| self.wants_quiet || board.is_noisy(mv))
         {
-            return self.tt_move;
+            keys.prefetch_after(board, mv);
+            return Some(mv);
         }
         if self.leaves(Stage::GenerateNoisy, Stage::GoodNoisy) {
-            self.ranking.refill(
+            self.ranking.refill_noisy(
                 stack,
                 board,
-                MoveSet::Noisy,
                 #[inline(always)]
-                |mv| amend(mv, noisy_score(board, history, context, mv)),
+                |mv| {
+                    keys.prefetch_after(board, mv);
+                    amend(mv, noisy_score(board, history, context, mv))
+                },
             );
         }
         while self.stage == Stage::GoodNoisy {
@@ -118,7 +127,7 @@ impl Picker {
             }
         }
         while (self.wants_quiet || self.wants_checks)
-            && let Some(mv) = self.next_quiet(board, history, context, stack, &mut amend)
+            && let Some(mv) = self.next_quiet(board, history, context, stack, keys, &mut amend)
         {
             if self.wants_quiet || board.gives_check(mv) {
                 return Some(mv);
@@ -136,25 +145,30 @@ impl Picker {
         history: &History,
         context: &Context,
         stack: &mut MoveStack,
+        keys: TableKeys<'_>,
         amend: &mut impl FnMut(Move, i32) -> i32,
     ) -> Option<Move> {
         if self.leaves(Stage::Killer, Stage::GenerateQuiet)
-            && self.killer.is_some_and(|mv| !board.is_noisy(mv) && board.is_legal(mv))
+            && let Some(mv) = self.killer.filter(|&mv| !board.is_noisy(mv))
         {
-            return self.killer;
+            keys.prefetch_after(board, mv);
+            if board.is_legal(mv) {
+                return Some(mv);
+            }
         }
         if self.leaves(Stage::GenerateQuiet, Stage::Quiet) {
             let (history, bonus) = (history.quiet(board, context), threats::bonus(board, context));
-            self.ranking.refill(
+            self.ranking.refill_quiet(
                 stack,
                 board,
-                MoveSet::Quiet,
                 #[inline(always)]
                 move |mv| amend(mv, (history(mv) + bonus(mv)) >> 1),
             );
+            self.look_ahead(board, stack, keys);
         }
         while self.stage == Stage::Quiet {
-            let (mv, _) = self.ranking.take_best(stack)?;
+            let mv = self.coming?;
+            self.look_ahead(board, stack, keys);
             if ![self.tt_move, self.killer].contains(&Some(mv)) {
                 return Some(mv);
             }
@@ -162,8 +176,17 @@ impl Picker {
         None
     }
 
-    /// If the picker is at `stage`, it goes on to `next`.
+    /// Finds the quiet move that is next in turn, so that its entry loads while the one before it is searched.
     #[inline(always)]
+    fn look_ahead(&mut self, board: &Board, stack: &MoveStack, keys: TableKeys<'_>) {
+        self.coming = self.ranking.take_best(stack).map(|(mv, _)| mv);
+        if let Some(mv) = self.coming {
+            keys.prefetch_after(board, mv);
+        }
+    }
+
+    /// If the picker is at `stage`, it goes on to `next`.
+    #[inline]
     fn leaves(&mut self, stage: Stage, next: Stage) -> bool {
         let is_there = self.stage == stage;
         if is_there {

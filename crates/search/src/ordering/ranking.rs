@@ -15,6 +15,11 @@ const LANES: usize = 8;
 /// The keys that one list may need, with its padding.
 const ROOM: usize = (MoveList::CAPACITY + LANES).next_multiple_of(LANES);
 
+#[inline]
+fn key(mv: Move, score: i32) -> Key {
+    score << MOVE_BITS | Key::from(mv.bits())
+}
+
 /// The scored moves of all the nodes on the current line, end to end.
 pub(crate) struct MoveStack {
     groups: Vec<[Key; LANES]>,
@@ -55,40 +60,60 @@ pub(super) struct Ranking {
 
 impl Ranking {
     /// An empty list, on top of the stack.
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(stack: &MoveStack) -> Self {
         Self { groups: stack.top..stack.top, ceiling: Key::MAX }
     }
 
     /// Drops whatever lists the last move's subtree left behind.
-    #[inline(always)]
+    #[inline]
     pub(super) fn reclaim(&self, stack: &mut MoveStack) {
         stack.top = self.groups.end;
     }
 
-    /// Replaces the list by a set of moves, scored as they are generated. The scores must be within ±65,535.
+    /// Replaces the list by the captures and promotions, which are so few that each is scored as it is found. The scores
+    /// must be within ±65,535.
     #[inline(always)]
-    pub(super) fn refill(
+    pub(super) fn refill_noisy(
         &mut self,
         stack: &mut MoveStack,
         board: &Board,
-        set: MoveSet,
         mut score: impl FnMut(Move) -> i32,
     ) {
-        let (start, mut length) = (self.groups.start, 0);
-        let keys = stack.room(start);
+        let mut length = 0;
         // The closure counts for itself, which keeps the count in a register.
-        let (list, mut count, total) = (&mut *keys, 0, &mut length);
+        let (keys, mut count, total) = (stack.room(self.groups.start), 0, &mut length);
         board.for_each_move(
-            set,
+            MoveSet::Noisy,
             #[inline(always)]
             move |mv| {
-                list[count] = score(mv) << MOVE_BITS | Key::from(mv.bits());
+                keys[count] = key(mv, score(mv));
                 count += 1;
                 *total = count;
             },
         );
-        keys[length..length + LANES].fill(PADDING);
+        self.close(stack, length);
+    }
+
+    /// The same for the quiet moves. They are listed first, which leaves one loop for the processor to predict.
+    #[inline(always)]
+    pub(super) fn refill_quiet(
+        &mut self,
+        stack: &mut MoveStack,
+        board: &Board,
+        mut score: impl FnMut(Move) -> i32,
+    ) {
+        let moves = board.moves(MoveSet::Quiet);
+        for (slot, &mv) in stack.room(self.groups.start).iter_mut().zip(&moves) {
+            *slot = key(mv, score(mv));
+        }
+        self.close(stack, moves.len());
+    }
+
+    #[inline]
+    fn close(&mut self, stack: &mut MoveStack, length: usize) {
+        let start = self.groups.start;
+        stack.room(start)[length..length + LANES].fill(PADDING);
         *self = Self { groups: start..start + length.div_ceil(LANES), ceiling: Key::MAX };
         self.reclaim(stack);
     }
@@ -129,7 +154,10 @@ mod tests {
             for set in [MoveSet::Noisy, MoveSet::Quiet] {
                 let mut stack = MoveStack::new();
                 let mut ranking = Ranking::new(&stack);
-                ranking.refill(&mut stack, &board, set, score);
+                match set {
+                    MoveSet::Noisy => ranking.refill_noisy(&mut stack, &board, score),
+                    _ => ranking.refill_quiet(&mut stack, &board, score),
+                }
                 let mut expected = Vec::from_iter(board.moves(set).into_iter().map(|mv| (mv, score(mv))));
                 expected.sort_by_key(|&(mv, score)| std::cmp::Reverse((score, mv)));
                 assert_eq!(Vec::from_iter(std::iter::from_fn(|| ranking.take_best(&stack))), expected);

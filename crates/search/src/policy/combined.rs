@@ -9,6 +9,7 @@ use super::{
     Aspiration, FailedWindow, HistoryUpdate, Margin, MoveMargin, MoveView, NodeResult, NodeView, Policy,
     Pruning, RootView, Skip, TtEntry, TtResult, TtSlot,
 };
+use crate::Heuristics;
 
 /// An idea that can be switched off alone. In an engine, its name is that of a hidden UCI option.
 ///
@@ -86,6 +87,7 @@ macro_rules! forward_hooks {
             correct(node: &NodeView<'_>) -> Score;
             is_improving(node: &NodeView<'_>) -> bool;
             margin(node: &NodeView<'_>, margin: Margin) -> i32;
+            node_cutoff(node: &NodeView<'_>, rule: Heuristics) -> Option<Score>;
             order(node: &NodeView<'_>, mv: Move) -> i32;
             move_margin(node: &NodeView<'_>, mv: &MoveView<'_>, margin: MoveMargin) -> i32;
             skip(node: &NodeView<'_>, mv: &MoveView<'_>) -> Skip;
@@ -115,7 +117,7 @@ macro_rules! forward_hooks {
 impl<P: Policy> Policy for Switch<P> {
     forward_hooks!(switch);
 
-    #[inline(always)]
+    #[inline]
     fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
         search.policy().is_on.then(|| search.delegate(node, |switch| &mut switch.policy))?
     }
@@ -139,7 +141,7 @@ macro_rules! tuples {
         impl<$($part: Policy),*> Policy for ($($part,)*) {
             forward_hooks!([$($field)*]);
 
-            #[inline(always)]
+            #[inline]
             fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
                 $(if let Some(score) = search.delegate(node, |parts| &mut parts.$field) {
                     return Some(score);

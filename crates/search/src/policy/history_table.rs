@@ -31,14 +31,14 @@ impl<K: HistoryKey> HistoryTable<K> {
     pub const MAX_SCORE: i32 = HistoryScore::LIMIT;
 
     /// The score of a key, which starts at zero.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, key: K) -> i32 {
         self.scores[key.index()].get()
     }
 
     /// Rewards a key, or with a negative bonus punishes it. The stock bonuses are about 300 for each ply of
     /// depth, up to 2,400.
-    #[inline(always)]
+    #[inline]
     pub fn update(&mut self, key: K, bonus: i32) {
         self.scores[key.index()].update(bonus.clamp(-Self::MAX_SCORE, Self::MAX_SCORE));
     }
@@ -90,7 +90,7 @@ macro_rules! keys {
         impl HistoryKey for $type {
             const COUNT: usize = $count;
 
-            #[inline(always)]
+            #[inline]
             fn index(self) -> usize {
                 $index(self)
             }
@@ -114,7 +114,7 @@ keys! {
 impl<K: HistoryKey> HistoryKey for Option<K> {
     const COUNT: usize = K::COUNT + 1;
 
-    #[inline(always)]
+    #[inline]
     fn index(self) -> usize {
         self.map_or(K::COUNT, K::index)
     }
@@ -125,7 +125,7 @@ macro_rules! tuples {
         impl<$($part: HistoryKey),*> HistoryKey for ($($part,)*) {
             const COUNT: usize = 1 $(* $part::COUNT)*;
 
-            #[inline(always)]
+            #[inline]
             fn index(self) -> usize {
                 let mut index = 0;
                 $(index = index * $part::COUNT + self.$field.index();)*

@@ -64,7 +64,7 @@ pub(crate) const WIDEST: i32 = 1 << 20;
 
 impl Margin {
     /// The values for which its rule is still sound.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn range(self) -> RangeInclusive<i32> {
         match self {
             Self::NullMoveReduction => 1..=WIDEST,

@@ -39,6 +39,8 @@ use std::time::Duration;
 use tabia_board::Move;
 use tabia_eval::{Score, TunableMut};
 
+use crate::Heuristics;
+
 pub use combined::Switch;
 pub use history_table::{HistoryKey, HistoryTable};
 pub use history_update::HistoryUpdate;
@@ -64,7 +66,7 @@ pub const ONE_PLY: i32 = 1024;
 /// | Step | Hooks, in the order that they are called |
 /// |---|---|
 /// | At the root | [`begin_search`](Self::begin_search), [`begin_iteration`](Self::begin_iteration), [`aspiration_window`](Self::aspiration_window), [`widen_window`](Self::widen_window), [`time_to_spend`](Self::time_to_spend) |
-/// | Before a node's moves | [`enter`](Self::enter), [`draw_score`](Self::draw_score), [`tt_cutoff`](Self::tt_cutoff), [`correct`](Self::correct), [`is_improving`](Self::is_improving), [`prune_node`](Self::prune_node), [`margin`](Self::margin) |
+/// | Before a node's moves | [`enter`](Self::enter), [`draw_score`](Self::draw_score), [`tt_cutoff`](Self::tt_cutoff), [`correct`](Self::correct), [`is_improving`](Self::is_improving), [`prune_node`](Self::prune_node), [`margin`](Self::margin), [`node_cutoff`](Self::node_cutoff) |
 /// | For each move | [`order`](Self::order), [`move_margin`](Self::move_margin), [`skip`](Self::skip), [`extend`](Self::extend), [`reduce`](Self::reduce), [`least_reduction`](Self::least_reduction), [`research_depth`](Self::research_depth), [`after_move`](Self::after_move) |
 /// | After its moves | [`fail_high_score`](Self::fail_high_score), [`history_bonus`](Self::history_bonus), [`correction_bonus`](Self::correction_bonus), [`learn`](Self::learn), [`tt_store`](Self::tt_store), [`tt_overwrite`](Self::tt_overwrite), [`tt_worth`](Self::tt_worth), [`leave`](Self::leave) |
 /// | In quiescence | `enter`, `draw_score`, `tt_cutoff`, `correct`, `order`, `margin`, [`skip_in_quiescence`](Self::skip_in_quiescence), `fail_high_score`, the three that store, `leave` |
@@ -104,12 +106,12 @@ pub trait Policy {
     ///
     /// A position may be entered again at the same ply before it is left: by razoring, by the verification of a null
     /// move, or with a move [excluded](NodeView::excluded_move).
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, node: &NodeView<'_>) {}
 
     /// Hears that a node is left, however it ended, once for each `enter`. There is no score if the search has to stop.
     /// The node's alpha is the one that it began with.
-    #[inline(always)]
+    #[inline]
     fn leave(&mut self, node: &NodeView<'_>, score: Option<Score>) {}
 
     /// What a draw is worth to the node's mover: by repetition, fifty moves, stalemate, insufficient material or a
@@ -117,7 +119,7 @@ pub trait Policy {
     /// It is also asked at nodes that are not drawn, to see whether a repetition would be good enough. And it is asked
     /// at the root as a search begins: searches whose answers for White differ there share no entries in the table.
     #[doc(alias = "contempt")]
-    #[inline(always)]
+    #[inline]
     fn draw_score(&mut self, node: &NodeView<'_>, stock: Score) -> Score {
         stock
     }
@@ -127,14 +129,14 @@ pub trait Policy {
     ///
     /// Stock scores lie within about ±30,000, and the result is clamped to ±65,535. A quiet move's is half its history
     /// and its bonuses: [`NodeView::view_move`] shows the parts of the history.
-    #[inline(always)]
+    #[inline]
     fn order(&mut self, node: &NodeView<'_>, mv: Move, stock: i32) -> i32 {
         stock
     }
 
     /// Whether to return the transposition table's score without a search. It is asked off the principal
     /// variation, when the entry's bound is outside the window. The static score is not known yet.
-    #[inline(always)]
+    #[inline]
     fn tt_cutoff(&mut self, node: &NodeView<'_>, entry: TtEntry, stock: bool) -> bool {
         stock
     }
@@ -143,26 +145,26 @@ pub trait Policy {
     ///
     /// In quiescence `stock` may be only a bound from a lazy evaluation, and the hook may then be asked again
     /// with the exact score. So a higher `stock` should not give a lower result.
-    #[inline(always)]
+    #[inline]
     fn correct(&mut self, node: &NodeView<'_>, stock: Score) -> Score {
         stock
     }
 
     /// Whether the node counts as improving, which most stock rules ask. It is not asked in check or in quiescence.
-    #[inline(always)]
+    #[inline]
     fn is_improving(&mut self, node: &NodeView<'_>, stock: bool) -> bool {
         stock
     }
 
     /// A margin of a stock rule, asked where the rule's other conditions hold. Match on the one that you change, and
     /// return `stock` for the rest. The answer is held within ±2^20.
-    #[inline(always)]
+    #[inline]
     fn margin(&mut self, node: &NodeView<'_>, margin: Margin, stock: i32) -> i32 {
         stock
     }
 
     /// Like [`margin`](Self::margin), for the stock rules that skip one move of the main search.
-    #[inline(always)]
+    #[inline]
     fn move_margin(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, margin: MoveMargin, stock: i32) -> i32 {
         stock
     }
@@ -173,14 +175,22 @@ pub trait Policy {
     ///
     /// `search` runs shallower searches and switches stock rules off. Those searches call the hooks, so this
     /// one has no `self`: [`Pruning::policy`] lends it. A mate score is clamped, as it would be no proof.
-    #[inline(always)]
+    #[inline]
     fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
         None
     }
 
+    /// The score with which a rule ends the node, or none to search on. `rule` is the flag of reverse futility pruning,
+    /// razoring, the null move or ProbCut; that of singular extensions for a multi-cut; and empty for a policy's own
+    /// [`prune_node`](Self::prune_node). A changed score is never taken for a mate.
+    #[inline]
+    fn node_cutoff(&mut self, node: &NodeView<'_>, rule: Heuristics, stock: Option<Score>) -> Option<Score> {
+        stock
+    }
+
     /// Whether to leave a move out, as late move pruning (LMP), futility pruning and SEE pruning do. It is not
     /// asked at the root, nor until some move of the node has escaped mate.
-    #[inline(always)]
+    #[inline]
     fn skip(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: Skip) -> Skip {
         stock
     }
@@ -189,7 +199,7 @@ pub trait Policy {
     /// [`QUIESCENCE_PRUNING`](crate::Heuristics::QUIESCENCE_PRUNING) is off. In check it is asked once a move has escaped mate.
     ///
     /// The static score may be only an upper bound here, from a lazy evaluation. Skipping does not raise the node's score.
-    #[inline(always)]
+    #[inline]
     fn skip_in_quiescence(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: Skip) -> Skip {
         stock
     }
@@ -197,7 +207,7 @@ pub trait Policy {
     /// The plies to add to a move's depth, which may be fewer than none. Every search of the move gets them, the reduced
     /// one too: [`research_depth`](Self::research_depth) changes only the second. What is asked for beyond `stock` takes
     /// no line past twice the iteration's depth.
-    #[inline(always)]
+    #[inline]
     fn extend(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
         stock
     }
@@ -207,7 +217,7 @@ pub trait Policy {
     /// It may be negative, as `stock` often is, but counts as no less than [`least_reduction`](Self::least_reduction).
     ///
     /// For a formula of your own, ignore `stock`. With the stock rule switched off it is still asked, and `stock` is 0.
-    #[inline(always)]
+    #[inline]
     fn reduce(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
         stock
     }
@@ -215,7 +225,7 @@ pub trait Policy {
     /// The lowest that a reduction can be, in whole plies, which by stock is 0. At -1, a move whose reduction is
     /// `-ONE_PLY` or less is searched a ply deeper. That takes no line past twice the iteration's depth.
     #[doc(alias = "negative reduction")]
-    #[inline(always)]
+    #[inline]
     fn least_reduction(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
         stock
     }
@@ -223,7 +233,7 @@ pub trait Policy {
     /// The depth at which to search a reduced move again, now that it has beaten alpha with `score`. `best_score` is the
     /// best of the moves before it. There is no second search unless the result is above the reduced depth.
     #[doc(alias("do deeper", "do shallower"))]
-    #[inline(always)]
+    #[inline]
     fn research_depth(
         &mut self,
         node: &NodeView<'_>,
@@ -236,40 +246,40 @@ pub trait Policy {
     }
 
     /// Hears a move's score in the main search, before it can raise the node's alpha.
-    #[inline(always)]
+    #[inline]
     fn after_move(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, score: Score) {}
 
     /// What a node below the root returns when its moves, or standing pat, have reached beta with `score`. The stock
     /// answer is drawn towards beta. It is not asked about a mate, and counts as no less than beta.
-    #[inline(always)]
+    #[inline]
     fn fail_high_score(&mut self, node: &NodeView<'_>, score: Score, stock: Score) -> Score {
         stock
     }
 
     /// What the stock histories add for a move, which is negative for a punishment. The stock amounts are about 300 for
     /// each ply of depth, up to 2,400, and 0 changes nothing.
-    #[inline(always)]
+    #[inline]
     fn history_bonus(&mut self, node: &NodeView<'_>, update: HistoryUpdate, stock: i32) -> i32 {
         stock
     }
 
     /// What the stock correction history adds for a node that is not in check: positive if its static score was too
     /// low. `stock` is within ±4,096, and is 0 where the result teaches nothing, as when the best move captures.
-    #[inline(always)]
+    #[inline]
     fn correction_bonus(&mut self, node: &NodeView<'_>, result: &NodeResult<'_>, stock: i32) -> i32 {
         stock
     }
 
     /// What to store in the transposition table as a node's result, or none to store nothing. A mate whose score or
     /// bound is changed is no proof any more, and is stored as the largest static score.
-    #[inline(always)]
+    #[inline]
     fn tt_store(&mut self, node: &NodeView<'_>, stock: Option<TtResult>) -> Option<TtResult> {
         stock
     }
 
     /// Whether a new entry takes the place of an old one of the same position. By stock it does, unless it is not exact
     /// and the old one is of this search and four plies deeper.
-    #[inline(always)]
+    #[inline]
     fn tt_overwrite(&mut self, old: TtSlot, new: TtSlot, stock: bool) -> bool {
         stock
     }
@@ -277,13 +287,13 @@ pub trait Policy {
     /// What the entry of another position is worth. A new entry can go in four places, and the one that is worth least
     /// gives way. The stock worth is the depth, less 4 for each search since.
     #[doc(alias = "replacement scheme")]
-    #[inline(always)]
+    #[inline]
     fn tt_worth(&mut self, slot: TtSlot, stock: i32) -> i32 {
         stock
     }
 
     /// Hears how a node of the main search ended, if it searched its moves. Update histories here.
-    #[inline(always)]
+    #[inline]
     fn learn(&mut self, node: &NodeView<'_>, result: &NodeResult<'_>) {}
 
     /// Forgets what it has learnt, as the searcher is [cleared](crate::Searcher::clear).

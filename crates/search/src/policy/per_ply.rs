@@ -37,19 +37,19 @@ const SLOTS: usize = LOOK_BACK + PLIES + LOOK_BACK;
 
 impl<T> PerPly<T> {
     /// The value of the node's own ply.
-    #[inline(always)]
+    #[inline]
     pub fn here(&mut self, node: &NodeView<'_>) -> &mut T {
         self.below(node, 0)
     }
 
     /// The value so many plies nearer to the root: 1 is the parent's. Before the root there are spare values.
-    #[inline(always)]
+    #[inline]
     pub fn above(&mut self, node: &NodeView<'_>, plies: usize) -> &mut T {
         &mut self.0[(LOOK_BACK + node.ply() % PLIES).saturating_sub(plies)]
     }
 
     /// The value so many plies further from the root: 1 is the children's.
-    #[inline(always)]
+    #[inline]
     pub fn below(&mut self, node: &NodeView<'_>, plies: usize) -> &mut T {
         &mut self.0[(LOOK_BACK + node.ply() % PLIES).saturating_add(plies).min(SLOTS - 1)]
     }

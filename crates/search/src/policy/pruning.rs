@@ -54,7 +54,7 @@ pub(crate) trait Subtree<P: ?Sized> {
 
 impl<P: ?Sized> Pruning<'_, P> {
     /// This thread's policy.
-    #[inline(always)]
+    #[inline]
     pub fn policy(&mut self) -> &mut P {
         self.tree.policy()
     }
@@ -79,13 +79,13 @@ impl<P: ?Sized> Pruning<'_, P> {
     ///     }
     /// }
     /// ```
-    #[inline(always)]
+    #[inline]
     pub fn forbid(&mut self, rules: Heuristics) {
         self.forbidden |= rules;
     }
 
     /// Takes plies off the node's depth, as an internal iterative reduction (IIR) does. One always stays.
-    #[inline(always)]
+    #[inline]
     pub fn reduce_depth(&mut self, plies: i32) {
         self.depth = (self.depth - plies.max(0)).max(1);
     }
@@ -93,7 +93,7 @@ impl<P: ?Sized> Pruning<'_, P> {
     /// Gives the node back plies of the [reduction](NodeView::previous_reduction) of the move that led to it, but no
     /// more than that took.
     #[doc(alias = "hindsight")]
-    #[inline(always)]
+    #[inline]
     pub fn restore_depth(&mut self, plies: i32) {
         self.depth = self.depth.saturating_add(plies).min(self.unreduced_depth).max(self.depth);
     }
@@ -119,7 +119,7 @@ impl<P: ?Sized> Pruning<'_, P> {
     }
 
     /// Asks a policy that is a field of this one, which `part` finds. A tuple of policies does so by itself.
-    #[inline(always)]
+    #[inline]
     pub fn delegate<Part: Policy>(
         &mut self,
         node: &NodeView<'_>,

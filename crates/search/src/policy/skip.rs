@@ -21,7 +21,7 @@ impl Skip {
     /// let (stock, index) = (Skip::empty(), 2);
     /// assert_eq!(stock | Skip::REST.when(index >= 2), Skip::REST);
     /// ```
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::empty() }

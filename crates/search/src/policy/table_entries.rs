@@ -41,7 +41,7 @@ pub struct TtSlot {
 }
 
 impl TtSlot {
-    #[inline(always)]
+    #[inline]
     fn of(record: Record, searches_ago: u8) -> Self {
         Self {
             depth: record.depth.into(),
@@ -53,7 +53,7 @@ impl TtSlot {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn score_bound(bound: Bound) -> Option<ScoreBound> {
     match bound {
         Bound::None => None,
@@ -67,12 +67,12 @@ pub(crate) fn score_bound(bound: Bound) -> Option<ScoreBound> {
 pub(crate) struct ReplacementBy<'a, P>(pub(crate) &'a mut P);
 
 impl<P: Policy> Replacement for ReplacementBy<'_, P> {
-    #[inline(always)]
+    #[inline]
     fn overwrites(&mut self, old: Record, searches_ago: u8, new: Record, stock: bool) -> bool {
         self.0.tt_overwrite(TtSlot::of(old, searches_ago), TtSlot::of(new, 0), stock)
     }
 
-    #[inline(always)]
+    #[inline]
     fn worth(&mut self, record: Record, searches_ago: u8, stock: i32) -> i32 {
         self.0.tt_worth(TtSlot::of(record, searches_ago), stock)
     }

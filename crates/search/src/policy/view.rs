@@ -26,113 +26,113 @@ impl<'a> NodeView<'a> {
     pub const MAX_PREVIOUS: usize = LOOK_BACK;
 
     /// The position.
-    #[inline(always)]
+    #[inline]
     pub fn board(&self) -> &'a Board {
         self.node.board
     }
 
     /// The plies left to search. In quiescence it is 0 at the horizon, and falls from there.
-    #[inline(always)]
+    #[inline]
     pub fn depth(&self) -> i32 {
         self.node.depth
     }
 
     /// The plies from the root, which has 0.
-    #[inline(always)]
+    #[inline]
     pub fn ply(&self) -> usize {
         self.node.ply
     }
 
     /// The depth at which the root is being searched.
-    #[inline(always)]
+    #[inline]
     pub fn root_depth(&self) -> i32 {
         self.root_depth
     }
 
     /// Whether the mover here is the side that is to move at the root.
-    #[inline(always)]
+    #[inline]
     pub fn is_root_side(&self) -> bool {
         self.node.ply.is_multiple_of(2)
     }
 
     /// Whether alpha has risen since the node was entered: by a move, or in quiescence by standing pat.
-    #[inline(always)]
+    #[inline]
     pub fn has_raised_alpha(&self) -> bool {
         self.alpha > self.node.window.alpha
     }
 
     /// The score that a move must beat. It rises as moves do.
-    #[inline(always)]
+    #[inline]
     pub fn alpha(&self) -> Score {
         self.alpha
     }
 
     /// The score that causes a cutoff.
-    #[inline(always)]
+    #[inline]
     pub fn beta(&self) -> Score {
         self.node.window.beta
     }
 
     /// Whether it is a PV node, with an open window.
-    #[inline(always)]
+    #[inline]
     pub fn is_pv(&self) -> bool {
         self.node.is_pv
     }
 
     /// Whether the position is, or has been, on the principal variation.
     #[doc(alias = "ttPv")]
-    #[inline(always)]
+    #[inline]
     pub fn was_pv(&self) -> bool {
         self.node.was_pv
     }
 
     /// Whether a cutoff is expected. A node that is neither this nor a PV node is an all node.
-    #[inline(always)]
+    #[inline]
     pub fn is_cut_node(&self) -> bool {
         self.node.is_cut_node
     }
 
     /// The evaluation after all corrections. There is none in check, or before the node is evaluated.
     #[doc(alias = "static_eval")]
-    #[inline(always)]
+    #[inline]
     pub fn static_score(&self) -> Option<Score> {
         Some(self.node.static_score).filter(|&score| score != -Score::INFINITY)
     }
 
     /// The static score, or the transposition table's score where that is a bound beyond it. The stock rules prune a
     /// node by this.
-    #[inline(always)]
+    #[inline]
     pub fn estimate(&self) -> Option<Score> {
         self.static_score().map(|_| self.node.estimate)
     }
 
     /// The centipawns that corrections have added to the evaluator's score, or 0 if either is not known.
-    #[inline(always)]
+    #[inline]
     pub fn correction(&self) -> i32 {
         self.static_score().zip(self.node.raw_score).map_or(0, |(corrected, raw)| corrected - raw)
     }
 
     /// Whether the static score is better than on the mover's last turn. It is false in quiescence.
-    #[inline(always)]
+    #[inline]
     pub fn is_improving(&self) -> bool {
         self.node.improving
     }
 
     /// What the transposition table knows of the position.
-    #[inline(always)]
+    #[inline]
     pub fn tt_entry(&self) -> Option<TtEntry> {
         self.node.tt_entry
     }
 
     /// The transposition table's move, which is legal and is searched first.
     #[doc(alias = "hash_move")]
-    #[inline(always)]
+    #[inline]
     pub fn tt_move(&self) -> Option<Move> {
         self.node.tt_move
     }
 
     /// The move that is left out, if this search tests whether that move is singular.
-    #[inline(always)]
+    #[inline]
     pub fn excluded_move(&self) -> Option<Move> {
         self.node.excluded
     }
@@ -150,41 +150,41 @@ impl<'a> NodeView<'a> {
 
     /// The move so many plies ago, in the search or in the game before it: 1 is the opponent's last. There is
     /// none for a null move, before the game's start, or beyond [`MAX_PREVIOUS`](Self::MAX_PREVIOUS).
-    #[inline(always)]
+    #[inline]
     pub fn previous(&self, plies: usize) -> Option<PlayedMove> {
         self.frame_above(plies)?.played.played_move()
     }
 
     /// The static score so many plies ago, for the side that was then to move. There is none if that side was in
     /// check, before the root, or where the depth is below 0.
-    #[inline(always)]
+    #[inline]
     pub fn previous_static_score(&self, plies: usize) -> Option<Score> {
         self.frame_above(plies)?.static_score.filter(|_| self.depth() >= 0)
     }
 
     /// The plies by which the move that led here is being reduced.
     #[doc(alias("prior_reduction", "hindsight"))]
-    #[inline(always)]
+    #[inline]
     pub fn previous_reduction(&self) -> i32 {
         self.frames[LOOK_BACK - 1].reduction
     }
 
     /// The last quiet move that caused a cutoff at this ply. It need not be legal here.
-    #[inline(always)]
+    #[inline]
     pub fn killer(&self) -> Option<Move> {
         self.frames[LOOK_BACK].killer
     }
 
     /// What is known of one of the node's legal moves, such as its histories, for a hook that is given no [`MoveView`].
     /// Its index and its count of searched moves are 0. There is none before the node begins on its moves.
-    #[inline(always)]
+    #[inline]
     pub fn view_move(&self, mv: Move) -> Option<MoveView<'a>> {
         let history =
             self.history.filter(|_| self.node.context.threats.any() && self.board().is_legal(mv))?;
         Some(MoveView { node: self.node, history, mv, index: 0, searched: 0 })
     }
 
-    #[inline(always)]
+    #[inline]
     fn frame_above(&self, plies: usize) -> Option<&'a Frame> {
         self.frames[..LOOK_BACK].get(LOOK_BACK.checked_sub(plies)?)
     }
@@ -202,64 +202,64 @@ pub struct MoveView<'a> {
 
 impl MoveView<'_> {
     /// The move.
-    #[inline(always)]
+    #[inline]
     pub fn mv(&self) -> Move {
         self.mv
     }
 
     /// How many of the node's moves came before it, searched or skipped.
     #[doc(alias = "move_count")]
-    #[inline(always)]
+    #[inline]
     pub fn index(&self) -> i32 {
         self.index
     }
 
     /// How many of those were searched.
-    #[inline(always)]
+    #[inline]
     pub fn searched_before(&self) -> i32 {
         self.searched
     }
 
     /// Whether it neither captures nor promotes.
-    #[inline(always)]
+    #[inline]
     pub fn is_quiet(&self) -> bool {
         !self.node.board.is_noisy(self.mv)
     }
 
     /// Whether it gives check.
-    #[inline(always)]
+    #[inline]
     pub fn gives_check(&self) -> bool {
         self.node.board.gives_check(self.mv)
     }
 
     /// Its stock history. For a quiet move that is the butterfly, continuation and pawn histories, within
     /// about ±70,000; for any other, the capture history, within ±16,384.
-    #[inline(always)]
+    #[inline]
     pub fn history(&self) -> i32 {
         self.history.of(self.node.board, &self.node.context, self.mv)
     }
 
     /// The part of a quiet move's [history](Self::history) that goes by its two squares, within ±16,384.
     #[doc(alias = "main_history")]
-    #[inline(always)]
+    #[inline]
     pub fn butterfly_history(&self) -> i32 {
         self.history.butterfly(self.node.board, &self.node.context, self.mv)
     }
 
     /// The parts that go by the moves one, two and four plies ago, each within ±16,384.
-    #[inline(always)]
+    #[inline]
     pub fn continuation_history(&self) -> [i32; 3] {
         self.history.continuations(self.node.board, &self.node.context, self.mv)
     }
 
     /// The part that goes by the pawn structure, within ±16,384.
-    #[inline(always)]
+    #[inline]
     pub fn pawn_history(&self) -> i32 {
         self.history.pawn(self.node.board, self.mv)
     }
 
     /// Its static exchange evaluation, in centipawns.
-    #[inline(always)]
+    #[inline]
     pub fn see(&self) -> i32 {
         self.node.board.see(self.mv)
     }
@@ -274,25 +274,25 @@ pub struct NodeResult<'a> {
 
 impl<'a> NodeResult<'a> {
     /// The best score: a lower bound after a cutoff, and an upper bound if there is no best move.
-    #[inline(always)]
+    #[inline]
     pub fn score(&self) -> Score {
         self.best.score
     }
 
     /// The last move that raised alpha. There is none if the node failed low.
-    #[inline(always)]
+    #[inline]
     pub fn best_move(&self) -> Option<Move> {
         self.best.best_move
     }
 
     /// Whether the node failed high.
-    #[inline(always)]
+    #[inline]
     pub fn is_cutoff(&self) -> bool {
         self.best.score >= self.beta
     }
 
     /// The moves that were searched and did not raise alpha: the first 32 of them.
-    #[inline(always)]
+    #[inline]
     pub fn failed_moves(&self) -> &'a [Move] {
         &self.best.failures
     }

@@ -8,7 +8,7 @@ use crate::node::{Node, TtEntry};
 use crate::{Heuristics, Policy};
 
 /// Whatever an evaluator says, it is not a proof.
-#[inline(always)]
+#[inline]
 pub(super) fn as_static(score: Score) -> Score {
     Score::new(score.centipawns())
 }
@@ -23,7 +23,7 @@ struct Adjustment {
 }
 
 impl Adjustment {
-    #[inline(always)]
+    #[inline]
     fn apply(self, raw: Score) -> Score {
         Score::new(as_static(raw).centipawns() * self.damping / 256 + self.correction)
     }
@@ -90,7 +90,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// What the last move gained in static score, for its mover.
-    #[inline(always)]
+    #[inline]
     pub(super) fn static_gain(&self) -> Option<i32> {
         Some(-self.frame(0).static_score? - self.frame(1).static_score?)
     }
@@ -122,7 +122,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn set_static_score(node: &mut Node<'_>, static_score: Score) {
     let says_more = |entry: &TtEntry| {
         !entry.score.is_decisive() && (entry.is_at_least(static_score) || entry.is_at_most(static_score))

@@ -23,7 +23,7 @@ struct Position {
 }
 
 impl Position {
-    #[inline(always)]
+    #[inline]
     fn of(board: &Board) -> Self {
         Self { key: board.key(), occupied: board.occupied() }
     }
@@ -53,14 +53,14 @@ impl Repetitions {
         Self { positions, root: recent.len() - 1 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn record(&mut self, ply: usize, board: &Board) {
         self.positions[self.root + ply] = Position::of(board);
     }
 
     /// A position that recurs within the line can be repeated again, so once is enough. One from the game
     /// has to have stood there twice, as the rule says.
-    #[inline(always)]
+    #[inline]
     fn is_repeated(&self, ply: usize, reversible_plies: usize) -> bool {
         let now = self.root + ply;
         let (mut distance, mut seen_in_game) = (4, false);
@@ -106,7 +106,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.repetitions.is_upcoming(board, self.ply, self.reversible_plies(board))
     }
 
-    #[inline(always)]
+    #[inline]
     fn reversible_plies(&self, board: &Board) -> usize {
         board.halfmove_clock().min(self.frame(0).since_null).into()
     }

@@ -1,6 +1,6 @@
 //! Extensions: moves that are searched more deeply than the rest.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::Continue;
 
 use tabia_board::Board;
 use tabia_eval::{Evaluator, Score};
@@ -71,13 +71,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// Without a limit, extensions could follow one another for ever.
-    #[inline(always)]
+    #[inline]
     pub(super) fn may_extend(&self) -> bool {
         (self.ply as i32) < 2 * self.root_depth
     }
 
     /// The table's score for its move, if that is sure enough to test the other moves against.
-    #[inline(always)]
+    #[inline]
     fn singular_candidate(&self, node: &Node<'_>, candidate: &Candidate) -> Option<Score> {
         let entry = node.tt_entry?;
         let qualifies = node.uses(Heuristics::SINGULAR_EXTENSION)
@@ -124,7 +124,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             Continue(1 + i32::from(second) + i32::from(third))
         } else if !N::IS_PV && others >= node.window.beta && !others.is_decisive() {
             // Multi-cut: two moves beat beta, and one of them will surely hold.
-            Break(others)
+            self.cut_off(node, Heuristics::SINGULAR_EXTENSION, others).map_continue(|()| 0)
         } else if tt_score >= node.window.beta || node.is_cut_node {
             Continue(-2 + i32::from(N::IS_PV))
         } else {

@@ -23,18 +23,18 @@ use crate::{Heuristics, Policy};
 const BONUSES: RangeInclusive<i32> = -HistoryScore::LIMIT..=HistoryScore::LIMIT;
 
 /// A policy's number, held within a range. The stock one needs no test, so an unwritten hook leaves no code.
-#[inline(always)]
+#[inline]
 fn within(answer: i32, stock: i32, range: RangeInclusive<i32>) -> i32 {
     if answer == stock { stock } else { answer.clamp(*range.start(), *range.end()) }
 }
 
 /// A policy's score, which is never taken for a proof.
-#[inline(always)]
+#[inline]
 fn unproven(answer: Score, stock: Score) -> Score {
     if answer == stock { stock } else { as_static(answer) }
 }
 
-#[inline(always)]
+#[inline]
 fn view<'n>(
     node: &'n Node<'_>,
     alpha: Score,
@@ -57,13 +57,13 @@ fn order_by<P: Policy>(view: NodeView<'_>, policy: &mut P) -> impl FnMut(Move, i
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The policy, and what it may see of a node before its moves.
-    #[inline(always)]
+    #[inline]
     pub(super) fn at<'n>(&'n mut self, node: &'n Node<'_>) -> (&'n mut P, NodeView<'n>) {
         (self.policy, view(node, node.window.alpha, &self.frames, self.history, self.root_depth))
     }
 
     /// The policy, and what it may see of one of a node's moves.
-    #[inline(always)]
+    #[inline]
     pub(super) fn at_move<'n>(
         &'n mut self,
         node: &'n Node<'_>,
@@ -75,7 +75,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// The policy, and what it may see of a node after its moves.
-    #[inline(always)]
+    #[inline]
     pub(super) fn at_result<'n>(
         &'n mut self,
         node: &'n Node<'_>,
@@ -105,7 +105,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     pub(super) fn next_move(&mut self, node: &Node<'_>, alpha: Score, picker: &mut Picker) -> Option<Move> {
         let order = order_by(view(node, alpha, &self.frames, self.history, self.root_depth), self.policy);
-        picker.next(node.board, self.history, &node.context, &mut self.move_stack, order)
+        picker.next(node.board, self.history, &node.context, &mut self.move_stack, self.keys, order)
     }
 
     #[inline(always)]
@@ -129,7 +129,16 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             Pruning { tree: self, node, forbidden: Heuristics::empty(), depth: node.depth, unreduced_depth };
         let score = P::prune_node(&view, &mut pruning);
         (node.rules, node.depth) = (node.rules - pruning.forbidden, pruning.depth);
-        score.map_or(Continue(()), |score| Break(as_static(score)))
+        score.map_or(Continue(()), |score| self.cut_off(node, Heuristics::empty(), as_static(score)))
+    }
+
+    /// Ends a node by a rule, unless the policy forbids it.
+    #[inline]
+    pub(super) fn cut_off(&mut self, node: &Node<'_>, rule: Heuristics, stock: Score) -> Flow {
+        let (policy, node) = self.at(node);
+        policy
+            .node_cutoff(&node, rule, Some(stock))
+            .map_or(Continue(()), |answer| Break(unproven(answer, stock)))
     }
 
     #[inline(always)]
@@ -169,7 +178,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// The greatest depth that a policy may give a child: with it, the line is twice as long as the iteration's depth.
-    #[inline(always)]
+    #[inline]
     fn deepest_child(&self, node: &Node<'_>) -> i32 {
         2 * self.root_depth - node.ply as i32 - 1
     }

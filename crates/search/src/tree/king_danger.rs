@@ -39,7 +39,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.is_mate_expected && (is_cornered(board, board.side_to_move()) || self.has_few_moves(board))
     }
 
-    #[inline(always)]
+    #[inline]
     fn has_few_moves(&self, board: &Board) -> bool {
         (board.count_moves() as i32) < self.tunables.zugzwang_moves
     }

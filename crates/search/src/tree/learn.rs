@@ -23,7 +23,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// A quiet move that raises the static score is probably a fair one, which is known long before any cutoff.
-    #[inline(always)]
+    #[inline]
     pub(super) fn learn_from_static_gain(&mut self, node: &Node<'_>) {
         if let (Some(slot), Some(gain)) = (self.frame(1).quiet_slot, self.static_gain()) {
             // The turn has passed, which alone costs the mover about this much.
@@ -125,13 +125,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn partial_bonus(&self, depth: i32, sixteenths: i32) -> i32 {
         self.history_step(depth, self.tunables.history_bonus) * sixteenths / 16
     }
 
     /// Deeper results are rarer and surer, so they count for more.
-    #[inline(always)]
+    #[inline]
     fn history_step(&self, depth: i32, per_ply: i32) -> i32 {
         (per_ply * depth - per_ply / 2).min(self.tunables.history_limit)
     }

@@ -24,7 +24,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score, Step};
-use tabia_tt::Table;
 
 use crate::correction::{Corrections, Features};
 use crate::event::Listener;
@@ -32,6 +31,7 @@ use crate::frame::{Frame, Frames, LOOK_BACK, MoveRecord, PLIES, first_frames};
 use crate::node::{Node, Window};
 use crate::ordering::{Context, History, MoveStack, PieceTo};
 use crate::root_moves::RootMoves;
+use crate::table_keys::TableKeys;
 use crate::tunables::TreeTunables;
 use crate::worker::{Shared, Worker};
 use crate::{Heuristics, Policy, TimeManager};
@@ -59,9 +59,7 @@ pub(crate) struct Tree<'a, E, P> {
     policy: &'a mut P,
     history: &'a mut History,
     corrections: &'a mut Corrections,
-    table: &'a Table,
-    /// Mixed into every key of the table, so that another evaluation's entries are never found.
-    salt: u64,
+    keys: TableKeys<'a>,
     heuristics: Heuristics,
     /// Whether this iteration spends its nodes on checks and cornered kings: see [`king_danger`].
     is_mate_expected: bool,
@@ -108,8 +106,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             policy,
             history,
             corrections,
-            table: shared.table,
-            salt: shared.family.bits(),
+            keys: TableKeys { table: shared.table, salt: shared.family.bits() },
             heuristics: shared.heuristics,
             is_mate_expected: shared.heuristics.contains(Heuristics::KING_DANGER),
             tablebase_pieces: root.tablebase.map_or(0, |tablebase| tablebase.max_pieces()),
@@ -180,36 +177,36 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
         self.stopped
     }
 
-    #[inline(always)]
+    #[inline]
     fn uses(&self, heuristic: Heuristics) -> bool {
         self.heuristics.contains(heuristic)
     }
 
     /// A node at the current ply, of which nothing is known yet.
-    #[inline(always)]
+    #[inline]
     fn node<'b, N: NodeType>(&self, board: &'b Board, window: Window, depth: i32) -> Node<'b> {
         Node::new(board, window, depth, self.ply, N::IS_PV, self.heuristics)
     }
 
     /// The frame so many plies above the current node.
-    #[inline(always)]
+    #[inline]
     fn frame(&self, back: usize) -> &Frame {
         &self.frames[self.ply % PLIES + LOOK_BACK - back]
     }
 
-    #[inline(always)]
+    #[inline]
     fn frame_mut(&mut self, back: usize) -> &mut Frame {
         &mut self.frames[self.ply % PLIES + LOOK_BACK - back]
     }
 
     /// The frame so many plies below the current node.
-    #[inline(always)]
+    #[inline]
     fn frame_ahead(&mut self, plies: usize) -> &mut Frame {
         &mut self.frames[self.ply % PLIES + LOOK_BACK + plies]
     }
 
     /// The moves before the node that is so many plies above the current one, without its threats.
-    #[inline(always)]
+    #[inline]
     fn context(&self, back: usize) -> Context {
         let piece_to = |plies: usize| self.frame(back + plies).piece_to;
         Context { previous: [piece_to(1), piece_to(2), piece_to(4)], ..Context::NONE }

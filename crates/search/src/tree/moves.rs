@@ -43,7 +43,6 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             } else if self.skips::<N>(node, &candidate, best, &mut picker) {
                 continue;
             }
-            self.prefetch(board, mv);
             let child = &board.play_unchecked(mv);
             let depth = node.depth - 1 + self.extension::<N>(node, &candidate, child, best)?;
             let score = self.search_child::<N>(node, &candidate, child, best, depth)?;
@@ -148,7 +147,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// Takes note of a move's score, and says whether it is a cutoff.
-    #[inline(always)]
+    #[inline]
     pub(super) fn record<N: NodeType>(
         &mut self,
         node: &Node<'_>,

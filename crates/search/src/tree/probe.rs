@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
-use tabia_board::{Board, Move, PieceKind};
+use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score};
 use tabia_tt::{Bound, Packed, Record};
 
@@ -19,7 +19,7 @@ const NO_STATIC_SCORE: i16 = i16::MIN;
 const TRUSTED_CLOCK: u16 = FIFTY_MOVES - 10;
 
 /// What a record says at this node, unless it holds only a static score.
-#[inline(always)]
+#[inline]
 fn unpack(record: Packed, board: &Board, ply: usize) -> Option<TtEntry> {
     // A mate that was in time on another path may come too late on this one.
     let plies_left = usize::from(FIFTY_MOVES.saturating_sub(board.halfmove_clock()));
@@ -38,7 +38,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     pub(super) fn probe_tt<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow {
         node.was_pv = N::IS_PV;
-        if let Some(record) = self.table.probe(self.tt_key(node.board.key(), node.board.halfmove_clock())) {
+        if let Some(record) = self.keys.table.probe(self.keys.of(node.board)) {
             node.was_pv |= record.was_pv();
             // With a move left out this is another question, which the entry does not answer.
             if node.excluded.is_none() && self.uses(Heuristics::TABLE_CUTOFFS) {
@@ -66,22 +66,6 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             node.tt_move = self.root_moves.current().moves.first().copied();
         }
         Continue(())
-    }
-
-    /// Starts loading a child's entry, as soon as the child is sure to be searched. Any sooner, and the processor
-    /// would wait to look up pages for moves that are skipped.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, board: &Board, mv: Move) {
-        let resets = board.piece_on(mv.to()).is_some() | board.by_kind(PieceKind::Pawn).contains(mv.from());
-        let clock = if resets { 0 } else { board.halfmove_clock().saturating_add(1) };
-        self.table.prefetch(self.tt_key(board.likely_key_after(mv), clock));
-    }
-
-    /// A score depends on the halfmove clock once that runs high, so from then on each stretch of the clock has
-    /// entries of its own.
-    #[inline(always)]
-    pub(super) fn tt_key(&self, key: u64, clock: u16) -> u64 {
-        key ^ self.salt ^ u64::from(clock.saturating_sub(16) / 8)
     }
 
     /// Ends a node that a tablebase knows. Its result holds only for a fresh fifty-move count.
@@ -144,7 +128,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// Stores the evaluator's score alone.
-    #[inline(always)]
+    #[inline]
     pub(super) fn save_static_score(&mut self, node: &Node<'_>) {
         self.write(node, Record { was_pv: node.was_pv, ..Record::default() });
     }
@@ -152,12 +136,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn write(&mut self, node: &Node<'_>, record: Record) {
         let static_eval = node.raw_score.map_or(NO_STATIC_SCORE, |score| score.to_table(0));
-        let key = self.tt_key(node.board.key(), node.board.halfmove_clock());
-        self.table.store_with(key, Record { static_eval, ..record }, ReplacementBy(self.policy));
+        let key = self.keys.of(node.board);
+        self.keys.table.store_with(key, Record { static_eval, ..record }, ReplacementBy(self.policy));
     }
 }
 
-#[inline(always)]
+#[inline]
 fn bound_of(score: Score, window: Window) -> ScoreBound {
     if score >= window.beta {
         ScoreBound::Lower

@@ -83,7 +83,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// Whether futility pruning applies to a move that would be searched to this depth.
-    #[inline(always)]
+    #[inline]
     fn may_be_futile(&self, node: &Node<'_>, depth: i32, best: &BestSoFar) -> bool {
         node.uses(Heuristics::MARGIN_FUTILITY)
             && !node.board.in_check()
@@ -92,7 +92,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// SEE pruning: the move loses more in the exchange than the depth could win back.
-    #[inline(always)]
+    #[inline]
     fn loses_too_much(
         &mut self,
         node: &Node<'_>,
@@ -106,7 +106,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// Late move pruning (LMP): with good ordering, the moves after this many are rarely best.
-    #[inline(always)]
+    #[inline]
     fn late_move_count(&mut self, node: &Node<'_>) -> i32 {
         let stock = (self.tunables.late_move_base + node.depth * node.depth) >> u32::from(!node.improving);
         self.margin(node, Margin::LateMoveCount, stock)

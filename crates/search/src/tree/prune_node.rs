@@ -1,6 +1,6 @@
 //! Ways to end a node without searching its moves in full.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::Continue;
 
 use tabia_eval::{Evaluator, Score};
 
@@ -77,7 +77,11 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && (surplus >= margin || !has_threatened_piece(node.board))
             && !self.may_have_no_good_move(node.board)
         {
-            return Break(average_with_beta(node.estimate, node.window.beta));
+            return self.cut_off(
+                node,
+                Heuristics::REVERSE_FUTILITY,
+                average_with_beta(node.estimate, node.window.beta),
+            );
         }
         Continue(())
     }
@@ -94,7 +98,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         {
             let score = self.quiesce::<NonPvNode>(node.board, node.window, 0);
             if self.unless_stopped(score)? <= node.window.alpha {
-                return Break(score);
+                return self.cut_off(node, Heuristics::RAZORING, score);
             }
         }
         Continue(())
@@ -116,7 +120,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && has_pieces(board)
             && !self.may_have_no_good_move(board);
         let Some(child) = allowed.then(|| board.play_null()).flatten() else { return Continue(()) };
-        self.table.prefetch(self.tt_key(child.key(), child.halfmove_clock()));
+        self.keys.table.prefetch(self.keys.of(&child));
         let reduction = self.tunables.null_move_reduction
             + node.depth / self.tunables.null_move_depth_divisor
             + ((node.estimate - beta) / self.tunables.null_move_surplus_divisor).min(3);
@@ -136,7 +140,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             }
         }
         // A mate after passing is no proof of one.
-        Break(if score.is_win() { beta } else { score })
+        self.cut_off(node, Heuristics::NULL_MOVE, if score.is_win() { beta } else { score })
     }
 
     /// ProbCut: a capture that beats beta by a margin in a shallow search would most likely do so in a deep one.
@@ -160,7 +164,6 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             if !board.see_at_least(mv, window.beta - node.static_score) {
                 continue;
             }
-            self.prefetch(board, mv);
             let child = board.play_unchecked(mv);
             let score = self.descend(board, Some(mv), &child, |tree| {
                 match -tree.quiesce::<NonPvNode>(&child, -window, 0) {
@@ -169,8 +172,15 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 }
             });
             if self.unless_stopped(score)? >= window.beta {
-                self.save(node, score, ScoreBound::Lower, depth + 1, Some(mv));
-                return Break(if score.is_win() { score } else { score - margin });
+                let flow = self.cut_off(
+                    node,
+                    Heuristics::PROBCUT,
+                    if score.is_win() { score } else { score - margin },
+                );
+                if flow.is_break() {
+                    self.save(node, score, ScoreBound::Lower, depth + 1, Some(mv));
+                }
+                return flow;
             }
         }
         Continue(())
@@ -178,7 +188,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// ProbCut with no search: the table has a shallow result that is far above beta.
     #[inline(always)]
-    fn tt_probcut(&self, node: &Node<'_>) -> Flow {
+    fn tt_probcut(&mut self, node: &Node<'_>) -> Flow {
         if !node.uses(Heuristics::PROBCUT) || node.window.beta.is_decisive() {
             return Continue(());
         }
@@ -188,12 +198,16 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 && entry.is_at_least(raised)
                 && !entry.score.is_decisive()
         };
-        if node.tt_entry.is_some_and(suffices) { Break(raised) } else { Continue(()) }
+        if node.tt_entry.is_some_and(suffices) {
+            self.cut_off(node, Heuristics::PROBCUT, raised)
+        } else {
+            Continue(())
+        }
     }
 }
 
 /// A score above beta that was not searched for is only half believed.
-#[inline(always)]
+#[inline]
 pub(super) fn average_with_beta(score: Score, beta: Score) -> Score {
     if score.is_decisive() || beta.is_decisive() { score } else { beta + (score - beta) / 2 }
 }

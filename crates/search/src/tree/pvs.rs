@@ -145,7 +145,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 
     /// Gives up the node if the last search was cut short, since its score then means nothing.
-    #[inline(always)]
+    #[inline]
     pub(super) fn unless_stopped(&self, score: Score) -> Flow<Score> {
         if self.stopped { Break(Score::DRAW) } else { Continue(score) }
     }

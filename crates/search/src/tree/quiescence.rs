@@ -126,7 +126,6 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn search_capture<N: NodeType>(&mut self, node: &Node<'_>, mv: Move, best: &mut BestSoFar) -> Flow<bool> {
         let board = node.board;
-        self.prefetch(board, mv);
         let child = board.play_unchecked(mv);
         let window = Window { alpha: best.alpha, beta: node.window.beta };
         let score = self.descend(board, Some(mv), &child, |tree| {

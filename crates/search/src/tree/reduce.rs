@@ -21,13 +21,13 @@ const LOGARITHMS: [i32; 64] = {
     table
 };
 
-#[inline(always)]
+#[inline]
 fn logarithm(number: i32) -> i32 {
     LOGARITHMS[(number as usize).min(LOGARITHMS.len() - 1)]
 }
 
 /// Where a mate is expected, checks get a ply more, and moves that are no part of an attack on a king a ply less.
-#[inline(always)]
+#[inline]
 fn reduction_for_mate(node: &Node<'_>, child: &Board) -> i32 {
     if child.in_check() {
         -ONE_PLY
@@ -38,7 +38,7 @@ fn reduction_for_mate(node: &Node<'_>, child: &Board) -> i32 {
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The part of a reduction that is known before the move is made.
-    #[inline(always)]
+    #[inline]
     pub(super) fn base_reduction(&self, node: &Node<'_>, candidate: &Candidate) -> i32 {
         let tunables = &self.tunables;
         let lateness = logarithm(node.depth) * logarithm(candidate.index + 1);
@@ -48,7 +48,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// With the static score known, takes back part of the reduction of a move that has turned out well, or
     /// adds to that of one that has not.
-    #[inline(always)]
+    #[inline]
     pub(super) fn hindsight_reduction(&self, node: &mut Node<'_>) {
         let (Some(static_gain), None) = (self.static_gain(), node.excluded) else { return };
         let reduction = self.frame(1).reduction;

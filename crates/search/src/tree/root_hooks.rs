@@ -34,7 +34,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let root = self.node::<RootNode>(board, Window { alpha: -Score::INFINITY, beta: Score::INFINITY }, 0);
         let for_white = self.draw_score(&root).centipawns() * board.side_to_move().sign();
         if for_white != 0 {
-            self.salt = self.shared.family.with_number(for_white as u64).bits();
+            self.keys.salt = self.shared.family.with_number(for_white as u64).bits();
         }
     }
 

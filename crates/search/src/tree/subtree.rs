@@ -13,7 +13,7 @@ use crate::ordering::Picker;
 use crate::policy::Subtree;
 
 impl<E: Evaluator, P: Policy> Subtree<P> for Tree<'_, E, P> {
-    #[inline(always)]
+    #[inline]
     fn policy(&mut self) -> &mut P {
         self.policy
     }
@@ -21,7 +21,9 @@ impl<E: Evaluator, P: Policy> Subtree<P> for Tree<'_, E, P> {
     fn ordered_moves(&mut self, node: &Node<'_>) -> MoveList {
         let context = self.context_with_threats(node.board);
         let mut picker = Picker::new(&self.move_stack, node.tt_move, self.frame(0).killer);
-        let next = || picker.next(node.board, self.history, &context, &mut self.move_stack, |_, stock| stock);
+        let next = || {
+            picker.next(node.board, self.history, &context, &mut self.move_stack, self.keys, |_, stock| stock)
+        };
         std::iter::from_fn(next).collect()
     }
 

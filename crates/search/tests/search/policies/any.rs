@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tabia_board::Move;
 use tabia_eval::{Score, TunableMut};
+use tabia_search::Heuristics;
 use tabia_search::policy::*;
 
 use super::ideas::*;
@@ -103,6 +104,7 @@ impl Policy for Any {
         fn least_reduction(node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32;
         fn research_depth(node: &NodeView<'_>, mv: &MoveView<'_>, score: Score, best: Score, stock: i32) -> i32;
         fn after_move(node: &NodeView<'_>, mv: &MoveView<'_>, score: Score);
+        fn node_cutoff(node: &NodeView<'_>, rule: Heuristics, stock: Option<Score>) -> Option<Score>;
         fn fail_high_score(node: &NodeView<'_>, score: Score, stock: Score) -> Score;
         fn history_bonus(node: &NodeView<'_>, update: HistoryUpdate, stock: i32) -> i32;
         fn correction_bonus(node: &NodeView<'_>, result: &NodeResult<'_>, stock: i32) -> i32;

@@ -10,7 +10,7 @@ use tabia_search::{Heuristics, ScoreBound};
 pub(super) struct Random {
     random: Rng,
     /// For each hook, how many answers in 256 are not the stock one.
-    rates: [u8; 22],
+    rates: [u8; 23],
     /// Whether its numbers are always the largest, always the smallest, or mixed.
     extreme: Option<i32>,
 }
@@ -152,6 +152,10 @@ impl Policy for Random {
     ) -> i32 {
         assert!(score > node.alpha() && node.board().is_legal(mv.mv()));
         self.number_or(15, stock)
+    }
+
+    fn node_cutoff(&mut self, _: &NodeView<'_>, _: Heuristics, stock: Option<Score>) -> Option<Score> {
+        if self.errs(22) { self.random.bool().then(|| self.score()) } else { stock }
     }
 
     fn fail_high_score(&mut self, node: &NodeView<'_>, score: Score, stock: Score) -> Score {
