@@ -114,10 +114,16 @@ impl Accumulator {
             Some(_) => Change::between(&parent.position, &self.position),
             None => Some(Change::Null),
         };
-        self.update_side(simd, parent, Color::White, change, cache);
-        self.update_side(simd, parent, Color::Black, change, cache);
+        let is_updated = [
+            self.update_side(simd, parent, Color::White, change, cache),
+            self.update_side(simd, parent, Color::Black, change, cache),
+        ];
+        if parent.weights.transformer.other.is_some() {
+            self.update_other_inputs(parent, is_updated, cache);
+        }
     }
 
+    /// Follows the piece-squares. It returns false if it had to refresh, which takes in any other inputs too.
     #[inline(always)]
     fn update_side(
         &mut self,
@@ -126,27 +132,32 @@ impl Accumulator {
         side: Color,
         change: Option<Change>,
         cache: &mut RefreshCache,
-    ) {
+    ) -> bool {
         let transformer = &parent.weights.transformer;
         let (view, len) = (transformer.view(&self.position, side), transformer.len());
         let Some(change) = change.filter(|_| view == parent.views[side.index()]) else {
-            return self.refresh_side(side, cache);
+            self.refresh_side(side, cache);
+            return false;
         };
         self.views[side.index()] = view;
         let sums = &mut self.sums[side.index() * len..][..len];
         transformer.update(simd, (side, view), change, &parent.sums[side.index() * len..], sums);
-        if transformer.other.is_some() {
-            self.update_other_inputs(parent, side, cache);
-        }
+        true
     }
 
     #[inline(never)]
-    fn update_other_inputs(&mut self, parent: &Self, side: Color, cache: &mut RefreshCache) {
+    fn update_other_inputs(&mut self, parent: &Self, is_needed: [bool; 2], cache: &mut RefreshCache) {
         let Some(other) = &parent.weights.transformer.other else { return };
-        let (step, len) = ((&parent.position, &self.position, side), self.sums.len() / 2);
-        let sums = &mut self.sums[side.index() * len..][..len];
-        if !dispatch!(self.level, simd => other.update(simd, step, &mut cache.changes, sums)) {
-            self.refresh_side(side, cache);
+        let is_known = other.changes(&parent.position, &self.position, &mut cache.changes_of_both);
+        let len = self.sums.len() / 2;
+        for side in Color::ALL.into_iter().filter(|side| is_needed[side.index()]) {
+            if is_known[side.index()] {
+                let (changes, sums) =
+                    (&cache.changes_of_both[side.index()], &mut self.sums[side.index() * len..][..len]);
+                dispatch!(self.level, simd => other.apply(simd, changes, sums));
+            } else {
+                self.refresh_side(side, cache);
+            }
         }
     }
 

@@ -25,7 +25,9 @@ pub struct RefreshCache {
     /// Those of the biases and the piece-squares alone.
     sums: Vec<Block>,
     /// Room for lists of features.
-    pub(crate) changes: Changes,
+    changes: Changes,
+    /// The same for an update of both sides.
+    pub(crate) changes_of_both: [Changes; 2],
 }
 
 impl RefreshCache {

@@ -1,18 +1,15 @@
 //! The feature transformer: the hidden layer, whose sums a move changes by a few rows of weights.
 
-use std::sync::Arc;
-
 use fearless_simd::prelude::*;
 use tabia_board::{Bitboard, Board, Color, Square};
 
 use crate::error::LoadError;
 use crate::inputs::{Changes, Feature, Inputs, PieceSquares, View};
 use crate::layout::Layout;
+use crate::other::Other;
 use crate::position::Position;
+use crate::rows;
 use crate::simd::{Block, LANES};
-
-/// The blocks that stay in registers while a list of rows goes by.
-const TOGETHER: usize = 4;
 
 pub(crate) struct Transformer {
     /// A row for each feature of each king bucket.
@@ -22,12 +19,6 @@ pub(crate) struct Transformer {
     views: [View; Square::COUNT],
     pub(crate) piece_squares: Option<PieceSquares>,
     pub(crate) other: Option<Other>,
-}
-
-/// Inputs other than the piece-squares, with a row for each feature.
-pub(crate) struct Other {
-    inputs: Arc<dyn Inputs>,
-    rows: Box<[Block]>,
 }
 
 /// What a move does to the piece-squares: the features that go off, and those that come on.
@@ -73,7 +64,7 @@ impl Transformer {
             biases: biases.into(),
             views: Square::ALL.map(|king| piece_squares.unwrap_or_default().view_from(king)),
             piece_squares,
-            other: layout.other_inputs().map(|inputs| Other { inputs, rows: other_rows.into() }),
+            other: layout.other_inputs().map(|inputs| Other::new(inputs, other_rows)),
         };
         let part = layout.width.filter(|_| layout.is_pairwise).map_or(usize::MAX / 2, |width| width / 2);
         match transformer.overflow() {
@@ -132,7 +123,7 @@ impl Transformer {
     /// Takes any number of piece-squares out of a side's sums, and puts others in.
     #[inline(always)]
     pub(crate) fn apply(&self, simd: impl Simd, changes: &Changes, sums: &mut [Block]) {
-        apply(simd, &self.rows, changes, sums);
+        rows::apply(simd, &self.rows, changes, sums);
     }
 
     /// A lane whose piece-squares' sum might not fit 16 bits, and that sum. Only a whole position's has to fit: on the
@@ -163,39 +154,6 @@ impl Transformer {
     }
 }
 
-impl Other {
-    /// Adds the rows of all that is active. `changes` is only room to work in.
-    #[inline(always)]
-    pub(crate) fn add(
-        &self,
-        simd: impl Simd,
-        (position, side): (&Position, Color),
-        changes: &mut Changes,
-        sums: &mut [Block],
-    ) {
-        changes.clear();
-        self.inputs.active(position, side, &mut changes.added);
-        apply(simd, &self.rows, changes, sums);
-    }
-
-    /// Brings the sums from one position to another, if the inputs can say how.
-    #[inline(always)]
-    pub(crate) fn update(
-        &self,
-        simd: impl Simd,
-        (before, after, side): (&Position, &Position, Color),
-        changes: &mut Changes,
-        sums: &mut [Block],
-    ) -> bool {
-        changes.clear();
-        let is_known = self.inputs.changes(before, after, side, changes);
-        if is_known {
-            apply(simd, &self.rows, changes, sums);
-        }
-        is_known
-    }
-}
-
 /// All the rows go in one pass, so that each sum is loaded and stored once.
 #[inline(always)]
 fn exchange<const OFF: usize, const ON: usize>(
@@ -214,44 +172,5 @@ fn exchange<const OFF: usize, const ON: usize>(
             sum += row[block].load(simd);
         }
         after[block].0 = sum.to_array();
-    }
-}
-
-/// The same in place, for lists of any length.
-#[inline(always)]
-fn apply(simd: impl Simd, rows: &[Block], changes: &Changes, sums: &mut [Block]) {
-    let length = sums.len();
-    let (runs, rest) = sums.as_chunks_mut::<TOGETHER>();
-    for (index, run) in runs.iter_mut().enumerate() {
-        apply_to_run(simd, (&rows[TOGETHER * index..], length), changes, run);
-    }
-    for (index, block) in (TOGETHER * runs.len()..).zip(rest) {
-        apply_to_run(simd, (&rows[index..], length), changes, std::array::from_mut(block));
-    }
-}
-
-#[inline(always)]
-fn apply_to_run<S: Simd, const N: usize>(
-    simd: S,
-    (rows, length): (&[Block], usize),
-    changes: &Changes,
-    run: &mut [Block; N],
-) {
-    let mut sums = [run[0].load(simd); N];
-    for block in 1..N {
-        sums[block] = run[block].load(simd);
-    }
-    for feature in &changes.removed {
-        for (sum, weights) in sums.iter_mut().zip(&rows[feature * length..][..N]) {
-            *sum -= weights.load(simd);
-        }
-    }
-    for feature in &changes.added {
-        for (sum, weights) in sums.iter_mut().zip(&rows[feature * length..][..N]) {
-            *sum += weights.load(simd);
-        }
-    }
-    for (block, sum) in run.iter_mut().zip(sums) {
-        block.0 = sum.to_array();
     }
 }

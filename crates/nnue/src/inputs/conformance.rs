@@ -77,10 +77,22 @@ fn check_position(inputs: &dyn Inputs, board: &Board, side: Color) -> Result<(),
 }
 
 fn check_changes(inputs: &dyn Inputs, before: &Board, after: &Board, side: Color) -> Result<(), String> {
-    let mut changes = Changes::default();
-    if !inputs.changes(&before.into(), &after.into(), side, &mut changes) {
-        return Ok(());
+    let (mut alone, mut both) = (Changes::default(), <[Changes; 2]>::default());
+    if inputs.changes(&before.into(), &after.into(), side, &mut alone) {
+        check_lists(inputs, [before, after], side, alone)?;
     }
+    if inputs.changes_of_both(&before.into(), &after.into(), &mut both)[side.index()] {
+        check_lists(inputs, [before, after], side, std::mem::take(&mut both[side.index()]))?;
+    }
+    Ok(())
+}
+
+fn check_lists(
+    inputs: &dyn Inputs,
+    [before, after]: [&Board; 2],
+    side: Color,
+    changes: Changes,
+) -> Result<(), String> {
     // What was there or came on must be what is there or went off.
     let mut gained = [active(inputs, before, side), changes.added].concat();
     let mut kept = [active(inputs, after, side), changes.removed].concat();

@@ -65,6 +65,12 @@ pub trait Inputs: RefUnwindSafe + Send + Sync + 'static {
         let _ = (before, after, side, changes);
         false
     }
+
+    /// The [`changes`](Self::changes) for White and for Black, which is what an accumulator asks for. Override it only to
+    /// share work between the two.
+    fn changes_of_both(&self, before: &Position, after: &Position, changes: &mut [Changes; 2]) -> [bool; 2] {
+        Color::ALL.map(|side| self.changes(before, after, side, &mut changes[side.index()]))
+    }
 }
 
 /// The features by which one position differs from another.

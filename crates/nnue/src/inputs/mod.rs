@@ -3,6 +3,7 @@
 mod conformance;
 mod contract;
 mod piece_squares;
+mod threat_finder;
 mod threats;
 
 pub use conformance::{InputsError, check_inputs};

@@ -1,9 +1,10 @@
 //! Threat inputs: which piece attacks or defends which.
 
-use tabia_board::{Bitboard, Color, Piece, PieceKind, Square, attacks, tuned};
+use tabia_board::{Color, PieceKind, Square, tuned};
 
 use super::contract::{Changes, Inputs};
 use super::piece_squares::Mirror;
+use super::threat_finder::{Finder, Man};
 use crate::position::Position;
 
 /// The [`Inputs`] that the word `threats` adds to a [`Layout`](crate::Layout): one for each man that attacks or defends
@@ -23,67 +24,43 @@ impl Default for Threats {
     }
 }
 
-/// A position as one side sees it.
-#[derive(Clone, Copy)]
-struct Seen<'a> {
-    position: &'a Position,
+const MEN: usize = 2 * PieceKind::COUNT;
+
+/// For each side, the first feature of each attacker and each target.
+static FIRST_FEATURES: [[[u16; 16]; 16]; 2] = {
+    let (mut table, mut pair) = ([[[0; 16]; 16]; 2], 0);
+    while pair < MEN * MEN {
+        let (attacker, target) = (pair / MEN, pair % MEN);
+        table[0][attacker][target] = 64 * pair as u16;
+        table[1][(attacker + MEN / 2) % MEN][(target + MEN / 2) % MEN] = 64 * pair as u16;
+        pair += 1;
+    }
+    table
+};
+
+/// How one side numbers the threats.
+#[derive(Clone, Copy, PartialEq)]
+struct View {
     side: Color,
     /// What turns a square to that side's view, by exclusive or.
     turn: usize,
 }
 
-impl Threats {
-    pub(crate) const COUNT: usize = 12 * 12 * Square::COUNT;
-
+impl View {
     #[inline(always)]
-    fn seen<'a>(&self, position: &'a Position, side: Color) -> Seen<'a> {
-        let flip = if self.mirror.flips(position.king(side)) { 7 } else { 0 };
-        Seen { position, side, turn: Square::A1.relative_to(side).index() ^ flip }
+    fn feature(self, attacker: Man, target: Man, square: Square) -> usize {
+        usize::from(FIRST_FEATURES[self.side.index()][attacker % 16][target % 16])
+            + (square.index() ^ self.turn)
     }
 }
 
-impl Seen<'_> {
-    /// The men that the one on a square attacks or defends.
-    #[inline(always)]
-    fn targets(self, from: Square) -> Bitboard {
-        let occupied = self.position.occupied();
-        let attacked = |piece: Piece| attacks::of(piece, from, occupied) & occupied;
-        self.position.piece_on(from).map_or(Bitboard(0), attacked)
-    }
-
-    /// The men that attack any of some squares.
-    #[inline(always)]
-    fn attackers(self, squares: Bitboard) -> Bitboard {
-        let (position, occupied) = (self.position, self.position.occupied());
-        let queens = position.by_kind(PieceKind::Queen);
-        let mut attackers = Bitboard(0);
-        for side in Color::ALL {
-            attackers |= attacks::pawns(!side, squares) & position.pieces(side, PieceKind::Pawn);
-        }
-        for square in squares {
-            attackers |= attacks::knight(square) & position.by_kind(PieceKind::Knight)
-                | attacks::king(square) & position.by_kind(PieceKind::King)
-                | attacks::bishop(square, occupied) & (position.by_kind(PieceKind::Bishop) | queens)
-                | attacks::rook(square, occupied) & (position.by_kind(PieceKind::Rook) | queens);
-        }
-        attackers
-    }
+impl Threats {
+    pub(crate) const COUNT: usize = MEN * MEN * Square::COUNT;
 
     #[inline(always)]
-    fn list(self, from: Square, targets: Bitboard, features: &mut Vec<usize>) {
-        let others = self.position.by_side(!self.side);
-        let piece = |square| 6 * usize::from(others.contains(square)) + self.position.kind_index(square);
-        for to in targets {
-            features.push(64 * (12 * piece(from) + piece(to)) + (to.index() ^ self.turn));
-        }
-    }
-
-    /// Lists all the threats of the men on some squares.
-    #[inline(always)]
-    fn list_all(self, squares: Bitboard, features: &mut Vec<usize>) {
-        for from in squares & self.position.occupied() {
-            self.list(from, self.targets(from), features);
-        }
+    fn view(&self, position: &Position, side: Color) -> View {
+        let flip = if self.mirror.flips(position.king(side)) { 7 } else { 0 };
+        View { side, turn: Square::A1.relative_to(side).index() ^ flip }
     }
 }
 
@@ -97,32 +74,54 @@ impl Inputs for Threats {
     }
 
     fn active(&self, position: &Position, side: Color, features: &mut Vec<usize>) {
+        let view = self.view(position, side);
         tuned(
             #[inline(always)]
-            || self.seen(position, side).list_all(position.occupied(), features),
+            || {
+                Finder::new(position).all(
+                    #[inline(always)]
+                    |attacker, target, square| features.push(view.feature(attacker, target, square)),
+                )
+            },
         );
     }
 
     fn changes(&self, before: &Position, after: &Position, side: Color, changes: &mut Changes) -> bool {
-        let (changed, before, after) =
-            (before.differences(after), self.seen(before, side), self.seen(after, side));
-        if before.turn != after.turn {
-            return false;
+        let (view, changed) = (self.view(after, side), before.differences(after));
+        for (position, features) in [(before, &mut changes.removed), (after, &mut changes.added)] {
+            let take = |attacker, target, square| features.push(view.feature(attacker, target, square));
+            Finder::new(position).touching(changed, take);
         }
+        view == self.view(before, side)
+    }
+
+    fn changes_of_both(
+        &self,
+        before: &Position,
+        after: &Position,
+        [white, black]: &mut [Changes; 2],
+    ) -> [bool; 2] {
         tuned(
             #[inline(always)]
             || {
-                before.list_all(changed, &mut changes.removed);
-                after.list_all(changed, &mut changes.added);
-                // A man that stays has other targets only if it reaches a changed square, and then it reaches the
-                // nearest such square in both positions.
-                for from in before.attackers(changed) & !changed {
-                    let (old, new) = (before.targets(from), after.targets(from));
-                    before.list(from, old & (changed | !new), &mut changes.removed);
-                    after.list(from, new & (changed | !old), &mut changes.added);
+                let views = [self.view(after, Color::White), self.view(after, Color::Black)];
+                let changed = before.differences(after);
+                let lists = [
+                    (before, &mut white.removed, &mut black.removed),
+                    (after, &mut white.added, &mut black.added),
+                ];
+                for (position, white, black) in lists {
+                    Finder::new(position).touching(
+                        changed,
+                        #[inline(always)]
+                        |attacker, target, square| {
+                            white.push(views[0].feature(attacker, target, square));
+                            black.push(views[1].feature(attacker, target, square));
+                        },
+                    );
                 }
+                [views[0] == self.view(before, Color::White), views[1] == self.view(before, Color::Black)]
             },
-        );
-        true
+        )
     }
 }

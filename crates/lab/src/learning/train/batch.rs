@@ -46,7 +46,7 @@ pub(super) struct Segment {
     pub(super) perspectives: Vec<Perspective>,
     features: Vec<[u16; 32]>,
     /// The features that are no piece-squares, for each perspective in turn.
-    other_features: Vec<usize>,
+    other_features: Vec<u32>,
     /// Where each perspective's begin, and the last one's end. It is empty if the shape has none.
     other_starts: Vec<usize>,
     /// The places of the perspectives whose examples have a slope.
@@ -55,6 +55,11 @@ pub(super) struct Segment {
     users: Vec<u16>,
     /// Where each feature's users end.
     ends: Vec<u32>,
+    /// The same for the other features, of which few are in use: each of those, with where its users end.
+    other_users: Vec<u16>,
+    other_ends: Vec<(u32, u32)>,
+    /// A place for each other feature, which is zero between uses.
+    other_places: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -160,17 +165,20 @@ impl Segment {
     fn find_other_features(&mut self, examples: &[Example], inputs: &dyn Inputs) {
         self.other_features.clear();
         self.other_starts = vec![0];
+        self.other_places.resize(inputs.count(), 0);
+        let mut found = Vec::new();
         for perspective in &self.perspectives {
             if let Some(position) = examples[perspective.example as usize].position() {
-                inputs.active(&position, Color::ALL[usize::from(perspective.side)], &mut self.other_features);
+                inputs.active(&position, Color::ALL[usize::from(perspective.side)], &mut found);
             }
+            self.other_features.extend(found.drain(..).map(|feature| feature as u32));
             self.other_starts.push(self.other_features.len());
         }
     }
 
     /// The other features that are on for the perspective in this place.
     #[inline(always)]
-    pub(super) fn other_features(&self, place: usize) -> &[usize] {
+    pub(super) fn other_features(&self, place: usize) -> &[u32] {
         match self.other_starts.get(place..place + 2) {
             Some(&[start, end]) => &self.other_features[start..end],
             _ => &[],
@@ -209,6 +217,40 @@ impl Segment {
         }
         (self.learners, self.users) = (learners, users);
         places[..].clone_into(&mut self.ends);
+        if !self.other_places.is_empty() {
+            self.index_other_features();
+        }
+    }
+
+    fn index_other_features(&mut self) {
+        let (mut places, mut users) = (mem::take(&mut self.other_places), mem::take(&mut self.other_users));
+        for &learner in &self.learners {
+            self.other_features(learner.into()).iter().for_each(|&feature| places[feature as usize] += 1);
+        }
+        self.other_ends.clear();
+        let mut end = 0;
+        for (feature, place) in (0..).zip(&mut places).filter(|(_, count)| **count > 0) {
+            end += mem::replace(place, end);
+            self.other_ends.push((feature, end));
+        }
+        users.resize(end as usize, 0);
+        for (user, &learner) in (0..).zip(&self.learners) {
+            for &feature in self.other_features(learner.into()) {
+                let place = &mut places[feature as usize];
+                users[*place as usize] = user;
+                *place += 1;
+            }
+        }
+        self.other_ends.iter().for_each(|&(feature, _)| places[feature as usize] = 0);
+        (self.other_places, self.other_users) = (places, users);
+    }
+
+    /// Each other feature that some learner has, with those learners.
+    #[inline(always)]
+    pub(super) fn other_users(&self) -> impl Iterator<Item = (usize, &[u16])> {
+        self.other_ends.iter().scan(0, |start, &(feature, end)| {
+            Some((feature as usize, &self.other_users[mem::replace(start, end) as usize..end as usize]))
+        })
     }
 
     /// The learners that have a feature, by their places among the learners.

@@ -9,6 +9,9 @@ use crate::learning::{Adam, Stride};
 /// No weight may be larger, so that the quantised network cannot overflow.
 pub(super) const MAX_WEIGHT: f32 = 1.98;
 
+/// A threat's weight is held to what fits a byte, which makes the network faster in play.
+pub(super) const MAX_THREAT_WEIGHT: f32 = 127.0 / 255.0;
+
 const ADAM: Adam = Adam { variance_decay: 0.999, epsilon: 1e-8 };
 /// Keeps the averages of rare features from fading into subnormal numbers, which are slow.
 const TRACE: f32 = 1e-16;
@@ -24,13 +27,24 @@ pub(super) struct Step {
     kept: f32,
     /// Turns a sum over the batch into a mean.
     share: f32,
+    /// The largest size that it leaves a weight.
+    limit: f32,
 }
 
 impl Step {
     /// The step after `taken` of `planned`, which shrink along a cosine, for a batch of so many positions.
     pub(super) fn new(settings: &Settings, taken: u64, planned: u64, positions: usize) -> Self {
         let stride = ADAM.stride(settings.learning_rate, taken, planned);
-        Self { stride, kept: 1.0 - stride.size * settings.weight_decay, share: 1.0 / positions as f32 }
+        Self {
+            stride,
+            kept: 1.0 - stride.size * settings.weight_decay,
+            share: 1.0 / positions as f32,
+            limit: MAX_WEIGHT,
+        }
+    }
+
+    pub(super) fn within(self, limit: f32) -> Self {
+        Self { limit, ..self }
     }
 
     /// Moves some weights by their slopes, each summed over the batch.
@@ -50,7 +64,7 @@ impl Step {
             |variance| variance.sqrt(),
         );
         let moved = f32x16::load_array_ref(simd, weights) * self.kept - descent;
-        *weights = moved.max(-MAX_WEIGHT).min(MAX_WEIGHT).to_array();
+        *weights = moved.max(-self.limit).min(self.limit).to_array();
         (*means, *variances) = (moments[0].to_array(), moments[1].to_array());
     }
 }

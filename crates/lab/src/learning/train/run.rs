@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use tabia_nnue::Layout;
 
-use super::batch::{self, Batch};
+use super::batch::{self, Batch, SEGMENT};
 use super::checkpoint::{Best, Progress};
 use super::example::Example;
 use super::model::Model;
@@ -72,7 +72,10 @@ pub(super) fn working_bytes(Plan { shape, threads, .. }: &Plan) -> u64 {
     const OTHER_FEATURES: usize = 128;
     let perspectives = 2 * max_batch(shape);
     let shares = (shape.width.div_ceil(NEURONS) + 2) * shape.next_neurons() * size_of::<f32>();
-    let lists = shape.other_inputs.as_ref().map_or(0, |_| perspectives * OTHER_FEATURES * size_of::<usize>());
+    let lists = shape.other_inputs.as_ref().map_or(0, |_| {
+        perspectives * OTHER_FEATURES * size_of::<[u32; 2]>()
+            + (perspectives / SEGMENT + shape.king_buckets) * shape.others().len() * size_of::<u32>()
+    });
     let gradients = (shape.others().len() + shape.outputs().len()) * 2 * NEURONS * size_of::<f32>();
     let rest = perspectives * (shape.width + shares) + 3 * WINDOW * size_of::<Example>();
     (COPIES * size_of::<f32>()) as u64 * shape.len() as u64

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tabia_nnue::{Activation, Inputs, Layout, PieceSquares};
+use tabia_nnue::{Activation, Inputs, Layout, PieceSquares, Threats};
+
+use super::optimiser::{MAX_THREAT_WEIGHT, MAX_WEIGHT};
 
 /// The piece-squares of one king bucket.
 pub(super) const FEATURES: usize = PieceSquares::PER_BUCKET;
@@ -29,6 +31,8 @@ pub(super) struct Shape {
     pub(super) king_buckets: usize,
     pub(super) other_inputs: Option<Arc<dyn Inputs>>,
     other_features: usize,
+    /// The largest weight of one of those.
+    pub(super) other_limit: f32,
     /// The neurons of each layer after the hidden one, in one output bucket. The last is the output.
     pub(super) layers: Vec<usize>,
 }
@@ -36,6 +40,8 @@ pub(super) struct Shape {
 impl Shape {
     pub(super) fn new(layout: &Layout, width: usize) -> Self {
         let other_inputs = layout.other_inputs();
+        let has_threats =
+            other_inputs.as_ref().is_some_and(|inputs| inputs.name() == Threats::default().name());
         Self {
             layout: layout.with_width(width),
             width,
@@ -46,6 +52,7 @@ impl Shape {
             },
             king_buckets: layout.piece_squares().map_or(0, |inputs| inputs.buckets()),
             other_features: other_inputs.as_ref().map_or(0, |inputs| inputs.count()),
+            other_limit: if has_threats { MAX_THREAT_WEIGHT } else { MAX_WEIGHT },
             other_inputs,
             layers: [layout.layers(), &[1]].concat(),
         }

@@ -133,7 +133,7 @@ impl Tile {
                     add_row(simd, &mut sums, &rows[usize::from(feature)]);
                 }
                 for &feature in segment.other_features(place) {
-                    add_row(simd, &mut sums, &others[feature]);
+                    add_row(simd, &mut sums, &others[feature as usize]);
                 }
                 let (low, high) = (sums[0].max(zero).min(one), sums[1].max(zero).min(one));
                 let (low, high) = (low.cast_unsigned(), high.cast_unsigned());
@@ -189,9 +189,10 @@ impl Tile {
                 self.step(simd, bucket[0].bucket * FEATURES + feature, step, gradient);
             }
         }
+        let other_step = step.within(self.shape.other_limit);
         for (row, (gradient, is_used)) in others.clone().zip(&mut scratch.other_gradient) {
             if mem::take(is_used) {
-                self.step(simd, row, step, gradient);
+                self.step(simd, row, other_step, gradient);
                 self.round(simd, row..row + 1);
             }
         }
@@ -202,7 +203,7 @@ impl Tile {
         self.round(simd, biases..biases + 1);
     }
 
-    /// Finds the slopes by a segment's sums, and adds to the gradient of all but the piece-squares.
+    /// Finds the slopes by a segment's sums, and adds to the gradient of all but the features.
     #[inline(always)]
     fn spread<S: Simd>(
         &self,
@@ -251,13 +252,6 @@ impl Tile {
                 let (low, high) = (by_sums[2 * half], by_sums[2 * half + 1]);
                 packed.0[half] = (high.to_bits() & 0xffff_0000 | (low.to_bits() + 0x8000) >> 16).to_array();
             }
-            for &feature in segment.other_features(place.into()) {
-                let (gradient, is_used) = &mut scratch.other_gradient[feature];
-                for (line, by_sums) in by_sums.into_iter().enumerate() {
-                    gradient.add(simd, line, by_sums);
-                }
-                *is_used = true;
-            }
         }
         for (line, by_biases) in by_biases.into_iter().enumerate() {
             scratch.shared_gradient[0].add(simd, line, by_biases);
@@ -291,22 +285,32 @@ impl Scratch {
     fn gather<S: Simd>(&mut self, simd: S, segment: &Segment, is_used: &mut [bool; FEATURES]) {
         let slopes = &self.slopes[..SEGMENT];
         for (feature, gradient) in self.gradient.iter_mut().enumerate() {
-            let (users, mut sums) = (segment.users(feature), [f32x16::splat(simd, 0.0); 4]);
-            if users.is_empty() {
-                continue;
+            let users = segment.users(feature);
+            if !users.is_empty() {
+                add_slopes(simd, gradient, users, slopes);
+                is_used[feature] = true;
             }
-            for &user in users {
-                for (half, packed) in slopes[usize::from(user) % SEGMENT].0.iter().enumerate() {
-                    let packed = u32x16::load_array_ref(simd, packed);
-                    sums[2 * half] += f32x16::from_bits(packed << 16);
-                    sums[2 * half + 1] += f32x16::from_bits(packed);
-                }
-            }
-            for (line, sums) in sums.into_iter().enumerate() {
-                gradient.add(simd, line, sums);
-            }
-            is_used[feature] = true;
         }
+        for (feature, users) in segment.other_users() {
+            let (gradient, is_used) = &mut self.other_gradient[feature];
+            add_slopes(simd, gradient, users, slopes);
+            *is_used = true;
+        }
+    }
+}
+
+#[inline(always)]
+fn add_slopes<S: Simd>(simd: S, gradient: &mut Row, users: &[u16], slopes: &[Lines<u32, 16, 2>]) {
+    let mut sums = [f32x16::splat(simd, 0.0); 4];
+    for &user in users {
+        for (half, packed) in slopes[usize::from(user) % SEGMENT].0.iter().enumerate() {
+            let packed = u32x16::load_array_ref(simd, packed);
+            sums[2 * half] += f32x16::from_bits(packed << 16);
+            sums[2 * half + 1] += f32x16::from_bits(packed);
+        }
+    }
+    for (line, sums) in sums.into_iter().enumerate() {
+        gradient.add(simd, line, sums);
     }
 }
 
