@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 SOURCES = Path(__file__).absolute().parents[1] / "examples" / "examples"
-MOST_LINES = {"search_idea": 60, "engine": 23}
+MOST_LINES = {"search_idea": 60, "engine": 23, "style": 40}
 
 
 def output(*command: str | Path) -> str:
@@ -45,6 +45,19 @@ def check_guest(guest: Path, tabia: Path, folder: Path) -> None:
     games = folder / "guest.pgn"
     output(tabia, "match", guest, guest, "--pairs", "2", "--nodes", "1000", "--pgn", games)
     require(games.read_text().count('[Termination "normal"]') == 4, "a game of guest did not end normally")
+
+
+def check_style(style: Path, tabia: Path, network: Path) -> None:
+    """The term stays on top of the network, whichever file or scale that has."""
+    fen = "r1bq1rk1/pppp1ppp/2n5/4p1NQ/2B1P3/8/PPPP1PPP/RNB1K2R w KQ - 0 1"
+    for flags in ((), ("--eval-scale", "50"), ("--eval-file", str(network))):
+        bare = json.loads(output(tabia, "explain", fen, "--json", "--evaluator", "nnue", *flags))["total"]
+        explanation = json.loads(output(style, "explain", fen, "--json", *flags))
+        terms = {term["name"]: term["cp"] for term in explanation["terms"]}
+        require(terms["network"] == bare < explanation["total"], f"style does not add to the network with {flags}")
+    setting = f"setoption name EvalFile value {network}"
+    scores = [output(engine, setting, f"position fen {fen}", "eval").splitlines()[-1] for engine in (style, tabia)]
+    require(scores[0] != scores[1], "EvalFile takes away the term of style")
 
 
 def main() -> None:
@@ -81,6 +94,7 @@ def main() -> None:
         data = Path(folder) / "mcts.vf"
         output(tabia, "datagen", data, "--engine", examples / "mcts", "--positions", "1000", "--nodes", "100")
         output(tabia, "train", data, "--width", "16", "--epochs", "1", "--output", Path(folder) / "network.bin")
+        check_style(examples / "style", tabia, Path(folder) / "network.bin")
         check_guest(examples / "guest", tabia, Path(folder))
     print("the example engines pass")
 

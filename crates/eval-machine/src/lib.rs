@@ -25,6 +25,7 @@
 //! # Ok::<(), tabia_board::FenError>(())
 //! ```
 //!
+//! A [network](EvalMachine::with_network) can stand in for the standard terms, with yours on top.
 //! To have a term tuned and explained as well, declare its [`Weight`]s with [`part!`] and implement [`Terms`].
 
 #![forbid(unsafe_code)]

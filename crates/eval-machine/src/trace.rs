@@ -19,7 +19,7 @@ pub struct Trace {
 /// The three sums of an evaluation, which differ in the bounds that limit them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
-    /// Material, which has no bound.
+    /// Material and any network, which have no bound.
     Material,
     /// Piece squares, pawns, kings and races: within `max_eval_score`, together with the next.
     Structure,

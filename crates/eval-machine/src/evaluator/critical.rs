@@ -1,67 +1,16 @@
 //! Finding the captures that are worth much more than their victims, because of a recogniser or the draw scaling.
 
-use tabia_board::{Bitboard, Board, Color, MaterialKey, Move, MoveSet, PerSide, PieceKind};
+use tabia_board::{Bitboard, Board, Color, Move, MoveSet, PerSide, PieceKind};
 use tabia_eval::Evaluator;
 
 use super::MachineEvaluator;
-use crate::cache::Cache;
-use crate::scaling::{self, Scale};
-use crate::{EvalMachine, Phase};
+use crate::Phase;
+use crate::scaling::Scale;
 
 /// A gain of this many centipawns beyond the material would use up much of a search's margin.
 const CRITICAL_GAIN: i32 = 64;
 /// The lead is judged by material, and this stands for the other terms.
 const POSITIONAL_LEAD: i32 = 100;
-
-/// Which materials can have a critical capture, so that all others cost one look-up.
-pub(super) struct CriticalMaterials {
-    critical: Cache<bool, { 1 << 11 }>,
-    covered: Cache<bool, { 1 << 12 }>,
-}
-
-impl CriticalMaterials {
-    pub(super) fn new() -> Self {
-        Self { critical: Cache::new(), covered: Cache::new() }
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.critical.clear();
-        self.covered.clear();
-    }
-
-    #[inline(always)]
-    pub(super) fn contains(&mut self, machine: &EvalMachine, material: MaterialKey) -> bool {
-        *self.critical.get(Some(material.bits()), || is_critical(machine, &mut self.covered, material))
-    }
-}
-
-#[cold]
-fn is_critical<const SLOTS: usize>(
-    machine: &EvalMachine,
-    covered: &mut Cache<bool, SLOTS>,
-    material: MaterialKey,
-) -> bool {
-    let exchanges = after_loss(material, Color::White).flat_map(|rest| after_loss(rest, Color::Black));
-    let promotions = Color::ALL.into_iter().filter_map(|side| {
-        let pawns = material.count(side, PieceKind::Pawn).checked_sub(1)?;
-        let queens = material.count(side, PieceKind::Queen) + 1;
-        let promoted = material.with_count(side, PieceKind::Pawn, pawns);
-        Some(after_loss(promoted.with_count(side, PieceKind::Queen, queens), !side))
-    });
-    scaling::is_one_exchange_from_drawish(material)
-        || exchanges
-            .chain(promotions.flatten())
-            .any(|next| *covered.get(Some(next.bits()), || machine.covers(next)))
-}
-
-/// The material as it is, and with each one of `side`'s men taken.
-fn after_loss(material: MaterialKey, side: Color) -> impl Iterator<Item = MaterialKey> {
-    let kinds = PieceKind::ALL.into_iter().filter(|&kind| kind != PieceKind::King);
-    let losses = kinds.filter_map(move |kind| {
-        Some(material.with_count(side, kind, material.count(side, kind).checked_sub(1)?))
-    });
-    losses.chain([material])
-}
 
 fn material_won(board: &Board, mv: Move) -> i32 {
     let promotion = mv.promotion().map_or(0, |kind| kind.exchange_value() - PieceKind::Pawn.exchange_value());
@@ -109,7 +58,10 @@ impl MachineEvaluator {
     /// What `mover` gains in `board` because a lead there is no longer scaled as `before`.
     fn gain_by_scaling(&mut self, mover: Color, before: PerSide<i64>, board: &Board) -> i32 {
         let now = self.caches.scale(&self.program.machine, board);
-        let white_lead = self.caches.material(&self.program, board).at(Phase::of(board.material_key()));
+        let white_lead = self
+            .caches
+            .material(&self.program.machine, self.program.material_reads, board)
+            .at(Phase::of(board.material_key()));
         let gain = |leader: Color| {
             let lead = (white_lead * leader.sign() + POSITIONAL_LEAD).max(0) * leader.sign() * mover.sign();
             (i64::from(lead) * (now[leader] - before[leader]) / Scale::NEUTRAL) as i32

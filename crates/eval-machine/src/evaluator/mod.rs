@@ -1,20 +1,20 @@
-//! Running a machine for one thread: the caches, the running sums and the lazy exits.
+//! Running a machine for one thread: the running sums, the stages and the lazy exits.
 
+mod caches;
 mod critical;
+mod critical_materials;
 
+use std::fmt;
 use std::sync::Arc;
-use std::{fmt, slice};
 
-use prefetch_index::prefetch_index;
-use tabia_board::{Bitboard, Board, Color, MaterialKey, Move, PerSide};
+use tabia_board::{Bitboard, Board, Color, Move, PerSide};
 use tabia_eval::{Estimate, Evaluator, Score, Stamp, Step};
 
-use crate::cache::Cache;
 use crate::formula::{Formula, UNBOUNDED};
+use crate::machine::AnyEvaluator;
 use crate::piece_square::SquareValues;
-use crate::scaling::{Layout, Scale};
-use crate::{Bounds, EvalMachine, Explanation, Oracle, PawnFacts, Phase, Reads, StandardOracle, Tapered};
-use critical::CriticalMaterials;
+use crate::{Bounds, EvalMachine, Explanation, Oracle, Reads, StandardOracle, Tapered};
+use caches::{Caches, Ending, Pawns, net};
 
 /// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Outside a search,
 /// call [`prepare`](Evaluator::prepare) to choose the root: until then it is the start position.
@@ -30,6 +30,9 @@ pub struct MachineEvaluator {
     caches: Caches,
     /// The key and the piece-square sum of each position on the current line.
     sums: Vec<(u64, Tapered)>,
+    /// This thread's copy of the machine's network, and the stamp that it last gave.
+    network: Option<Box<dyn AnyEvaluator>>,
+    network_stamp: Option<Stamp>,
 }
 
 /// A machine, and what is worked out once for it.
@@ -38,6 +41,8 @@ struct Program {
     stamp: Stamp,
     /// Of the parts whose results are cached.
     cached_stamp: Stamp,
+    /// If not, the plug-ins and the running sums are passed over.
+    has_terms: bool,
     bounds: Bounds,
     squares: SquareValues,
     material_reads: Reads,
@@ -45,41 +50,15 @@ struct Program {
     king_reads: Reads,
 }
 
-struct Caches {
-    endings: Cache<Ending, { 1 << 11 }>,
-    material: Cache<Tapered, { 1 << 11 }>,
-    pawns: Cache<Pawns, { 1 << 13 }>,
-    kings: Cache<Tapered, { 1 << 14 }>,
-    /// What the pawns add to the draw scaling, by the leader.
-    winnable: Cache<PerSide<Tapered>, { 1 << 11 }>,
-    critical: CriticalMaterials,
-}
-
-/// White's lead by the pawn plug-in, and its facts.
-#[derive(Clone)]
-#[repr(C)]
-struct Pawns(Tapered, PawnFacts);
-
-impl Default for Pawns {
-    fn default() -> Self {
-        Self(Tapered::ZERO, PawnFacts::new(&Board::start()))
-    }
-}
-
-/// What the material alone decides.
-#[derive(Clone, Copy, Default)]
-struct Ending {
-    phase: Phase,
-    has_recognizer: bool,
-    /// By layout, then by the leader.
-    scale: [PerSide<Scale>; Layout::COUNT],
-}
-
 impl MachineEvaluator {
     /// An evaluator programmed by this oracle. A plain [`EvalMachine`] will do for one.
     pub fn new(oracle: impl Oracle) -> Self {
+        let program = Arc::new(Program::new(oracle.program(&Board::start())));
+        let mut network = program.machine.network.as_ref().map(|network| network.copy());
         Self {
-            program: Arc::new(Program::new(oracle.program(&Board::start()))),
+            network_stamp: network.as_mut().map(|network| network.prepare(&Board::start())),
+            network,
+            program,
             oracle: Arc::new(oracle),
             revision: 0,
             family: None,
@@ -112,8 +91,17 @@ impl MachineEvaluator {
             return Estimate::Exact(if us == Color::White { score } else { -score });
         }
         let for_mover = |net: Tapered| (net * us.sign()).at(phase);
-        let (material, scale) = (caches.material(&self.program, board), caches.scale(machine, board));
-        let formula = Formula::new(&self.program.bounds, us, for_mover(material), scale);
+        let mut material = Tapered::ZERO;
+        if let Some(network) = &mut self.network {
+            let score = network.evaluate(board).centipawns();
+            if !self.program.has_terms {
+                return Estimate::Exact(Score::new(score));
+            }
+            material = Tapered::new(score, score) * us.sign();
+        }
+        material += caches.material(machine, self.program.material_reads, board);
+        let formula =
+            Formula::new(&self.program.bounds, us, for_mover(material), caches.scale(machine, board));
         let (lowest, highest) = (formula.score(-UNBOUNDED, 0), formula.score(UNBOUNDED, 0));
         if let Some(estimate) = settles(Range { lowest, highest, is_last: false }) {
             return estimate;
@@ -138,14 +126,14 @@ impl MachineEvaluator {
         Estimate::Exact(formula.score(structure, for_mover(position).into()))
     }
 
-    /// Starts loading what the larger caches hold for a board, if the plug-ins read what they usually do.
-    #[inline(always)]
-    fn prefetch(&self, board: &Board) {
-        let Pawns(score, facts) = self.caches.pawns.slot(board.pawn_key());
-        prefetch(score);
-        prefetch(&facts.half_open_files);
-        prefetch(self.caches.winnable.slot(board.pawn_key()));
-        prefetch(self.caches.kings.slot(Reads::PAWNS_AND_KINGS.mix(board)));
+    /// Makes this thread's network that of `machine`, and prepares it. Returns whether its scores have changed.
+    fn prepare_network(&mut self, machine: &EvalMachine, root: &Board) -> bool {
+        let address = |machine: &EvalMachine| machine.network.as_ref().map(Arc::as_ptr);
+        if address(machine) != address(self.machine()) {
+            self.network = machine.network.as_ref().map(|network| network.copy());
+        }
+        let stamp = self.network.as_mut().map(|network| network.prepare(root));
+        std::mem::replace(&mut self.network_stamp, stamp) != stamp
     }
 
     /// The running sum if `board` is where the pushes have led, so that any other board is scored rightly too.
@@ -153,7 +141,8 @@ impl MachineEvaluator {
     fn squares(&self, board: &Board) -> Tapered {
         match self.sums.last() {
             Some(&(key, sum)) if key == board.key() => sum,
-            _ => self.program.squares.sum(board),
+            _ if self.program.has_terms => self.program.squares.sum(board),
+            _ => Tapered::ZERO,
         }
     }
 
@@ -171,16 +160,6 @@ struct Range {
     is_last: bool,
 }
 
-#[inline(always)]
-fn prefetch<T>(value: &T) {
-    prefetch_index(slice::from_ref(value), 0);
-}
-
-#[inline(always)]
-fn net(scores: PerSide<Tapered>) -> Tapered {
-    scores[Color::White] - scores[Color::Black]
-}
-
 impl Evaluator for MachineEvaluator {
     fn evaluate(&mut self, board: &Board) -> Score {
         let (Estimate::Exact(score) | Estimate::AtMost(score) | Estimate::AtLeast(score)) =
@@ -190,14 +169,16 @@ impl Evaluator for MachineEvaluator {
 
     fn prepare(&mut self, root: &Board) -> Stamp {
         let program = Program::new(self.oracle.program(root));
-        let has_new_part = !program.machine.shares_unstamped_parts_with(self.machine());
+        let has_new_network = self.prepare_network(&program.machine, root);
+        let has_new_part = has_new_network || !program.machine.shares_unstamped_parts_with(self.machine());
         if has_new_part || program.cached_stamp != self.program.cached_stamp {
             self.caches.clear();
         }
         self.revision += u64::from(has_new_part);
         let stamp = program.stamp.with_number(self.revision);
+        let stamp = self.network_stamp.map_or(stamp, |network| stamp.with_number(network.bits()));
         let is_close = !has_new_part && program.stamp == self.program.stamp
-            || program.machine.is_close_to(self.machine());
+            || !has_new_network && program.machine.is_close_to(self.machine());
         let family = *self.family.insert(self.family.filter(|_| is_close).unwrap_or(stamp));
         self.program = Arc::new(program);
         self.sums.clear();
@@ -207,16 +188,26 @@ impl Evaluator for MachineEvaluator {
 
     fn new_game(&mut self) {
         self.family = None;
+        self.network.iter_mut().for_each(|network| network.new_game());
     }
 
     #[inline(always)]
     fn push(&mut self, step: &Step<'_>) {
-        self.prefetch(step.after());
+        if let Some(network) = &mut self.network {
+            network.push(step);
+            if !self.program.has_terms {
+                return;
+            }
+        }
+        self.caches.prefetch(step.after());
         self.sums.push((step.after().key(), self.squares_after(step)));
     }
 
     #[inline(always)]
     fn pop(&mut self) {
+        if let Some(network) = &mut self.network {
+            network.pop();
+        }
         self.sums.pop();
     }
 
@@ -231,6 +222,10 @@ impl Evaluator for MachineEvaluator {
     }
 
     fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
+        // A network has no bound, so its ceiling would cost as much as its score.
+        if self.network.is_some() {
+            return Score::INFINITY;
+        }
         let after = board.play_unchecked(mv);
         let squares = self.squares_after(&Step::new(board, Some(mv), &after));
         let (Estimate::Exact(floor) | Estimate::AtMost(floor) | Estimate::AtLeast(floor)) =
@@ -240,10 +235,13 @@ impl Evaluator for MachineEvaluator {
 
     #[inline(always)]
     fn critical_captures(&mut self, board: &Board) -> Bitboard {
-        if self.caches.critical.contains(&self.program.machine, board.material_key()) {
-            self.find_critical_captures(board)
-        } else {
-            Bitboard::EMPTY
+        let is_possible = self.caches.critical.contains(&self.program.machine, board.material_key());
+        match (&mut self.network, is_possible) {
+            (None, false) => Bitboard::EMPTY,
+            (None, true) => self.find_critical_captures(board),
+            (Some(network), false) => network.critical_captures(board),
+            // Telling which they are would mean asking the network about positions off its line.
+            (Some(_), true) => Bitboard::FULL,
         }
     }
 }
@@ -255,6 +253,7 @@ impl Program {
         Self {
             stamp,
             cached_stamp,
+            has_terms: machine.has_terms(),
             bounds: machine.bounds(),
             squares: SquareValues::new(&machine.piece_on_square_table),
             material_reads: machine.material_balance.reads(),
@@ -262,63 +261,6 @@ impl Program {
             // Through the facts, the king plug-in sees whatever the pawn plug-in does.
             king_reads: machine.analyze_king.reads() | pawn_reads,
             machine,
-        }
-    }
-}
-
-impl Caches {
-    fn new() -> Self {
-        Self {
-            endings: Cache::new(),
-            material: Cache::new(),
-            pawns: Cache::new(),
-            kings: Cache::new(),
-            winnable: Cache::new(),
-            critical: CriticalMaterials::new(),
-        }
-    }
-
-    fn clear(&mut self) {
-        self.endings.clear();
-        self.material.clear();
-        self.pawns.clear();
-        self.kings.clear();
-        self.winnable.clear();
-        self.critical.clear();
-    }
-
-    #[inline(always)]
-    fn ending(&mut self, machine: &EvalMachine, board: &Board) -> &Ending {
-        let material = board.material_key();
-        self.endings.get(Some(material.bits()), || Ending::new(machine, material))
-    }
-
-    /// White's lead in material.
-    #[inline(always)]
-    fn material(&mut self, program: &Program, board: &Board) -> Tapered {
-        *self.material.get(program.material_reads.key(board), || {
-            net(PerSide::from_fn(|side| program.machine.material_balance.material_balance(side, board)))
-        })
-    }
-
-    /// The factor of the draw scaling, by the leader.
-    #[inline(always)]
-    fn scale(&mut self, machine: &EvalMachine, board: &Board) -> PerSide<i64> {
-        let by_material = self.ending(machine, board).scale[Layout::of(board).0];
-        let by_pawns = self.winnable.get(Some(board.pawn_key()), || machine.draw_scaling.by_pawns(board));
-        PerSide::from_fn(|leader| by_material[leader].factor(by_pawns[leader]))
-    }
-}
-
-impl Ending {
-    #[cold]
-    fn new(machine: &EvalMachine, material: MaterialKey) -> Self {
-        Self {
-            phase: Phase::of(material),
-            has_recognizer: machine.covers(material),
-            scale: std::array::from_fn(|layout| {
-                PerSide::from_fn(|leader| machine.draw_scaling.by_material(leader, material, Layout(layout)))
-            }),
         }
     }
 }
@@ -340,6 +282,8 @@ impl Clone for MachineEvaluator {
             family: self.family,
             caches: Caches::new(),
             sums: self.sums.clone(),
+            network: self.network.as_deref().map(AnyEvaluator::copy),
+            network_stamp: self.network_stamp,
         }
     }
 
@@ -353,6 +297,11 @@ impl Clone for MachineEvaluator {
         (self.oracle, self.program) = (Arc::clone(&source.oracle), Arc::clone(&source.program));
         (self.revision, self.family) = (source.revision, source.family);
         self.sums.clone_from(&source.sums);
+        let both = self.network.as_deref_mut().zip(source.network.as_deref());
+        if !both.is_some_and(|(own, source)| own.copy_from(source)) {
+            self.network = source.network.as_deref().map(AnyEvaluator::copy);
+        }
+        self.network_stamp = source.network_stamp;
     }
 }
 

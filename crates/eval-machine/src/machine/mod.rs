@@ -2,6 +2,7 @@
 
 mod bounds;
 mod family;
+mod network;
 mod tracing;
 
 use std::any::Any;
@@ -17,6 +18,8 @@ use crate::{DrawScaling, Part, PieceSquareTable, Recognizer};
 pub use bounds::Bounds;
 use bounds::Fitted;
 use family::Family;
+pub(crate) use network::AnyEvaluator;
+use network::Network;
 
 /// The whole programmable state of the evaluation. An [`Oracle`](crate::Oracle) makes one for each search, usually by
 /// changing some fields of another; after that it is shared between threads and never changes.
@@ -26,7 +29,7 @@ use family::Family;
 /// ```text
 /// posn  = analyze_posn + extra_posn                                     within max_posn_score
 /// rest  = piece squares + analyze_pawns + analyze_king + analyze_race + posn   within max_eval_score
-/// score = (material_balance + rest) x the leader's draw scaling
+/// score = (material_balance + any network + rest) x the leader's draw scaling
 /// ```
 ///
 /// unless a recogniser knows better. The sums are clamped to the [bounds](Self::bounds), which is what makes
@@ -58,6 +61,7 @@ pub struct EvalMachine {
     pub recognizers: Vec<Arc<dyn Recognizer>>,
     /// What the oracle chose and why, for people to read.
     pub reasons: Vec<Cow<'static, str>>,
+    pub(crate) network: Option<Arc<Network>>,
     /// What a wrapped standard plug-in inherits.
     pub(crate) standard: Arc<dyn Any + Send + Sync>,
     pub(crate) fitted: Option<Arc<Fitted>>,
@@ -113,7 +117,11 @@ impl EvalMachine {
 
     /// The parts that are trait objects.
     pub(crate) fn shared_parts(&self) -> impl Iterator<Item = &dyn Part> {
-        self.plugins().chain(self.recognizer_parts())
+        self.plugins().chain(self.recognizer_parts()).chain(self.network_part())
+    }
+
+    fn network_part(&self) -> Option<&dyn Part> {
+        self.network.as_deref().map(|network| network as &dyn Part)
     }
 
     fn recognizer_parts(&self) -> impl Iterator<Item = &dyn Part> {
@@ -128,7 +136,10 @@ impl EvalMachine {
     }
 
     fn uncached_parts(&self) -> impl Iterator<Item = &dyn Part> {
-        self.plugins().skip(CACHED_PLUGINS).chain([&*self.piece_on_square_table as &dyn Part])
+        self.plugins()
+            .skip(CACHED_PLUGINS)
+            .chain([&*self.piece_on_square_table as &dyn Part])
+            .chain(self.network_part())
     }
 }
 

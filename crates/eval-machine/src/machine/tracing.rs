@@ -4,13 +4,20 @@ use tabia_board::{Board, PerSide};
 
 use super::EvalMachine;
 use crate::trace::{Stage, Trace};
-use crate::{Part, Tally};
+use crate::{Part, Tally, Weight};
 
 impl EvalMachine {
-    /// Every term that the plug-ins and the piece-square tables give for a position, with no cache and no
+    /// Every term that the plug-ins, the piece-square tables and any network give for a position, with no cache and no
     /// recogniser.
     pub fn trace(&self, board: &Board) -> Trace {
         let mut trace = Trace::new();
+
+        if let Some(network) = &self.network {
+            // It belongs to neither side, and is put down to the one that it favours.
+            let (score, mover) = (network.score(board), board.side_to_move());
+            trace.side = if score < 0 { !mover } else { mover };
+            trace.term("network", Weight::new(score.abs(), score.abs()));
+        }
 
         let material = &self.material_balance;
         let scores = PerSide::from_fn(|side| material.material_balance(side, board));

@@ -18,9 +18,11 @@ mod specialists;
 mod tables;
 
 pub use chances::win_draw_loss;
+pub(crate) use endings::recognizers;
 pub use king::StandardKing;
 pub use material::StandardMaterial;
 pub use oracle::StandardOracle;
+pub(crate) use oracle::{MAX_EVAL_SCORE, MAX_POSN_SCORE};
 pub use pawns::StandardPawns;
 use plugin::StandardPlugins;
 pub use posn::StandardPosn;

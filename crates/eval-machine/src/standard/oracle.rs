@@ -13,8 +13,8 @@ use super::tables::Parameters;
 use super::{StandardPlugins, centrality, endings};
 use crate::{EvalMachine, Name, Oracle, Part, PieceSquareTable, Weight};
 
-const MAX_EVAL_SCORE: i32 = 1000;
-const MAX_POSN_SCORE: i32 = 500;
+pub(crate) const MAX_EVAL_SCORE: i32 = 1000;
+pub(crate) const MAX_POSN_SCORE: i32 = 500;
 /// A race can be worth a queen, while there is little else to score.
 const PAWN_ENDING_MAX_EVAL_SCORE: i32 = 1400;
 const PAWN_ENDING_MAX_POSN_SCORE: i32 = 400;
@@ -88,6 +88,7 @@ impl StandardOracle {
                 .chain(chosen.reasons())
                 .map(Into::into)
                 .collect(),
+            network: None,
             standard: Arc::new(plugins),
             fitted: None,
             family: None,

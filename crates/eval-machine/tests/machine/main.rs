@@ -5,6 +5,7 @@ mod bounds;
 mod caching;
 mod conformance;
 mod family;
+mod network;
 mod oracle;
 mod plugins;
 mod probe;

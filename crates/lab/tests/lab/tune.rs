@@ -5,6 +5,7 @@ use tabia_eval_machine::{
 use tabia_lab::data::{Record, Sample, SideResult, Writer};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
 use tabia_lab::{Monitor, Target};
+use tabia_nnue::{Network, NetworkEvaluator};
 
 part! {
     /// A stranger's plug-in, with a linear term and a curved one.
@@ -84,6 +85,18 @@ fn assert_close(found: &impl Oracle, expected: &impl Oracle) {
     let far: Vec<_> =
         found.iter().zip(&expected).filter(|&(found, expected)| (found - expected).abs() > 1).collect();
     assert!(far.is_empty() && !found.is_empty(), "{far:?}");
+}
+
+#[test]
+fn a_plug_in_is_tuned_on_top_of_a_network_that_is_held_still() {
+    let on_network = |raiders: Raiders| {
+        EvalMachine::with_network(NetworkEvaluator::new(Network::embedded())).plus_posn(raiders)
+    };
+    let teacher = on_network(Raiders { advanced_pawn: Weight::new(12, 30), ..Raiders::default() });
+    let mut pupil = on_network(Raiders::default());
+    let tuner = by_scores_alone().epochs(30).only("Raiders.advanced_pawn").threads(2);
+    tune(&tuner, &mut pupil, &taught_by(&teacher, 60)).unwrap();
+    assert_close(&pupil, &teacher);
 }
 
 #[test]

@@ -44,12 +44,12 @@ impl EvaluatorArguments {
     pub(crate) fn fixed(&self, program: &Program<'_>) -> Result<Evaluation> {
         let sets_machine = self.weights.is_some() || self.frozen || self.zero_defaults;
         let own_choice = program.evaluation.as_ref().is_some_and(Evaluation::uses_network);
-        if self.wants_network().unwrap_or(own_choice) {
+        if self.wants_network(program).unwrap_or(own_choice) {
             ensure!(
                 !sets_machine,
                 "--weights, --frozen and --zero-defaults are for the machine, not a network"
             );
-        } else {
+        } else if !has_network_in_machine(program) {
             ensure!(self.eval_file.is_none(), "--eval-file is for a network, not the machine");
             ensure!(self.eval_scale.is_none(), "--eval-scale is for a network, not the machine");
         }
@@ -59,7 +59,8 @@ impl EvaluatorArguments {
     /// Makes the network the default, unless a flag is about the machine or the engine has an evaluator of its own.
     pub(crate) fn prefer_network(&mut self, program: &Program<'_>) {
         let sets_machine = self.weights.is_some() || self.frozen || self.zero_defaults;
-        if self.evaluator.is_none() && !sets_machine && program.evaluation.is_some() {
+        let is_stock = program.evaluation.is_some() && !has_network_in_machine(program);
+        if self.evaluator.is_none() && !sets_machine && is_stock {
             self.evaluator = Some(KINDS[1].to_owned());
         }
     }
@@ -71,7 +72,8 @@ impl EvaluatorArguments {
             "this command works on the machine, and this engine has an evaluator of its own"
         );
         ensure!(
-            self.wants_network() != Some(true) && self.eval_scale.is_none(),
+            self.wants_network(program) != Some(true)
+                && (self.eval_scale.is_none() || has_network_in_machine(program)),
             "this command works on the machine, not on a network"
         );
         Ok(self.evaluation(program)?.build_oracle()?.0)
@@ -113,12 +115,17 @@ impl EvaluatorArguments {
             evaluation = evaluation.network(network);
         }
         evaluation = self.eval_scale.into_iter().fold(evaluation, Evaluation::eval_scale);
-        Ok(self.wants_network().into_iter().fold(evaluation, Evaluation::use_network))
+        Ok(self.wants_network(program).into_iter().fold(evaluation, Evaluation::use_network))
     }
 
     /// Whether the arguments choose the network, if they choose at all.
-    fn wants_network(&self) -> Option<bool> {
+    fn wants_network(&self, program: &Program<'_>) -> Option<bool> {
         let is_network = |kind: &str| kind.eq_ignore_ascii_case(KINDS[1]);
-        self.evaluator.as_deref().map(is_network).or(self.eval_file.is_some().then_some(true))
+        let is_implied = self.eval_file.is_some() && !has_network_in_machine(program);
+        self.evaluator.as_deref().map(is_network).or(is_implied.then_some(true))
     }
+}
+
+fn has_network_in_machine(program: &Program<'_>) -> bool {
+    program.evaluation.as_ref().is_some_and(|evaluation| evaluation.has_network_in_machine)
 }

@@ -28,6 +28,7 @@ type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 /// | Tuned weights | [`weights`](Self::weights) | all |
 /// | An oracle | [`oracle`](Self::oracle) | all but `Oracle` |
 /// | A network | `evalfile`, or [`evaluation`](Self::evaluation) to scale it too | all |
+/// | Plug-ins on top of a network | `network_in_machine`, and [`plug_in`](Self::plug_in) | all but `Oracle` |
 /// | An evaluator | [`evaluator`](Self::evaluator) | all but `Evaluator`, `EvalFile`, `WeightsFile` and `Oracle` |
 /// | A change to the search | [`policy`](Self::policy) | all |
 /// | A search, with an evaluator from here | [`search`](Self::search) | all but the searcher's: `Threads`, `Hash`, `Clear Hash`, `SyzygyProbeDepth` |
@@ -116,6 +117,15 @@ impl<S> EngineBuilder<StockEvaluator, S> {
     pub fn evalfile(self, bytes: Option<&'static [u8]>) -> Self {
         let Some(bytes) = bytes else { return self };
         self.amend(|recipe| recipe.additions.push(Box::new(|evaluation| evaluation.evalfile(Some(bytes)))))
+    }
+
+    /// As [`Evaluation::network_in_machine`]: the plug-ins add to this network's score.
+    #[cfg(feature = "nnue")]
+    #[must_use]
+    pub fn network_in_machine(self, network: tabia_nnue::Network) -> Self {
+        self.amend(|recipe| {
+            recipe.additions.push(Box::new(|evaluation| evaluation.network_in_machine(network)))
+        })
     }
 
     /// Starts with this evaluation, which can also have weights or a network of yours. The builder's other calls add to it.

@@ -26,7 +26,7 @@ use super::{BuildError, StockEvaluator};
 /// ```
 #[derive(Clone)]
 pub struct Evaluation {
-    make_oracle: Arc<dyn Fn(StandardOracle) -> Box<dyn Oracle> + Send + Sync>,
+    make_oracle: Arc<dyn Fn(Box<dyn Oracle>) -> Box<dyn Oracle> + Send + Sync>,
     /// Whether the oracle is made from the standard one, and so can be frozen.
     pub(super) is_standard: bool,
     pub(super) is_frozen: bool,
@@ -34,6 +34,9 @@ pub struct Evaluation {
     pub(super) weights: Weights,
     #[cfg(feature = "nnue")]
     pub(super) uses_network: bool,
+    /// Whether the machine has the network in place of the standard terms.
+    #[cfg(feature = "nnue")]
+    pub(crate) has_network_in_machine: bool,
     /// None for the built-in one.
     #[cfg(feature = "nnue")]
     pub(super) network: Option<Network>,
@@ -52,13 +55,15 @@ impl Evaluation {
     /// The machine, with the standard oracle and weights.
     pub fn new() -> Self {
         Self {
-            make_oracle: Arc::new(|standard| Box::new(standard)),
+            make_oracle: Arc::new(|standard| standard),
             is_standard: true,
             is_frozen: false,
             zero_defaults: false,
             weights: Weights::default(),
             #[cfg(feature = "nnue")]
             uses_network: false,
+            #[cfg(feature = "nnue")]
+            has_network_in_machine: false,
             #[cfg(feature = "nnue")]
             network: None,
             #[cfg(feature = "nnue")]
@@ -107,7 +112,15 @@ impl Evaluation {
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn network(self, network: Network) -> Self {
-        Self { network: Some(network), uses_network: true, ..self }
+        Self { network: Some(network), uses_network: !self.has_network_in_machine, ..self }
+    }
+
+    /// Evaluates with a machine that has this network in place of the standard terms, so that
+    /// [plug-ins](Self::plug_in) add to its score. `EvalFile` and `EvalScale` then change the machine's network.
+    #[cfg(feature = "nnue")]
+    #[must_use]
+    pub fn network_in_machine(self, network: Network) -> Self {
+        Self { has_network_in_machine: true, is_standard: false, ..self }.network(network)
     }
 
     /// Whether to evaluate with a network: the one given, or else the built-in one of `nnue-embedded`.
@@ -162,16 +175,22 @@ impl Evaluation {
     /// # Errors
     /// If the weights do not fit it.
     pub fn build_oracle(&self) -> Result<(Box<dyn Oracle>, Applied), WeightsError> {
-        let mut oracle = (self.make_oracle)(if self.is_frozen {
-            StandardOracle::frozen()
-        } else {
-            StandardOracle::default()
-        });
+        let mut oracle = (self.make_oracle)(self.first_oracle());
         if self.zero_defaults {
             oracle.visit_mut(&Name::ROOT, &mut |_, weights| weights.fill(Weight::default()));
         }
         let applied = self.weights.apply(&mut oracle)?;
         Ok((oracle, applied))
+    }
+
+    /// The one that the plug-ins go into.
+    fn first_oracle(&self) -> Box<dyn Oracle> {
+        #[cfg(feature = "nnue")]
+        if let Some(network) = self.network.clone().filter(|_| self.has_network_in_machine) {
+            let network = NetworkEvaluator::new(network).eval_scale(self.eval_scale);
+            return Box::new(tabia_eval_machine::EvalMachine::with_network(network));
+        }
+        Box::new(if self.is_frozen { StandardOracle::frozen() } else { StandardOracle::default() })
     }
 
     #[cfg(feature = "nnue")]

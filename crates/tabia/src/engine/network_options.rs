@@ -27,6 +27,7 @@ struct Loader {
     request: Arc<Mutex<Request>>,
     /// The network and the choice of evaluator for when no file is named.
     first: (Option<Network>, bool),
+    has_network_in_machine: bool,
     inputs: Option<Arc<dyn Inputs>>,
 }
 
@@ -46,10 +47,15 @@ impl Loader {
         let inputs = self.inputs.clone();
         let file = request.file.as_ref().map(|path| NetworkFile::open(path, request.layout.as_ref(), inputs));
         let network = file.transpose()?.map(|file| file.network().clone());
-        let uses_network = request.uses_network.unwrap_or(network.is_some() || self.first.1);
+        let uses_network = request
+            .uses_network
+            .unwrap_or((network.is_some() && !self.has_network_in_machine) || self.first.1);
         let remark = network.as_ref().map(|network| {
-            let usage =
-                if uses_network { "evaluating with it" } else { "not used while Evaluator is machine" };
+            let usage = if uses_network || self.has_network_in_machine {
+                "evaluating with it"
+            } else {
+                "not used while Evaluator is machine"
+            };
             let percent = network.suggested_eval_scale().filter(|percent| !(67..=150).contains(percent));
             let advice =
                 percent.map(|percent| format!("; an EvalScale of {percent} suits it")).unwrap_or_default();
@@ -72,8 +78,14 @@ impl Evaluation {
     /// Clients set options in this order, so the layout comes before the file that needs it.
     pub(super) fn network_options(&self, current: &Current) -> [EngineOption<StockEvaluator>; 4] {
         let first = (self.network.clone(), self.uses_network);
-        let inputs = self.own_inputs();
-        let for_file = Loader { current: current.clone(), request: Arc::default(), first, inputs };
+        let (inputs, has_network_in_machine) = (self.own_inputs(), self.has_network_in_machine);
+        let for_file = Loader {
+            current: current.clone(),
+            request: Arc::default(),
+            first,
+            has_network_in_machine,
+            inputs,
+        };
         let (for_kind, for_layout, for_scale) = (for_file.clone(), for_file.clone(), current.clone());
         [
             EngineOption::combo(

@@ -33,7 +33,7 @@ const ENDINGS: [Ending; 8] = [
     rook::AGAINST_PAWN,
 ];
 
-pub(super) fn recognizers() -> Vec<Arc<dyn Recognizer>> {
+pub(crate) fn recognizers() -> Vec<Arc<dyn Recognizer>> {
     ENDINGS.into_iter().map(|ending| Arc::new(ending) as _).collect()
 }
 

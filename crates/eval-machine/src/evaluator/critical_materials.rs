@@ -1,0 +1,56 @@
+//! Telling from the material alone that no capture is critical.
+
+use tabia_board::{Color, MaterialKey, PieceKind};
+
+use crate::cache::Cache;
+use crate::{EvalMachine, scaling};
+
+/// Which materials can have a critical capture, so that all others cost one look-up.
+pub(super) struct CriticalMaterials {
+    critical: Cache<bool, { 1 << 11 }>,
+    covered: Cache<bool, { 1 << 12 }>,
+}
+
+impl CriticalMaterials {
+    pub(super) fn new() -> Self {
+        Self { critical: Cache::new(), covered: Cache::new() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.critical.clear();
+        self.covered.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&mut self, machine: &EvalMachine, material: MaterialKey) -> bool {
+        *self.critical.get(Some(material.bits()), || is_critical(machine, &mut self.covered, material))
+    }
+}
+
+#[cold]
+fn is_critical<const SLOTS: usize>(
+    machine: &EvalMachine,
+    covered: &mut Cache<bool, SLOTS>,
+    material: MaterialKey,
+) -> bool {
+    let exchanges = after_loss(material, Color::White).flat_map(|rest| after_loss(rest, Color::Black));
+    let promotions = Color::ALL.into_iter().filter_map(|side| {
+        let pawns = material.count(side, PieceKind::Pawn).checked_sub(1)?;
+        let queens = material.count(side, PieceKind::Queen) + 1;
+        let promoted = material.with_count(side, PieceKind::Pawn, pawns);
+        Some(after_loss(promoted.with_count(side, PieceKind::Queen, queens), !side))
+    });
+    (machine.network.is_none() && scaling::is_one_exchange_from_drawish(material))
+        || exchanges
+            .chain(promotions.flatten())
+            .any(|next| *covered.get(Some(next.bits()), || machine.covers(next)))
+}
+
+/// The material as it is, and with each one of `side`'s men taken.
+fn after_loss(material: MaterialKey, side: Color) -> impl Iterator<Item = MaterialKey> {
+    let kinds = PieceKind::ALL.into_iter().filter(|&kind| kind != PieceKind::King);
+    let losses = kinds.filter_map(move |kind| {
+        Some(material.with_count(side, kind, material.count(side, kind).checked_sub(1)?))
+    });
+    losses.chain([material])
+}
