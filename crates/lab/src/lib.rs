@@ -1,5 +1,5 @@
 //! The engine author's loop: make training [`data`], tune or [`train`] on it, and [`play`] a match whose [`stats`] say
-//! whether the result is better. A search's own numbers are tuned by [`spsa`], and people's games get a [`review`].
+//! whether the result is better. A search's [`tree`] is measured and its numbers are tuned by [`spsa`], and people's games get a [`review`].
 //!
 //! ```
 //! use tabia_board::Board;
@@ -22,7 +22,7 @@
 //!
 //! Every long job takes a [`Monitor`], through which it shows its progress and is told to stop.
 //!
-//! Every feature but `serde` is on by default. With none, there are still [`stats`] and [`analyse_all`].
+//! Every feature but `serde` is on by default. With none, there are still [`stats`], [`tree`] and [`analyse_all`].
 //!
 //! | Feature | Gives | Through `tabia` |
 //! |---|---|---|
@@ -30,7 +30,7 @@
 //! | `data` | [`data`], and matches | `lab-data` |
 //! | `learning` | [`tune`] and [`train`], and data | `lab` |
 //! | `review` | [`review`] | `lab` |
-//! | `plot` | the losses, SPSA's paths and reviews as SVG | `lab-plot` |
+//! | `plot` | the losses, SPSA's paths, a tree's counts and reviews as SVG | `lab-plot` |
 
 #![forbid(unsafe_code)]
 #![cfg_attr(
@@ -54,6 +54,7 @@ mod learning;
 mod analysis;
 #[cfg(feature = "review")]
 pub mod review;
+pub mod tree;
 
 pub use analysis::analyse_all;
 pub use job::{JobError, MemoryError, Monitor, Output, Progress, check_memory, is_same_file};

@@ -18,5 +18,6 @@ mod spsa;
 mod stats;
 mod support;
 mod train;
+mod tree;
 mod tune;
 mod viriformat;
