@@ -4,6 +4,9 @@
 
 mod affinity;
 pub mod alpha_beta;
+pub mod bounds;
+#[cfg(feature = "fastest")]
+pub mod fastest_peers;
 pub mod notation;
 #[cfg(feature = "peers")]
 pub mod peer_boards;

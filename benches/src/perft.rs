@@ -58,6 +58,14 @@ fn make_every_move(board: &Board, depth: u8) -> u64 {
     )
 }
 
+/// Positions of the sample games, each with its moves listed. Unlike those of a perft, one is not like the next.
+pub fn list() -> Contestant {
+    Contestant::new("Tabia", sample::laps(|board, _| *board), |boards| {
+        boards.iter().for_each(|board| _ = black_box(&board.legal_moves()));
+        boards.len() as u64
+    })
+}
+
 /// Moves of the sample games, made.
 pub fn make() -> Contestant {
     Contestant::new("Tabia", sample::laps(|board, mv| (*board, mv)), |moves| {

@@ -5,7 +5,7 @@ use std::thread;
 
 use tabia_board::{Board, Game};
 use tabia_eval::{Evaluator, Step};
-use tabia_eval_machine::MachineEvaluator;
+use tabia_eval_machine::{EvalMachine, MachineEvaluator};
 use tabia_nnue::{Network, NetworkEvaluator};
 use tabia_search::{Limits, Searcher};
 
@@ -59,6 +59,17 @@ pub fn search_apart() -> Contestant {
 pub fn search_network() -> [Contestant; 2] {
     networks()
         .map(|(name, evaluator)| search_with(name, Searcher::new(evaluator), Limits::new().nodes(NODES)))
+}
+
+/// The same with a machine that has nothing but that network, and with the network alone.
+pub fn network_in_machine() -> [Contestant; 2] {
+    let (network, limits) = (NetworkEvaluator::new(Network::embedded()), Limits::new().nodes(NODES));
+    let mut machine = EvalMachine::with_network(network.clone());
+    machine.recognizers.clear();
+    [
+        search_with("Tabia", Searcher::new(MachineEvaluator::new(machine)), limits.clone()),
+        search_with("the bare network", Searcher::new(network), limits),
+    ]
 }
 
 fn networks() -> [(&'static str, NetworkEvaluator); 2] {

@@ -26,12 +26,16 @@ fn both_perfts_reach_the_published_number_of_leaves() {
 
 #[test]
 fn every_peer_does_as_much_work_as_tabia() {
-    use tabia_benches::{alpha_beta, notation, peer_boards, peers};
+    use tabia_benches::{alpha_beta, fastest_peers, notation, peer_boards, peers};
     for (mut ours, peers) in [
         (perft::bulk(), peers::bulk_perft()),
         (perft::every_move(), peers::every_move_perft()),
         (alpha_beta::search::<tabia_board::Board>(), peer_boards::searches()),
         (notation::read_pgn(), peers::read_pgn()),
+        (perft::bulk(), fastest_peers::bulk_perft()),
+        (perft::every_move(), fastest_peers::every_move_perft()),
+        (alpha_beta::search::<tabia_board::Board>(), fastest_peers::searches()),
+        (notation::read_pgn(), fastest_peers::read_pgn()),
     ] {
         let work = ours.run_all().work;
         for mut peer in peers {

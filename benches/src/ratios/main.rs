@@ -17,7 +17,7 @@ use tabia_benches::program;
 use tabia_search::Searcher;
 use tabia_uci::Server;
 
-use crate::builds::Workload;
+use crate::builds::{Peer, Workload};
 use crate::comparison::HEADING;
 use crate::rows::Row;
 
@@ -44,6 +44,9 @@ struct Arguments {
     /// Run laps of a workload for another build of this program
     #[arg(long, hide = true)]
     serve: Option<Workload>,
+    /// The library to run them on
+    #[arg(long, hide = true, requires = "serve")]
+    peer: Option<Peer>,
     /// Be the engine whose `go perft` and `go nodes` are timed
     #[arg(long, hide = true)]
     uci: bool,
@@ -52,7 +55,9 @@ struct Arguments {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.serve {
-        Some(workload) => program::serve(workload.contestant(), io::stdin().lock(), io::stdout()),
+        Some(workload) => workload
+            .contestant(arguments.peer)
+            .and_then(|contestant| program::serve(contestant, io::stdin().lock(), io::stdout())),
         None if arguments.uci => {
             let mut server = Server::new("Tabia", "Tabia", Searcher::default());
             server.run(io::stdin(), io::stdout()).map(drop).map_err(io::Error::other)

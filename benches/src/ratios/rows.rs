@@ -6,10 +6,10 @@ use std::process::Command;
 
 use clap::ValueEnum;
 use tabia_benches::table::{self, Pace};
-use tabia_benches::{Contestant, program, search, training};
+use tabia_benches::{Contestant, bounds, program, search, training};
 use tabia_nnue::{Layout, Network};
 
-use crate::builds::{Build, Workload};
+use crate::builds::{Build, Peer, Workload};
 use crate::comparison::Comparison;
 
 const TABLE_MEBIBYTES: usize = 1024;
@@ -21,8 +21,14 @@ pub(crate) enum Row {
     Perft,
     /// Captures alone, and one plain alpha-beta search written on each library's board
     Engine,
+    /// Those workloads beside `target-cpu=native` builds of the two fastest libraries
+    NativePeers,
     /// Nodes a second beside Stockfish
     Search,
+    /// A machine that has only a network beside the bare network
+    Machine,
+    /// What the machine's bounds save under the pruning of 1997
+    Bounds,
     /// `go perft` and nodes a second beside a release's
     Release,
     /// The default build beside a `target-cpu=native` one
@@ -63,6 +69,20 @@ impl Row {
                     ("Default build, a user's tree walk", Workload::EveryMove, Some(0.9)),
                 ],
             ),
+            Self::NativePeers => beside_native_peers(),
+            Self::Machine => {
+                let [ours, bare] = search::network_in_machine();
+                Ok(vec![
+                    Comparison::new("Search, a machine with only a network", 0.97, ours, vec![bare]).slow(),
+                ])
+            }
+            Self::Bounds => {
+                let ([ours, unbounded], nodes) = bounds::with_and_without()?;
+                let [with, without] = nodes.map(|nodes| nodes as f64 / 1e6);
+                let measure =
+                    format!("Time to depth 7 as in 1997, in {with:.1} million nodes and not {without:.1}");
+                Ok(vec![Comparison::new(measure.leak(), None, ours, vec![unbounded])])
+            }
             Self::Table => Ok(beside_bare_reads()),
             Self::Threads => {
                 let compare = |measure, target, rival| {
@@ -88,28 +108,61 @@ impl Row {
 
     #[cfg(feature = "peers")]
     fn beside_peers(self) -> io::Result<Vec<Comparison>> {
-        use tabia_benches::{alpha_beta, notation, peer_boards, peers, perft};
+        use tabia_benches::{alpha_beta, fastest_peers as fastest, notation, peer_boards, peers, perft};
         use tabia_board::Board;
-        let compare = Comparison::new;
+        let compare = |measure, target, ours, mut rivals: Vec<Contestant>, more| {
+            rivals.extend::<Vec<_>>(more);
+            Comparison::new(measure, target, ours, rivals)
+        };
         Ok(match self {
             Self::Perft => {
                 let go_perft = program::go_perft("Tabia", &mut own_engine()?)?;
                 vec![
-                    compare("Perft, bulk-counted", 3.2, perft::bulk(), peers::bulk_perft()),
-                    compare("Perft by `go perft`", 2.0, go_perft, peers::bulk_perft()),
-                    compare("Perft, every move made", 1.7, perft::every_move(), peers::every_move_perft()),
+                    compare(
+                        "Perft, bulk-counted",
+                        2.0,
+                        perft::bulk(),
+                        peers::bulk_perft(),
+                        fastest::bulk_perft(),
+                    ),
+                    compare("Perft by `go perft`", 2.0, go_perft, peers::bulk_perft(), fastest::bulk_perft()),
+                    compare(
+                        "Perft, every move made",
+                        1.8,
+                        perft::every_move(),
+                        peers::every_move_perft(),
+                        fastest::every_move_perft(),
+                    ),
                 ]
             }
             Self::Engine => vec![
-                compare("Captures generated", 1.0, alpha_beta::captures::<Board>(), peer_boards::captures()),
-                compare("Plain alpha-beta", 1.0, alpha_beta::search::<Board>(), peer_boards::searches()),
+                compare(
+                    "Captures generated",
+                    1.0,
+                    alpha_beta::captures::<Board>(),
+                    peer_boards::captures(),
+                    fastest::captures(),
+                ),
+                compare(
+                    "Plain alpha-beta",
+                    2.0,
+                    alpha_beta::search::<Board>(),
+                    peer_boards::searches(),
+                    fastest::searches(),
+                ),
             ],
-            Self::Pgn => vec![compare("PGN read and played", 1.0, notation::read_pgn(), peers::read_pgn())],
+            Self::Pgn => vec![compare(
+                "PGN read and played",
+                1.0,
+                notation::read_pgn(),
+                peers::read_pgn(),
+                fastest::read_pgn(),
+            )],
             _ => vec![
-                compare("FEN read", 1.0, notation::read_fen(), peers::read_fen()),
-                compare("FEN written", 1.0, notation::write_fen(), peers::write_fen()),
-                compare("SAN read", 1.0, notation::read_san(), peers::read_san()),
-                compare("SAN written", 1.0, notation::write_san(), peers::write_san()),
+                compare("FEN read", 1.0, notation::read_fen(), peers::read_fen(), fastest::read_fen()),
+                compare("FEN written", 1.0, notation::write_fen(), peers::write_fen(), fastest::write_fen()),
+                compare("SAN read", 1.0, notation::read_san(), peers::read_san(), fastest::read_san()),
+                compare("SAN written", 1.0, notation::write_san(), peers::write_san(), fastest::write_san()),
             ],
         })
     }
@@ -201,13 +254,31 @@ fn beside_build(
     build: Build,
     measures: &[(&'static str, Workload, Option<f64>)],
 ) -> io::Result<Vec<Comparison>> {
-    let compare = |&(measure, workload, target)| {
-        let [ours, theirs] = build.beside_default(workload)?;
+    let compare = |&(measure, workload, target): &(_, Workload, _)| {
+        let mut ours = workload.contestant(None)?;
+        let theirs = build.serve(workload, None, &mut ours)?;
         let comparison = Comparison::new(measure, target, ours, vec![theirs]);
         let is_search = matches!(workload, Workload::Search);
         Ok(if is_search { comparison.slow() } else { comparison })
     };
     measures.iter().map(compare).collect()
+}
+
+fn beside_native_peers() -> io::Result<Vec<Comparison>> {
+    let compare = |(measure, target, workload): (_, Option<f64>, Workload)| {
+        let mut ours = workload.contestant(None)?;
+        let peers =
+            Peer::value_variants().iter().map(|&peer| Build::NATIVE.serve(workload, Some(peer), &mut ours));
+        let peers = peers.collect::<io::Result<_>>()?;
+        Ok(Comparison::new(measure, target, ours, peers))
+    };
+    let measures = [
+        ("Beside native builds, perft, bulk-counted", Some(1.5), Workload::Perft),
+        ("Beside native builds, perft, every move made", None, Workload::EveryMove),
+        ("Beside native builds, captures generated", None, Workload::Captures),
+        ("Beside native builds, plain alpha-beta", None, Workload::AlphaBeta),
+    ];
+    measures.into_iter().map(compare).collect()
 }
 
 fn beside_bare_reads() -> Vec<Comparison> {
@@ -231,6 +302,9 @@ fn beside_safe_code() -> io::Result<Vec<Comparison>> {
         ("Tuned path, a user's plug-in", Workload::Plugin, None),
     ];
     let mut comparisons = beside_build(Build::PORTABLE, &dispatch)?;
+    let lists =
+        [("AVX-512, moves listed", Workload::List, None), ("AVX-512, search", Workload::Search, None)];
+    comparisons.extend(beside_build(Build::NO_AVX512, &lists)?);
 
     let read = |is_huge| table::bare_read(TABLE_MEBIBYTES, is_huge, Pace::OneAtATime);
     let filled = table::filled(TABLE_MEBIBYTES);
