@@ -76,7 +76,7 @@ pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
 /// ```
 /// use tabia_board::{Board, Square, attacks};
 ///
-/// // A piece of its own side is in the set too: it is defended.
+/// // The set includes the friendly pieces that the rook defends.
 /// let reach = attacks::rook(Square::A1, Board::start().occupied());
 /// assert_eq!(reach, Square::B1.bitboard().with(Square::A2));
 /// ```
@@ -115,7 +115,7 @@ pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     }
 }
 
-/// The squares strictly between two that share a line, and otherwise none.
+/// The squares strictly between `from` and `to`. The set is empty if they share no file, rank or diagonal.
 ///
 /// ```
 /// use tabia_board::{Square, attacks};
@@ -173,7 +173,8 @@ pub(crate) const fn antidiagonal(square: Square) -> Bitboard {
 /// Attacks along a line that has at most one square on each file.
 #[inline]
 const fn across(square: Square, line: Bitboard, occupied: Bitboard) -> u64 {
-    // The product adds every rank into the top one. The end files block nothing, so they drop out.
+    // The multiplication sums all ranks into the top rank. A piece on the a- or h-file blocks nothing, so only the six
+    // inner bits are kept.
     let inner = (occupied.0 & line.0).wrapping_mul(File::B.bitboard().0) >> 58;
     ACROSS[square.file().index()][inner as usize] & line.0
 }
@@ -185,7 +186,7 @@ const fn gather_a_file(occupied: u64) -> usize {
     ((occupied & File::A.bitboard().0).wrapping_mul(C2_TO_H7) >> 58) as usize
 }
 
-/// What depends on one square alone: a cache line for each.
+/// The attack masks that depend only on the square. Each square's masks fill one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Geometry {
@@ -198,7 +199,7 @@ struct Geometry {
     antidiagonal: u64,
 }
 
-/// Files to the right and ranks up.
+/// A step, as the number of files to the right and of ranks up.
 type Direction = (i8, i8);
 
 const KING_STEPS: [Direction; 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (-1, 1), (1, -1)];
@@ -220,7 +221,7 @@ macro_rules! table {
 
 static GEOMETRY: [Geometry; 64] = table!(64, |index| geometry(Square::ALL[index]));
 
-/// By piece and target.
+/// The squares from which a piece attacks a target on an empty board, indexed by piece and target.
 static SOURCES: [[u64; 64]; Piece::COUNT] = table!(Piece::COUNT, |piece| table!(64, |target| {
     let Geometry { pawn, knight, bishop, rook, king, .. } = GEOMETRY[target];
     [pawn[1 - piece % 2], knight, bishop, rook, bishop | rook, king][piece / 2]

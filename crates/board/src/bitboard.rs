@@ -34,7 +34,7 @@ impl Bitboard {
     /// The squares of h1's colour.
     pub const LIGHT: Self = Self(!Self::DARK.0);
 
-    /// Whether it holds no square.
+    /// Whether the set is empty.
     #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
@@ -103,7 +103,7 @@ impl Bitboard {
         Self(self.0 & !square.bitboard().0)
     }
 
-    /// Every set of some of its squares, from the empty one up to itself in the order of their bits.
+    /// Iterates over all subsets, in increasing order of their bits: the empty set first and the whole set last.
     ///
     /// ```
     /// use tabia_board::{Bitboard, Square};
@@ -117,7 +117,7 @@ impl Bitboard {
         Subsets { whole: self, next: Some(Self::EMPTY) }
     }
 
-    /// Takes out the square with the lowest index.
+    /// Removes and returns the square with the lowest index.
     ///
     /// ```
     /// use tabia_board::Square;
@@ -277,7 +277,8 @@ impl SubAssign for Bitboard {
 
 macro_rules! shift_operator {
     ($operator:ident, $method:ident, $assigning:ident, $assigning_method:ident, $unbounded:ident) => {
-        /// Squares wrap from one rank to the next, and fall off the ends of the board: all of them, from 64 on.
+        /// Squares wrap from one rank to the next, and are lost when shifted off the board. A shift by 64 or more gives
+        /// the empty set.
         impl $operator<u32> for Bitboard {
             type Output = Self;
 
@@ -381,7 +382,7 @@ impl Iterator for Subsets {
     #[inline]
     fn next(&mut self) -> Option<Bitboard> {
         let subset = self.next?;
-        // This adds one, with the carry passing over the squares that are not in the whole.
+        // The carry-rippler trick: this adds one, and the carry skips the bits that are not in `whole`.
         self.next =
             Some(Bitboard(subset.0.wrapping_sub(self.whole.0)) & self.whole).filter(|next| next.any());
         Some(subset)

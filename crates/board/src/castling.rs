@@ -42,7 +42,7 @@ pub(crate) const fn destinations(king: Square, rook: Square) -> (Square, Square)
 }
 
 bitflags::bitflags! {
-    /// Which of the four castlings are still allowed.
+    /// Which of the four castling rights remain.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
     pub struct CastlingRights: u8 {

@@ -3,9 +3,9 @@
 /// Runs `body` compiled for POPCNT, BMI1, BMI2 and AVX2 if this processor has them, and as the
 /// build's own flags say otherwise. The result is the same either way.
 ///
-/// The board's larger functions do this for themselves. Use it around a hot function of your own
-/// that counts or scans bitboards. Only code that is inlined into `body` is compiled anew, so mark
-/// the closure, and the functions that it calls, `#[inline(always)]`.
+/// The board's larger functions already call this. Use it around a hot function of your own that counts or scans
+/// bitboards. Only code that is inlined into `body` is compiled with the extra instructions, so mark the closure, and
+/// the functions that it calls, `#[inline(always)]`.
 ///
 /// ```
 /// use tabia_board::{Board, PieceKind, attacks, tuned};
@@ -32,7 +32,7 @@ pub fn tuned<R>(body: impl FnOnce() -> R) -> R {
     )
 }
 
-/// Like [`tuned`], and tells `body` its path. In each compiled copy that is a constant.
+/// Like [`tuned`], but passes `body` the code path that was chosen. The path is a constant in each compiled copy.
 #[inline(always)]
 pub(crate) fn on_best_path<R>(body: impl FnOnce(Path) -> R) -> R {
     #[cfg(target_arch = "x86_64")]
@@ -47,7 +47,8 @@ pub(crate) fn on_best_path<R>(body: impl FnOnce(Path) -> R) -> R {
     body(Path::best())
 }
 
-/// Which instructions may be used. It is tuned only if the processor has been found to have them all.
+/// A code path, which says which instructions may be used. A path is "tuned" only if the processor has been found to
+/// support POPCNT, BMI1, BMI2 and AVX2.
 #[derive(Clone, Copy)]
 pub(crate) struct Path {
     #[cfg(target_arch = "x86_64")]
@@ -55,7 +56,8 @@ pub(crate) struct Path {
 }
 
 impl Path {
-    /// Building with `--cfg tabia_portable` turns the tuned path off, to test or measure the other.
+    /// The fastest path that this processor supports. Building with `--cfg tabia_portable` turns the tuned path off, to
+    /// test or measure the portable one.
     #[inline(always)]
     pub(crate) fn best() -> Self {
         Self {
@@ -77,7 +79,8 @@ impl Path {
         self.is_tuned && !cfg!(tabia_no_avx512) && x86::detected_avx512()
     }
 
-    /// This path, for code that is compiled for its instructions. Knowing that it is tuned saves the tests.
+    /// The tuned path, for code that is already compiled with its instructions. As a constant, it lets the compiler
+    /// remove the run-time checks.
     #[cfg(target_arch = "x86_64")]
     #[inline]
     #[target_feature(enable = "popcnt,bmi1,bmi2,avx2")]

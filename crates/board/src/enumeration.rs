@@ -10,26 +10,27 @@ macro_rules! enumeration {
         pub enum $name { $($variant),* }
 
         impl $name {
-            /// How many there are.
+            /// The number of variants.
             pub const COUNT: usize = [$(Self::$variant),*].len();
 
-            /// All of them, in the order of their indices.
+            /// All variants, in the order of their indices.
             pub const ALL: [Self; Self::COUNT] = [$(Self::$variant),*];
 
-            /// Its place in [`Self::ALL`].
+            /// The index of this variant in [`Self::ALL`].
             #[inline]
             pub const fn index(self) -> usize {
                 self as usize
             }
 
-            /// The one with this index, if there is one.
+            /// The variant with this index, or `None` if the index is out of range.
             #[inline]
             pub const fn from_index(index: usize) -> Option<Self> {
                 if index >= Self::COUNT {
                     return None;
                 }
-                // A look-up in `ALL` would cost a load, and a match at times becomes a jump table. With the
-                // lists of `Board::moves`, this makes a walk of the tree a quarter faster, and a search 6%.
+                // A look-up in `ALL` would cost a load, and a `match` sometimes compiles to a jump table. Together with
+                // the move lists of `Board::moves`, the transmute makes a walk of the move tree a quarter faster, and a
+                // search 6% faster.
                 // SAFETY: the enum is a `u8`, and its variants are numbered from 0 to `COUNT - 1`.
                 Some(unsafe { core::mem::transmute::<u8, Self>(index as u8) })
             }

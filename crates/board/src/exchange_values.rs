@@ -2,18 +2,19 @@
 
 use crate::{Color, Piece, PieceKind};
 
-// By reference, or the table would be built on the stack for each call.
+// This is a reference because a constant array would be built on the stack at each call.
 const STANDARD_VALUES: &[i32; PieceKind::COUNT] = &[100, 300, 300, 500, 900, 0];
 
 impl PieceKind {
-    /// What [`Board::see`](crate::Board::see) takes it to be worth: 100, 300, 300, 500 and 900, and 0 for the king.
+    /// The value of this kind in [`Board::see`](crate::Board::see): 100 for a pawn, 300 for a knight or a bishop, 500
+    /// for a rook, 900 for a queen and 0 for the king.
     #[inline]
     pub const fn exchange_value(self) -> i32 {
         STANDARD_VALUES[self.index()]
     }
 }
 
-/// What the pieces are worth to [`Board::see_with`](crate::Board::see_with).
+/// Custom piece values for [`Board::see_with`](crate::Board::see_with).
 ///
 /// ```
 /// use tabia_board::{Board, ExchangeValues};
@@ -25,24 +26,25 @@ impl PieceKind {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExchangeValues {
-    /// By piece, and then 0 for an empty square, so that a look-up needs no branch.
+    /// Indexed by piece, with a final 0 for an empty square, so that a look-up needs no branch.
     values: [i32; Piece::COUNT + 1],
     /// What a pawn gains by becoming a queen.
     pub(crate) promotion: i32,
-    /// The kinds by what they put at stake; and on a back rank, where a pawn arrives as a queen.
+    /// The order in which the kinds capture, cheapest first. A back rank has its own order, because a pawn that
+    /// captures there becomes a queen.
     pub(crate) order: [PieceKind; PieceKind::COUNT],
     pub(crate) order_on_a_back_rank: [PieceKind; PieceKind::COUNT],
 }
 
 impl ExchangeValues {
-    /// Those of [`PieceKind::exchange_value`], which [`Board::see`](crate::Board::see) uses.
+    /// The values of [`PieceKind::exchange_value`], which [`Board::see`](crate::Board::see) uses.
     pub const STANDARD: Self = {
         let [pawn, knight, bishop, rook, queen, _] = *STANDARD_VALUES;
         Self::new([pawn, knight, bishop, rook, queen])
     };
 
-    /// The values of a pawn, a knight, a bishop, a rook and a queen, each held to between 0 and a million. The
-    /// least valuable captures first, and of equals the earlier in that list.
+    /// Takes the values of a pawn, a knight, a bishop, a rook and a queen, and clamps each to between 0 and a million.
+    /// In an exchange the least valuable piece captures first; equal values capture in the order of this list.
     ///
     /// ```
     /// use tabia_board::{ExchangeValues, PieceKind};

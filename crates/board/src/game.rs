@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::{Board, Color, Ending, IllegalMoveError, Move, Outcome};
 
-/// A start position with the moves played from it, which is what repetition needs.
+/// A start position and the moves played from it. Unlike a board, it has the history needed to detect repetition.
 ///
 /// With the feature `serde` it is stored as its start, its moves as UCI text, and any declared end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,8 +59,8 @@ impl Game {
         &self.moves
     }
 
-    /// Plays a move. Any legal move is taken, even after a draw by rule or a declared end, since real
-    /// games do go on after those; a declared end is withdrawn.
+    /// Plays a move. Any legal move is accepted, even after a draw by rule or a declared end, because real games
+    /// sometimes continue after either. Playing a move cancels a declared end.
     ///
     /// # Errors
     /// If the move is not legal. The game is then unchanged.
@@ -90,7 +90,7 @@ impl Game {
         Some(mv)
     }
 
-    /// How many times the present position has stood on the board, now included.
+    /// How many times the current position has occurred, including this time.
     ///
     /// ```
     /// use tabia_board::{Board, Game};
@@ -107,7 +107,7 @@ impl Game {
         same_mover.filter(|earlier| earlier.key() == self.board().key()).count()
     }
 
-    /// Ends the game off the board: by resignation, agreement, forfeit or adjudication.
+    /// Declares an end that the position does not show: a resignation, an agreed draw, a forfeit or an adjudication.
     ///
     /// ```
     /// use tabia_board::{Board, Color, Ending, Game, Outcome};
@@ -141,7 +141,7 @@ impl Game {
             .or_else(|| self.draw_by_rule(100, Ending::FiftyMoves, 3, Ending::ThreefoldRepetition))
     }
 
-    /// How the game has ended without anybody's claim.
+    /// How the game has ended, leaving out the draws that a player has to claim.
     ///
     /// ```
     /// use tabia_board::{Ending, Game, Outcome};

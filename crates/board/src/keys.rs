@@ -6,7 +6,7 @@ const CASTLING: usize = 64 * Piece::COUNT;
 const EN_PASSANT: usize = CASTLING + 64;
 const COUNT: usize = EN_PASSANT + 8;
 
-/// The number for Black's turn. White's has none.
+/// The number that is XORed into the key when Black is to move. There is none for White.
 pub const BLACK_TO_MOVE: u64 = split_mix(COUNT);
 
 static KEYS: [u64; COUNT] = {
@@ -32,15 +32,15 @@ pub const fn piece(piece: Piece, square: Square) -> u64 {
     KEYS[64 * piece.index() + square.index()]
 }
 
-/// Zero for an empty square, with no branch.
+/// The number for the piece on a square, or zero if there is none. It does not branch.
 #[inline]
 pub(crate) fn occupant(piece: Option<Piece>, square: Square) -> u64 {
     let key = KEYS[64 * piece.map_or(Piece::COUNT, Piece::index) + square.index()];
     core::hint::select_unpredictable(piece.is_some(), key, 0)
 }
 
-/// The numbers for these [castling rooks](crate::Board::castling_rooks), together. They go by the rook's square, since in
-/// Chess960 a right says more than a wing.
+/// The XOR of the numbers for these [castling rooks](crate::Board::castling_rooks). Each number belongs to a rook's
+/// square, because in Chess960 the wing alone does not identify the rook.
 #[inline]
 pub fn castling(rooks: Bitboard) -> u64 {
     rooks.into_iter().fold(0, |key, rook| key ^ KEYS[CASTLING + rook.index()])

@@ -5,7 +5,7 @@ use core::str::FromStr;
 
 use crate::{Color, Piece, PieceKind};
 
-/// The most that a board takes, its king and pawns included.
+/// The most pieces that one side may have, including its king and pawns.
 pub(crate) const MAX_PIECES_PER_SIDE: usize = 16;
 
 /// How many of each piece are on the board. It is exact, not a hash: equal keys mean equal material.
@@ -38,7 +38,7 @@ impl MaterialKey {
         (self.0 >> (4 * Piece::new(side, kind).index())) as usize % 16
     }
 
-    /// The same material, but that `side` has `count` pieces of this kind, or 15 if that is more.
+    /// The same material, except that `side` has `count` pieces of this kind. A count above 15 is clamped to 15.
     #[inline]
     #[must_use]
     pub const fn with_count(self, side: Color, kind: PieceKind, count: usize) -> Self {

@@ -7,7 +7,8 @@ use arrayvec::ArrayVec;
 
 use crate::Move;
 
-/// The moves of one position, on the stack. It is read, sorted and swapped as a slice, and edited as a `Vec`.
+/// The moves of one position, stored on the stack. It dereferences to a slice for reading, sorting and swapping, and
+/// has the editing methods of a `Vec`.
 ///
 /// ```
 /// use tabia_board::{Board, MoveList, Rank};
@@ -20,13 +21,13 @@ use crate::Move;
 /// ```
 ///
 /// # Panics
-/// Like any overrun of an array, to fill it past [`CAPACITY`](Self::CAPACITY) panics, and so does an index that is
-/// out of range.
+/// If the list grows past [`CAPACITY`](Self::CAPACITY), or an index is out of range.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MoveList(ArrayVec<Move, { MoveList::CAPACITY }>);
 
 impl MoveList {
-    /// No position has more moves: fifteen queens with 27 each, and a king with eight and two castlings.
+    /// An upper bound on the moves of any position: fifteen queens with 27 each, and a king with eight steps and two
+    /// castling moves.
     pub const CAPACITY: usize = 15 * 27 + 10;
 
     /// An empty list.
@@ -41,25 +42,25 @@ impl MoveList {
         self.0.push(mv);
     }
 
-    /// Takes out the last move.
+    /// Removes and returns the last move.
     #[inline]
     pub fn pop(&mut self) -> Option<Move> {
         self.0.pop()
     }
 
-    /// Adds a move at `index`, before those that are there.
+    /// Inserts a move at `index`, and shifts the later moves back.
     #[inline]
     pub fn insert(&mut self, index: usize, mv: Move) {
         self.0.insert(index, mv);
     }
 
-    /// Takes out the move at `index`, and keeps the others in order.
+    /// Removes and returns the move at `index`, and keeps the others in order.
     #[inline]
     pub fn remove(&mut self, index: usize) -> Move {
         self.0.remove(index)
     }
 
-    /// Takes out the move at `index` more quickly, by putting the last one in its place.
+    /// Removes and returns the move at `index` in constant time, by putting the last move in its place.
     #[inline]
     pub fn swap_remove(&mut self, index: usize) -> Move {
         self.0.swap_remove(index)
@@ -71,7 +72,7 @@ impl MoveList {
         self.0.truncate(length);
     }
 
-    /// Takes out every move.
+    /// Removes every move.
     #[inline]
     pub fn clear(&mut self) {
         self.0.clear();
@@ -93,11 +94,11 @@ impl MoveList {
 }
 
 impl MoveList {
-    /// Empties the list, and lends all its room.
+    /// Empties the list, and returns its whole buffer for writing.
     #[inline]
     pub(crate) fn slots(&mut self) -> &mut [MaybeUninit<Move>; Self::CAPACITY] {
         self.0.clear();
-        // SAFETY: the list has room for so many moves, and is empty, so nothing reads them.
+        // SAFETY: the buffer has room for `CAPACITY` moves, and the list is empty, so nothing reads the slots.
         unsafe { &mut *self.0.as_mut_ptr().cast() }
     }
 
@@ -105,7 +106,7 @@ impl MoveList {
     /// Moves must have been written to the first `length` [slots](Self::slots).
     #[inline]
     pub(crate) unsafe fn set_len(&mut self, length: usize) {
-        // SAFETY: the caller has seen to it.
+        // SAFETY: the caller guarantees that the first `length` slots are initialised.
         unsafe { self.0.set_len(length) }
     }
 }

@@ -8,11 +8,11 @@ use crate::{PieceKind, Square, Wing, castling};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum MoveKind {
-    /// Nothing more, though it may capture what stands there.
+    /// An ordinary move, which may be a capture.
     Normal,
     /// Castling. The move goes from the king's square to the rook's.
     Castling,
-    /// The capture of a pawn in passing.
+    /// An en passant capture.
     EnPassant,
     /// A pawn becomes a piece of this kind.
     Promotion(PieceKind),
@@ -24,8 +24,8 @@ pub enum MoveKind {
 /// |---|---|---|---|
 /// | field | 1 normal, 2 castling, 3 en passant, 4 to 7 promotion to knight, bishop, rook, queen | to | from |
 ///
-/// No move is zero, so a table can use that for "none". To get a move from two squares without
-/// knowing its kind, use [`Board::find_move`](crate::Board::find_move).
+/// No move is encoded as zero, so a table can use zero for "none". To get a move from two squares without knowing its
+/// kind, use [`Board::find_move`](crate::Board::find_move).
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(NonZeroU16);
 
@@ -57,8 +57,8 @@ impl Move {
         Self(NonZeroU16::new(flag << 12 | (to as u16) << 6 | from as u16).expect("no flag is zero"))
     }
 
-    /// The move with this encoding, if it is one. It may still be illegal: ask
-    /// [`Board::is_legal`](crate::Board::is_legal).
+    /// Decodes a move from its 16 bits, or returns `None` if they encode no move. The move may still be illegal: check
+    /// it with [`Board::is_legal`](crate::Board::is_legal).
     ///
     /// ```
     /// use tabia_board::{Board, Move, Square};
@@ -77,7 +77,7 @@ impl Move {
         }
     }
 
-    /// Its encoding.
+    /// The move's 16-bit encoding.
     #[inline]
     pub const fn bits(self) -> u16 {
         self.0.get()
@@ -110,7 +110,7 @@ impl Move {
         if self.is_castling() { castling::destinations(self.from(), self.to()).0 } else { self.to() }
     }
 
-    /// What else it does.
+    /// The kind of move: normal, castling, en passant or promotion.
     #[inline]
     pub const fn kind(self) -> MoveKind {
         match (self.bits() >> 12, self.promotion()) {
@@ -149,7 +149,7 @@ impl Move {
         self.bits() >> 12 == EN_PASSANT
     }
 
-    /// Where the pawn stands that this en passant move captures.
+    /// The square of the pawn that this en passant move captures.
     #[inline(always)]
     pub(crate) const fn en_passant_victim(self) -> Square {
         Square::new(self.to().file(), self.from().rank())

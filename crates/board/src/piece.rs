@@ -37,7 +37,7 @@ impl Color {
         1 - 2 * self as i32
     }
 
-    /// What a step towards the enemy adds to a square's index.
+    /// The change in a square's index for one step towards the enemy.
     #[inline]
     pub(crate) const fn forward(self) -> isize {
         8 * self.sign() as isize
@@ -83,13 +83,13 @@ impl Piece {
         Self::from_index(2 * kind.index() + color.index()).expect("there are twelve pieces")
     }
 
-    /// Whose it is.
+    /// The side that the piece belongs to.
     #[inline]
     pub const fn color(self) -> Color {
         Color::wrapping(self.index())
     }
 
-    /// What it is.
+    /// The kind of the piece, without its colour.
     #[inline]
     pub const fn kind(self) -> PieceKind {
         PieceKind::from_index(self.index() / 2).expect("there are six kinds")
@@ -98,7 +98,7 @@ impl Piece {
     /// The piece with this FEN letter: upper case for White, lower case for Black.
     #[inline]
     pub const fn from_char(letter: char) -> Option<Self> {
-        // A table, since a match on letters becomes a jump that the processor cannot foresee.
+        // This uses a table because a `match` on letters compiles to a jump that the processor cannot predict.
         const BY_LETTER: [Option<Piece>; 128] = {
             let (mut pieces, mut index) = ([None; 128], 0);
             while index < Piece::COUNT {

@@ -3,7 +3,8 @@
 use crate::dispatch::Path;
 use crate::{Bitboard, attacks};
 
-/// Every square that the pieces attack which slide like rooks (`straight`) or like bishops (`diagonal`).
+/// Every square attacked by the sliders in `straight`, which move like rooks, and in `diagonal`, which move like
+/// bishops.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(crate) fn union(path: Path, straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) -> Bitboard {
@@ -15,7 +16,7 @@ pub(crate) fn union(path: Path, straight: Bitboard, diagonal: Bitboard, occupied
     one_by_one(straight, diagonal, occupied).fold(Bitboard::EMPTY, |union, seen| union | seen)
 }
 
-/// How many ways there are for one of those pieces to reach one of `targets`.
+/// The number of moves by the sliders in `straight` and `diagonal` that end on one of `targets`.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(crate) fn count(
@@ -54,7 +55,8 @@ mod kogge_stone {
         Bitboard(lanes(_mm256_or_si256(rising, falling)).into_iter().fold(0, |union, lane| union | lane))
     }
 
-    /// One slider stops the next, so in each direction a square is reached by just one of them.
+    /// Counts the moves to `targets`. Sliders block each other, so in each direction at most one of them reaches a
+    /// given square.
     #[inline]
     #[target_feature(enable = "avx2,popcnt")]
     pub(super) fn count(

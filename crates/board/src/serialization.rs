@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Board, MaterialKey, Move};
 
-/// As its [bits](Move::bits), since no text gives a move's kind without a board.
+/// A move is serialized as its [bits](Move::bits), because text does not give a move's kind without a board.
 impl Serialize for Move {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_u16(self.bits())
@@ -24,7 +24,7 @@ impl<'de> Deserialize<'de> for Move {
     }
 }
 
-/// Parses a string, and knows what to call it.
+/// A visitor that parses a string. Its first field describes the expected text in error messages.
 struct Text<T>(&'static str, PhantomData<T>);
 
 impl<T: FromStr<Err: fmt::Display>> Visitor<'_> for Text<T> {

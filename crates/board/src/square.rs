@@ -80,13 +80,13 @@ impl Square {
         Self::wrapping(8 * rank.index() + file.index())
     }
 
-    /// Its column.
+    /// The square's file (column).
     #[inline]
     pub const fn file(self) -> File {
         File::wrapping(self.index())
     }
 
-    /// Its row.
+    /// The square's rank (row).
     #[inline]
     pub const fn rank(self) -> Rank {
         Rank::wrapping(self.index() / 8)
@@ -109,7 +109,7 @@ impl Square {
     /// ```
     /// use tabia_board::{Color, Square};
     ///
-    /// // One table of White's serves both sides.
+    /// // A table written for White then serves both sides.
     /// assert_eq!(Square::G8.relative_to(Color::Black), Square::G1);
     /// ```
     #[inline]
@@ -117,7 +117,7 @@ impl Square {
         Self::wrapping(self.index() ^ (56 * side.index()))
     }
 
-    /// The square so many files to the right and ranks up, if that is on the board.
+    /// The square that is `files` to the right and `ranks` up, or `None` if that is off the board.
     ///
     /// ```
     /// use tabia_board::Square;
@@ -149,7 +149,7 @@ impl Square {
         if files > ranks { files } else { ranks }
     }
 
-    /// The square `step` indices on, for callers who know that it is on the board.
+    /// The square whose index is `step` higher. The caller must know that it is on the board.
     #[inline]
     pub(crate) const fn step(self, step: isize) -> Self {
         Self::wrapping(self.index().wrapping_add_signed(step))

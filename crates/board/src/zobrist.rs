@@ -13,7 +13,8 @@ use core::ops::Index;
 pub use crate::keys::{BLACK_TO_MOVE, castling, en_passant, piece};
 use crate::{Board, Color, Move, PerSide, Piece, PieceKind, Square};
 
-/// Each side's [`Board::non_pawn_key`], indexed by [`Color`], to keep beside a board: for correction history, say.
+/// Each side's [`Board::non_pawn_key`], indexed by [`Color`] and updated incrementally. Keep it beside a board, for
+/// example to index correction history.
 ///
 /// ```
 /// use tabia_board::{Board, Color, zobrist::NonPawnKeys};
@@ -28,20 +29,20 @@ use crate::{Board, Color, Move, PerSide, Piece, PieceKind, Square};
 pub struct NonPawnKeys(PerSide<u64>);
 
 impl NonPawnKeys {
-    /// Works them out afresh.
+    /// Computes both keys from scratch.
     #[inline]
     pub fn of(board: &Board) -> Self {
         Self(PerSide::from_fn(|side| board.non_pawn_key(side)))
     }
 
-    /// The keys after a legal move from `board`, whose keys these are. A null move changes neither.
+    /// The keys after a legal move. `self` must be the keys of `board`. A null move changes neither key.
     #[inline(always)]
     #[must_use]
     pub fn after(mut self, board: &Board, mv: Move) -> Self {
         let (mover, us) = (board.moved_piece(mv), board.side_to_move());
         self.toggle(mover, mv.from());
         self.toggle(mv.promotion().map_or(mover, |kind| Piece::new(us, kind)), mv.destination());
-        // What is captured there, or the rook that castles.
+        // The piece on the target square is either captured or the castling rook.
         if let Some(other) = board.piece_on(mv.to()) {
             self.toggle(other, mv.to());
             if let Some(wing) = mv.castling_wing() {

@@ -1,7 +1,8 @@
-//! What any chess search takes and gives. A search takes [`Limits`] and gives a [`Report`]. A [`TimeManager`] tells
-//! it when to stop, a [`Tablebase`] tells it the result of an ending, and a [`Skill`] makes it play more weakly.
+//! The inputs and outputs of a chess search. A search takes [`Limits`] and returns a [`Report`]. A [`TimeManager`]
+//! tells it when to stop, a [`Tablebase`] tells it the result of an ending, and a [`Skill`] makes it play more weakly.
 //!
-//! Tabia's search, protocol and prober meet through these types, and so can a search of your own:
+//! Tabia's search, UCI protocol and tablebase prober are connected through these types, and a search of your own can
+//! use them too:
 //!
 //! ```
 //! use std::time::Duration;

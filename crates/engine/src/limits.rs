@@ -10,8 +10,9 @@ use crate::StopHandle;
 /// The deepest iteration. A higher depth limit counts as this one.
 pub const MAX_DEPTH: u32 = 120;
 
-/// What one search is asked for. It ends at whichever limit comes first; with none, at
-/// [`MAX_DEPTH`] or when it is stopped. Zero is a limit like any other, and still gives a move.
+/// The limits and options of one search. The search ends at whichever limit comes first; with no limit, it ends at
+/// [`MAX_DEPTH`] or when it is stopped. Zero does not mean "unlimited", and a search with a limit of zero still returns
+/// a move.
 ///
 /// ```
 /// use std::time::Duration;
@@ -21,7 +22,7 @@ pub const MAX_DEPTH: u32 = 120;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-// A limit that was misspelt, and passed over, would be a search without end.
+// Reject unknown fields: if a misspelt limit were ignored, the search would never end.
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Limits {
@@ -35,10 +36,10 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// The mover's clock, of which the search takes a share.
     pub clock: Option<Clock>,
-    /// Ends at a mate in at most this many moves, and gives up well beyond the depth that it needs. A mate in
-    /// up to three is never missed.
+    /// Ends the search when it finds a mate in at most this many moves. It gives up at a depth well beyond what such a
+    /// mate needs. A mate in up to three is never missed.
     pub mate: Option<u32>,
-    /// How many lines to find, if not one.
+    /// How many lines to find. The default is one.
     pub multi_pv: Option<usize>,
     /// The only moves to consider. Illegal ones are ignored; if that leaves none, all are considered, as
     /// UCI clients expect. [`moves`](Self::moves) gives the result.
@@ -100,7 +101,7 @@ pub struct Clock {
     pub increment: Duration,
     /// The moves until the clock is refilled, if it ever is.
     pub moves_to_go: Option<u32>,
-    /// The time that each move may lose outside the search.
+    /// The time to allow on each move for delays outside the search.
     #[cfg_attr(feature = "serde", serde(default = "default_overhead"))]
     pub overhead: Duration,
 }

@@ -1,8 +1,8 @@
-//! Random moves, of which varied openings are made.
+//! Random moves, for making varied openings.
 
 use tabia_board::Game;
 
-/// Plays so many random moves, or gives `None` if the game ends. `pick` is told how many legal moves there are, and
+/// Plays `plies` random moves, or returns `None` if the game ends. `pick` receives the number of legal moves, and
 /// returns a random number below that.
 pub fn play_random_moves(mut game: Game, plies: u32, mut pick: impl FnMut(u32) -> u32) -> Option<Game> {
     for _ in 0..plies {

@@ -13,7 +13,7 @@ pub struct Report {
     /// The lines, best first, all from one depth. There is always at least one in a searcher's report; in
     /// mate or stalemate it has a score and no moves.
     pub lines: Vec<Line>,
-    /// The iteration that gave the lines: 0 if not even the first gave any.
+    /// The depth of the iteration that produced the lines, or 0 if not even the first iteration produced any.
     pub depth: u32,
     /// The most plies from the root that were reached.
     pub selective_depth: u32,
@@ -25,7 +25,7 @@ pub struct Report {
     pub hashfull: u32,
     /// The positions found in a tablebase.
     pub tablebase_hits: u64,
-    /// The share of the nodes, from 0 to 1000, that went into the best move, if that is known.
+    /// The share of the nodes that was spent on the best move, in thousandths, if that is known.
     pub best_move_effort: Option<u32>,
     /// Why the search ended; none while it goes on.
     pub stop_reason: Option<StopReason>,
@@ -83,7 +83,7 @@ impl Report {
         self.lines.first().map_or(&[], |line| &line.moves)
     }
 
-    /// The speed.
+    /// The speed of the search, in nodes per second.
     pub fn nodes_per_second(&self) -> u64 {
         (u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)).try_into().unwrap_or(u64::MAX)
     }
@@ -102,11 +102,11 @@ pub struct Line {
     pub bound: ScoreBound,
 }
 
-/// How a line's score stands to its true value. A search that ends early may know only a bound.
+/// How a line's score relates to its true value. A search that ends early may know only a bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum ScoreBound {
-    /// It is the value.
+    /// The score is the true value.
     #[default]
     Exact,
     /// The value is at least the score.

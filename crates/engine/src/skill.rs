@@ -10,9 +10,9 @@ use crate::{Clock, Limits, Line, Report, TimeManager};
 
 /// A playing strength for any search, from a beginner's to the full one.
 ///
-/// A weaker player looks less far ahead, and misjudges each of its candidate moves by a limited amount. So it overlooks
-/// tactics, but does not leave a queen where it has seen that she is lost. It uses no tablebase. From a rating of 1000 up it
-/// knows how to finish a game: against a king with little or no help it thinks longer and makes no errors.
+/// A weaker player searches fewer nodes, and adds a bounded random error to the score of each candidate move. So it
+/// overlooks tactics, but does not give away a queen when it has seen the loss. It uses no tablebase. From a rating of
+/// 1000 up it can finish a won game: when the opponent has little or no material, it searches longer and adds no error.
 ///
 /// ```
 /// use tabia_board::Board;
@@ -30,16 +30,16 @@ pub struct Skill {
     seed: u64,
 }
 
-/// How a player of one rating thinks.
+/// The node limit and the error of a player with one rating.
 struct Handicap {
     elo: f64,
-    /// It begins no iteration after this many.
+    /// No iteration begins after this many nodes.
     nodes: f64,
     /// The most centipawns by which it misjudges a move, either way.
     error: f64,
 }
 
-/// Fitted by games against Stockfish 15.1 from 1400 to 2600; the two ends go on with the trend.
+/// Fitted by games against Stockfish 15.1 from 1400 to 2600. The first and last rows are extrapolated.
 const HANDICAPS: [Handicap; 6] = [
     Handicap { elo: 600.0, nodes: 10.0, error: 250.0 },
     Handicap { elo: 1400.0, nodes: 150.0, error: 150.0 },
@@ -49,12 +49,12 @@ const HANDICAPS: [Handicap; 6] = [
     Handicap { elo: 3000.0, nodes: 120_000.0, error: 8.0 },
 ];
 
-/// How many moves a player weighs.
+/// How many candidate moves a player chooses among.
 const CANDIDATES: usize = 5;
 
-/// The lowest rating that gives the basic mates.
+/// The lowest rating at which a player can force the basic mates.
 const FINISHING_ELO: u32 = 1000;
-/// Enough for the longest of them, with bishop and knight.
+/// Enough nodes for the longest basic mate, with bishop and knight.
 const FINISHING_NODES: u64 = 100_000;
 
 impl Skill {
@@ -65,35 +65,37 @@ impl Skill {
     /// The level that is full strength.
     pub const MAX_LEVEL: u32 = 20;
 
-    /// A rating on the scale of Stockfish 15.1's `UCI_Elo`, which is no federation's. One beyond the range counts as
-    /// its nearer end. The scale holds for our search and the evaluation machine; other engines are stronger or weaker.
+    /// A player with this rating, clamped to the supported range. The scale is that of Stockfish 15.1's `UCI_Elo`, and
+    /// not of any chess federation. It holds for Tabia's search with the evaluation machine; other engines will play
+    /// more strongly or weakly at the same setting.
     pub fn elo(elo: u32) -> Self {
         Self { elo: Some(elo.clamp(Self::MIN_ELO, Self::MAX_ELO)), seed: 0 }
     }
 
-    /// A level from 0, which is a rating of 600, in steps of 120. From 20 on it is full strength, as is the default.
+    /// A player of this level. Level 0 is a rating of 600, and each level adds 120. Level 20 or more is full strength,
+    /// which is also the default.
     pub fn level(level: u32) -> Self {
         let step = (Self::MAX_ELO - Self::MIN_ELO) / Self::MAX_LEVEL;
         if level < Self::MAX_LEVEL { Self::elo(Self::MIN_ELO + level * step) } else { Self::default() }
     }
 
-    /// Chooses the player's errors. With one seed it misjudges a position in the same way each time, so take a new
-    /// one for each game. At first it is 0.
+    /// Sets the seed of the random errors, which is 0 by default. With the same seed the player misjudges a position in
+    /// the same way each time, so use a new seed for each game.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Whether [`play`](Self::play) only passes the search on.
+    /// Whether this is full strength, so that [`play`](Self::play) runs the search unchanged.
     pub fn is_full_strength(self) -> bool {
         self.elo.is_none()
     }
 
-    /// Chooses a move on `board` by `search`, which must search that position under the limits that it is given:
-    /// [`soft_nodes`](Limits::soft_nodes) are what weakens it.
+    /// Chooses a move on `board` by calling `search`, which must search that position under the limits that it
+    /// receives. In particular it must obey [`soft_nodes`](Limits::soft_nodes), because that limit is what weakens it.
     ///
-    /// The report's first line is the one to play, with the search's own score. A search that gives fewer lines than
-    /// it is asked for is called again, without the moves that it has given.
+    /// The report's first line is the one to play, and has the search's score without the error. If `search` returns
+    /// fewer lines than requested, it is called again without the moves that it has already returned.
     pub fn play(self, board: &Board, limits: &Limits, mut search: impl FnMut(&Limits) -> Report) -> Report {
         let Some(elo) = self.elo else { return search(limits) };
         let handicap = Handicap::at(elo.into());
@@ -110,19 +112,20 @@ impl Skill {
         let shallow = within(handicap.nodes as u64).multi_pv(lines.max(CANDIDATES));
         let mut report = find_candidates(board, shallow, search);
 
-        // The scores of a search that was cut short in its first iteration say nothing. And against a bare king they
-        // differ so little that any error would undo all progress.
+        // Add no error if the search was stopped in its first iteration, since its scores mean nothing. Add none
+        // against a bare king either: the scores differ so little that any error would undo all progress.
         let is_cut_short = report.depth == 0 && report.stop_reason.is_some();
         let has_bare_king = board.by_side(!board.side_to_move()).len() == 1;
         let most_error = if is_cut_short || has_bare_king { 0.0 } else { handicap.error };
-        // A stamp's hash is random enough, and spares each dependent of this crate another one.
+        // A stamp's hash is random enough, and avoids a dependency on a random number crate.
         let mut hash = Stamp::default().with_number(self.seed ^ board.key());
         let mut random = || {
             hash = hash.with_number(1);
             hash.bits() as f64 / u64::MAX as f64
         };
         report.lines.sort_by_cached_key(|line| {
-            // A mate that it has seen leaves no doubt, and small errors are more common than large ones.
+            // A decisive score gets no error. The difference of two random numbers makes small errors more common than
+            // large ones.
             let error = if line.score.is_decisive() { 0.0 } else { random() - random() };
             Reverse(line.score.centipawns() + (error * most_error) as i32)
         });
@@ -136,7 +139,7 @@ impl Handicap {
         let above = HANDICAPS.partition_point(|handicap| handicap.elo < elo).clamp(1, HANDICAPS.len() - 1);
         let (low, high) = (&HANDICAPS[above - 1], &HANDICAPS[above]);
         let share = (elo - low.elo) / (high.elo - low.elo);
-        // Strength goes by the ratios of both.
+        // Interpolate geometrically, because strength depends on the logarithms of the nodes and of the error.
         let between = |low: f64, high: f64| (low * (high / low).powf(share)).round();
         Self { elo, nodes: between(low.nodes, high.nodes), error: between(low.error, high.error) }
     }
@@ -155,12 +158,12 @@ fn is_mopping_up(board: &Board) -> bool {
     theirs == 0 || (theirs <= rook && ours - theirs >= rook - pawn)
 }
 
-/// A report with the lines that `limits` ask for, as far as there are moves and time.
+/// Searches until the report has the lines that `limits` ask for, or the moves or the time run out.
 fn find_candidates(board: &Board, mut limits: Limits, mut search: impl FnMut(&Limits) -> Report) -> Report {
     let mut time = TimeManager::start(&limits);
     let mut report = search(&limits);
     let mut moves: Vec<Move> = limits.moves(board).iter().copied().collect();
-    // The search's own time may all be gone, so a further one gets only a part.
+    // The first search may have used all its time, so each further search gets only a fraction of that.
     let part = |time: Duration| time / CANDIDATES as u32;
     limits.time = limits.time.map(part);
     limits.clock = limits.clock.map(|clock| Clock {

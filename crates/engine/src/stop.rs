@@ -1,4 +1,4 @@
-//! Reaching into a running search from another thread.
+//! Controlling a running search from another thread.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -23,7 +23,8 @@ impl StopHandle {
         Self::default()
     }
 
-    /// A handle for a search on the opponent's time: limits on time wait for [`ponder_hit`](Self::ponder_hit).
+    /// A handle for pondering, which is searching on the opponent's time. Time limits do not apply until
+    /// [`ponder_hit`](Self::ponder_hit) is called.
     pub fn pondering() -> Self {
         Self(Arc::new(Flags { stopped: false.into(), pondering: true.into() }))
     }
@@ -45,7 +46,7 @@ impl StopHandle {
         self.0.stopped.store(true, Relaxed);
     }
 
-    /// The opponent has played the expected move, so the clock is running.
+    /// Tells the search that the opponent has played the expected move, so that its time limits now apply.
     pub fn ponder_hit(&self) {
         self.0.pondering.store(false, Relaxed);
     }

@@ -13,7 +13,7 @@ const HAS_CLOCK: bool = cfg!(feature = "web") || !cfg!(all(target_family = "wasm
 #[derive(Clone, Debug)]
 pub(crate) struct Stopwatch {
     start: Option<Instant>,
-    /// With no clock, each counts as a microsecond, so that a limit on time still ends a search.
+    /// The nodes searched. With no clock, each node counts as a microsecond, so that a time limit still ends a search.
     pub(crate) nodes: u64,
 }
 

@@ -7,11 +7,11 @@ use tabia_board::{Board, Game, Move};
 /// The result of best play for the side to move, under the fifty-move rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Wdl {
-    /// It loses.
+    /// The side to move loses.
     Loss,
-    /// It draws, if only by the fifty-move rule.
+    /// The game is drawn, perhaps only by the fifty-move rule.
     Draw,
-    /// It wins.
+    /// The side to move wins.
     Win,
 }
 
@@ -36,19 +36,20 @@ pub trait Tablebase: Send + Sync {
     /// and never while castling is allowed.
     fn probe(&self, board: &Board) -> Option<Wdl>;
 
-    /// Keeps those of `moves` that get the best result in the game's position, in such a way that playing
-    /// any kept move each time does win a won game. Returns that result; or `None`, with `moves` untouched,
-    /// if it cannot tell, which is the default.
+    /// Keeps only the `moves` that get the best result in the game's position, and returns that result. The kept moves
+    /// make progress: playing any of them on every turn wins a won game. If the tablebase cannot tell, it returns
+    /// `None` and leaves `moves` untouched, which is the default.
     ///
-    /// `moves` may be any of the legal moves, and the result is the best that those get.
+    /// `moves` may be any subset of the legal moves, and the result is the best within that subset.
     fn filter_root(&self, game: &Game, moves: &mut Vec<Move>) -> Option<Wdl> {
         let _ = (game, moves);
         None
     }
 
-    /// For when [`filter_root`](Self::filter_root) cannot tell, as with WDL files alone: keeps those of `moves`
-    /// that hold the best result, and returns it. It promises no progress, so a win may yet run into the
-    /// fifty-move rule. If it cannot tell either, which is the default, it is `None` with `moves` untouched.
+    /// A fallback for when [`filter_root`](Self::filter_root) cannot tell, as with WDL files alone. It keeps only the
+    /// `moves` that preserve the best result, and returns that result. The kept moves need not make progress, so a win
+    /// may still be lost to the fifty-move rule. If this cannot tell either, it returns `None` and leaves `moves`
+    /// untouched, which is the default.
     fn filter_root_by_result(&self, game: &Game, moves: &mut Vec<Move>) -> Option<Wdl> {
         let _ = (game, moves);
         None

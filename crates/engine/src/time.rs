@@ -10,21 +10,21 @@ use crate::{Limits, MAX_DEPTH, Report, StopHandle, StopReason, TimePlan};
 
 /// Applies [`Limits`] to an iterative search, ours or your own.
 ///
-/// From a clock it takes a hard limit, which interrupts an iteration, and a soft one, after which no
-/// iteration begins. The soft limit grows while the best move keeps changing or its score falls. A mate ends
-/// the search once the depth is twice its distance and six plies more.
+/// From a clock it derives two time limits: a hard limit, which interrupts an iteration, and a soft limit, after which
+/// no iteration begins. The soft limit grows while the best move keeps changing or its score falls. On a clock, a mate
+/// score also ends the search once the depth reaches twice the plies to mate, plus six.
 ///
-/// `wasm32-unknown-unknown` has no clock, so there each node counts as a microsecond, unless the feature `web` takes
-/// the browser's.
+/// `wasm32-unknown-unknown` has no clock, so there each node counts as a microsecond. With the feature `web`, the
+/// browser's clock is used instead.
 #[derive(Clone, Debug)]
 pub struct TimeManager {
     limits: Limits,
     stopwatch: Stopwatch,
     soft: Option<Duration>,
     hard: Option<Duration>,
-    /// How much of the time so far was the opponent's.
+    /// How much of the elapsed time was spent pondering.
     pondered: Duration,
-    /// Why the clock needs no more iterations, though pondering may keep the search going.
+    /// The reason to stop once the soft limit has passed or a mate is certain. It does not take effect while pondering.
     satisfied: Option<StopReason>,
     stop_reason: Option<StopReason>,
     max_depth: u32,
@@ -33,7 +33,7 @@ pub struct TimeManager {
     recent_score: Option<f64>,
 }
 
-/// The men that are taken to be on a board that is not known.
+/// The number of pieces that is assumed when the board is not known.
 const UNKNOWN_STAGE: i32 = 24;
 
 impl TimeManager {
@@ -42,7 +42,7 @@ impl TimeManager {
         Self::planned(limits, &TimePlan::default(), UNKNOWN_STAGE)
     }
 
-    /// Starts the clock for a search of `board`. The fewer men it has, the fewer moves the clock has to last.
+    /// Starts the clock for a search of `board`. With fewer pieces on the board, the time is divided among fewer moves.
     pub fn start_at(board: &Board, limits: &Limits, plan: &TimePlan) -> Self {
         Self::planned(limits, plan, board.occupied().len() as i32)
     }
@@ -69,8 +69,9 @@ impl TimeManager {
         self.stopwatch.elapsed()
     }
 
-    /// For a search that has no depth, as a Monte Carlo search has none. No report is then too deep, unless the
-    /// limits name a depth; and its reports are taken to be small steps, which may use the whole share of a clock.
+    /// Adapts the manager to a search that has no depth, such as a Monte Carlo search. There is then no maximum depth,
+    /// unless the limits set one. Reports are assumed to come in small steps, so the search may use the move's whole
+    /// share of the clock.
     #[doc(alias("MCTS", "Monte Carlo"))]
     #[must_use]
     pub fn without_depth(mut self) -> Self {
@@ -79,14 +80,14 @@ impl TimeManager {
         self
     }
 
-    /// Whether the search must end at once. It reads the clock, so ask every few hundred nodes. That may be
-    /// before the first iteration has ended, so have some move ready.
+    /// Whether the search must end at once. This reads the clock, so call it only every few hundred nodes. It can
+    /// return true before the first iteration has ended, so have a move ready.
     pub fn must_stop(&mut self, nodes: u64) -> bool {
         self.stop_reason = self.reason_to_stop(nodes);
         self.stop_reason.is_some()
     }
 
-    /// Whether to begin another iteration after the one in `report`. Ask once for each.
+    /// Whether to begin another iteration after the one in `report`. Call it once per iteration.
     ///
     /// ```
     /// use tabia_engine::{Limits, Line, Report, Score, StopReason, TimeManager};
@@ -116,7 +117,7 @@ impl TimeManager {
         self.stop_reason.is_none()
     }
 
-    /// Why the last answer was to stop, for [`Report::stop_reason`]; none if it was to go on.
+    /// Why the manager last said to stop, for [`Report::stop_reason`]; `None` if it last said to continue.
     pub fn stop_reason(&self) -> Option<StopReason> {
         self.stop_reason
     }
@@ -157,7 +158,8 @@ impl TimeManager {
         self.soft = self.soft.map(|soft| soft / 16);
     }
 
-    /// The factor on the soft limit.
+    /// The factor by which the soft limit is scaled, from the stability of the best move, its share of the nodes and
+    /// the trend of its score.
     fn urgency(&mut self, report: &Report) -> f64 {
         const BY_STABLE_ITERATIONS: [f64; 6] = [1.5, 1.25, 1.1, 1.0, 0.92, 0.85];
         self.stable_iterations = if report.best_move() == self.best { self.stable_iterations + 1 } else { 0 };

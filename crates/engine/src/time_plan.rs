@@ -25,23 +25,24 @@ tunables! {
 }
 
 impl TimePlan {
-    /// Its numbers, to list or to set.
+    /// The plan's tunable parameters, to list or to set.
     pub fn tunables(&mut self) -> Vec<TunableMut<'_>> {
         self.lend()
     }
 
-    /// The soft and the hard limit for one move, with so many men on the board.
+    /// The soft and the hard limit for one move, with `men` pieces on the board.
     pub(crate) fn shares(&self, clock: Clock, men: i32) -> (Duration, Duration) {
         let percent = |time: Duration, percent: i32| (time / 100).saturating_mul(percent as u32);
         let expected = (self.time_opening_moves * men + self.time_ending_moves * (32 - men)) / 32;
         let moves =
             clock.moves_to_go.map_or(expected as u32, |moves| moves.clamp(1, self.time_planned_moves as u32));
         let increments = percent(clock.increment, self.time_increment_percent).saturating_mul(moves - 1);
-        // Later overheads need saving for only as far as the increment does not pay for them.
+        // Reserve time for the overhead of later moves, but only for the part that the increment does not cover.
         let later_overheads = clock.overhead.saturating_sub(clock.increment).saturating_mul(moves - 1);
         let reserve = later_overheads.saturating_add(clock.overhead.saturating_mul(2));
         let even_share = clock.remaining.saturating_add(increments).saturating_sub(reserve) / moves;
-        // With no increment the overheads swallow the budget while there is still time to think a little.
+        // With no increment, the reserve can take the whole budget while there is still time to think a little. This is
+        // the minimum share for that case.
         let scraps = clock.remaining.saturating_sub(clock.overhead.saturating_mul(16)) / 64;
         let share = even_share.max(scraps);
         let hard = percent(share, self.time_hard_percent)

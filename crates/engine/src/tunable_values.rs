@@ -11,7 +11,7 @@ const HEADER: &str = "tabia-tunables";
 const VERSION: u32 = 1;
 const MAX_NAME_BYTES: usize = 200;
 
-/// Numbers by name, as `tabia tune-search` writes them. Printing gives the file's text.
+/// Named values for tunables, in the format that `tabia tune-search` writes. Printing gives the file's text.
 ///
 /// ```
 /// use tabia_engine::TunableValues;
@@ -26,8 +26,8 @@ const MAX_NAME_BYTES: usize = 200;
 /// # Ok::<(), tabia_engine::TunableValuesError>(())
 /// ```
 ///
-/// Any engine's options can be named, so a name may have spaces and a value a fraction. OpenBench's results,
-/// which are lines of `name, value` with no header, are read too.
+/// The names may be the options of any engine, so a name may contain spaces and a value may be fractional. OpenBench's
+/// results, which are lines of `name, value` with no header, can be read too.
 #[derive(Clone, Debug, Default)]
 pub struct TunableValues {
     entries: Vec<Entry>,
@@ -44,7 +44,7 @@ struct Entry {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TunableValuesError {
-    /// Every error of [`TunableValues::load`] is this: the file, and one of the others.
+    /// The path of the file, and the error that it caused. [`TunableValues::load`] wraps every error in this variant.
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
@@ -110,7 +110,8 @@ impl TunableValues {
     /// ```
     ///
     /// # Errors
-    /// With the first line whose value is not whole, or that `set` refuses. Those before it have been set.
+    /// At the first line whose value is not an integer, or that `set` rejects. The values before it have already been
+    /// set.
     pub fn apply<E: fmt::Display>(
         &self,
         mut set: impl FnMut(&str, i32) -> Result<(), E>,

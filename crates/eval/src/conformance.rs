@@ -46,7 +46,7 @@ impl Violation {
         self.rule
     }
 
-    /// The position that showed it.
+    /// The position in which the rule was broken.
     pub fn board(&self) -> &Board {
         &self.board
     }
@@ -71,19 +71,19 @@ impl Default for Conformance {
 }
 
 impl Conformance {
-    /// A check of 40 games, some 10,000 positions.
+    /// The default check: 40 games, which is about 10,000 positions.
     pub const fn new() -> Self {
         Self { games: 40, seed: 1, symmetry: true }
     }
 
-    /// Plays this many games.
+    /// Sets the number of games.
     #[must_use]
     pub const fn games(mut self, games: usize) -> Self {
         self.games = games;
         self
     }
 
-    /// Plays other games.
+    /// Sets the seed of the random games.
     #[must_use]
     pub const fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
@@ -97,14 +97,14 @@ impl Conformance {
         self
     }
 
-    /// Runs the check. `make` is called for the evaluator that plays all the games, and again whenever a
-    /// fresh one is needed to compare it with.
+    /// Runs the check. It calls `make` once for the evaluator that plays all the games, and again whenever it needs a
+    /// fresh evaluator to compare with.
     ///
     /// ```
     /// use tabia_board::{Board, Color};
     /// use tabia_eval::{Conformance, Rule, Score, from_fn};
     ///
-    /// // It forgets to take the mover's view.
+    /// // This evaluator wrongly scores for White instead of for the side to move.
     /// let for_white = from_fn(|board: &Board| Score::new(board.by_side(Color::White).len() as i32));
     /// let violation = Conformance::new().check(|| for_white).unwrap_err();
     /// assert_eq!(violation.rule(), Rule::Symmetry);
@@ -120,7 +120,7 @@ impl Conformance {
             if game % 2 == 0 {
                 root = Board::start();
             }
-            // Each stretch of the game is one search's worth, so late positions are roots too.
+            // Each stretch of the game stands for one search, so that late positions are tested as roots too.
             for _ in 0..STRETCHES {
                 let line = random_line(root, &mut random);
                 self.check_line(&mut evaluator, &mut make, &line, &mut random)?;
@@ -139,11 +139,12 @@ impl Conformance {
     ) -> Checked {
         let (stamp, scores) = walk(evaluator, line, random)?;
         for (ply, (visit, &score)) in line.iter().zip(&scores).enumerate() {
-            // A root of its own shares no updates with the walk, but may bring another evaluation.
+            // Evaluating the position as a new root avoids the walk's incremental updates. A new root may also change
+            // the evaluation function, so compare only if the stamp is the same.
             if evaluator.prepare(&visit.board) == stamp {
                 expect(Rule::Incremental, &visit.board, evaluator.evaluate(&visit.board), score)?;
             }
-            // A new evaluator shares no caches with it.
+            // A fresh evaluator also avoids the walk's caches.
             if ply % FRESH_INTERVAL == 1 {
                 check_fresh(make(), line, ply, score)?;
             }
@@ -152,7 +153,7 @@ impl Conformance {
             let mirrored: Vec<Visit> = line.iter().map(Visit::mirrored).collect();
             let (_, found) = walk(evaluator, &mirrored, random)?;
             for (ply, visit) in line.iter().enumerate() {
-                // A stale cache makes the colours differ too, and should be called by its own name.
+                // A stale cache also makes the colours differ. Test for that first, so that the right rule is reported.
                 if found[ply] != scores[ply] {
                     check_fresh(make(), line, ply, scores[ply])?;
                     check_fresh(make(), &mirrored, ply, found[ply])?;
@@ -187,7 +188,7 @@ fn step(line: &[Visit], ply: usize) -> Step<'_> {
     Step::new(&line[ply - 1].board, line[ply].mv, &line[ply].board)
 }
 
-/// Seeded numbers from a stamp's hash, which spares every dependent of this crate another one.
+/// Seeded random numbers from a stamp's hash, which avoids a dependency on a random number crate.
 struct Random(Stamp);
 
 impl Random {
@@ -211,7 +212,8 @@ fn random_line(root: Board, random: &mut Random) -> Vec<Visit> {
     line
 }
 
-/// The rare kinds of move are the ones that updates get wrong, so they are favoured.
+/// A random move that favours castling, en passant and promotions, since incremental updates most often get those
+/// wrong.
 fn random_move(board: &Board, random: &mut Random) -> Option<Move> {
     let mut moves = board.legal_moves();
     if random.below(2) == 0 && moves.iter().any(|mv| mv.kind() != MoveKind::Normal) {
@@ -227,7 +229,7 @@ fn walk<E: Evaluator>(
     random: &mut Random,
 ) -> Result<(Stamp, Vec<Score>), Violation> {
     let stamp = evaluator.prepare(&line[0].board);
-    // Some positions are passed over on the way down, which is what tests a lazy update.
+    // Some positions are not evaluated on the way down, in order to test lazy updates.
     let mut on_the_way_down = Vec::new();
     for (ply, visit) in line.iter().enumerate() {
         if ply > 0 {

@@ -6,37 +6,37 @@ use tabia_board::{Bitboard, Board, Move};
 
 use crate::{Score, Stamp, Step, TunableMut};
 
-/// Judges positions for a search. Each search thread has an evaluator of its own.
+/// A static evaluation of positions, for a search. Each search thread has its own evaluator.
 ///
-/// Only [`evaluate`](Self::evaluate) is required; the other methods let an evaluator be incremental or
-/// lazy. A search calls [`prepare`](Self::prepare) with its root, then [`push`](Self::push) and
-/// [`pop`](Self::pop) as it walks the tree, in balance even when it is stopped. Every board that it asks
-/// about is the one that those calls have led to.
+/// Only [`evaluate`](Self::evaluate) is required; the other methods let an evaluator be incremental or lazy. A search
+/// calls [`prepare`](Self::prepare) with its root, then [`push`](Self::push) and [`pop`](Self::pop) as it walks the
+/// tree. Every push gets its pop, even when the search is stopped. The board passed to any other method is always the
+/// position that those calls have reached.
 ///
-/// A search keeps scores under [`Board::key`], so they should not depend on the move counters.
+/// A search caches scores under [`Board::key`], so they should not depend on the move counters.
 pub trait Evaluator {
     /// The value of `board` in centipawns for the side to move. A search clamps it to [`Score::MAX_STATIC`].
     fn evaluate(&mut self, board: &Board) -> Score;
 
     /// Starts a search from `root`, forgetting any moves pushed so far.
     ///
-    /// It is called once a search, on the first thread's evaluator; the other threads then get clones of
-    /// that, unless it [keeps its copies](Self::keeps_copies). The stamp must change whenever the score of any
-    /// position does, but may stay [in its family](Stamp::in_family). The default suits an evaluation that never
-    /// changes.
+    /// The search calls this once, on the first thread's evaluator. The other threads then get clones of that
+    /// evaluator, unless it [keeps its copies](Self::keeps_copies). The returned stamp identifies the evaluation
+    /// function, and must change whenever the score of any position does. After a small change it may stay
+    /// [in its family](Stamp::in_family). The default suits an evaluation that never changes.
     #[inline]
     fn prepare(&mut self, root: &Board) -> Stamp {
         let _ = root;
         Stamp::default()
     }
 
-    /// The search makes a move.
+    /// Called when the search makes a move.
     #[inline]
     fn push(&mut self, step: &Step<'_>) {
         let _ = step;
     }
 
-    /// The search takes back the last move.
+    /// Called when the search takes back the last move.
     #[inline]
     fn pop(&mut self) {}
 
@@ -56,30 +56,31 @@ pub trait Evaluator {
         Score::INFINITY
     }
 
-    /// The squares on which a capture or a promotion may gain the mover much more than its material, as one does
-    /// that leads to a known draw or win. A search prunes no such move by the value of its victim.
+    /// The squares on which a capture or a promotion may gain the mover much more than its material, for example by
+    /// reaching a known draw or win. The search does not prune such a move by the value of the captured piece.
     ///
-    /// The default is every square once six men or fewer are left, which is where evaluations know endings.
+    /// The default is every square once six pieces or fewer are left, because evaluations have special knowledge of
+    /// such endings, and no square before that.
     #[inline]
     fn critical_captures(&mut self, board: &Board) -> Bitboard {
         if board.occupied().len() <= 6 { Bitboard::FULL } else { Bitboard::EMPTY }
     }
 
-    /// Forgets what it has learnt, as a new game begins. Each thread's evaluator is told.
+    /// Clears anything that the evaluator has learnt. It is called on each thread's evaluator when a new game begins.
     #[inline]
     fn new_game(&mut self) {}
 
-    /// Whether each helper thread keeps its copy from search to search, as one that learns or caches may want.
-    /// Each copy is then [prepared](Self::prepare) on its own thread, and is cloned anew only after the first
-    /// has been changed through the searcher.
+    /// Whether each helper thread keeps its copy of the evaluator between searches, which suits an evaluator that
+    /// learns or caches. Each copy is then [prepared](Self::prepare) on its own thread, and is cloned again only after
+    /// the first thread's evaluator has been changed through the searcher.
     #[inline]
     fn keeps_copies(&self) -> bool {
         false
     }
 
-    /// Its numbers, as [`tunables!`](crate::tunables) declares them. Each is a line of `spsa`, and a hidden UCI
-    /// option that `uci all` lists.
-    /// The search forgets its scores when one is set, so the stamp need not cover them.
+    /// The evaluator's tunable parameters, as [`tunables!`](crate::tunables) declares them. Each becomes a line in the
+    /// output of the `spsa` command, and a hidden UCI option that `uci all` lists. The search clears its cached scores
+    /// when one is set, so the stamp need not cover them.
     fn tunables(&mut self) -> Vec<TunableMut<'_>> {
         Vec::new()
     }

@@ -1,5 +1,5 @@
-//! What a chess search and an evaluation agree on: [`Score`], the [`Evaluator`] contract, and a
-//! [`Conformance`] check that anyone can run on an evaluator of their own.
+//! The interface between a chess search and its evaluation: [`Score`], the [`Evaluator`] contract, and a
+//! [`Conformance`] check that you can run on an evaluator of your own.
 //!
 //! ```
 //! use tabia_board::{Board, PieceKind};

@@ -11,9 +11,9 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 /// | 31,000 less the plies to it | a position that a tablebase gives as won |
 /// | 32,000 less the plies to it | mate |
 ///
-/// Arithmetic is for windows and margins: it crosses those ranges, and saturates at [`Score::INFINITY`]. To sum
-/// an evaluation, add plain numbers and call [`Score::new`]. It prints as `+0.31`, `#3` or `#-2`, and a
-/// tablebase result as `won` or `lost`.
+/// The operators are meant for search windows and margins: a result can cross from one range into another, and
+/// saturates at [`Score::INFINITY`]. To sum an evaluation, add plain integers and call [`Score::new`]. A score prints
+/// as `+0.31`, `#3` or `#-2`, and a tablebase result as `won` or `lost`.
 ///
 /// ```
 /// use tabia_eval::Score;
@@ -28,18 +28,18 @@ pub struct Score(i32);
 
 const MATE: i32 = 32_000;
 const TABLEBASE_WIN: i32 = 31_000;
-/// Longer distances are counted as this one, so that the three ranges never meet.
+/// Longer distances are clamped to this, so that the three ranges never overlap.
 const MAX_DISTANCE: i32 = 999;
 
 impl Score {
     /// A level position.
     pub const DRAW: Self = Self(0);
-    /// The highest score that is a judgement and not a proof.
+    /// The highest static score. Anything higher is a proven win.
     pub const MAX_STATIC: Self = Self(30_000);
     /// Above every score: the open end of a search window.
     pub const INFINITY: Self = Self(MATE + 1);
 
-    /// So many centipawns, at most [`MAX_STATIC`](Self::MAX_STATIC) either way.
+    /// A score in centipawns, clamped to plus or minus [`MAX_STATIC`](Self::MAX_STATIC).
     ///
     /// ```
     /// use tabia_eval::Score;
@@ -52,7 +52,7 @@ impl Score {
         Self::within(centipawns, Self::MAX_STATIC.0)
     }
 
-    /// The side to move mates in so many plies.
+    /// The score when the side to move mates in `plies` plies.
     ///
     /// ```
     /// use tabia_eval::Score;
@@ -65,13 +65,13 @@ impl Score {
         Self(MATE - distance(plies))
     }
 
-    /// The side to move is mated in so many plies.
+    /// The score when the side to move is mated in `plies` plies.
     #[inline(always)]
     pub const fn mated_in(plies: usize) -> Self {
         Self(distance(plies) - MATE)
     }
 
-    /// The side to move reaches, in so many plies, a position that a tablebase gives as won.
+    /// The score when the side to move reaches a tablebase win in `plies` plies.
     ///
     /// ```
     /// use tabia_eval::Score;
@@ -84,13 +84,13 @@ impl Score {
         Self(TABLEBASE_WIN - distance(plies))
     }
 
-    /// The number itself, which is centipawns unless the score [is decisive](Self::is_decisive).
+    /// The raw value, which is in centipawns unless the score [is decisive](Self::is_decisive).
     #[inline(always)]
     pub const fn centipawns(self) -> i32 {
         self.0
     }
 
-    /// The score for whichever side is ahead.
+    /// The absolute value: the score of whichever side is ahead.
     #[inline(always)]
     #[must_use]
     pub const fn abs(self) -> Self {
@@ -141,9 +141,9 @@ impl Score {
         }
     }
 
-    /// The score as a transposition table should hold it, for a node `ply` plies from the root. A distance
-    /// is then counted from the node, so that it is right wherever the node is met again. With a `ply` of 0
-    /// this also keeps any score whole in a file.
+    /// The score as a transposition table should store it, for a node `ply` plies from the root. The distance to a mate
+    /// or a tablebase win is then counted from the node, so that it is right wherever the node occurs again. With a
+    /// `ply` of 0, this also converts any score to 16 bits for a file.
     ///
     /// ```
     /// use tabia_eval::Score;
@@ -306,9 +306,9 @@ mod serialization {
         }
     }
 
-    /// A score is stored as its meaning, so that no reader needs our ranges: `{"centipawns": 31}`, or a count under
-    /// `mate_in_plies`, `mated_in_plies`, `tablebase_win_in_plies` or `tablebase_loss_in_plies`, or the text `infinity`
-    /// or `minus_infinity`.
+    /// A score is serialized by its meaning, so that a reader need not know the numeric ranges: `{"centipawns": 31}`,
+    /// or a count under `mate_in_plies`, `mated_in_plies`, `tablebase_win_in_plies` or `tablebase_loss_in_plies`, or
+    /// the text `infinity` or `minus_infinity`.
     impl Serialize for Score {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             Stored::of(*self).serialize(serializer)

@@ -1,7 +1,8 @@
 //! The lines of the small text files that hold weights, tunables and SPSA parameters.
 
-/// Each line that says something, trimmed and without its `#` comment, with its number. Lines may end in any way.
-/// The files of weights and of tunables are read through it, and a file of your own settings can be too.
+/// The lines of `text` that have content, trimmed and without their `#` comments, each with its line number. A line may
+/// end in LF, CRLF or CR. The files of weights and of tunables are read with this, and a settings file of your own can
+/// be too.
 ///
 /// ```
 /// let lines = tabia_eval::content_lines("# Margins\r\n\r\n  razoring = 240  # a ply\r\n");

@@ -2,28 +2,28 @@
 
 use std::ops::RangeInclusive;
 
-/// A number that an evaluator or a search policy lends out, to be listed or set.
-/// [`tunables!`](crate::tunables) makes them.
+/// A mutable reference to one tunable parameter of an evaluator or a search policy, with its name and range.
+/// [`tunables!`](crate::tunables) creates these.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TunableMut<'a> {
     /// Its name, which is also that of its UCI option.
     pub name: &'static str,
-    /// The number.
+    /// The parameter's current value.
     pub value: &'a mut i32,
-    /// The values that it takes.
+    /// The values that are allowed.
     pub range: RangeInclusive<i32>,
     /// What it means, for the engine's listing of its tunables. It may be empty.
     pub description: &'static str,
 }
 
 impl<'a> TunableMut<'a> {
-    /// Lends `value` under this name.
+    /// A tunable with this name and range, and no description.
     pub const fn new(name: &'static str, value: &'a mut i32, range: RangeInclusive<i32>) -> Self {
         Self { name, value, range, description: "" }
     }
 
-    /// Says what it means.
+    /// Sets the description.
     #[must_use]
     pub const fn description(mut self, description: &'static str) -> Self {
         self.description = description;
@@ -33,9 +33,10 @@ impl<'a> TunableMut<'a> {
 
 /// Declares a struct of tunable numbers, one a line, each with its default and its range.
 ///
-/// The struct has an `i32` field for each, is `Clone` and `Default`, and lends them all through a method
-/// `lend`. Return that from [`Evaluator::tunables`](crate::Evaluator::tunables), or from a policy's hook of
-/// the same name, and they are lines of `spsa`, and hidden UCI options that `uci all` lists. The engine's
+/// The struct has an `i32` field for each number, implements `Clone` and `Default`, and has a method `lend` that
+/// returns mutable references to all of them. Return its result from
+/// [`Evaluator::tunables`](crate::Evaluator::tunables), or from a policy's hook of the same name. Each number then
+/// becomes a line in the output of the `spsa` command, and a hidden UCI option that `uci all` lists. The engine's
 /// command `tunables` shows each with its doc comment.
 ///
 /// ```

@@ -6,8 +6,9 @@ use crate::Evaluator;
 
 /// The centipawns that a piece's owner loses when it is taken off the board.
 ///
-/// If it shields the king of the side that has just moved, both positions are judged with that side to move.
-/// None for an empty square, a king, or a piece without which neither side could be to move.
+/// If the piece shields the king of the side that has just moved, both positions are evaluated with that side to move.
+/// Returns `None` for an empty square, for a king, and if the position without the piece is invalid with either side to
+/// move.
 ///
 /// ```
 /// use tabia_board::{Board, Square};

@@ -20,10 +20,10 @@ enum Format<R> {
 }
 
 impl AnyReader<Input> {
-    /// Opens a file, which may be [packed](Input), and goes on as [`from_input`](Self::from_input) does.
+    /// Opens a file, which may be [compressed](Input), and chooses the format as [`from_input`](Self::from_input) does.
     ///
     /// # Errors
-    /// If the file cannot be opened, or as for [`new`](Self::new). The message leaves the path to the caller.
+    /// If the file cannot be opened, or as for [`new`](Self::new). The message does not include the path.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         Self::from_input(Input::open(path).map_err(|error| ReadError::new(0, Cause::Io(error)))?)
     }
@@ -56,7 +56,7 @@ impl<R: BufRead> AnyReader<R> {
         }))
     }
 
-    /// Sets the rules for every EPD record, and for the games that have no `Variant` tag.
+    /// Sets the variant for every EPD record, and for the games that have no `Variant` tag.
     #[must_use]
     pub fn variant(self, variant: Variant) -> Self {
         Self(match self.0 {
@@ -73,7 +73,7 @@ impl<R: BufRead> AnyReader<R> {
         }
     }
 
-    /// What was dropped or guessed in the last record or game. Show them to whoever gave you the file.
+    /// Warnings about what was dropped or guessed in the last record or game. They are meant to be shown to the user.
     ///
     /// ```
     /// let mut reader = tabia_formats::AnyReader::new("1. e4 (1. e5) c5 *".as_bytes())?;
@@ -139,7 +139,7 @@ impl AnyRecord {
         record.into_iter().chain(game.into_iter().flatten())
     }
 
-    /// A game to play on from: see [`pgn::Game::history`].
+    /// The main line as a `tabia_board::Game`, from which play can continue: see [`pgn::Game::history`].
     pub fn history(&self) -> Game {
         match self {
             Self::Epd(record) => Game::new(*record.board()),

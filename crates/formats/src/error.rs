@@ -26,23 +26,23 @@ impl ReadError {
         Self(Box::new(Fault { line, due: None, cause }))
     }
 
-    /// Notes the position in which a game had got to the fault.
+    /// Records the move number and the side to move at which the error occurred.
     pub(crate) fn at(mut self, board: &Board) -> Self {
         self.0.due = Some((board.move_number(), board.side_to_move()));
         self
     }
 
-    /// The line of the fault, from 1; or 0 if the file could not be opened.
+    /// The line of the error, counted from 1; or 0 if the file could not be opened.
     pub fn line(&self) -> u64 {
         self.0.line
     }
 
-    /// For a fault among a game's moves, the number of the move that was due there, and whose it was.
+    /// For an error in a game's moves, the move number and the side to move at that point.
     pub fn move_number(&self) -> Option<(u32, Color)> {
         self.0.due
     }
 
-    /// What is wrong there.
+    /// The cause of the error.
     pub fn cause(&self) -> &Cause {
         &self.0.cause
     }
@@ -55,7 +55,7 @@ impl ReadError {
         })
     }
 
-    /// Whether the fault is in the input as a whole, so that the reader has nothing more to give.
+    /// Whether the error affects the whole input, so that the reader yields nothing more.
     pub fn is_fatal(&self) -> bool {
         matches!(self.cause(), Cause::Io(_) | Cause::NotText | Cause::NoRecord | Cause::PassageTooLong)
     }
@@ -98,7 +98,8 @@ pub enum Cause {
     /// A move is malformed, illegal or ambiguous.
     #[error(transparent)]
     Move(ParseMoveError),
-    /// A move number, a dash or a sign shows that this side has left out its move, and the next could be either side's.
+    /// A move number, a dash or a symbol shows that this side's move is missing, and the next move would be legal for
+    /// either side.
     #[error(
         "{0}'s move seems to be missing, and the move that follows could be either side's; a null move is written --"
     )]
@@ -109,7 +110,7 @@ pub enum Cause {
     /// This text begins as a tag, but is not one.
     #[error("{0:?} is not a tag of the form [Name \"value\"]")]
     Tag(String),
-    /// The `Variant` tag names this game, which has other rules.
+    /// The `Variant` tag has this value, which is neither standard chess nor Chess960.
     #[error("the variant {0:?} is neither standard chess nor Chess960")]
     Variant(String),
     /// This text begins as a glyph, but is not one.
@@ -124,13 +125,13 @@ pub enum Cause {
     /// The variation that begins on the line never ends.
     #[error("the variation has no closing parenthesis")]
     UnclosedVariation,
-    /// A game is past [`MAX_TAGS`], [`MAX_ELEMENTS`] or [`MAX_TEXT_BYTES`].
+    /// A game exceeds [`MAX_TAGS`], [`MAX_ELEMENTS`] or [`MAX_TEXT_BYTES`].
     #[error(
         "the game is past the limit of {} tags, {} moves and annotations, or {} MiB of tags and comments",
         MAX_TAGS, MAX_ELEMENTS, MAX_TEXT_BYTES >> 20
     )]
     GameTooLong,
-    /// A game and the text before it are past [`MAX_PASSAGE_BYTES`].
+    /// A game and the text before it exceed [`MAX_PASSAGE_BYTES`].
     #[error("the game and the text before it are longer than the limit of {} MiB", MAX_PASSAGE_BYTES >> 20)]
     PassageTooLong,
 }
@@ -187,7 +188,7 @@ pub enum PushError {
     TooDeep,
 }
 
-/// As much of a bad piece of input as a message needs.
+/// The start of some bad input, cut short for an error message.
 pub(crate) fn excerpt(text: &[u8]) -> String {
     String::from_utf8_lossy(&text[..text.len().min(240)]).chars().take(60).collect()
 }

@@ -1,8 +1,8 @@
 //! The file formats of chess: [EPD](epd) and [PGN](pgn), read and written as streams, and
 //! [Polyglot](polyglot) opening books. It also draws positions as [SVG](svg).
 //!
-//! Each reader is an iterator that holds one record at a time. A bad record is an error with its line and
-//! cause, and the reader goes on to the next. What it dropped from a record that it could read is in its
+//! Each reader is an iterator that holds one record at a time. A bad record yields an error with its line and cause,
+//! and the reader continues with the next record. If the reader had to drop part of a record, it says so in its
 //! [warnings](AnyReader::warnings). [`AnyReader`] takes a file of either text format:
 //!
 //! ```
@@ -18,7 +18,8 @@
 //! # Ok::<(), tabia_formats::ReadError>(())
 //! ```
 //!
-//! Text may be UTF-8, UTF-16 or Latin-1. With the feature `archives`, an [`Input`] unpacks gzip, Zstandard, bzip2 and tar.
+//! Text may be UTF-8, UTF-16 or Latin-1. With the feature `archives`, an [`Input`] unpacks gzip, Zstandard, bzip2 and
+//! tar.
 
 #![forbid(unsafe_code)]
 

@@ -21,5 +21,5 @@ pub const MAX_WARNINGS: usize = 100;
 /// The most text, in tags and comments, that is read for one game: 16 MiB.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
-/// The most of a file that is held for one [passage](crate::pgn::Passage): 64 MiB.
+/// The most bytes that are buffered for one [passage](crate::pgn::Passage): 64 MiB.
 pub const MAX_PASSAGE_BYTES: usize = 64 << 20;

@@ -1,4 +1,4 @@
-//! The lines of a file of EPD or PGN, with its title passed over and its limits kept.
+//! Reading the lines of an EPD or PGN file, skipping its title and enforcing the size limits.
 
 use std::io::BufRead;
 
@@ -24,16 +24,17 @@ pub(crate) struct Lines<R> {
     input: LineReader<R>,
     line: KeptLine,
     number: u64,
-    /// The current line was only looked at, and `advance` is to give it again.
+    /// The current line was only peeked at, so `advance` must return it again.
     held: bool,
     /// Lines that were put back, the next one last.
     unread: Vec<KeptLine>,
     past_heading: bool,
-    /// The input ended or failed. It is not asked again, since an error could repeat.
+    /// The input ended or failed. It is not read again, since an error could repeat for ever.
     finished: bool,
-    /// That of the latest line that was not ASCII.
+    /// The encoding of the latest line that was not ASCII.
     encoding: &'static Encoding,
-    /// The last column whose offset was asked for, and the bytes before it in the line's own encoding.
+    /// A cache for `offset`: the last column requested, and the number of bytes before it in the line's original
+    /// encoding.
     measured: (usize, usize),
 }
 
@@ -50,7 +51,7 @@ impl<R> Lines<R> {
         self.number
     }
 
-    /// The encoding that the file has shown so far.
+    /// The encoding detected so far.
     pub(crate) fn encoding(&self) -> &'static Encoding {
         self.encoding
     }
@@ -66,7 +67,7 @@ impl<R> Lines<R> {
         self.line.offset + self.measured.1 as u64
     }
 
-    /// Where the input's bytes are gathered as they are read, if they are.
+    /// The buffer that receives a copy of the input as it is read, if there is one.
     pub(crate) fn copy(&mut self) -> &mut Option<Vec<u8>> {
         &mut self.input.copy
     }
@@ -101,8 +102,8 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    /// Passes over the title that a file may have, up to the first line that `begins_record`, which is told its number.
-    /// It does nothing the second time.
+    /// Skips the title that a file may have, up to the first line for which `begins_record` is true. That closure also
+    /// receives the line's number. Later calls do nothing.
     pub(crate) fn skip_heading(
         &mut self,
         mut begins_record: impl FnMut(&[u8], u64) -> bool,

@@ -10,8 +10,8 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// The detector is told what to expect by a country's domain. The PGN standard prescribes Latin-1, which any
-/// domain of Western Europe stands for.
+/// The encoding detector takes a country's top-level domain as a hint. The PGN standard prescribes Latin-1, and any
+/// Western European domain selects that.
 const WESTERN_EUROPE: &[u8] = b"de";
 
 /// Reads the lines of a text, as the readers of EPD and PGN do. It does its own buffering.
@@ -36,11 +36,11 @@ pub struct LineReader<R> {
     offset: u64,
     /// The last line ended with a carriage return, so a line feed now is part of that ending.
     after_carriage_return: bool,
-    /// The last line was cut, and the rest of it is still to be passed over.
+    /// The last line was cut at the limit, and the rest of it has yet to be skipped.
     in_long_line: bool,
-    /// The input has ended. It is not asked again, since a terminal would wait.
+    /// The input has ended. It is not read again, because on a terminal that would block.
     has_ended: bool,
-    /// The bytes that were taken from `input`, if someone wants them.
+    /// A copy of the bytes consumed from `input`, if the caller has asked for one.
     pub(crate) copy: Option<Vec<u8>>,
 }
 
@@ -51,9 +51,9 @@ pub struct Line<'a> {
     pub number: u64,
     /// Its text, with no ending and no byte order mark.
     pub text: Cow<'a, str>,
-    /// Whether it goes on past the reader's limit, so that this is only its start.
+    /// Whether the line exceeds the reader's limit, so that `text` is only its start.
     pub is_cut: bool,
-    /// How many bytes come before its text. UTF-16 counts as the UTF-8 that it becomes.
+    /// The byte offset of the text in the input. UTF-16 input is measured after conversion to UTF-8.
     pub(crate) offset: u64,
     pub(crate) encoding: &'static Encoding,
 }
@@ -74,7 +74,8 @@ impl<R: Read> LineReader<R> {
         }
     }
 
-    /// The next line, or `None` at the end. One that is too long is given as soon as it passes the limit.
+    /// The next line, or `None` at the end. A line that is too long is returned, cut short, as soon as it exceeds the
+    /// limit.
     ///
     /// # Errors
     /// If the input fails.
@@ -85,7 +86,7 @@ impl<R: Read> LineReader<R> {
             return Ok(None);
         }
         self.number += 1;
-        // Files that were joined end to end can have a mark on any line.
+        // Concatenated files can have a byte order mark at the start of any line.
         let bytes = self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line);
         let encoding = encoding_of(bytes);
         Ok(Some(Line {
@@ -97,7 +98,7 @@ impl<R: Read> LineReader<R> {
         }))
     }
 
-    /// Passes over some more of a line that was cut, and says whether any is left.
+    /// Skips more of a line that was cut, and returns whether any of it is left.
     pub(crate) fn skip_in_long_line(&mut self) -> io::Result<bool> {
         if self.in_long_line {
             self.read_to_limit()?;
@@ -142,7 +143,7 @@ impl<R: Read> LineReader<R> {
     }
 }
 
-/// Turns UTF-16 into UTF-8, so that lines end in ASCII. Any other text passes as it is.
+/// Converts UTF-16 to UTF-8, so that line endings are single ASCII bytes. Any other text passes through unchanged.
 pub(crate) fn without_utf16<R: Read>(input: R) -> DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input)
 }

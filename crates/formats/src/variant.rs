@@ -2,12 +2,14 @@
 
 use tabia_board::{Board, Color, FenError, FenRepairs, PieceKind, Rank};
 
-/// With so many queens, bishops and knights on the first ranks but not at home, a position is taken for Chess960.
+/// A position is taken for Chess960 if at least this many queens, bishops and knights are on their first rank but not
+/// on their standard squares.
 const SHUFFLED_PIECES: u32 = 3;
 
 /// The rules by which a FEN's castling rights are read.
 ///
-/// `Q` with the king on f1 is a right in Chess960. In standard chess it is one that nobody took out when the king moved.
+/// `Q` with the king on f1 is a valid right in Chess960. In standard chess it is a mistake: the right should have been
+/// removed when the king moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Variant {
@@ -33,7 +35,7 @@ impl Variant {
     /// ```
     ///
     /// # Errors
-    /// If a field is malformed, or the rules are not defined in the position.
+    /// If a field is malformed, or the position is invalid.
     #[inline]
     pub fn read_fen(self, text: &str) -> Result<(Board, FenRepairs), FenError> {
         // Text from a web page can have no-break spaces between the fields.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use tabia_board::FenRepair;
 
-/// Something in a record or game that was left out, or may not be read as it was meant. It prints with its
-/// line. A reader keeps those of its latest record: see [`AnyReader::warnings`](crate::AnyReader::warnings).
+/// A warning that part of a record or game was dropped, or may have been misread. It prints with its line number. A
+/// reader keeps the warnings of its latest record: see [`AnyReader::warnings`](crate::AnyReader::warnings).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     line: u64,
@@ -19,12 +19,13 @@ impl Warning {
         self.line
     }
 
-    /// A word or two that warnings of one kind share, by which to count them in a large file.
+    /// A short name for the kind of warning, such as `castling`, by which to group and count the warnings of a large
+    /// file.
     pub fn topic(&self) -> &'static str {
         self.topic
     }
 
-    /// A warning of a reader of your own, to be shown and counted with the others.
+    /// Creates a warning, so that a reader of your own can report in the same way as this crate's readers.
     #[cold]
     pub fn new(line: u64, topic: &'static str, message: impl fmt::Display) -> Self {
         Self { line, topic, message: message.to_string() }

@@ -5,7 +5,8 @@
 
 const CHUNK_BYTES: usize = 1 << 24;
 
-/// The checksum of a table without its last 16 bytes. It asks `goes_on` before each chunk, and is none if told not to.
+/// The checksum of a table without its last 16 bytes. It calls `goes_on` before each chunk, and returns `None` if that
+/// is false.
 pub(crate) fn checksum(body: &[u8], goes_on: impl Fn() -> bool) -> Option<[u8; 16]> {
     /// CityHashCrc128 is the plain CityHash128 up to this length.
     const LONGEST_PLAIN: usize = 900;
@@ -54,7 +55,7 @@ fn hash_blocks(bytes: &[u8], seed: u64) -> [u64; 4] {
         state.round(&pair[0], 1, 1);
         state.round(&pair[1], PRIME, 0);
     }
-    // What is left of a round is made up from the bytes before it.
+    // A final partial round is filled up with the bytes that precede it.
     let (rounds, rest) = rest.as_chunks();
     for round in rounds.iter().chain(bytes.last_chunk().filter(|_| !rest.is_empty())) {
         state.round(round, PRIME, 0);
@@ -82,7 +83,8 @@ impl State {
         self.lanes[5] = oldest;
     }
 
-    /// The letters are those of CityHash's own description. It takes the third and fourth lanes as they began.
+    /// Finalises the hash, with CityHash's own variable names. `third` and `fourth` are the initial values of those two
+    /// lanes.
     fn finish(self, third: u64, fourth: u64) -> [u64; 4] {
         let sum = |terms: &[u64]| terms.iter().copied().fold(0, u64::wrapping_add);
         let scramble = |value: u64| shift_mix(value.wrapping_mul(PRIME)).wrapping_mul(PRIME);
@@ -112,11 +114,11 @@ fn shift_mix(value: u64) -> u64 {
     value ^ value >> 47
 }
 
-/// Adds a word to a CRC-32C, with no inversion at either end. A crate's call for each word would cost far more.
+/// Adds a word to a CRC-32C, with no inversion at either end. Calling a CRC crate for each word would be far slower.
 #[inline(always)]
 fn crc32c(crc: u32, word: u64) -> u32 {
     const POLYNOMIAL: u32 = 0x82f6_3b78;
-    /// What each byte adds, by its place in the word.
+    /// Each byte value's contribution to the CRC, for each position in the word.
     static TABLES: [[u32; 256]; 8] = {
         let (mut tables, mut byte) = ([[0; 256]; 8], 0);
         while byte < 256 {

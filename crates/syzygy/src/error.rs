@@ -18,11 +18,11 @@ pub enum OpenError {
     Unreadable {
         /// The folder or the table.
         path: PathBuf,
-        /// What the system said.
+        /// The underlying I/O error.
         #[source]
         cause: io::Error,
     },
-    /// A table has a length that no whole table has, or is shorter than its header says.
+    /// A table's length is impossible for a complete table, or is less than its header says.
     #[error("{} is incomplete at {length} bytes: fetch it again, or remove it", path.display())]
     #[non_exhaustive]
     Truncated {
@@ -31,7 +31,7 @@ pub enum OpenError {
         /// Its length in bytes.
         length: u64,
     },
-    /// A file is named as a table, but does not begin as one of its kind.
+    /// A file is named as a table, but does not begin with the magic bytes of that kind of table.
     #[error("{} is not the kind of Syzygy table that its name says: fetch it again, or remove it", path.display())]
     #[non_exhaustive]
     NotATable {
@@ -44,10 +44,10 @@ pub enum OpenError {
     )]
     #[non_exhaustive]
     NoTables {
-        /// Where it looked.
+        /// The folders that were searched.
         folders: Vec<PathBuf>,
     },
-    /// A table holds something that no sound one does.
+    /// A table's contents are corrupt.
     #[error("{} is damaged, since {cause}: fetch it again, or remove it", path.display())]
     #[non_exhaustive]
     Damaged {
@@ -78,7 +78,7 @@ pub enum ProbeError {
         /// How many there are, kings included.
         pieces: usize,
     },
-    /// The WDL table is missing, of the position or of one that a capture or a promotion leads to.
+    /// A WDL table is missing: either the position's own, or one that a capture or a promotion leads to.
     #[error("the table {material}.rtbw is missing")]
     #[non_exhaustive]
     MissingWdl {
@@ -99,7 +99,7 @@ pub enum ProbeError {
         /// The position's material, in the order of its file's name.
         material: MaterialKey,
     },
-    /// The bitboards of a [`Position`](crate::Position) are no position of chess, for this reason.
+    /// The bitboards of a [`Position`](crate::Position) are not a valid position, for this reason.
     #[error("this is no position: {0}")]
     InvalidPosition(String),
     /// A large table that it needs is still being verified in the background. A later probe will be answered.
@@ -109,7 +109,7 @@ pub enum ProbeError {
         /// The table's material, in the order of its file's name.
         material: MaterialKey,
     },
-    /// A table that it needs is cut, damaged or unreadable.
+    /// A table that the probe needs is truncated, damaged or unreadable.
     #[error(transparent)]
     BadFile(Arc<OpenError>),
 }

@@ -18,15 +18,15 @@ pub(crate) struct TableFile {
     metric: Metric,
     material: MaterialKey,
     loaded: OnceLock<Result<(Bytes, Table), Arc<OpenError>>>,
-    /// Found on opening, on loading, or by any later probe.
+    /// The file's error, found on opening, on loading, or by any later probe.
     fault: OnceLock<Arc<OpenError>>,
     is_reported: AtomicBool,
-    /// Set once it has been held against its checksum, whatever came of that.
+    /// Set once the checksum has been checked, whether or not it matched.
     verified: OnceLock<()>,
     is_queued: AtomicBool,
 }
 
-// Only the `io::Error` in a fault is not so by itself, and that never changes.
+// The `io::Error` in `fault` is the only part that is not unwind safe by itself, and it is never modified.
 impl UnwindSafe for TableFile {}
 impl RefUnwindSafe for TableFile {}
 
@@ -59,7 +59,7 @@ impl TableFile {
         self.material
     }
 
-    /// Checks what is quick to check for a thousand files: the length and the first four bytes.
+    /// Checks only the length and the first four bytes, which is quick even for a thousand files.
     pub(crate) fn check(&self) -> Result<File, OpenError> {
         let unreadable = OpenError::unreadable(&self.path);
         let length = fs::metadata(&self.path).map_err(&unreadable)?.len();
@@ -75,7 +75,7 @@ impl TableFile {
         }
     }
 
-    /// Reads something from the table.
+    /// Calls `read` on the table, loading it first if needed, and sets the file aside if `read` finds damage.
     #[inline]
     pub(crate) fn read<T>(
         &self,
@@ -98,7 +98,8 @@ impl TableFile {
         self.verified.get().is_some()
     }
 
-    /// Sets the file aside if it fails its checksum. If another thread is finding that out, it waits for that one.
+    /// Sets the file aside if it fails its checksum. If another thread is already verifying the file, this waits for
+    /// that thread.
     #[cold]
     pub(crate) fn verify(&self, goes_on: impl Fn() -> bool) {
         self.verified.get_or_init(|| {
@@ -117,12 +118,12 @@ impl TableFile {
         self.contents().map_or(0, |(bytes, _)| bytes.len())
     }
 
-    /// True only the first time that it is called.
+    /// Marks the file as queued for verification, and returns whether it was not queued before.
     pub(crate) fn enqueue(&self) -> bool {
         !self.is_queued.swap(true, Ordering::Relaxed)
     }
 
-    /// Keeps the file from being read again. The first fault is the one that is remembered.
+    /// Keeps the file from being read again. Only the first error is stored.
     #[cold]
     pub(crate) fn set_aside(&self, error: OpenError) -> Arc<OpenError> {
         Arc::clone(self.fault.get_or_init(|| Arc::new(error)))
@@ -132,7 +133,7 @@ impl TableFile {
         self.fault.get().is_some()
     }
 
-    /// Its fault, once.
+    /// The file's error, unless it has already been taken.
     pub(crate) fn take_error(&self) -> Option<Arc<OpenError>> {
         let fault = self.fault.get()?;
         (!self.is_reported.swap(true, Ordering::Relaxed)).then(|| Arc::clone(fault))
@@ -157,8 +158,8 @@ impl TableFile {
     }
 }
 
-/// A hint to the system. The checksum reads a file through, while a probe wants one block, and to read ahead for it
-/// would only crowd the cache.
+/// Tells the system whether to read ahead. The checksum reads a file sequentially, but a probe needs only one block,
+/// and reading ahead for it would waste the page cache.
 #[cfg(unix)]
 fn read_ahead(bytes: &Bytes, is_wanted: bool) {
     let _ = bytes.advise(if is_wanted { memmap2::Advice::Sequential } else { memmap2::Advice::Random });
@@ -180,7 +181,7 @@ fn map(file: File) -> io::Result<Bytes> {
     unsafe { Bytes::map(&file) }
 }
 
-/// Where there are files but no maps, as in WASI.
+/// On platforms that have files but no memory maps, such as WASI, the whole file is read.
 #[cfg(not(any(unix, windows)))]
 type Bytes = Vec<u8>;
 

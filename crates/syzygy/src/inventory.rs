@@ -27,7 +27,7 @@ pub(crate) enum BadFiles {
 #[derive(Default)]
 pub(crate) struct Inventory {
     files: Vec<Arc<TableFile>>,
-    /// Places in `files`, by canonical material.
+    /// Indices into `files`, by canonical material.
     wdl: BTreeMap<MaterialKey, usize>,
     dtz: BTreeMap<MaterialKey, usize>,
     max_pieces: usize,
@@ -48,14 +48,14 @@ impl Inventory {
             }
         }
         let Some(max_pieces) = inventory.largest_usable() else {
-            // A bad file says more about what is wrong than that there is no good one.
+            // Report a bad file if there is one, since that is more helpful than "no tables".
             let fault = inventory.files.iter().find_map(|file| file.check().err());
             return Err(fault.unwrap_or_else(|| OpenError::NoTables { folders: folders.to_vec() }));
         };
         Ok(Self { max_pieces, ..inventory })
     }
 
-    /// Of two copies of a table, the first sound one is used.
+    /// Adds a file. Of two copies of a table, the first that is not set aside is used.
     fn add(&mut self, file: TableFile) {
         let places = if file.metric() == Metric::Wdl { &mut self.wdl } else { &mut self.dtz };
         match places.entry(material::canonical(file.material())) {
@@ -65,7 +65,8 @@ impl Inventory {
         self.files.push(Arc::new(file));
     }
 
-    /// The most pieces in a sound WDL table that has files for all that its captures lead to, as a probe needs.
+    /// The most pieces in a usable WDL table: one that is not set aside, and whose captures all lead to tables that are
+    /// present.
     fn largest_usable(&self) -> Option<usize> {
         let mut smallest_first: Vec<_> = self.wdl.values().map(|&place| &self.files[place]).collect();
         smallest_first.sort_by_key(|file| material::pieces(file.material()));
@@ -98,16 +99,16 @@ impl Inventory {
     }
 }
 
-/// What a probe does about a file that has not been held against its checksum.
+/// What a probe does with a file whose checksum has not been verified yet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unverified {
     Verify,
-    /// It fails for now if the file is large, and has that verified in the background.
+    /// Verify a small file at once. For a large file, fail the probe and verify the file in the background.
     VerifyIfSmall,
     Trust,
 }
 
-/// An inventory as one probe reads it.
+/// An inventory, with one probe's policy for unverified files.
 #[derive(Clone, Copy)]
 pub(crate) struct Tables<'a> {
     pub(crate) inventory: &'a Inventory,
@@ -149,7 +150,7 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// In the order of their names, so that the same folder always gives the same errors.
+/// The tables in a folder, sorted by name so that the same folder always gives the same errors.
 fn tables_in(folder: &Path) -> Result<impl Iterator<Item = TableFile>, OpenError> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<_> = paths.map_err(OpenError::unreadable(folder))?;

@@ -1,5 +1,6 @@
-//! A prober of Syzygy endgame tablebases, for up to seven men. WDL tables give a position's result, and DTZ tables
-//! the distance to the next capture or pawn move, by which a won game is won within the fifty-move rule.
+//! A prober of Syzygy endgame tablebases, for up to seven pieces. WDL (win, draw, loss) tables give a position's
+//! result. DTZ (distance to zeroing) tables give the distance to the next capture or pawn move, which an engine needs
+//! to win a won game within the fifty-move rule.
 //!
 //! ```no_run
 //! use tabia_syzygy::{Syzygy, WdlScore};
@@ -16,11 +17,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! An engine with a board of its own gives a [`Position`] of bitboards.
+//! An engine with its own board type passes a [`Position`] of bitboards instead.
 //!
 //! There is no global state: a process can have many sets of tables, and probe each from any thread.
 
-// The one exception is the mapping of a file.
+// The only unsafe code is the memory mapping of a file.
 #![deny(unsafe_code)]
 
 mod checksum;
@@ -51,8 +52,8 @@ use table::Metric;
 
 /// An open set of Syzygy tables. A clone is cheap, and shares the files.
 ///
-/// It knows no position in which castling is still allowed, nor one that needs a table that is missing. A probe
-/// also reads the smaller tables that captures lead to.
+/// A probe fails if castling is still allowed, or if a table that it needs is missing. Besides the position's own
+/// table, it needs the smaller tables that captures lead to.
 ///
 /// # The files must not change
 /// A file is mapped into memory when it is first needed. From then until the last clone is dropped, nothing may
@@ -60,12 +61,12 @@ use table::Metric;
 /// write a new file and rename it over the old one.
 ///
 /// # Damaged files
-/// Whatever a file holds, a probe neither panics nor hangs. Each file is held against its checksum when it is first
-/// needed. One that fails is set aside: probes that need it fail, and [`take_errors`](Self::take_errors) names it.
+/// Whatever a file contains, a probe neither panics nor hangs. Each file's checksum is verified when the file is first
+/// needed. A file that fails is set aside: probes that need it fail, and [`take_errors`](Self::take_errors) reports it.
 ///
-/// [`probe_wdl`](Self::probe_wdl) and [`probe_dtz`](Self::probe_dtz) wait for that. The probes for a search, which are
-/// those of [`Tablebase`] and those that take a [`Position`], wait only for a file of up to 32 MiB. A larger one is
-/// verified on a thread of its own, and gives them no answer until it has passed.
+/// [`probe_wdl`](Self::probe_wdl) and [`probe_dtz`](Self::probe_dtz) wait for the verification. The probes meant for a
+/// search, which are those of [`Tablebase`] and those that take a [`Position`], wait only for a file of up to 32 MiB. A
+/// larger file is verified on a background thread, and these probes get no answer from it until it has passed.
 #[derive(Clone)]
 pub struct Syzygy {
     inventory: Arc<Inventory>,
@@ -117,30 +118,31 @@ impl Syzygy {
         })
     }
 
-    /// As a [`Tablebase`], knows no position with more than so many pieces. It replaces any earlier limit.
+    /// Sets the most pieces for which the [`Tablebase`] methods give an answer. It replaces any earlier limit.
     #[doc(alias = "SyzygyProbeLimit")]
     #[must_use]
     pub fn probe_limit(self, pieces: usize) -> Self {
         Self { probe_limit: pieces, ..self }
     }
 
-    /// As a [`Tablebase`], whether it takes cursed wins and blessed losses for draws, which it does at first.
+    /// Sets whether the [`Tablebase`] methods apply the fifty-move rule, and so report cursed wins and blessed losses
+    /// as draws. The default is true.
     #[doc(alias = "Syzygy50MoveRule")]
     #[must_use]
     pub fn fifty_move_rule(self, applies: bool) -> Self {
         Self { has_fifty_move_rule: applies, ..self }
     }
 
-    /// Whether a file has to pass its checksum before it is used, which it does at first. Without that, a damaged file
-    /// can give wrong answers. It is for large sets that have been verified in some other way.
+    /// Sets whether a file must pass its checksum before it is used. The default is true. Without the check a damaged
+    /// file can give wrong answers, so turn it off only for large sets that have been verified in some other way.
     #[doc(alias = "SyzygyChecksums")]
     #[must_use]
     pub fn checksums(self, are_read: bool) -> Self {
         Self { reads_checksums: are_read, ..self }
     }
 
-    /// Holds every file against its checksum now, so that no probe has to. [`take_errors`](Self::take_errors) then
-    /// names those that failed.
+    /// Verifies every file's checksum now, so that no probe has to. [`take_errors`](Self::take_errors) then reports the
+    /// files that failed.
     pub fn verify(&self) {
         self.inventory.verify();
     }
@@ -155,15 +157,16 @@ impl Syzygy {
         self.inventory.count(Metric::Dtz)
     }
 
-    /// What is wrong with each file that was set aside since this or a clone was last asked. A file is named once.
+    /// The error of each file that has been set aside since the last call on this value or a clone. Each file is
+    /// reported once.
     pub fn take_errors(&self) -> Vec<Arc<OpenError>> {
         self.inventory.take_errors()
     }
 
-    /// The result with best play, as it is with a fresh fifty-move count.
+    /// The result with best play, assuming that the halfmove clock is 0.
     ///
     /// # Errors
-    /// If no table can hold the position, or a WDL table that it needs is missing or bad.
+    /// If the position has castling rights or too many pieces, or a WDL table that it needs is missing or bad.
     pub fn probe_wdl(&self, board: &Board) -> Result<WdlScore, ProbeError> {
         probe::check(board)?;
         probe::wdl(self.tables(Unverified::Verify), board)
@@ -174,7 +177,7 @@ impl Syzygy {
     /// | DTZ | Result |
     /// |---|---|
     /// | 1 to 100 | A win |
-    /// | Over 100 | A cursed win. If it is a later phase that takes too long, the distance is 100 less |
+    /// | Over 100 | A cursed win. If the phase that exceeds fifty moves comes later, subtract 100 for the distance |
     /// | 0 | A draw |
     /// | Negative | Likewise a loss or a blessed loss. A side that is mated has -1 |
     ///
@@ -192,7 +195,8 @@ impl Syzygy {
     /// is 0, so a search asks just after a capture or a pawn move.
     ///
     /// # Errors
-    /// Also if the bitboards are no position, or a large table is still being verified.
+    /// As for the method that takes a `Board`, and also if the bitboards are not a valid position or a large table is
+    /// still being verified.
     pub fn probe_position_wdl(&self, position: &Position) -> Result<WdlScore, ProbeError> {
         probe::wdl(self.tables(Unverified::VerifyIfSmall), &position.board()?)
     }
@@ -200,16 +204,17 @@ impl Syzygy {
     /// [`probe_dtz`](Self::probe_dtz) for an engine with a board of its own.
     ///
     /// # Errors
-    /// Also if the bitboards are no position, or a large table is still being verified.
+    /// As for the method that takes a `Board`, and also if the bitboards are not a valid position or a large table is
+    /// still being verified.
     pub fn probe_position_dtz(&self, position: &Position) -> Result<i32, ProbeError> {
         probe::dtz(self.tables(Unverified::VerifyIfSmall), &position.board()?)
     }
 
-    /// The moves that an engine with a board of its own should choose among. Playing any of them each time wins a won
-    /// game. Where a DTZ table cannot be used, they are all the moves that hold the result.
+    /// The root moves that an engine with its own board type should choose among. Playing any of them on every turn
+    /// wins a won game. If a DTZ table cannot be used, the result is instead every move that preserves the WDL result.
     ///
-    /// `has_repeated` is whether any position has occurred twice since the last capture or pawn move. Only the
-    /// quickest wins are then kept, which cannot repeat again.
+    /// `has_repeated` is whether any position has occurred twice since the last capture or pawn move. If so, only the
+    /// quickest wins are kept, because they cannot lead to another repetition.
     ///
     /// # Errors
     /// As for [`probe_position_wdl`](Self::probe_position_wdl), of the position or of one that a move leads to.
@@ -232,7 +237,7 @@ impl Syzygy {
         Tables { inventory: &self.inventory, unverified }
     }
 
-    /// Answers for the search, if the position is within its limit.
+    /// Runs a probe for the `Tablebase` methods, if the position is within the probe limit.
     fn answer(&self, board: &Board, score: impl FnOnce(Tables<'_>) -> Option<WdlScore>) -> Option<Wdl> {
         if board.occupied().len() > self.probe_limit || probe::check(board).is_err() {
             return None;
@@ -251,7 +256,7 @@ impl Tablebase for Syzygy {
         self.inventory.max_pieces().min(self.probe_limit)
     }
 
-    /// The result as it is with a fresh fifty-move count.
+    /// The result, assuming that the halfmove clock is 0.
     fn probe(&self, board: &Board) -> Option<Wdl> {
         self.answer(board, |tables| probe::wdl(tables, board).ok())
     }

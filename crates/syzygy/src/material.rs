@@ -4,16 +4,17 @@ use std::array;
 
 use tabia_board::{Color, MaterialKey, PieceKind};
 
-/// The most men in any table, kings included.
+/// The most pieces in any table, kings included.
 pub(crate) const MAX_PIECES: usize = 7;
 
-/// The same key for either colouring, since one table serves both.
+/// One key for a material and its colour-swapped twin, since one table serves both.
 #[inline]
 pub(crate) fn canonical(material: MaterialKey) -> MaterialKey {
     material.max(material.mirrored())
 }
 
-/// The colouring in a file's name: first the side with more men, or else with the stronger ones.
+/// The material with its sides in the order of the file's name: first the side with more pieces, or else with the
+/// stronger ones.
 pub(crate) fn as_named(material: MaterialKey) -> MaterialKey {
     let [white, black] = armies(material).map(|mut army| {
         army.reverse();
@@ -22,7 +23,7 @@ pub(crate) fn as_named(material: MaterialKey) -> MaterialKey {
     if white >= black { material } else { material.mirrored() }
 }
 
-/// How many men there are, kings included.
+/// The number of pieces, kings included.
 pub(crate) fn pieces(material: MaterialKey) -> usize {
     2 + armies(material).as_flattened().iter().sum::<usize>()
 }
@@ -34,7 +35,7 @@ fn armies(material: MaterialKey) -> [Army; 2] {
     Color::ALL.map(|side| array::from_fn(|kind| material.count(side, PieceKind::ALL[kind])))
 }
 
-/// The two armies, in an order that forgets their colours.
+/// Both sides' material, sorted so that it does not matter which side is White.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Armies([Army; 2]);
 

@@ -28,7 +28,7 @@ use crate::{ProbeError, WdlScore};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// White's men, then Black's.
+    /// The bitboards of White's pieces and of Black's.
     pub sides: [u64; 2],
     /// Both sides' pawns, knights, bishops, rooks, queens and kings.
     pub kinds: [u64; 6],
@@ -80,11 +80,11 @@ fn color(is_white: bool) -> Color {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BestMoves {
-    /// That result, with the position's fifty-move count.
+    /// The best result, taking the position's halfmove clock into account.
     pub score: WdlScore,
-    /// None if the game is over.
+    /// The moves that get that result. The list is empty if there is no legal move.
     pub moves: Vec<RootMove>,
-    /// Whether they were chosen by DTZ. Otherwise they hold the result, but promise no progress.
+    /// Whether the moves were chosen by DTZ. If not, they preserve the result but need not make progress.
     pub makes_progress: bool,
 }
 
@@ -95,7 +95,7 @@ pub struct RootMove {
     pub from: u8,
     /// The square that it goes to.
     pub to: u8,
-    /// What a pawn becomes, as a place in [`Position::kinds`]: from 1 for a knight to 4 for a queen.
+    /// What a pawn becomes, as an index into [`Position::kinds`]: from 1 for a knight to 4 for a queen.
     pub promotion: Option<u8>,
 }
 

@@ -1,8 +1,8 @@
-//! From what the tables store to the truth.
+//! Turning the values that the tables store into true results and distances.
 //!
-//! To compress better, a table stores whatever suits it wherever a short search gives the answer: WDL where a
-//! capture is best, and DTZ where a zeroing move (a capture or a pawn move) wins. DTZ leaves out one side to move,
-//! and neither knows of en passant. So a probe makes those searches.
+//! To compress better, a table stores an arbitrary value wherever a short search gives the answer. A WDL table does so
+//! where a capture is best, and a DTZ table where a zeroing move (a capture or a pawn move) wins. A DTZ table also
+//! stores only one side to move, and neither kind accounts for en passant. So a probe runs those short searches.
 
 use tabia_board::{Board, Move, MoveKind, MoveSet, PieceKind};
 
@@ -39,14 +39,14 @@ fn resolve(tables: Tables<'_>, board: &Board) -> Result<Resolved, ProbeError> {
     for &mv in moves.iter().filter(|&&mv| is_en_passant(mv)) {
         score = score.max(-wdl(tables, &board.play_unchecked(mv))?);
     }
-    // With no other move, the table took the position for a stalemate.
+    // If en passant is the only legal move, the table has stored the position as a stalemate.
     let is_forced = moves.iter().all(|&mv| is_en_passant(mv));
     let is_best = score > ordinary.score || score == ordinary.score && score > WdlScore::Draw;
     Ok(if is_forced || is_best { Resolved { score, capture_is_best: true } } else { ordinary })
 }
 
-/// Alpha-beta over the captures but en passant, where the stored value stands for all other moves. It ends
-/// because each capture leaves fewer men.
+/// An alpha-beta search of all captures except en passant, in which the stored value stands for all other moves. It
+/// terminates because each capture removes a piece.
 fn search_captures(
     tables: Tables<'_>,
     board: &Board,
@@ -90,8 +90,9 @@ fn pawn_advance_wins(tables: Tables<'_>, board: &Board, score: WdlScore) -> Resu
     Ok(false)
 }
 
-/// The DTZ for the side to move that is not stored. Zeroing moves are left out: none wins, and none puts off a
-/// loss. The others keep the pawns where they are, so they lead to the side that this same subtable does store.
+/// The DTZ when the table stores only the other side to move, found by a one-ply search. Zeroing moves are skipped,
+/// because here none wins and none delays a loss. The other moves leave the pawns in place, so they lead to the side to
+/// move that this same subtable does store.
 fn search_one_ply(tables: Tables<'_>, board: &Board, score: WdlScore) -> Result<i32, ProbeError> {
     let mut best = (score < WdlScore::Draw).then_some(score.least_dtz());
     for &mv in board.legal_moves().iter().filter(|&&mv| !is_zeroing(board, mv)) {
@@ -106,7 +107,7 @@ fn search_one_ply(tables: Tables<'_>, board: &Board, score: WdlScore) -> Result<
     best.ok_or_else(|| ProbeError::Inconsistent { material: material::as_named(board.material_key()) })
 }
 
-/// The DTZ that the mover has by a move, which is counted.
+/// The mover's DTZ if it plays `mv`, counting that move.
 pub(crate) fn dtz_of_move(tables: Tables<'_>, board: &Board, mv: Move) -> Result<i32, ProbeError> {
     let after = board.play_unchecked(mv);
     if is_zeroing(board, mv) {
@@ -123,7 +124,8 @@ pub(crate) fn least_dtz_of_move(tables: Tables<'_>, board: &Board, mv: Move) -> 
     Ok(if is_zeroing(board, mv) { -dtz } else { counting_the_move(&after, dtz) })
 }
 
-/// Turns the DTZ after a move that does not zero into the mover's. Mate ends the count as a zeroing move does.
+/// Converts the opponent's DTZ after a non-zeroing move to the mover's DTZ. Mate ends the count, as a zeroing move
+/// does.
 fn counting_the_move(after: &Board, dtz: i32) -> i32 {
     if after.is_checkmate() { 1 } else { -(dtz + dtz.signum()) }
 }

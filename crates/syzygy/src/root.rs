@@ -19,7 +19,7 @@ enum Prospect {
     CursedWin(Reverse<i32>),
     /// Won, with no time to spare.
     UrgentWin(Reverse<i32>),
-    /// All of these are alike, which leaves the search free to find the most natural.
+    /// Won, with time to spare. All such moves rank equally, which leaves the search free to choose the most natural.
     Win,
 }
 
@@ -35,7 +35,7 @@ impl Prospect {
     }
 }
 
-/// Keeps the moves with the best prospect, and returns its result. That is none if no move is legal.
+/// Keeps the moves with the best prospect, and returns its result, or `None` if no move is legal.
 pub(crate) fn filter_by_distance(
     tables: Tables<'_>,
     history: &History<'_>,
@@ -45,7 +45,8 @@ pub(crate) fn filter_by_distance(
     Ok(keep_best(history.board, moves, prospect)?.map(Prospect::score))
 }
 
-/// Keeps the moves with the best result, and returns it. With no distances, each is taken to be the least possible.
+/// Keeps the moves with the best result, and returns that result. It uses no DTZ table, so it assumes that each
+/// distance is the least possible.
 pub(crate) fn filter_by_result(
     tables: Tables<'_>,
     history: &History<'_>,
@@ -54,7 +55,8 @@ pub(crate) fn filter_by_result(
     let board = history.board;
     let (own, has_all_moves) = (probe::wdl(tables, board)?, moves.len() == board.count_moves());
     let score = |mv| Ok(history.prospect(mv, probe::least_dtz_of_move(tables, board, mv)?).score());
-    // The count after a move starts a ply late, and that ply may be the one too many.
+    // The WDL value after a move counts the fifty moves from one ply later. That ply can decide the result, so the
+    // root's own value takes priority.
     Ok(keep_best(board, moves, score)?.map(|best| match (own, best) {
         (WdlScore::CursedWin, WdlScore::Win) => own,
         (WdlScore::BlessedLoss, WdlScore::Loss) if has_all_moves => own,
@@ -62,7 +64,7 @@ pub(crate) fn filter_by_result(
     }))
 }
 
-/// Leaves `moves` alone unless every legal one can be ranked.
+/// Keeps the moves of the highest rank. It leaves `moves` unchanged if any legal one cannot be ranked.
 fn keep_best<Rank: Copy + Ord>(
     board: &Board,
     moves: &mut Vec<Move>,
@@ -77,7 +79,7 @@ fn keep_best<Rank: Copy + Ord>(
 /// The game since its last capture or pawn move.
 pub(crate) struct History<'a> {
     board: &'a Board,
-    /// Sorted.
+    /// The keys of the positions, sorted.
     keys: Vec<u64>,
     has_repeated: bool,
 }
@@ -109,7 +111,8 @@ impl<'a> History<'a> {
         } else if spare < 0 {
             Prospect::CursedWin(Reverse(plies))
         } else if spare == 0 || self.has_repeated {
-            // A rounded distance may be a ply short; and a distance that always falls cannot repeat again.
+            // Prefer the shortest distance, because a rounded distance may be one ply too low, and a distance that
+            // falls on every move rules out another repetition.
             Prospect::UrgentWin(Reverse(plies))
         } else {
             Prospect::Win

@@ -20,15 +20,15 @@ pub(crate) const FIFTY_MOVES: i32 = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(i8)]
 pub enum WdlScore {
-    /// It loses.
+    /// The side to move loses.
     Loss = -2,
-    /// It would lose, but for the fifty-move rule.
+    /// The side to move would lose, but the fifty-move rule makes it a draw.
     BlessedLoss = -1,
-    /// It draws.
+    /// The position is drawn.
     Draw = 0,
-    /// It would win, but for the fifty-move rule.
+    /// The side to move would win, but the fifty-move rule makes it a draw.
     CursedWin = 1,
-    /// It wins.
+    /// The side to move wins.
     Win = 2,
 }
 
@@ -36,7 +36,7 @@ impl WdlScore {
     /// In the order in which a table numbers them.
     pub(crate) const ALL: [Self; 5] = [Self::Loss, Self::BlessedLoss, Self::Draw, Self::CursedWin, Self::Win];
 
-    /// The result in a game, where a cursed win and a blessed loss are draws.
+    /// The result under the fifty-move rule, by which a cursed win and a blessed loss are draws.
     pub const fn with_fifty_move_rule(self) -> Wdl {
         match self {
             Self::Loss => Wdl::Loss,
@@ -45,7 +45,7 @@ impl WdlScore {
         }
     }
 
-    /// The result in a study, where they are a win and a loss.
+    /// The result without the fifty-move rule, as in a study: a cursed win is a win, and a blessed loss is a loss.
     pub const fn without_fifty_move_rule(self) -> Wdl {
         match self {
             Self::Loss | Self::BlessedLoss => Wdl::Loss,

@@ -9,16 +9,16 @@ use crate::file::TableFile;
 
 type Worker = (Sender<Arc<TableFile>>, JoinHandle<()>);
 
-/// A queue of files to verify, one at a time. Its thread is started by the first.
+/// A queue of files to verify, one at a time. The first request starts its thread.
 #[derive(Default)]
 pub(crate) struct Verifier {
-    /// None where there can be no other thread.
+    /// Holds `None` if the thread could not be spawned.
     worker: OnceLock<Option<Worker>>,
     is_closed: Arc<AtomicBool>,
 }
 
 impl Verifier {
-    /// Whether the file could be put in the queue.
+    /// Queues the file, and returns whether that succeeded.
     pub(crate) fn request(&self, file: &Arc<TableFile>) -> bool {
         let worker = self.worker.get_or_init(|| {
             let ((sender, files), is_closed) =

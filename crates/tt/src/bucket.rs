@@ -1,4 +1,4 @@
-//! The entries that share a cache line, and which of them gives way.
+//! A bucket: the entries that share a cache line, and the choice of which one to replace.
 
 use std::hint::select_unpredictable;
 
@@ -7,10 +7,10 @@ use crate::{Bound, Entry, Packed, Record, Replacement};
 
 pub(crate) const ENTRIES_PER_BUCKET: usize = 4;
 
-/// An entry loses this much worth, in plies of depth, with each search that does not rewrite it.
+/// For replacement, an entry counts as this many plies shallower for each search since it was written.
 const PLIES_PER_AGE: i32 = 4;
 
-/// An entry this many plies deeper than a new bound on the same position is the better one to keep.
+/// A new bound does not overwrite an entry for the same position that is at least this many plies deeper.
 const MUCH_DEEPER: u8 = 4;
 
 /// The entries in which a key may be stored. One read from memory brings them all.
@@ -54,9 +54,10 @@ impl Bucket {
         self.0.iter().filter_map(Entry::occupant).filter(|occupant| occupant.age() == age).count()
     }
 
-    /// The first entry that may hold `key`, or else the last. No branch: which it is cannot be predicted.
+    /// The first entry that may hold `key`, or else the last entry. It does not branch, because the processor cannot
+    /// predict which entry matches.
     ///
-    /// Empty entries look like key 0 here, but a bucket fills from the front, so they hide nothing.
+    /// Empty entries match key 0 here, but a bucket fills from the front, so they never come before a real entry.
     #[inline]
     fn candidate(&self, key: u64) -> &Entry {
         let [others @ .., last] = &self.0;
@@ -77,7 +78,8 @@ impl Bucket {
     }
 }
 
-/// Deep entries save the most work, but old ones are about positions that the game has left behind.
+/// How valuable an entry is to keep. Deep entries save the most work, but old entries describe positions that the game
+/// is unlikely to reach again.
 #[inline]
 fn worth(entry: &Entry, age: u8, rules: &mut impl Replacement) -> i32 {
     entry.occupant().map_or(i32::MIN, |occupant| {

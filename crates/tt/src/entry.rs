@@ -1,4 +1,4 @@
-//! One slot of the table, kept whole by Hyatt and Mann's lockless hashing.
+//! One slot of the table, protected against torn writes by Hyatt and Mann's lockless hashing.
 
 #[cfg(not(all(test, loom)))]
 use std::sync::atomic::AtomicU64;
@@ -59,7 +59,7 @@ impl Entry {
         self.signature.store(0, Relaxed);
     }
 
-    /// What was saved under `key`, if the entry still holds it whole.
+    /// The record saved under `key`, or `None` if the entry is empty, holds another key or is torn.
     #[inline]
     pub fn probe(&self, key: u64) -> Option<Packed> {
         let (data, signature) = (self.data(), self.signature());
@@ -68,19 +68,19 @@ impl Entry {
         (whole & occupied).then_some(Packed(data))
     }
 
-    /// The data word, unchecked.
+    /// The raw data word, not checked against any key.
     #[inline]
     pub fn data(&self) -> u64 {
         self.data.load(Relaxed)
     }
 
-    /// The signature word, unchecked.
+    /// The raw signature word, `key ^ data`, not checked against any key.
     #[inline]
     pub fn signature(&self) -> u64 {
         self.signature.load(Relaxed)
     }
 
-    /// The contents under any key, perhaps torn: good enough to choose what to replace.
+    /// The entry's data, whatever its key. It may be torn, which does no harm when choosing an entry to replace.
     #[inline]
     pub(crate) fn occupant(&self) -> Option<Packed> {
         let data = self.data();

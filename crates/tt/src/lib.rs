@@ -1,6 +1,7 @@
 //! A transposition table: what a search has learnt about each position, shared between threads with no lock.
 //!
-//! The table knows no game. A position is a 64-bit key, and a move is 16 bits that mean what you like.
+//! The table does not depend on chess. A position is a 64-bit key, and a move is 16 bits that the table does not
+//! interpret.
 //!
 //! ```
 //! use tabia_tt::{Bound, Record, Table};

@@ -31,10 +31,10 @@ pub enum SizeError {
     ExceedsMemory {
         /// The size asked for.
         mebibytes: usize,
-        /// The memory there is, in MiB.
+        /// The memory of the machine or container, in MiB.
         memory: usize,
     },
-    /// The allocator said no.
+    /// The allocation failed.
     #[error("the system refused {mebibytes} MiB of memory for the table")]
     #[non_exhaustive]
     Refused {
@@ -61,8 +61,8 @@ impl Buckets {
         if mebibytes == 0 {
             return Err(SizeError::Zero);
         }
-        // Asked for a large alignment, the allocator writes the zeros itself. Asked for none, it
-        // hands over untouched pages at once. So ask for a little extra, and align within it.
+        // With a large alignment, the allocator writes the zeros itself, which is slow. With none, it returns untouched
+        // pages at once. So allocate a little extra, and align within the allocation.
         let layout = padded_layout(mebibytes)?;
         // SAFETY: the layout's size is not zero.
         let allocation = NonNull::new(unsafe { alloc::alloc_zeroed(layout) });
@@ -70,7 +70,8 @@ impl Buckets {
         // SAFETY: the offset is below `ALIGNMENT`, which is the extra that was allocated.
         let start = unsafe { allocation.add(allocation.addr().get().wrapping_neg() % ALIGNMENT) };
         let bytes = mebibytes * MEBIBYTE;
-        // SAFETY: the range is ours, and the advice changes no contents. If refused, small pages serve.
+        // SAFETY: the range is inside our allocation, and the advice changes no contents. If it is refused, the table
+        // uses small pages.
         #[cfg(target_os = "linux")]
         let _ = unsafe { libc::madvise(start.as_ptr().cast(), bytes, libc::MADV_HUGEPAGE) };
         let buckets = NonNull::slice_from_raw_parts(start.cast(), bytes / size_of::<Bucket>());
@@ -100,7 +101,8 @@ fn padded_layout(mebibytes: usize) -> Result<Layout, SizeError> {
     Layout::array::<u8>(bytes).map_err(|_| SizeError::Overflow { mebibytes })
 }
 
-/// Refuses a size that a system which overcommits would grant, only to kill the process as the table fills.
+/// Rejects a size that exceeds the memory. A system that overcommits would grant it, and then kill the process as the
+/// table fills.
 pub(crate) fn check_fits(mebibytes: usize) -> Result<(), SizeError> {
     padded_layout(mebibytes)?;
     match [physical_memory(), container_memory()].into_iter().flatten().min().map(|bytes| bytes / MEBIBYTE) {
@@ -116,7 +118,7 @@ fn physical_memory() -> Option<usize> {
     setting(libc::_SC_PHYS_PAGES)?.checked_mul(setting(libc::_SC_PAGESIZE)?)
 }
 
-/// Windows and WebAssembly do not overcommit: their allocators refuse for themselves.
+/// Windows and WebAssembly do not overcommit, so an allocation that is too large simply fails.
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn physical_memory() -> Option<usize> {
     None

@@ -66,7 +66,7 @@ impl Packed {
         )
     }
 
-    /// The whole word.
+    /// The packed 64-bit word.
     #[inline]
     pub const fn bits(self) -> u64 {
         self.0
@@ -109,7 +109,7 @@ impl Packed {
         (self.0 >> WAS_PV_SHIFT) & 1 != 0
     }
 
-    /// Which search stored this, counted modulo 32.
+    /// The table's age when this was stored, which counts searches modulo 32.
     #[inline]
     pub const fn age(self) -> u8 {
         self.0 as u8 % AGES

@@ -1,9 +1,9 @@
-//! Deciding which entry gives way to a new one.
+//! The replacement policy: which entry a new record overwrites.
 
 use crate::Record;
 
-/// Amends the table's rules of replacement, for [`Table::store_with`](crate::Table::store_with). Each method is told
-/// what the table would do by itself, as `stock`.
+/// A custom replacement policy for [`Table::store_with`](crate::Table::store_with). Each method receives the answer of
+/// the built-in policy as `stock`, and returns that by default.
 ///
 /// ```
 /// use tabia_tt::{Record, Replacement, Table};
@@ -30,14 +30,14 @@ pub trait Replacement {
         stock
     }
 
-    /// What the record of another key is worth. In a full bucket, the one that is worth least gives way.
+    /// How valuable a stored record of another key is. In a full bucket, the record with the lowest value is replaced.
     #[inline(always)]
     fn worth(&mut self, record: Record, searches_ago: u8, stock: i32) -> i32 {
         stock
     }
 }
 
-/// The table's own rules, unchanged.
+/// The built-in replacement policy.
 pub(crate) struct Stock;
 
 impl Replacement for Stock {}

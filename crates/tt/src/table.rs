@@ -21,8 +21,8 @@ const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A cache of [`Record`]s by key, which threads share by reference.
 ///
-/// Each key has a bucket of four entries in one cache line. When that is full, the entry that gives way
-/// is the one of least depth, counting four plies less for each search since it was stored.
+/// Each key maps to a bucket of four entries in one cache line. When the bucket is full, the entry with the least depth
+/// is replaced. For this, an entry counts as four plies shallower for each search since it was stored.
 pub struct Table {
     buckets: Buckets,
     age: AtomicU8,
@@ -97,7 +97,7 @@ impl Table {
         self.store_with(key, record, Stock);
     }
 
-    /// Like [`store`](Self::store), with rules of your own for which entry gives way.
+    /// Like [`store`](Self::store), with a custom replacement policy.
     #[inline(always)]
     pub fn store_with(&self, key: u64, record: Record, rules: impl Replacement) {
         self.bucket(key).store(key, record, self.age(), rules);
@@ -111,7 +111,7 @@ impl Table {
         prefetch_index(&*self.buckets, self.index(key));
     }
 
-    /// Marks the start of a new search. Older entries can still be found, but give way sooner.
+    /// Marks the start of a new search. Older entries can still be found, but are replaced sooner.
     ///
     /// ```
     /// use tabia_tt::{Bound, Record, Table};
@@ -127,11 +127,11 @@ impl Table {
         self.age.store((self.age() + 1) % AGES, Relaxed);
     }
 
-    /// Makes the table as good as new, on up to `threads` threads, of which the caller's is one. What
+    /// Empties the table and resets its age, using up to `threads` threads including the caller's. A record that
     /// another thread stores meanwhile may or may not be kept.
     pub fn clear(&self, threads: usize) {
         self.age.store(0, Relaxed);
-        // A huge page at a time, so that no two threads wait for the same one.
+        // Each thread takes one huge page at a time, so that no two threads wait on the same page fault.
         let pages = self.buckets.chunks(2 * BUCKETS_PER_MEBIBYTE);
         let helpers = threads.min(pages.len()).saturating_sub(1);
         let pages = Mutex::new(pages);
@@ -150,13 +150,13 @@ impl Table {
         });
     }
 
-    /// How many entries in a thousand the current search has written, by a sample: UCI's `hashfull`.
+    /// UCI's `hashfull`: how many entries per thousand the current search has written, estimated from a sample.
     pub fn hashfull(&self) -> u32 {
         let sample = self.buckets.iter().take(1000 / ENTRIES_PER_BUCKET);
         sample.map(|bucket| bucket.count_of_age(self.age()) as u32).sum()
     }
 
-    /// The age that entries are stored with now: the calls of [`next_age`](Self::next_age), modulo 32.
+    /// The age given to new entries: the number of calls to [`next_age`](Self::next_age), modulo 32.
     #[inline]
     pub fn age(&self) -> u8 {
         self.age.load(Relaxed)
@@ -167,7 +167,7 @@ impl Table {
         &self.buckets[self.index(key)]
     }
 
-    /// Reads the key as a fraction of the table's length, which needs neither a division nor a power of two.
+    /// Maps a key to a bucket index by multiply and shift, which needs no division and allows any table length.
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
         ((u128::from(key.wrapping_mul(SPREAD)) * self.buckets.len() as u128) >> 64) as usize
@@ -179,7 +179,7 @@ impl Default for Table {
     ///
     /// # Panics
     ///
-    /// If the system has not even that much to give. [`Table::new`] returns an error instead.
+    /// If the allocation fails. [`Table::new`] returns an error instead.
     fn default() -> Self {
         let buckets = Buckets::zeroed(DEFAULT_MEBIBYTES).unwrap_or_else(|error| panic!("{error}"));
         Self { buckets, age: 0.into() }

@@ -32,7 +32,7 @@ pub enum FenError {
     /// The castling field holds this character.
     #[error("the castling field holds {0:?}, and must be - or letters of KQkq or of files")]
     Castling(char),
-    /// The right with this letter has no king and rook to go with it.
+    /// The castling right with this letter has no matching king and rook on the back rank.
     #[error("the castling field holds {0:?}, but the king and the rook for it are not on their back rank")]
     CastlingWithoutRook(char),
     /// The en passant field is neither `-` nor a square.
@@ -47,7 +47,7 @@ pub enum FenError {
     /// There are more than six fields.
     #[error("the FEN goes on after its six fields")]
     ExtraField,
-    /// The text is sound, but the rules are not defined in the position.
+    /// The text is well formed, but describes an invalid position.
     #[error(transparent)]
     Position(#[from] PositionError),
 }
@@ -66,14 +66,14 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// If a field is missing or malformed, or the rules are not defined in the position.
+    /// If a field is missing or malformed, or the position is invalid.
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
         read(text, None)
     }
 
-    /// Like [`from_fen`](Self::from_fen), but it mends what other programs often get wrong, and tells what it did.
-    /// Castling rights without their pieces and an en passant square that no pawn has passed are dropped, and any
-    /// fields after the placement may be missing.
+    /// Like [`from_fen`](Self::from_fen), but repairs the mistakes that other programs often make, and returns the
+    /// repairs. It drops a castling right whose king or rook is missing, and an en passant square that no pawn has
+    /// passed. Any fields after the placement may be missing.
     ///
     /// ```
     /// use tabia_board::{Board, FenRepair, Square};
@@ -85,7 +85,7 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// If a field is malformed, or the rules are not defined in the position.
+    /// If a field is malformed, or the position is invalid.
     #[inline]
     pub fn from_fen_with_repairs(text: &str) -> Result<(Self, FenRepairs), FenError> {
         let mut repairs = FenRepairs::default();
@@ -105,7 +105,7 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// If a field is malformed, or the rules are not defined in the position.
+    /// If a field is malformed, or the position is invalid.
     pub fn from_standard_fen(text: &str) -> Result<(Self, FenRepairs), FenError> {
         let (board, mut repairs) = Self::from_fen_with_repairs(text)?;
         let mut builder = BoardBuilder::from(&board);
@@ -149,7 +149,7 @@ impl fmt::Debug for Board {
     }
 }
 
-/// With nowhere to note repairs, it makes none.
+/// Parses a FEN. If `repairs` is `None`, it is strict and repairs nothing.
 fn read(text: &str, mut repairs: Option<&mut FenRepairs>) -> Result<Board, FenError> {
     let mut fields = text.trim_start_matches('\u{feff}').split_ascii_whitespace();
     let mut builder = BoardBuilder::new();
@@ -269,7 +269,8 @@ fn outermost(rooks: Bitboard, wing: Wing) -> Option<Square> {
     }
 }
 
-/// Room for the four fields before the counters. Writing them in one piece is much faster than by character.
+/// A buffer for the four fields before the counters. Writing them in one call is much faster than writing each
+/// character.
 type Fields = ArrayVec<u8, 84>;
 
 fn write(board: &Board, shredder: bool, output: &mut impl Write) -> fmt::Result {

@@ -1,4 +1,4 @@
-//! What the reading of a faulty FEN dropped or guessed.
+//! What the parser dropped or guessed in a faulty FEN.
 
 use core::{fmt, mem};
 
@@ -12,12 +12,14 @@ use crate::Square;
 pub enum FenRepair {
     /// The side to move is missing, and is taken to be White.
     NoSideToMove,
-    /// The castling field is missing where a king and a rook are at home. They may not castle.
+    /// The castling field is missing, although a king and a rook are on their starting squares. Neither side may
+    /// castle.
     NoCastling,
-    /// The right with this letter has no king and rook to go with it, and is dropped. So is any other such.
+    /// The castling right with this letter has no matching king and rook, so it is dropped. Any further such rights are
+    /// dropped without a repair of their own.
     Castling(char),
-    /// The game is standard chess, and the rook on this square or its king is not at home, so its right is dropped.
-    /// So is any other such.
+    /// The game is standard chess, but the rook on this square or its king is not on its starting square, so the
+    /// castling right is dropped. Any further such rights are dropped without a repair of their own.
     Chess960Castling(Square),
     /// No pawn can just have passed this en passant square, so it is dropped. A square that a pawn did pass
     /// needs no repair, even if nothing can capture there.
@@ -47,12 +49,12 @@ impl fmt::Display for FenRepair {
     }
 }
 
-/// An iterator over the repairs that a FEN needed: at most one of each kind, and none for a sound FEN.
+/// An iterator over the repairs that a FEN needed: at most one of each kind, and none for a correct FEN.
 #[derive(Clone, Debug, Default)]
 pub struct FenRepairs(ArrayVec<FenRepair, 3>);
 
 impl FenRepairs {
-    /// There is room for all, as a field that is missing is followed by none that is wrong.
+    /// Records the first repair of each kind. Three slots are enough, because no faulty field can follow a missing one.
     #[cold]
     pub(super) fn note(&mut self, repair: FenRepair) {
         if self.0.last().map(mem::discriminant) != Some(mem::discriminant(&repair)) {

@@ -5,7 +5,7 @@ use core::fmt;
 use crate::{Board, Color, Move};
 
 impl Board {
-    /// These moves in SAN, with their numbers, as far as they are legal.
+    /// Prints `moves` in SAN with move numbers, and stops at the first illegal move.
     ///
     /// ```
     /// use tabia_board::Board;

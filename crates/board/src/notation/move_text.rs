@@ -1,4 +1,4 @@
-//! What SAN and UCI notation share: a short string, and the error of reading one.
+//! The types that SAN and UCI notation share: a short string, and the parse error.
 
 use core::fmt;
 use core::ops::Deref;
@@ -7,7 +7,7 @@ use arrayvec::{ArrayString, ArrayVec};
 
 use crate::Square;
 
-/// A move as text, without a heap. It is used as a `&str`.
+/// A move as text, stored without allocation. It dereferences to `&str`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MoveText(ArrayString<7>);
 
@@ -74,15 +74,15 @@ impl fmt::Display for MoveText {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParseMoveErrorKind {
-    /// It is not written like a move.
+    /// The text does not have the syntax of a move.
     Syntax,
-    /// No legal move fits it.
+    /// No legal move matches the text.
     Illegal,
-    /// Several legal moves fit it.
+    /// Several legal moves match the text.
     Ambiguous,
 }
 
-/// A text is not a move in a position. The message quotes its beginning.
+/// The error for text that is not a legal move in the position. The message quotes the start of the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseMoveError {
     kind: ParseMoveErrorKind,

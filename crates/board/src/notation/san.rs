@@ -4,7 +4,7 @@ use crate::{Bitboard, Board, File, Move, MoveKind, MoveText, Piece, PieceKind, R
 use crate::{ParseMoveError, ParseMoveErrorKind};
 
 impl Board {
-    /// A legal move in SAN. An illegal one has no SAN, and comes back in UCI notation.
+    /// Writes a legal move in SAN. An illegal move has no SAN, so it is written in UCI notation instead.
     ///
     /// ```
     /// use tabia_board::Board;
@@ -70,7 +70,7 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// If the text is not a move, or fits no legal move, or several.
+    /// If the text is not a move, matches no legal move, or matches several.
     #[inline]
     pub fn parse_san(&self, text: impl AsRef<[u8]>) -> Result<Move, ParseMoveError> {
         let text = text.as_ref();
@@ -116,7 +116,7 @@ impl Board {
         }
     }
 
-    /// The mover's pieces of one kind that are placed to go to `to`, legally or not.
+    /// The mover's pieces of one kind that could reach `to`, whether or not the move would be legal.
     #[inline]
     fn origins(&self, kind: PieceKind, to: Square) -> Bitboard {
         let us = self.side_to_move();
@@ -139,7 +139,7 @@ struct Description {
 }
 
 impl Description {
-    /// Reads from both ends, since the middle is the part that may be missing.
+    /// Parses from the end, because the optional parts (the piece letter and the origin) come first.
     #[inline]
     fn read(mut text: &[u8]) -> Option<Self> {
         let promotion = take_last(&mut text, PieceKind::from_char);
@@ -157,7 +157,7 @@ impl Description {
     }
 }
 
-/// Takes the last character off, if `read` makes something of it.
+/// Removes the last character if `read` accepts it, and returns what `read` gave.
 #[inline(always)]
 fn take_last<T>(text: &mut &[u8], read: impl FnOnce(char) -> Option<T>) -> Option<T> {
     let (&last, rest) = text.split_last()?;

@@ -7,8 +7,8 @@ use crate::{Board, File, Move, MoveText, ParseMoveError, ParseMoveErrorKind, Pie
 /// How UCI notation writes castling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum CastlingNotation {
-    /// As the king's move, `e1g1`. Castling that standard chess does not have is still written the other
-    /// way, since the king's move alone may not tell it from a plain one.
+    /// As the king's move, `e1g1`. Castling that only Chess960 allows is still written as the king taking its rook,
+    /// because the king's move alone could be mistaken for an ordinary move.
     #[default]
     Standard,
     /// As the king taking its rook, `e1h1`.

@@ -10,9 +10,11 @@ use super::sink::{Pieces, Sink};
 use crate::dispatch::Path;
 use crate::{Bitboard, Board, File, Move, MoveKind, MoveList, MoveSet, Square};
 
-/// The moves that one store writes. No set has more, since a queen's come as a bishop's and a rook's.
+/// The number of moves that one store writes. No set of targets is larger, because a queen's moves arrive as two sets,
+/// a bishop's and a rook's.
 const STORE: usize = 16;
-/// The bits of a normal move from a1 to a1, and what each square further on adds to them as a target.
+/// `NORMAL` is the encoding of a normal move from a1 to a1. `TARGET` is what the encoding grows by when the index of
+/// the target square grows by one.
 const NORMAL: i16 = Move::new(Square::A1, Square::A1, MoveKind::Normal).bits() as i16;
 const TARGET: i16 = Move::new(Square::A1, Square::B1, MoveKind::Normal).bits() as i16 - NORMAL;
 
@@ -31,7 +33,7 @@ pub(super) fn fill(board: &Board, set: MoveSet, list: &mut MoveList) {
     );
 }
 
-/// Only [`fill`] makes one, so wherever there is one the processor has its instructions.
+/// A sink that writes moves with AVX-512. Only [`fill`] creates it, so its methods can rely on those instructions.
 struct Compress<'a>(Slots<'a>);
 
 impl Compress<'_> {
@@ -72,11 +74,11 @@ impl Sink for Compress<'_> {
 
     #[inline(always)]
     fn pieces(&mut self, _: Path, pieces: Pieces<'_>, targets: Bitboard) {
-        // A promotion may have made more than there are lanes for.
+        // After a promotion there may be more pieces of a kind than there are lanes for that kind.
         if pieces.knights().len() > 2 || pieces.diagonal().len() > 3 || pieces.straight().len() > 3 {
             return pieces.one_by_one(self, targets);
         }
-        // SAFETY: the processor has the instructions, and any bits are numbers.
+        // SAFETY: the processor has the instructions, and any bit pattern is a valid `u64`.
         let [squares, reaches] =
             unsafe { transmute::<[__m512i; 2], [[u64; 8]; 2]>(reaches(pieces, targets)) };
         for (from, reach) in squares.into_iter().zip(reaches) {
@@ -88,10 +90,11 @@ impl Sink for Compress<'_> {
 /// A lane for each of two knights, three diagonal sliders and three straight ones.
 const KNIGHTS: __mmask8 = 0b0000_0011;
 const DIAGONAL: __mmask8 = 0b0001_1100;
-/// The lanes that pass over the first piece of their kind, and those that pass over the second too.
+/// The lanes that skip the first piece of their kind, and the lanes that also skip the second.
 const LATER: [__mmask8; 2] = [0b1101_1010, 0b1001_0000];
 
-/// Where a knight, a diagonal slider and a straight one go from square 0: rightwards, and leftwards or straight up.
+/// The upward attacks of a knight, a diagonal slider and a straight slider from square 0. The first array has the
+/// rightward directions, and the second has the leftward ones and straight up.
 const RIGHT_AND_UP: [u64; 3] = [1 << 10 | 1 << 17, 0x8040_2010_0804_0200, 0xfe];
 const LEFT_AND_UP: [u64; 3] = [1 << 6 | 1 << 15, 0x0002_0408_1020_4080, 0x0101_0101_0101_0100];
 
@@ -108,7 +111,7 @@ fn reaches(pieces: Pieces<'_>, targets: Bitboard) -> [__m512i; 2] {
     let below = _mm512_andnot_si512(rest, _mm512_sub_epi64(rest, one));
     let square = _mm512_sub_epi64(splat(64), _mm512_lzcnt_epi64(below));
 
-    // A pattern is shifted to the square, and what has wrapped round an edge is cut off.
+    // Each pattern is shifted to the piece's square, and the bits that wrapped round an edge are masked off.
     let files = |of_file: fn(usize) -> u64| {
         _mm512_permutexvar_epi64(square, vector(array::from_fn(|file| File::A.bitboard().0 * of_file(file))))
     };
@@ -126,8 +129,8 @@ fn reaches(pieces: Pieces<'_>, targets: Bitboard) -> [__m512i; 2] {
     [square, _mm512_maskz_and_epi64(is_there, _mm512_or_si512(first, second), splat(targets.0))]
 }
 
-/// The obstruction difference: taking the nearest blocker below from the blockers above flips just the bits from the one
-/// to the nearest of the others.
+/// Attacks along one line, by the obstruction difference. Subtracting the nearest blocker below the slider from the
+/// blockers above it flips exactly the bits from that blocker to the nearest blocker above.
 #[inline]
 #[target_feature(enable = "avx512f,avx512cd")]
 fn along_line(above: __m512i, below: __m512i, blockers: __m512i) -> __m512i {
@@ -142,6 +145,6 @@ fn along_line(above: __m512i, below: __m512i, blockers: __m512i) -> __m512i {
 
 #[inline]
 fn vector(lanes: [u64; 8]) -> __m512i {
-    // SAFETY: any bits are a vector.
+    // SAFETY: any bit pattern is a valid vector.
     unsafe { transmute(lanes) }
 }

@@ -1,12 +1,12 @@
-//! Setting up a position piece by piece, and checking that the rules are defined in it.
+//! Setting up a position piece by piece, and validating it.
 
 use crate::{Bitboard, Board, Color, MaterialKey, PerSide, Piece, PieceKind, Rank, Square, Wing, keys};
 
-/// Why the rules of chess are not defined in a position.
+/// Why a position is invalid, which means that the rules of chess cannot be applied to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PositionError {
-    /// A side has this many kings, and not one.
+    /// A side has this many kings instead of exactly one.
     #[error("{0} has {1} kings, and must have one")]
     Kings(Color, usize),
     /// A side has this many pieces, above [`Board::MAX_PIECES_PER_SIDE`].
@@ -18,7 +18,7 @@ pub enum PositionError {
     /// This side is in check though it is not to move.
     #[error("{0} is in check but is not to move")]
     OpponentInCheck(Color),
-    /// Castling is allowed with a rook on this square, but the pieces for it are not there.
+    /// There is a castling right for a rook on this square, but the rook or its king is not in place.
     #[error(
         "castling with {0} needs a rook there, its king on that back rank, and no other right on that wing"
     )]
@@ -33,8 +33,8 @@ pub enum PositionError {
 
 /// A position under construction.
 ///
-/// [`build`](Self::build) accepts every position in which the rules are defined, whether or not a game
-/// could reach it.
+/// [`build`](Self::build) accepts every position to which the rules can be applied, whether or not a game could reach
+/// it.
 ///
 /// ```
 /// use tabia_board::{BoardBuilder, Piece, Square};
@@ -50,7 +50,7 @@ pub enum PositionError {
 /// ```
 #[derive(Clone, Debug)]
 pub struct BoardBuilder {
-    /// Its pieces and their keys are kept true. All else waits for `build`.
+    /// Only the pieces and their hash keys are kept up to date. `build` computes the rest.
     draft: Board,
 }
 
@@ -94,7 +94,7 @@ impl BoardBuilder {
         self
     }
 
-    /// Says whose turn it is.
+    /// Sets the side to move.
     pub fn side_to_move(&mut self, side: Color) -> &mut Self {
         self.draft.side_to_move = side;
         self
@@ -116,14 +116,14 @@ impl BoardBuilder {
         self
     }
 
-    /// Takes back the right to castle with the rook on this square.
+    /// Removes the right to castle with the rook on this square.
     pub fn forbid_castling(&mut self, rook: Square) -> &mut Self {
         self.draft.castling_rooks &= !rook.bitboard();
         self
     }
 
-    /// Names the square that a pawn has just passed. It is dropped if no pawn can have done so, or none
-    /// can capture there.
+    /// Sets the en passant square, which a pawn has just passed over. It is dropped if no pawn can have done so, or
+    /// none can capture there.
     pub fn en_passant(&mut self, square: Option<Square>) -> &mut Self {
         self.draft.pseudo_legal_en_passant = square;
         self
@@ -144,7 +144,7 @@ impl BoardBuilder {
     /// The finished position.
     ///
     /// # Errors
-    /// If the rules are not defined in it, or it is above the limit on material.
+    /// If the position is invalid, or a side has too many pieces.
     pub fn build(&self) -> Result<Board, PositionError> {
         let mut board = self.draft;
         let us = board.side_to_move;
@@ -176,12 +176,12 @@ impl BoardBuilder {
             && (self.draft.occupied() & path).is_empty()
     }
 
-    /// The pieces so far, for the FEN reader to find castling rooks among.
+    /// The pieces placed so far. The FEN parser looks for castling rooks among them.
     pub(crate) fn pieces(&self, side: Color, kind: PieceKind) -> Bitboard {
         self.draft.pieces(side, kind)
     }
 
-    /// The squares named for castling that the pieces do not bear out.
+    /// The squares that have a castling right but no matching rook and king.
     pub(crate) fn unfounded_castling(&self) -> Bitboard {
         let mut unfounded = self.draft.castling_rooks;
         for side in Color::ALL {

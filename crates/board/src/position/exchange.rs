@@ -3,10 +3,9 @@
 use crate::{Bitboard, Board, Color, ExchangeValues, Move, PieceKind, Rank, Square, tuned};
 
 impl Board {
-    /// The material that a legal move wins, if both sides then capture on its square with their least
-    /// valuable piece for as long as it pays. Sliders see through those that have captured. A pawn
-    /// promotes, and so waits its turn as a queen would. Pins and checks are ignored, except that a king
-    /// takes no defended piece.
+    /// The material that a legal move wins, if both sides then capture on its square with their least valuable piece
+    /// for as long as that gains. A slider joins in once the piece in front of it has captured. A pawn that would
+    /// promote is ordered as a queen. Pins and checks are ignored, except that a king never captures a defended piece.
     ///
     /// ```
     /// let board: tabia_board::Board = "4k3/8/2p5/3n4/8/8/8/3RK3 w - - 0 1".parse()?;
@@ -34,7 +33,7 @@ impl Board {
             >= threshold
     }
 
-    /// [`see`](Self::see), with values of your own.
+    /// Like [`see`](Self::see), with custom piece values.
     ///
     /// ```
     /// use tabia_board::{Board, ExchangeValues};
@@ -48,14 +47,14 @@ impl Board {
         self.exchange_within(mv, i32::MIN, i32::MAX, || values)
     }
 
-    /// [`see_at_least`](Self::see_at_least), with values of your own.
+    /// Like [`see_at_least`](Self::see_at_least), with custom piece values.
     #[inline]
     pub fn see_at_least_with(&self, mv: Move, threshold: i32, values: &ExchangeValues) -> bool {
         self.exchange_within(mv, threshold.saturating_sub(1), threshold, || values) >= threshold
     }
 
-    /// The exchange's value, clamped to a window that narrows as each side gets its chance to stop.
-    /// The values come from a closure, so that the standard ones stay constants across the dispatch.
+    /// The exchange's value, clamped to a window that narrows each time a side could stop capturing. The piece values
+    /// come from a closure, so that the standard values are still constants inside the run-time dispatch.
     #[inline]
     fn exchange_within<'a>(
         &'a self,
@@ -72,8 +71,8 @@ impl Board {
                 };
                 let us = self.side_to_move;
                 loop {
-                    // The opponent may decline, so we get no more than the balance; and no less than
-                    // what is left if the piece is lost for nothing.
+                    // The opponent may decline to recapture, so we get at most the balance. At worst we lose the piece
+                    // for nothing, which gives a lower bound.
                     ceiling = ceiling.min(balance);
                     if ceiling <= floor {
                         return floor;
@@ -103,7 +102,7 @@ struct Exchange<'a> {
     occupied: Bitboard,
     /// The value of the piece that now stands on the square.
     at_stake: i32,
-    /// What a pawn gains by arriving there.
+    /// What a pawn gains by promoting on the square: 0 unless it is on a back rank.
     promotion: i32,
 }
 

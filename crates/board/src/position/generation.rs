@@ -15,7 +15,7 @@ pub enum MoveSet {
     All,
     /// Captures and promotions.
     Noisy,
-    /// The rest, castling included.
+    /// Moves that neither capture nor promote, including castling.
     Quiet,
 }
 
@@ -46,14 +46,15 @@ impl Board {
     /// ```
     #[inline]
     pub fn moves(&self, set: MoveSet) -> MoveList {
-        // Filled in the caller's own variable. A list that began life here would be copied out whole.
+        // This lets the list be built directly in the caller's variable. A list initialised here would be copied whole
+        // on return.
         let mut list = MaybeUninit::uninit();
         self.fill(set, &mut list);
         // SAFETY: `fill` has written a list.
         unsafe { list.assume_init() }
     }
 
-    /// Calls `visit` with each legal move of one set: the way to fill a list of your own, with scores.
+    /// Calls `visit` with each legal move of one set. Use it to fill a list of your own, such as one with scores.
     ///
     /// ```
     /// use tabia_board::{Board, MoveSet};
@@ -67,7 +68,8 @@ impl Board {
     /// ```
     #[inline(always)]
     pub fn for_each_move(&self, set: MoveSet, visit: impl FnMut(Move)) {
-        // A closure for each set, so that a caller's constant prunes the generator across the dispatch.
+        // Each set has its own closure, so that when `set` is a constant the compiler drops the code for the other
+        // sets, even inside the run-time dispatch.
         macro_rules! visit {
             ($set:expr) => {
                 on_best_path(
@@ -155,7 +157,7 @@ impl Board {
         );
     }
 
-    /// A copy of the generator for each set, with nothing in it for the others.
+    /// Calls a copy of the generator that is specialised for `set`.
     #[inline(always)]
     pub(super) fn generate_any(&self, path: Path, set: MoveSet, sink: &mut impl Sink) {
         match set {
@@ -259,7 +261,7 @@ impl Board {
             return;
         }
         let mut attacked = self.attacked_on(path, !us);
-        // The king cannot hide from a slider behind itself.
+        // A checking slider also attacks the squares behind the king, once the king has moved.
         for checker in self.checkers & (self.diagonal_sliders() | self.straight_sliders()) {
             attacked |= attacks::line(king, checker) ^ checker.bitboard();
         }

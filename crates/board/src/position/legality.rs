@@ -3,7 +3,7 @@
 use crate::{Bitboard, Board, Move, MoveKind, PieceKind, Rank, Square, attacks, castling, tuned};
 
 impl Board {
-    /// Whether a move is legal here. Any move may be asked about, such as one from a hash table.
+    /// Whether a move is legal in this position. It accepts any move, such as one from a transposition table.
     ///
     /// ```
     /// use tabia_board::{Board, Move, MoveKind, Square};
@@ -91,7 +91,8 @@ impl Board {
         line & self.check_answers(king) & !self.by_side(self.side_to_move)
     }
 
-    /// The squares on which a piece captures or blocks the checker: all without a check, none in double check.
+    /// The squares on which a piece captures or blocks the checker. That is every square if the king is not in check,
+    /// and none in double check.
     #[inline]
     pub(super) fn check_answers(&self, king: Square) -> Bitboard {
         match self.checkers.first() {
@@ -101,7 +102,8 @@ impl Board {
         }
     }
 
-    /// Two pawns leave their squares at once, which no pin describes, so look at the result itself.
+    /// Whether an en passant capture leaves the king safe. Two pawns leave their squares at once, which the pin mask
+    /// does not cover, so this computes the attacks on the king after the capture.
     #[inline]
     pub(super) fn en_passant_is_safe(&self, from: Square, to: Square) -> bool {
         let us = self.side_to_move;
@@ -113,7 +115,7 @@ impl Board {
     /// Whether the king and the rook have nothing but each other in their way.
     #[inline(always)]
     pub(super) fn castling_is_clear(&self, king: Square, rook: Square) -> bool {
-        // The usual obstacle, and the cheapest to see.
+        // A piece between the two is the most common obstacle, and the cheapest to test for.
         if (attacks::between(king, rook) & self.occupied()).any() {
             return false;
         }
@@ -125,7 +127,8 @@ impl Board {
         (paths & (self.occupied() ^ king.bitboard() ^ rook.bitboard())).is_empty()
     }
 
-    /// In Chess960 the rook itself may be all that shields the king's destination: hence the test for a pin.
+    /// Whether the king's path is free of attacks. The rook must not be pinned either, because in Chess960 it may be
+    /// the only piece that shields the king's destination.
     #[inline(always)]
     pub(super) fn castling_is_safe(&self, king: Square, rook: Square, attacked: Bitboard) -> bool {
         let (king_to, _) = castling::destinations(king, rook);

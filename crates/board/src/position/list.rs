@@ -1,7 +1,7 @@
 //! Writing moves into a list with few branches.
 //!
-//! A loop over a bitboard ends where the processor does not expect it, and a position has about a dozen of them. So a
-//! set of moves is written a fixed number at a time, and what is too many is overwritten by the next set.
+//! The processor often mispredicts the end of a loop over a bitboard, and a position needs about a dozen such loops. So
+//! moves are written in batches of a fixed size, and the next set of moves overwrites any surplus.
 
 use core::mem::MaybeUninit;
 
@@ -11,11 +11,11 @@ use crate::{Bitboard, Move, MoveKind, MoveList, Square};
 /// Most sets have no more moves than this.
 const AT_A_TIME: usize = 6;
 
-/// The room of a list that is being filled. No write runs past its end: only four of fifteen queens can stand where
+/// The buffer of a list that is being filled. No write runs past its end: only four of fifteen queens can stand where
 /// they have 27 moves, which leaves 22 slots to spare.
 pub(super) struct Slots<'a> {
     pub(super) slots: &'a mut [MaybeUninit<Move>; MoveList::CAPACITY],
-    /// So many from the first on hold moves.
+    /// How many slots, from the first, hold moves.
     pub(super) length: usize,
 }
 

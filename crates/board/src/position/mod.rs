@@ -48,14 +48,14 @@ pub struct Board {
     halfmove_clock: u16,
     kings: PerSide<Square>,
     side_to_move: Color,
-    /// Only if the capture is legal.
+    /// Set only if an en passant capture is legal.
     en_passant: Option<Square>,
-    /// If a pawn stands ready to capture, legally or not.
+    /// Set if a pawn attacks the en passant square, even if the capture is illegal.
     pseudo_legal_en_passant: Option<Square>,
 }
 
 impl Board {
-    /// The one limit on material: a side has at most 16 pieces, its king and pawns included.
+    /// The most pieces that a side may have, including its king and pawns: 16. There is no other limit on material.
     pub const MAX_PIECES_PER_SIDE: usize = crate::material::MAX_PIECES_PER_SIDE;
 
     /// Whose turn it is.
@@ -140,7 +140,7 @@ impl Board {
         self.kings.0[side.index()]
     }
 
-    /// The castlings that are still allowed.
+    /// The castling rights that remain.
     ///
     /// ```
     /// use tabia_board::{Board, CastlingRights, Color, Wing};
@@ -201,8 +201,8 @@ impl Board {
         self.en_passant
     }
 
-    /// The en passant square if a pawn stands ready to capture there, even illegally, as Polyglot counts it.
-    /// Where it is illegal, neither `==` nor a FEN shows it.
+    /// The en passant square if a pawn attacks it, even if the capture is illegal, as a Polyglot key counts it. When
+    /// the capture is illegal, `==` and the FEN ignore this square.
     #[inline]
     pub const fn pseudo_legal_en_passant(&self) -> Option<Square> {
         self.pseudo_legal_en_passant
@@ -265,8 +265,8 @@ impl Board {
         self.pawn_key
     }
 
-    /// A hash of one side's king and pieces, without its pawns. The board does not keep it, so this takes a step for
-    /// each piece: [`NonPawnKeys`](crate::zobrist::NonPawnKeys) follows it from move to move.
+    /// A hash of one side's king and pieces, without its pawns. The board does not store it, so this loops over the
+    /// pieces. [`NonPawnKeys`](crate::zobrist::NonPawnKeys) updates it incrementally instead.
     #[inline]
     pub fn non_pawn_key(&self, side: Color) -> u64 {
         let pieces = self.by_side(side) - self.by_kind(PieceKind::Pawn);

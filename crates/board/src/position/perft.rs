@@ -25,7 +25,8 @@ impl Board {
         }
     }
 
-    /// With the side a constant, every shift and mask of the count is one too.
+    /// Counts the replies to every move. `them` is a constant at each call, so the generator's shifts and masks become
+    /// constants too.
     #[inline(always)]
     fn count_replies(&self, path: Path, them: Color) -> u64 {
         let mut leaves = 0;

@@ -69,8 +69,8 @@ impl Board {
         }
     }
 
-    /// A quick guess at the key after a legal move, to prefetch a table entry with before the move is
-    /// made. It is right unless the move is special, or changes the castling or en passant rights.
+    /// A quick guess at the key after a legal move, for prefetching a table entry before the move is made. The guess is
+    /// right unless the move is castling, en passant or a promotion, or changes the castling or en passant rights.
     ///
     /// ```
     /// use tabia_board::Board;
@@ -87,7 +87,8 @@ impl Board {
         self.key ^ keys::BLACK_TO_MOVE ^ key(mover, mv.from()) ^ key(mover, mv.to()) ^ key(victim, mv.to())
     }
 
-    /// The position after the side to move passes, which it cannot do in check. The halfmove clock runs on.
+    /// The position after a null move, in which the side to move passes; `None` if that side is in check. The halfmove
+    /// clock still advances.
     ///
     /// ```
     /// use tabia_board::{Board, Color};
@@ -108,7 +109,7 @@ impl Board {
         Some(next)
     }
 
-    /// Whether a move captures nothing on its square, moves no king, and ends no right to castle or to capture en passant.
+    /// Whether a move captures nothing on its target square, moves no king, and ends no castling or en passant right.
     #[inline(always)]
     fn is_simple(&self, mv: Move) -> bool {
         let eventful = self.by_side(!self.side_to_move) | self.castling_rooks | self.by_kind(PieceKind::King);
@@ -124,8 +125,8 @@ impl Board {
         ((capturers.east() | capturers.west()) - self.by_side(!us)).contains(mv.to())
     }
 
-    /// The short cut for nearly every move, compiled for each kind. It never borrows `next`, which lets the compiler
-    /// build it in the caller's own variable and spares a second copy.
+    /// The fast path, which nearly every move takes, specialised for each kind of move. It never borrows `next`, so the
+    /// compiler can build `next` in the caller's variable and avoid a second copy.
     #[inline(always)]
     fn play_normal<const IS_PAWN: bool, const IS_SIMPLE: bool>(&self, mv: Move) -> Self {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
@@ -167,7 +168,7 @@ impl Board {
         next
     }
 
-    /// The long way, which is right for every move.
+    /// The slow path, which handles every kind of move.
     #[inline(never)]
     fn play_any(&self, mv: Move) -> Self {
         let mut next = *self;
@@ -264,7 +265,7 @@ impl Board {
         (self.checkers, self.pinned) = self.checks_and_pins(self.side_to_move);
     }
 
-    /// Records that an enemy pawn has just passed `square`, as far as that matters.
+    /// Records that an enemy pawn has just passed `square`, if one of the mover's pawns attacks that square.
     #[inline(always)]
     pub(super) fn offer_en_passant(&mut self, square: Square) {
         let us = self.side_to_move;

@@ -1,9 +1,11 @@
-//! What becomes of the moves that the generator finds: they are counted or visited here, or [listed](super::list).
+//! Sinks receive the moves that the generator finds. Those here count or visit the moves, and another
+//! [lists](super::list) them.
 
 use crate::dispatch::Path;
 use crate::{Bitboard, Board, Move, MoveKind, PieceKind, Square, attacks, rays};
 
-/// Takes moves a set at a time. Pawn moves come as their targets, with the step that led there.
+/// Receives moves one set at a time. Pawn moves arrive as their target squares, with the index offset from origin to
+/// target.
 pub(super) trait Sink: Sized {
     fn piece(&mut self, from: Square, targets: Bitboard);
     fn pawns(&mut self, targets: Bitboard, step: isize);
@@ -18,7 +20,7 @@ pub(super) trait Sink: Sized {
         }
     }
 
-    /// Whether it has any use for moves from this square.
+    /// Whether the sink wants moves from this square.
     #[inline]
     fn wants(&self, _: Square) -> bool {
         true
@@ -30,7 +32,7 @@ pub(super) trait Sink: Sized {
     }
 }
 
-/// Some of the mover's pieces, of which the knights and the sliders count. A queen is among both kinds of slider.
+/// A subset of the mover's pieces. Only its knights and sliders are used, and a queen counts as both kinds of slider.
 #[derive(Clone, Copy)]
 pub(super) struct Pieces<'a> {
     pub(super) board: &'a Board,
@@ -137,7 +139,7 @@ pub(super) struct Masked<S> {
 impl<S> Masked<S> {
     #[inline]
     fn targets_of_pawns(&self, step: isize) -> Bitboard {
-        // No pawn's step wraps round the board, so what the rotation wraps is never among their targets.
+        // No pawn move wraps round the board, so the bits that the rotation wraps never match a real target.
         Bitboard(self.origins.0.rotate_left(step as u32)) & self.targets
     }
 }

@@ -56,7 +56,7 @@ fn back_rank(number: u16) -> Result<[PieceKind; 8], PositionError> {
     let digits = usize::from(number);
     let &(first_knight, second_knight) =
         KNIGHTS.get(digits / 96).ok_or(PositionError::StartNumber(number))?;
-    // Rooks mark the free squares, and keep the two that are left at the end.
+    // Rooks stand for the free squares, so the two squares that are left at the end hold the real rooks.
     let mut rank = [PieceKind::Rook; 8];
     rank[digits % 4 * 2 + 1] = PieceKind::Bishop;
     rank[digits / 4 % 4 * 2] = PieceKind::Bishop;

@@ -3,8 +3,8 @@
 use crate::{Bitboard, Board, Color, Ending, Outcome, PieceKind};
 
 impl Board {
-    /// Checkmate, stalemate or insufficient material. The draws by repetition and by the move counters
-    /// are a `Game`'s business.
+    /// The outcome if the position is checkmate, stalemate or a draw by insufficient material. `Game` detects the draws
+    /// by repetition and by the halfmove clock.
     ///
     /// ```
     /// use tabia_board::{Board, Ending, Outcome};
@@ -46,7 +46,7 @@ impl Board {
     /// ```
     /// use tabia_board::{Board, Color};
     ///
-    /// // A lone knight can mate only if the other king's own man takes a square from it.
+    /// // A lone knight can mate only if one of the defender's own pieces blocks its king.
     /// let bare: Board = "7k/8/8/8/8/8/8/KN6 w - - 0 1".parse()?;
     /// let with_a_pawn: Board = "7k/7p/8/8/8/8/8/KN6 w - - 0 1".parse()?;
     /// assert!(!bare.has_mating_material(Color::White) && with_a_pawn.has_mating_material(Color::White));
@@ -58,7 +58,8 @@ impl Board {
         if pieces.is_empty() {
             false
         } else if (pieces & !bishops).is_empty() {
-            // The king must be hemmed in on the other colour by something that cannot block the check.
+            // With only bishops, a mate needs the king's squares of the other colour to be covered, or filled by a
+            // piece that cannot block the check.
             let both_colours = (bishops & Bitboard::DARK).any() && (bishops & Bitboard::LIGHT).any();
             both_colours || (knights | self.by_kind(PieceKind::Pawn)).any()
         } else if (pieces & !knights).is_empty() && !pieces.several() {

@@ -58,7 +58,8 @@ impl Board {
             | self.sliding_attackers(square, occupied)
     }
 
-    /// Whether any of `side`'s pieces attacks a square, or defends its own piece there. A pinned one counts.
+    /// Whether any of `side`'s pieces attacks a square, or defends a friendly piece there. Pinned pieces count as
+    /// attackers.
     #[inline(always)]
     pub fn is_attacked_by(&self, square: Square, side: Color) -> bool {
         (self.attackers(square, self.occupied()) & self.by_side(side)).any()
@@ -112,7 +113,7 @@ impl Board {
             | attacks::rook(square, occupied) & self.straight_sliders()
     }
 
-    /// [`attacked_by`](Self::attacked_by), for a caller that knows its path.
+    /// [`attacked_by`](Self::attacked_by), for a caller that has already chosen the code path.
     #[inline(always)]
     pub(super) fn attacked_on(&self, path: Path, side: Color) -> Bitboard {
         let mut attacked =
@@ -136,8 +137,8 @@ impl Board {
         (checkers, blockers & self.by_side(side))
     }
 
-    /// The same for the opponent, after a normal move. It reads only this board, so it need not wait for the next one
-    /// to be written.
+    /// The pieces that check the opponent's king after a normal move, and those pinned to it. It reads only this board,
+    /// so the processor need not wait for the next board to be written.
     #[inline(always)]
     pub(super) fn checks_and_pins_after(
         &self,
@@ -146,7 +147,8 @@ impl Board {
         to: Square,
     ) -> (Bitboard, Bitboard) {
         let (from, to) = (from.bitboard(), to.bitboard());
-        // Both sides are read and one is chosen, as the compiler will not take an indexed read out of a loop over moves.
+        // Load both sides and then select, because the compiler will not hoist an indexed load out of a loop over
+        // moves.
         let [white, black] = self.sides.0;
         let (ours, theirs) = if self.side_to_move == Color::White { (white, black) } else { (black, white) };
         let king = Square::wrapping((theirs & self.by_kind(PieceKind::King)).0.trailing_zeros() as usize);
@@ -163,7 +165,8 @@ impl Board {
     }
 }
 
-/// Of the pieces that aim at a king, those with nothing in their way; and the pieces that alone block one of the others.
+/// Returns the pieces of `aiming` that have a clear line to the king, and the pieces that are the only blocker on such
+/// a line.
 #[inline(always)]
 fn look_from(king: Square, aiming: Bitboard, occupied: Bitboard) -> (Bitboard, Bitboard) {
     let (mut checkers, mut lone_blockers) = (Bitboard::EMPTY, Bitboard::EMPTY);

@@ -31,7 +31,7 @@ impl Operation {
     pub(super) fn parse_all(words: &mut Words<'_>) -> impl Iterator<Item = Self> {
         iter::from_fn(move || {
             words.rest = words.rest.trim_start_matches(is_separator);
-            // A dash can be left over from a counter that was not known.
+            // Skip a dash that stands for an unknown move counter.
             while let Some(rest) = words.rest.strip_prefix("- ") {
                 words.rest = rest.trim_start_matches(is_separator);
             }
@@ -62,7 +62,7 @@ impl Operation {
         self.opcode.eq_ignore_ascii_case(opcode)
     }
 
-    /// The standard has the operand of `id`, `c0` to `c9` and a few others in quotes, whatever it holds.
+    /// Whether the standard always quotes the operand, as it does for `id`, `c0` to `c9` and a few others.
     fn takes_string(&self) -> bool {
         matches!(self.opcode.as_bytes(), b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'])
     }
@@ -70,7 +70,7 @@ impl Operation {
 
 impl fmt::Display for Operation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Bare, digits or a dash would be taken for one of the position's counters.
+        // Without quotes, digits or a dash would be read as one of the position's move counters.
         let looks_like_counter =
             self.opcode.starts_with(|first: char| first.is_ascii_digit()) || self.opcode == "-";
         write_operand(&self.opcode, looks_like_counter, formatter)?;

@@ -9,7 +9,7 @@ use crate::{ReadError, Variant, Warning};
 
 /// An iterator over the records of an EPD file, or of a file of FENs.
 ///
-/// It passes over blank lines, a title before the first record, and lines that begin with `#`, `%`, `;` or `//`.
+/// It skips blank lines, a title before the first record, and lines that begin with `#`, `%`, `;` or `//`.
 #[derive(Debug)]
 pub struct Reader<R> {
     lines: Lines<R>,
@@ -27,7 +27,8 @@ impl<R: BufRead> Reader<R> {
         Self { lines, variant: Variant::Chess960, warnings: Vec::new() }
     }
 
-    /// Sets the rules by which castling rights are read. EPD does not name them, so otherwise every right is kept.
+    /// Sets the variant, which decides how castling rights are read. EPD does not name a variant, so the default is
+    /// Chess960, which keeps every right.
     #[must_use]
     pub fn variant(self, variant: Variant) -> Self {
         Self { variant, ..self }
@@ -72,7 +73,8 @@ impl<R: BufRead> Iterator for Reader<R> {
 
 impl<R: BufRead> FusedIterator for Reader<R> {}
 
-/// Whether a line is meant as a position, sound or not: a bad first record must not pass for a title.
+/// Whether a line looks like a position, even a malformed one. A bad first record must be reported, and not skipped as
+/// a title.
 pub(crate) fn begins_record(line: &[u8]) -> bool {
     let is_placement = |word: &[u8]| {
         let slashes = memchr::memchr_iter(b'/', word).count();

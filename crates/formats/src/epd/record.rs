@@ -11,7 +11,7 @@ use super::{MAX_OPERATIONS, Operation, OperationError};
 use crate::error::excerpt;
 use crate::{Cause, ReadError, Variant, Warning};
 
-/// The standard's `ce` for a side that mates is this less the plies to mate, and its negation for the other side.
+/// In the standard, `ce` for a side that mates is this value minus the plies to mate. For the mated side it is negated.
 const MATE: i32 = 32_767;
 const MAX_CENTIPAWNS: i32 = 32_000;
 
@@ -44,12 +44,12 @@ impl Record {
         &self.board
     }
 
-    /// The moves of `bm`, any of which solves the position.
+    /// The moves of `bm` ("best move"), any of which solves the position.
     pub fn best_moves(&self) -> &[Move] {
         &self.best_moves
     }
 
-    /// The moves of `am`, any of which fails it.
+    /// The moves of `am` ("avoid move"), any of which fails the test.
     pub fn avoid_moves(&self) -> &[Move] {
         &self.avoid_moves
     }
@@ -100,7 +100,7 @@ impl Record {
         let fault = |cause| ReadError::new(number, cause);
         let Position { board, repairs, fields, rest } =
             Position::read(line, variant).map_err(Cause::Fen).map_err(fault)?;
-        // That is too much to guess.
+        // A test position means nothing without its side to move, so that field is not guessed.
         if fields < 2 {
             return Err(fault(Cause::Fen(FenError::MissingField("side to move"))));
         }

@@ -21,7 +21,7 @@ use crate::{Variant, Warning};
 pub struct Position<'a> {
     /// The position, as it was repaired.
     pub board: Board,
-    /// What its FEN needed.
+    /// The repairs that the FEN needed.
     pub repairs: FenRepairs,
     /// How many fields it has, up to six.
     pub fields: usize,
@@ -33,7 +33,7 @@ impl<'a> Position<'a> {
     /// Reads four fields and up to two counters. They may be in quotes, as a spreadsheet saves them.
     ///
     /// # Errors
-    /// If a field is malformed, or the rules are not defined in the position.
+    /// If a field is malformed, or the position is invalid.
     #[inline]
     pub fn read(line: &'a str, variant: Variant) -> Result<Self, FenError> {
         let quoted = line.strip_prefix('"');
@@ -74,7 +74,7 @@ pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 /// A cursor over what follows the position.
 #[derive(Debug)]
 pub struct Words<'a> {
-    /// The text that has not been taken. Move it on to pass over a separator.
+    /// The text that has not been consumed. Advance it to skip a separator.
     pub rest: &'a str,
     /// Whether a string with no closing quote was ended at a semicolon that more text follows.
     has_guessed_end: bool,
@@ -86,14 +86,14 @@ impl<'a> Words<'a> {
         Self { rest, has_guessed_end: false }
     }
 
-    /// The warning for this line, if a string that was taken had no closing quote, and its end is in doubt.
+    /// The warning for this line, if a quoted string had no closing quote and its end had to be guessed.
     pub fn warning(&self, line: u64) -> Option<Warning> {
         let message = "a quote is never closed, so its text is taken to end at the next semicolon";
         self.has_guessed_end.then(|| Warning::new(line, "quote", message))
     }
 
-    /// Takes a quoted string or a word, which `ends_word` ends as a semicolon or a space does. `None` if the
-    /// end of a word or of the line comes first.
+    /// Consumes a quoted string or a word. A word ends at a semicolon, whitespace, a quote, or a character for which
+    /// `ends_word` is true. Returns `None` if such a delimiter or the end of the line comes before any word.
     #[inline]
     pub fn take(&mut self, ends_word: impl Fn(char) -> bool) -> Option<Cow<'a, str>> {
         let text = self.rest.trim_start();
@@ -110,7 +110,8 @@ impl<'a> Words<'a> {
         Some(word)
     }
 
-    /// With no closing quote, the string ends with its operation.
+    /// Splits at the next quote of any kind. If there is none, the string ends at the next semicolon or at the end of
+    /// the line.
     fn split_at_any_quote(&mut self, text: &'a str) -> (Cow<'a, str>, &'a str) {
         let (string, rest) = text.split_once(QUOTES).unwrap_or_else(|| {
             let (string, rest) = text.split_at(text.find(';').unwrap_or(text.len()));
@@ -121,7 +122,7 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Splits at the closing quote of a string as the standard has it.
+/// Splits a standard string at its closing quote, and undoes its backslash escapes.
 #[inline]
 fn split_escaped(text: &str) -> Option<(Cow<'_, str>, &str)> {
     let first = text.bytes().position(|byte| matches!(byte, b'"' | b'\\'))?;

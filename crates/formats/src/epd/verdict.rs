@@ -13,7 +13,7 @@ use super::Record;
 pub enum Verdict {
     /// It is a solution.
     Solved,
-    /// It is a mate in fewer moves than the record gives: a discovery, or a fault of the engine.
+    /// It is a mate in fewer moves than the record gives. Either the record is not optimal, or the engine has a bug.
     ShorterMate,
     /// It is a mate for the right side in too many moves, and not by a move of `bm`.
     LongerMate,
@@ -43,7 +43,7 @@ impl fmt::Display for Verdict {
 }
 
 impl Record {
-    /// Whether it asks for anything: a best move, a move to avoid, or a mate.
+    /// Whether the record is a test: it has a best move, a move to avoid, or a mate.
     pub fn is_problem(&self) -> bool {
         !self.best_moves().is_empty() || !self.avoid_moves().is_empty() || self.mate_moves().is_some()
     }

@@ -1,4 +1,5 @@
-//! Unpacking a stream. The files of a tar are only lent by its reader, so a thread walks them and sends their bytes.
+//! Decompressing and unpacking a stream. The entries of a tar borrow from its reader, so a separate thread iterates
+//! over them and sends their bytes through a channel.
 
 use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, Read};
@@ -13,17 +14,19 @@ use super::packing::{Packing, plain_extension};
 use super::zstd::ZstdDecoder;
 use crate::text::without_utf16;
 
-/// A compressed tar of compressed files is three deep. A file can be made that unpacks to itself.
+/// The limit on nesting, needed because a file can be crafted to unpack to itself. A compressed tar of compressed files
+/// is three levels deep.
 const MAX_DEPTH: usize = 4;
-/// The library holds a file's name and attributes whole, however long they are.
+/// The limit on a tar header, needed because the `tar` crate reads a file's name and attributes into memory, however
+/// long they are.
 const MAX_HEADER_BYTES: u64 = 16 << 20;
 const CHUNK_BYTES: usize = 1 << 16;
 const CHUNKS_AHEAD: usize = 4;
 
-/// An empty one is the end.
+/// A piece of the unpacked stream. An empty chunk marks the end.
 type Chunk = io::Result<Vec<u8>>;
 
-/// The unpacked bytes. The thread ends at its next chunk once this is dropped.
+/// A reader of the unpacked bytes. Once it is dropped, the thread exits when it next sends a chunk.
 pub(super) struct Unpacked {
     chunks: Receiver<Chunk>,
     chunk: Cursor<Vec<u8>>,
@@ -52,7 +55,7 @@ impl Read for Unpacked {
     }
 }
 
-/// `is_text` is for the files of a tar, each of which may be in UTF-16.
+/// `is_text` is set for a text file inside a tar, since each such file may be in UTF-16.
 fn unpack(stream: &mut dyn Read, depth: usize, is_text: bool, sender: &SyncSender<Chunk>) -> io::Result<()> {
     let (packing, mut stream) = Packing::of(stream)?;
     let Some(packing) = packing else {
@@ -79,7 +82,8 @@ fn unpack(stream: &mut dyn Read, depth: usize, is_text: bool, sender: &SyncSende
 fn unpack_tar(stream: &mut dyn Read, depth: usize, sender: &SyncSender<Chunk>) -> io::Result<()> {
     let allowance = Cell::new(MAX_HEADER_BYTES);
     let mut archive = tar::Archive::new(Limited { stream, allowance: &allowance });
-    // Tars may have been joined, and the checksum of a compressed one comes after its end.
+    // Read past the end marker: tars may have been concatenated, and the checksum of a compressed tar comes after the
+    // marker.
     archive.set_ignore_zeros(true);
     for entry in archive.entries()? {
         let mut entry = entry?;
@@ -91,7 +95,7 @@ fn unpack_tar(stream: &mut dyn Read, depth: usize, sender: &SyncSender<Chunk>) -
             unpack_member((&mut entry).take(size), &name, depth, sender)
                 .map_err(|error| io::Error::new(error.kind(), format!("{name:?}: {error}")))?;
         }
-        // A sparse file may stand for any number of zeros.
+        // Reject a sparse file, which can expand to any number of zeros.
         if entry.header().entry_type().is_gnu_sparse() {
             return Err(io::Error::other(format!("{name:?} is stored as a sparse file, which is not read")));
         }
@@ -101,7 +105,7 @@ fn unpack_tar(stream: &mut dyn Read, depth: usize, sender: &SyncSender<Chunk>) -
     Ok(())
 }
 
-/// A tar's stream, which fails once the allowance for a header is spent.
+/// A tar's stream, which returns an error once a header exceeds its limit in bytes.
 struct Limited<'a> {
     stream: &'a mut dyn Read,
     allowance: &'a Cell<u64>,
@@ -130,7 +134,7 @@ fn unpack_member(
     if member.limit() > 0 {
         return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the file is cut short"));
     }
-    // Its last line may have no ending.
+    // Add a newline, in case the file's last line has none.
     if is_text { send_all(&mut &b"\n"[..], sender) } else { Ok(()) }
 }
 

@@ -1,4 +1,4 @@
-//! Opening a file or a stream, packed or not.
+//! Opening a file or a stream that may be compressed or archived.
 
 #[cfg(feature = "archives")]
 mod archive;
@@ -15,9 +15,9 @@ use self::packing::{Packing, plain_extension};
 
 /// The contents of a file or a stream, for any reader. It does its own buffering.
 ///
-/// With the feature `archives` it unpacks gzip, Zstandard, bzip2 and tar as it goes, on a thread of its own. It knows
-/// them by their first bytes, and they may be inside each other, as in a tar of `.pgn.bz2` files. The files of a tar
-/// follow one another, without the hidden ones. Without the feature, a packed file is an error.
+/// With the feature `archives` it unpacks gzip, Zstandard, bzip2 and tar while it is read, on a separate thread. It
+/// detects the format from the first bytes, and formats may be nested, as in a tar of `.pgn.bz2` files. The files of a
+/// tar are concatenated, and hidden ones are skipped. Without the feature, a file in any of these formats is an error.
 ///
 /// ```no_run
 /// use tabia_formats::{Input, pgn};
@@ -36,7 +36,7 @@ impl Input {
     /// Opens a file.
     ///
     /// # Errors
-    /// If it cannot be opened, or as for [`new`](Self::new). The message leaves the path to the caller.
+    /// If the file cannot be opened, or as for [`new`](Self::new). The message does not include the path.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         Ok(Self::new(File::open(&path)?)?.named(path))
     }
@@ -44,7 +44,8 @@ impl Input {
     /// Takes a stream, such as standard input.
     ///
     /// # Errors
-    /// If its first bytes cannot be read. Damage to a packed file is an error of the read that meets it.
+    /// If the first bytes cannot be read. Corruption in a compressed file is reported later, by the read that reaches
+    /// it.
     pub fn new(stream: impl Read + Send + 'static) -> io::Result<Self> {
         let (packing, stream) = Packing::of(stream)?;
         let contents: Box<dyn Read + Send> = match packing {
@@ -67,7 +68,7 @@ impl Input {
         Self { extension: plain_extension(path.as_ref()), ..self }
     }
 
-    /// Whether it is being unpacked, so that the file's size is not that of its contents.
+    /// Whether the input is compressed or archived, so that the file's size differs from the size of its contents.
     pub fn is_packed(&self) -> bool {
         self.is_packed
     }

@@ -1,4 +1,4 @@
-//! Adding notes to a game that has its own, and losing none of those.
+//! Adding annotations to a game while keeping those that it already has.
 
 use std::mem;
 use std::ops::{Range, RangeInclusive};
@@ -15,24 +15,24 @@ use super::{Game, Passage, PassageReader, Reader};
 const JUDGEMENTS: RangeInclusive<u8> = 1..=6;
 const EVALUATION: &str = "[%eval";
 
-/// What to add to one move. What is empty adds nothing, and what the move has already is not added again.
+/// The annotations to add to one move. An empty field adds nothing, and nothing is added that the move already has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Annotation {
-    /// A glyph that judges the move, unless one does.
+    /// A glyph that judges the move, such as 1 for `!`. It is not added if the move already has such a glyph.
     pub judgement: Option<u8>,
     /// The operand of an `[%eval]`, such as `0.31` or `#-2`. It takes the place of any that the move has.
     pub evaluation: String,
-    /// A comment, before the others.
+    /// A comment, placed before the move's existing comments.
     pub comment: String,
-    /// A variation, after the others, up to its first illegal move.
+    /// A variation, placed after the move's existing variations. It is cut off at its first illegal move.
     pub variation: Vec<Move>,
     /// The operand of an `[%eval]` for the variation's first move.
     pub variation_evaluation: String,
 }
 
 impl Passage {
-    /// The text with a comment before its game's moves, and with annotations on the main line. `annotation_of` is
-    /// given each move with its ply, counted from 0. All else stays as it was written.
+    /// The passage's text, with `preface` as a comment before the game's moves and with annotations added to the main
+    /// line. `annotation_of` receives each move with its ply, counted from 0. Everything else stays as it was written.
     pub fn annotated(
         &self,
         preface: &str,
@@ -60,13 +60,14 @@ impl Passage {
 }
 
 impl Game {
-    /// This game with the additions of [`Passage::annotated`]. A game past the limits of the reader gets none.
+    /// A copy of this game, annotated as by [`Passage::annotated`]. A game that exceeds the reader's limits is returned
+    /// unchanged.
     #[must_use]
     pub fn annotated(&self, preface: &str, annotation_of: impl FnMut(usize, Move) -> Annotation) -> Self {
         let written = PassageReader::new(self.to_string().as_bytes()).next();
         let text = written.map(|passage| passage.annotated(preface, annotation_of)).unwrap_or_default();
         let Some(Ok(mut game)) = Reader::new(text.as_slice()).next() else { return self.clone() };
-        // Writing has put the tags in the standard's order, and added those that were missing.
+        // Restore the original tags, because writing reordered them and added any required ones that were missing.
         let copy = |tag: &Tag| Tag {
             name: game.append(self.bytes(&tag.name)),
             value: game.append(self.bytes(&tag.value)),
@@ -172,13 +173,13 @@ impl<'a> Editor<'a> {
         self.page.word(b")");
     }
 
-    /// Every move has the empty comment.
+    /// Whether one of the move's own comments contains `text`. It is always true if `text` is empty.
     fn has_comment(&self, notes: &[Note<'_>], text: &str) -> bool {
         let holds = |note: &Note<'_>| matches!(note.token, Token::Comment(own) if memmem::find(self.game.bytes(own), text.as_bytes()).is_some());
         text.is_empty() || own(notes).any(holds)
     }
 
-    /// Where a move's own comments have an `[%eval]`.
+    /// The byte ranges of the `[%eval]` commands in a move's own comments.
     fn evaluations(&self, notes: &[Note<'_>]) -> Vec<Range<usize>> {
         let mut found = Vec::new();
         for note in own(notes).filter(|note| matches!(note.token, Token::Comment(_))) {
@@ -195,7 +196,8 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// An `[%eval]` with this operand, which cannot end the command or its comment; or nothing if it is empty.
+/// An `[%eval]` with this operand, or an empty string if the operand is empty. Characters that could end the command or
+/// its comment become spaces.
 fn command(operand: &str) -> String {
     let operand = operand.replace(|sign: char| sign.is_control() || "[]{}\"".contains(sign), " ");
     if operand.is_empty() { operand } else { format!("{EVALUATION} {operand}]") }

@@ -1,4 +1,4 @@
-//! Comments in braces, and where one ends that was never closed.
+//! Reading comments in braces, and recovering from a comment that is never closed.
 
 use std::io::BufRead;
 
@@ -9,10 +9,10 @@ use super::tag::RawTag;
 use super::{MAX_TEXT_BYTES, symbols};
 use crate::{Cause, ReadError};
 
-/// The most memory that is spent on the lines after what may be the next game.
+/// The most memory used to buffer lines, from a line that may begin the next game, in case they have to be read again.
 const MAX_LOOKAHEAD: usize = 2 * MAX_TEXT_BYTES;
 
-/// How sure it is that a closing brace was its comment's own.
+/// Whether the closing brace certainly belongs to this comment.
 #[derive(PartialEq)]
 pub(super) enum Closing {
     Sure,
@@ -34,8 +34,9 @@ impl<R: BufRead> Scanner<R> {
         }
     }
 
-    /// A comment can quote a game, so a line that looks like the next one is only marked. It was the next game
-    /// if another comment opens, or the input ends, before this one closes.
+    /// Reads a comment that spans lines or contains `{`. A comment can quote a game, so a line that looks like the
+    /// start of the next game is only bookmarked. The scanner returns to the bookmark if another comment opens, or the
+    /// input ends, before this comment closes.
     #[inline(never)]
     fn take_long_comment(&mut self, text: &mut Vec<u8>) -> Result<Closing, ReadError> {
         let (start, first_line) = (text.len(), self.line_number());

@@ -9,7 +9,7 @@ use crate::limits::MAX_VARIATION_DEPTH;
 /// The end of one line of play.
 #[derive(Clone, Copy, Debug)]
 struct Line {
-    /// The positions after and before the last move. They take turns, which spares a copy for each move.
+    /// The positions before and after the last move. The two slots alternate, which saves a copy on each move.
     boards: [Board; 2],
     plies: usize,
 }
@@ -90,7 +90,7 @@ impl Cursor {
         Ok(())
     }
 
-    /// Goes past a token whose move, if it has one, is legal.
+    /// Advances over a token. If the token is a move, it must be legal.
     pub(super) fn follow(&mut self, token: &Token) -> Result<(), PushError> {
         match *token {
             Token::Move(mv) => self.play(mv),

@@ -13,7 +13,7 @@ use crate::{Cause, ReadError, Variant, Warning};
 /// Where a game's movetext stands in its file, in bytes.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Spans {
-    /// One for each token, but for a comment after the result.
+    /// One span for each token, except for a comment after the result.
     pub(super) tokens: Vec<Range<u64>>,
     /// The start of the number of the first move, if it has one.
     pub(super) first_number: Option<u64>,
@@ -22,9 +22,9 @@ pub(super) struct Spans {
 #[derive(Debug)]
 pub(super) struct Draft {
     pub(super) game: Game,
-    /// The rules if no tag names them.
+    /// The variant to use if the game has no `Variant` tag.
     pub(super) variant: Variant,
-    /// Only for a reader of passages.
+    /// Recorded only for a `PassageReader`.
     pub(super) spans: Option<Spans>,
     pub(super) turn: Turn,
     pub(super) first_line: u64,
@@ -33,24 +33,25 @@ pub(super) struct Draft {
     /// How many tags stand before the last blank line among them.
     pub(super) earlier_tags: usize,
     pub(super) in_movetext: bool,
-    /// Parentheses that are open, and the line of the outermost.
+    /// How many parentheses are open, and the line of the outermost.
     pub(super) depth: usize,
     pub(super) variation_line: u64,
-    /// A fault has been reported, and all that is left to do is to find the game's end.
+    /// An error has been reported, so the reader only has to find the end of this game.
     pub(super) spoiled: bool,
-    /// The fault was in a line that sets the game up, so the moves that come next must not pass for a game.
+    /// The error was in a line that sets up the game, such as a `FEN` tag, so the moves that follow must not be read as
+    /// a separate game.
     pub(super) awaits_movetext: bool,
     /// How many tokens there were at the last move number.
     pub(super) last_number: Option<usize>,
     is_double_forfeit: bool,
-    /// The fault of the last comment that may have run on to another's closing brace.
+    /// The error to report if the last doubtful comment turns out to have ended at another comment's closing brace.
     pub(super) doubtful_comment: Option<ReadError>,
     pub(super) warnings: Vec<Warning>,
 }
 
 impl Draft {
     pub(super) fn new(start: Board, variant: Variant, has_spans: bool) -> Self {
-        // Room for an ordinary game, so that reading one allocates only here.
+        // Reserve room for a typical game, so that the buffers need not grow while it is read.
         let mut game = Game::new(start);
         game.text.reserve(2048);
         game.tags.reserve(24);
@@ -95,8 +96,9 @@ impl Draft {
         self.game.tokens.len() > MAX_ELEMENTS || self.game.text.len() > MAX_TEXT_BYTES
     }
 
-    /// Games with no moves run together. A name that comes again after a blank line shows that the tags
-    /// since that line are the next game's, and a second `Event` always does. Returns how many are ours.
+    /// Detects that a tag belongs to the next game, since nothing else separates games that have no moves. If a name is
+    /// repeated after a blank line, the tags since that line belong to the next game. A second `Event` tag always
+    /// starts a new game. Returns how many tags belong to this game.
     pub(super) fn end_of_tags(&self, name: &[u8]) -> Option<usize> {
         let is_event = name.eq_ignore_ascii_case(b"Event");
         if self.earlier_tags == 0 && !is_event {
@@ -118,7 +120,8 @@ impl Draft {
         }
     }
 
-    /// The game with its warnings, or its fault if that is still to be reported. `None` if there is neither.
+    /// The game, with its warnings moved to `warnings`; or its error, if that has not been reported yet. `None` if
+    /// there is neither.
     pub(super) fn finish(mut self, warnings: &mut Vec<Warning>) -> Option<Result<Game, ReadError>> {
         if self.spoiled || !self.is_game() {
             return None;
@@ -170,7 +173,7 @@ impl Draft {
         Ok(())
     }
 
-    /// The first tag of each name. It warns of a later one that says otherwise.
+    /// The index of the first tag with each name. It warns if a later tag of that name has a different value.
     fn find_tags<const COUNT: usize>(&mut self, names: [&str; COUNT]) -> [Option<usize>; COUNT] {
         let mut found = [None; COUNT];
         for index in 0..self.game.tags.len() {
@@ -196,7 +199,7 @@ impl Draft {
         (!value.is_empty()).then_some((self.tag_lines[index?], value))
     }
 
-    /// Takes the result after the moves, unless it says nothing.
+    /// Uses the result that follows the moves, unless it is unknown, and warns if the `Result` tag disagrees.
     pub(super) fn settle_result(&mut self, line: u64, result: GameResult) {
         let tagged = self.game.result();
         if result == GameResult::Unknown || result == tagged {
@@ -209,7 +212,7 @@ impl Draft {
         self.game.set_result(result);
     }
 
-    /// Judges a `0-0` that is the game's last word.
+    /// Decides whether a `0-0` that is the game's last word means a double forfeit or castling.
     pub(super) fn ends_in_double_forfeit(
         &mut self,
         line: u64,

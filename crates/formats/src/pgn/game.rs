@@ -26,9 +26,9 @@ pub enum Element<'a> {
     Glyph(u8),
     /// A comment, without its braces.
     Comment(Cow<'a, str>),
-    /// What follows is played in place of the last move.
+    /// Opens a variation, whose moves are an alternative to the last move.
     StartVariation,
-    /// The interrupted line goes on.
+    /// Closes a variation, and returns to the line that it interrupted.
     EndVariation,
 }
 
@@ -43,9 +43,9 @@ pub(super) struct Tag {
 pub struct Game {
     start: Board,
     pub(super) cursor: Cursor,
-    /// In UTF-8.
+    /// The text of all tags and comments, in UTF-8.
     pub(super) text: Vec<u8>,
-    /// That of the file that it was read from.
+    /// The encoding of the file that the game was read from.
     pub(super) encoding: &'static Encoding,
     pub(super) tags: Vec<Tag>,
     pub(super) tokens: Vec<Token>,
@@ -81,7 +81,7 @@ impl Game {
         self.cursor.board()
     }
 
-    /// The result after the moves or, if that says nothing, in the `Result` tag.
+    /// The result written after the moves or, if that is missing or `*`, the one in the `Result` tag.
     pub fn result(&self) -> GameResult {
         self.result
     }
@@ -161,7 +161,8 @@ impl Game {
         iter::once(self.start).chain(later)
     }
 
-    /// The main line as a game to play on from. After a null move, its history starts afresh.
+    /// The main line as a `tabia_board::Game`, from which play can continue. If the line has null moves, that game
+    /// starts after the last one.
     pub fn history(&self) -> tabia_board::Game {
         let mut history = tabia_board::Game::new(self.start);
         for (mv, after) in self.main_line().zip(self.positions().skip(1)) {
@@ -172,7 +173,7 @@ impl Game {
         history
     }
 
-    /// Adds a tag, or changes its value. In the name, what PGN does not allow becomes `_`.
+    /// Adds a tag, or changes its value. Characters that PGN does not allow in a name become `_`.
     ///
     /// `FEN`, `SetUp` and `Result` are always written from the game itself, whatever is set here.
     pub fn set_tag(&mut self, name: &str, value: impl fmt::Display) {
@@ -206,7 +207,7 @@ impl Game {
         Ok(())
     }
 
-    /// Adds a comment, on the last move if there is one. Any text will do.
+    /// Adds a comment, on the last move if there is one. The text may contain any characters.
     pub fn comment(&mut self, text: impl fmt::Display) {
         self.comment_bytes(text.to_string().as_bytes());
     }
@@ -227,7 +228,7 @@ impl Game {
     /// ```
     ///
     /// # Errors
-    /// If it cannot come next. The game is then unchanged.
+    /// If the element is not valid at this point. The game is then unchanged.
     pub fn push(&mut self, element: Element<'_>) -> Result<(), PushError> {
         let token = match element {
             Element::Move(mv) => return Ok(self.play(mv)?),
@@ -265,7 +266,7 @@ impl Game {
         }
     }
 
-    /// Only before the first move.
+    /// Must be called before the first move is added.
     pub(super) fn set_start(&mut self, start: Board) {
         (self.start, self.cursor) = (start, Cursor::new(start));
     }

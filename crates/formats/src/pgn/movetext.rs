@@ -1,4 +1,4 @@
-//! Reading the moves of one game, or finding their end after a fault.
+//! Reading the moves of one game, or skipping to their end after an error.
 
 use std::io::BufRead;
 
@@ -19,7 +19,7 @@ pub(super) struct Movetext<'a, R> {
 }
 
 impl<R: BufRead> Movetext<'_, R> {
-    /// Reads to the end of the game. A fault in a variation costs only the rest of that variation.
+    /// Reads to the end of the game. After an error in a variation, only the rest of that variation is skipped.
     pub(super) fn read(&mut self) -> Result<(), ReadError> {
         while let Err(error) = self.read_tokens() {
             if error.is_fatal() {
@@ -40,7 +40,8 @@ impl<R: BufRead> Movetext<'_, R> {
         Ok(())
     }
 
-    /// A move is illegal if a comment has swallowed those before it.
+    /// The error to report. An illegal move after a doubtful comment is blamed on the comment, which probably lacks its
+    /// closing brace and contains the missing moves.
     fn first_cause(&mut self, error: ReadError) -> ReadError {
         let is_illegal =
             matches!(error.cause(), Cause::Move(cause) if cause.kind() == ParseMoveErrorKind::Illegal);
@@ -87,13 +88,13 @@ impl<R: BufRead> Movetext<'_, R> {
         Ok(())
     }
 
-    /// The cursor's place in the file, if spans are wanted.
+    /// The cursor's byte offset in the file, or 0 if spans are not being recorded.
     #[inline]
     fn offset(&mut self) -> u64 {
         if self.draft.spans.is_some() { self.scanner.offset() } else { 0 }
     }
 
-    /// Gives the tokens that have no span yet the one from `start` to the cursor.
+    /// Gives each token that has no span yet the span from `start` to the cursor.
     #[inline]
     fn note_span(&mut self, start: u64) {
         if let Some(spans) = &mut self.draft.spans {
@@ -120,7 +121,8 @@ impl<R: BufRead> Movetext<'_, R> {
     #[inline(always)]
     fn play(&mut self, mv: Move) -> Result<(), ReadError> {
         let Draft { game, turn, doubtful_comment, .. } = &mut *self.draft;
-        // The moves after those that a comment has swallowed may happen to be legal.
+        // An unclosed comment may have hidden some moves, and the later ones may still happen to be legal. A jump in
+        // the move numbers reveals that.
         if let Some(fault) = doubtful_comment.take_if(|_| turn.has_jumped(game.board())) {
             return Err(fault);
         }
@@ -132,7 +134,7 @@ impl<R: BufRead> Movetext<'_, R> {
         Ok(())
     }
 
-    /// Finds the end of a spoiled game.
+    /// Skips to the end of a game whose error has been reported.
     pub(super) fn skip(&mut self) -> Result<(), ReadError> {
         while !(self.draft.depth == 0 && self.scanner.follows_result()) && self.skip_token()? {}
         Ok(())
@@ -148,7 +150,8 @@ impl<R: BufRead> Movetext<'_, R> {
         Ok(())
     }
 
-    /// Minds only what could hide or fake the end of the game. Returns whether that is still to come.
+    /// Skips one token, tracking only the comments, parentheses and results that decide where the game ends. Returns
+    /// false at the end of the game.
     fn skip_token(&mut self) -> Result<bool, ReadError> {
         if self.at_next_game()? {
             return Ok(false);
@@ -168,7 +171,7 @@ impl<R: BufRead> Movetext<'_, R> {
         Ok(true)
     }
 
-    /// Whether nothing more of this game is to come, though it has had no result.
+    /// Whether the input has ended or the next game begins here, although this game has had no result.
     fn at_next_game(&mut self) -> Result<bool, ReadError> {
         Ok(match self.scanner.peek()? {
             None => true,
@@ -227,7 +230,8 @@ impl<R: BufRead> Movetext<'_, R> {
         self.push(Element::Glyph(glyph))
     }
 
-    /// Puts back the word just taken if it begins the next game's tags, so that a fault there is that game's alone.
+    /// Puts back the last word if it begins a malformed tag of the next game, so that the error is reported for that
+    /// game and not for this one.
     #[cold]
     fn stops_at_damaged_tag(&mut self, length: usize) -> bool {
         self.scanner.put_back(length);
@@ -238,7 +242,7 @@ impl<R: BufRead> Movetext<'_, R> {
         stops
     }
 
-    /// Makes sense of the word just taken, which is no plain move. Returns it if it is the game's result.
+    /// Interprets the last word, which is not a plain move. If the word is the game's result, it returns that result.
     #[cold]
     fn read_odd_word(&mut self, length: usize) -> Result<Option<GameResult>, ReadError> {
         self.scanner.put_back(length);
@@ -268,7 +272,8 @@ impl<R: BufRead> Movetext<'_, R> {
         Ok(None)
     }
 
-    /// Whether the next word is a line drawn between games. Where a move may stand, dashes are a null move.
+    /// Whether the next word is a separator line between games, such as `-----`. Where a move is expected, dashes are a
+    /// null move instead.
     fn at_rule(&self, length: usize) -> bool {
         symbols::is_rule(&self.scanner.rest()[..length])
             && !self.draft.turn.has_number()
@@ -298,7 +303,7 @@ impl<R: BufRead> Movetext<'_, R> {
         Ok(None)
     }
 
-    /// A game with no tags can follow one that has no moves.
+    /// Whether a line begins with `1.`, as when a game with no tags follows a game with no moves.
     fn at_list_of_moves(&self) -> bool {
         symbols::is_first_move_number(self.scanner.rest()) && self.scanner.at_line_start()
     }

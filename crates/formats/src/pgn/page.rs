@@ -1,11 +1,11 @@
-//! Filling tags, moves and comments into lines.
+//! Writing tags, moves and comments with line wrapping.
 
 use memchr::{memmem, memrchr, memrchr2};
 use tabia_board::{Board, Color};
 
 const LINE_WIDTH: usize = 79;
 
-/// Text that is being filled into lines.
+/// An output buffer that wraps its lines.
 pub(super) struct Page {
     pub(super) text: Vec<u8>,
     line_start: usize,
@@ -62,7 +62,7 @@ impl Page {
         }
     }
 
-    /// PGN has no escape for a closing brace.
+    /// Writes a comment in braces. PGN has no escape for a closing brace, so `}` becomes `)`.
     pub(super) fn comment(&mut self, text: &[u8]) {
         let harmless = |&byte: &u8| match byte {
             b'}' => b')',
@@ -72,7 +72,8 @@ impl Page {
         let text: Vec<u8> = text.iter().map(harmless).collect();
         let braced = [b"{", text.trim_ascii(), b"}"].concat();
         let mut words = braced.split(|&byte| byte == b' ').filter(|word| !word.is_empty());
-        // Over several lines, a second opening brace could pass for the sign that the first was never closed.
+        // Keep a comment that contains `{` on one line. If it were wrapped, a reader could conclude that the first
+        // brace was never closed.
         if text.contains(&b'{') {
             return self.word(&words.collect::<Vec<_>>().join(&b' '));
         }

@@ -1,4 +1,5 @@
-//! A file of games in its own bytes, for a program that adds to it and must lose nothing.
+//! Reading games together with their original bytes, for a program that annotates a file and must preserve the rest of
+//! it.
 
 use std::io::BufRead;
 use std::iter::FusedIterator;
@@ -7,8 +8,8 @@ use std::ops::Range;
 use super::{Game, Reader};
 use crate::{ReadError, Warning};
 
-/// An iterator that cuts a PGN file into [passages](Passage). Joined again they are the file, byte for byte, but that
-/// UTF-16 has become UTF-8.
+/// An iterator that splits a PGN file into [passages](Passage). Concatenated, the passages equal the file byte for
+/// byte, except that UTF-16 is converted to UTF-8.
 ///
 /// ```
 /// use tabia_formats::pgn::{Annotation, PassageReader};
@@ -23,11 +24,11 @@ use crate::{ReadError, Warning};
 #[derive(Debug)]
 pub struct PassageReader<R> {
     reader: Reader<R>,
-    /// How many bytes the passages so far have had.
+    /// The total length of the passages returned so far, in bytes.
     offset: u64,
 }
 
-/// A stretch of a PGN file that ends with a game, with a fault, or with the file.
+/// A section of a PGN file that ends after a game, at an error, or at the end of the file.
 #[derive(Debug)]
 pub struct Passage {
     pub(super) bytes: Vec<u8>,
@@ -45,7 +46,8 @@ impl<R: BufRead> PassageReader<R> {
         Self { reader: Reader::new(input).with_spans(), offset: 0 }
     }
 
-    /// Takes the bytes up to the reader's cursor and the blank space after it, or else all that were read.
+    /// Takes the buffered bytes up to the reader's cursor and the whitespace after it, or all of them if `takes_all` is
+    /// set.
     fn take_bytes(&mut self, takes_all: bool) -> Vec<u8> {
         let cursor = self.reader.scanner.offset().saturating_sub(self.offset);
         let copy = self.reader.scanner.lines.copy().get_or_insert_default();
@@ -90,7 +92,7 @@ impl Passage {
         self.game.as_ref()?.as_ref().ok()
     }
 
-    /// The fault with which it ends, if it does. The rest of that game is in the next passage.
+    /// The error at which the passage ends, if any. The rest of the bad game is in the next passage.
     pub fn error(&self) -> Option<&ReadError> {
         self.game.as_ref()?.as_ref().err()
     }
@@ -100,7 +102,7 @@ impl Passage {
         self.line
     }
 
-    /// What was not read, or was guessed, in its game.
+    /// Warnings about what was dropped or guessed in the passage's game.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

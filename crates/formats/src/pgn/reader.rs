@@ -18,16 +18,17 @@ use crate::{Cause, ReadError, Variant, Warning};
 
 /// An iterator over the games of a PGN file, with every move checked and played.
 ///
-/// A bad game gives one error, as soon as its first fault is met. The next call passes over the rest of it.
-/// A bad line with no sound tag beside it is taken for no part of the moves that follow, unless it sets up their board.
-/// A fault in a variation costs only the rest of that variation, and gives a [warning](Self::warnings).
+/// A bad game yields one error, as soon as the first problem is found, and the next call skips the rest of that game. A
+/// malformed tag with no valid tag beside it is not counted as part of the game that follows, unless it looks like that
+/// game's `FEN` or `Variant` tag. An error in a variation drops only the rest of that variation, and gives a
+/// [warning](Self::warnings).
 #[derive(Debug)]
 pub struct Reader<R> {
     pub(super) scanner: Scanner<R>,
     standard_start: Board,
     variant: Variant,
     draft: Draft,
-    /// Those of the last game, if they are wanted.
+    /// The spans of the last game, if spans are being recorded.
     pub(super) spans: Option<Spans>,
     last_line: u64,
     warnings: Vec<Warning>,
@@ -52,14 +53,15 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// Sets the rules of the games that have no `Variant` tag, which are otherwise [unstated](Variant::Unstated).
+    /// Sets the variant for the games that have no `Variant` tag. The default is [unstated](Variant::Unstated).
     #[must_use]
     pub fn variant(mut self, variant: Variant) -> Self {
         (self.variant, self.draft.variant) = (variant, variant);
         self
     }
 
-    /// Keeps a copy of the input, and notes where each token is in it. Only before the first game.
+    /// Keeps a copy of the input, and records the span of each token in it. Must be called before the first game is
+    /// read.
     pub(super) fn with_spans(mut self) -> Self {
         *self.scanner.lines.copy() = Some(Vec::new());
         (self.spans, self.draft.spans) = (Some(Spans::default()), Some(Spans::default()));
@@ -76,7 +78,8 @@ impl<R: BufRead> Reader<R> {
         &self.warnings
     }
 
-    /// Reads on to the end of the draft, and starts the next. `None` is the end of the input.
+    /// Reads the rest of the current game, returns its draft, and starts a new one. Returns `None` at the end of the
+    /// input.
     fn read_draft(&mut self) -> Result<Option<Draft>, ReadError> {
         if !self.draft.in_movetext {
             if self.scanner.peek()?.is_none() && self.draft.game.tags.is_empty() {
@@ -101,7 +104,8 @@ impl<R: BufRead> Reader<R> {
         mem::replace(&mut self.draft, Draft::new(self.standard_start, self.variant, self.spans.is_some()))
     }
 
-    /// Reads up to the movetext. If it meets the next game's tags instead, returns how many are this one's.
+    /// Reads tags up to the movetext. If it reaches the next game's tags instead, it returns how many tags belong to
+    /// this game.
     fn read_tags(&mut self) -> Result<Option<usize>, ReadError> {
         while self.find_tag()? {
             let Self { scanner, draft, .. } = self;
@@ -131,7 +135,7 @@ impl<R: BufRead> Reader<R> {
         Ok(None)
     }
 
-    /// Whether a tag comes next, sound or not, after any comments.
+    /// Whether a tag, valid or malformed, comes next after any comments.
     #[inline]
     fn find_tag(&mut self) -> Result<bool, ReadError> {
         let Self { scanner, draft, .. } = self;
@@ -175,7 +179,7 @@ impl<R: BufRead> Iterator for Reader<R> {
                     }
                 }
                 Err(error) => {
-                    // The parentheses that would have closed are lost in a comment that does not.
+                    // An unclosed comment has consumed the closing parentheses of any open variations.
                     if matches!(error.cause(), Cause::UnclosedComment) {
                         self.draft.depth = 0;
                     }

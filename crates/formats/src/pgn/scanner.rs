@@ -13,7 +13,8 @@ use crate::lines::{KeptLine, Lines};
 use crate::text::BYTE_ORDER_MARK;
 use crate::{Cause, ReadError};
 
-/// What word processors and web pages leave between moves: spaces of other widths, an ellipsis, a stray mark.
+/// Non-ASCII characters that word processors and web pages leave between moves: spaces of other widths, an ellipsis,
+/// and a byte order mark.
 const WIDE_SPACES: [&[u8]; 6] = [
     "\u{a0}".as_bytes(),
     "\u{2009}".as_bytes(),
@@ -28,7 +29,7 @@ const MAX_ASIDE: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
-    /// Means nothing. A dot counts: it only decorates a move number.
+    /// Skipped between tokens. This includes the dot, which only decorates a move number.
     Space,
     /// Begins a token of its own, and so ends a word.
     Punctuation,
@@ -76,8 +77,8 @@ impl<R: BufRead> Scanner<R> {
         Self { column: lines.line().len(), lines, blank_line: 0, result_end: None }
     }
 
-    /// Passes over the title that a file may have. Call it before each game: it acts only once.
-    /// A position there was meant as a `FEN` tag, and is an error.
+    /// Skips the title that a file may have. It may be called before each game, and acts only the first time. A FEN in
+    /// the title is reported as a malformed `FEN` tag.
     pub(super) fn skip_heading(&mut self) -> Result<(), ReadError> {
         let before = self.line_number();
         let mut position = None;
@@ -134,7 +135,7 @@ impl<R: BufRead> Scanner<R> {
         self.column -= bytes;
     }
 
-    /// Marks the start of the current line, which is still to be kept.
+    /// Bookmarks the start of the current line. The caller must still add the line with `keep_line`.
     pub(super) fn bookmark(&self, follows_result: bool) -> Bookmark {
         Bookmark {
             line_number: self.line_number(),
@@ -145,7 +146,7 @@ impl<R: BufRead> Scanner<R> {
         }
     }
 
-    /// Adds the current line to a bookmark's, and returns how much memory they all take.
+    /// Saves the current line in the bookmark, and returns how much memory the bookmark's lines take.
     pub(super) fn keep_line(&self, bookmark: &mut Bookmark) -> usize {
         bookmark.lines.push(self.lines.keep_line());
         bookmark.bytes += self.lines.line().len() + size_of::<KeptLine>();
@@ -162,7 +163,8 @@ impl<R: BufRead> Scanner<R> {
         Ok(())
     }
 
-    /// Notes that what was just taken is a result, in a place where it does not simply end the game.
+    /// Records that the last token was a result, where a result does not by itself end the game: in a variation, or in
+    /// text that is being skipped.
     pub(super) fn mark_result(&mut self) {
         self.result_end = Some(self.column);
     }
@@ -173,14 +175,14 @@ impl<R: BufRead> Scanner<R> {
         self.result_end.and_then(|column| self.lines.line().get(column..self.column)).is_some_and(is_blank)
     }
 
-    /// Whether the `[` that comes next is meant as a tag, sound or not.
+    /// Whether the `[` that comes next is meant as a tag, even a malformed one.
     pub(super) fn at_tag(&self) -> bool {
         let rest = self.rest();
         let is_named = || self.after_blank_line() && rest.get(1).is_some_and(u8::is_ascii_alphabetic);
         RawTag::split_name(rest).is_some() || is_named() || (self.at_line_start() && tag::sets_up_game(rest))
     }
 
-    /// Whether the next line, with which the moves would begin, is a tag that does not begin as one.
+    /// Whether the line at the cursor, where moves could begin, is really a tag whose start is damaged.
     pub(super) fn at_damaged_tag(&self) -> bool {
         let rest = self.rest();
         !symbols::is_first_move_number(rest)
@@ -211,7 +213,7 @@ impl<R: BufRead> Scanner<R> {
             if !self.next_line()? {
                 return Ok(None);
             }
-            // The standard's escape: such a line is for other software.
+            // In the standard, a line that begins with `%` is meant for other software and is ignored.
             if self.rest().starts_with(b"%") {
                 self.take_line();
             }

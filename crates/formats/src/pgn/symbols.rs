@@ -18,7 +18,7 @@ pub enum GameResult {
     Unknown,
 }
 
-/// The results that are not two scores, and those of a double forfeit that cannot be castling.
+/// The results that are written as symbols, and the spellings of a double forfeit that cannot be mistaken for castling.
 const SIGNS: [(&str, GameResult); 7] = [
     ("*", GameResult::Unknown),
     ("+:-", GameResult::WhiteWins),
@@ -34,8 +34,8 @@ impl GameResult {
         Self::parse_start(word).filter(|&(_, length)| length == word.len()).map(|(result, _)| result)
     }
 
-    /// The result with which `text` begins, and its length. One that an arbiter gave, such as `½-0`, is unknown.
-    /// `0-0` is left to the caller, as it may be castling.
+    /// The result with which `text` begins, and its length. An irregular result from an arbiter, such as `½-0`, counts
+    /// as unknown. `0-0` is left to the caller, as it may be castling.
     pub(super) fn parse_start(text: &[u8]) -> Option<(Self, usize)> {
         for (sign, result) in SIGNS {
             if text.starts_with(sign.as_bytes()) {
@@ -67,7 +67,7 @@ impl GameResult {
     }
 }
 
-/// One side's score, and what follows it.
+/// Parses one side's score as half points, and also returns the rest of the text.
 fn half_points(text: &[u8]) -> Option<(u8, &[u8])> {
     let half = strip_any(text, &["1/2", "½", "0.5", "0,5"]).map(|rest| (1, rest));
     half.or_else(|| Some((2, text.strip_prefix(b"1")?))).or_else(|| Some((0, text.strip_prefix(b"0")?)))
@@ -86,7 +86,7 @@ pub(super) fn ends_with_result(text: &[u8]) -> bool {
     ["1-0", "0-1", "1/2-1/2", "½-½", "*"].iter().any(|result| text.ends_with(result.as_bytes()))
 }
 
-/// Castling, or the result of a game that both sides lost.
+/// Whether a word is `0-0`, which is either castling or the result of a game that both sides lost.
 pub(super) fn is_two_zeros(word: &[u8]) -> bool {
     word == b"0-0" || word == "0–0".as_bytes()
 }
@@ -151,7 +151,7 @@ pub(super) fn glyph(word: &[u8]) -> Option<u8> {
     })
 }
 
-/// Whether a glyph is one of those that are written before their move: "with the idea" and "better is".
+/// Whether a glyph is written before its move, as "with the idea" and "better is" are.
 pub(super) fn is_prefix(glyph: u8) -> bool {
     (140..=145).contains(&glyph)
 }
@@ -161,7 +161,7 @@ pub(super) fn is_null_move(word: &[u8]) -> bool {
         || (word.len() > 1 && word.iter().all(|&sign| sign == b'-'))
 }
 
-/// Whether a word could be a line that is drawn between games.
+/// Whether a word could be a separator line between games, such as `-----`.
 pub(super) fn is_rule(word: &[u8]) -> bool {
     word.len() > 2 && b"-=_".contains(&word[0]) && word.iter().all(|&sign| sign == word[0])
 }
@@ -170,14 +170,15 @@ pub(super) fn is_dash(word: &[u8]) -> bool {
     ["-", "–", "—"].iter().any(|dash| word == dash.as_bytes())
 }
 
-/// Signs and words that say nothing that the moves and the result do not.
+/// Whether a word, such as `check` or `resigns`, only repeats what the moves and the result already say.
 pub(super) fn is_remark(word: &[u8]) -> bool {
     const REMARKS: [&str; 13] =
         ["e.p.", "ep", "+", "++", "#", "†", "‡", "ch", "check", "mate", "checkmate", "stalemate", "resigns"];
     REMARKS.iter().any(|remark| word.eq_ignore_ascii_case(remark.as_bytes()))
 }
 
-/// A move with SAN's own signs in place of figurines, dashes and the slash of `e8/Q`, if it has any.
+/// Rewrites figurines, Unicode dashes and the slash of `e8/Q` as plain SAN. Returns `None` if the word needs no
+/// rewriting.
 pub(super) fn plain_move(word: &[u8]) -> Option<String> {
     let plain = str::from_utf8(word).ok()?.chars().filter_map(|sign| match sign {
         '♔' | '♚' => Some('K'),

@@ -48,7 +48,8 @@ impl<'a> RawTag<'a> {
     pub(super) fn parse(text: &'a [u8]) -> Option<Self> {
         let (name, rest) = Self::split_name(text)?;
         let (value, has_escapes, after) = if text[text.len() - rest.len() - 1] == b'"' {
-            // The failed search for a last quote has passed over all the line, so that must be short.
+            // Try mixed quotes only on a short line. The failed search for the last quote has scanned the whole line,
+            // and repeating that for many tags would take quadratic time.
             let mixed = || value_in_any_quotes(Some(rest).filter(|rest| rest.len() < 1 << 12)?);
             escaped_value(rest).or_else(|| unescaped_value(rest)).or_else(mixed)?
         } else {
@@ -74,7 +75,8 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'+' | b'#' | b'=' | b':' | b'.')
 }
 
-/// A value as the standard has it, whether it holds a backslash, and what follows the closing bracket.
+/// Parses a value with the standard's escapes. Returns the value, whether it contains a backslash, and the text after
+/// the closing bracket.
 fn escaped_value(text: &[u8]) -> Option<(&[u8], bool, &[u8])> {
     let (mut end, mut has_escapes) = (0, false);
     loop {
@@ -119,14 +121,14 @@ pub(super) fn holds_position(line: &[u8]) -> bool {
     words.into_iter().any(|word| memchr_iter(b'/', word).count() == 7 && !word.contains(&b'.'))
 }
 
-/// Whether a line that is no tag was meant to say where the game starts or what its rules are.
+/// Whether a malformed line was meant as a `FEN` or `Variant` tag.
 pub(super) fn sets_up_game(line: &[u8]) -> bool {
     let name =
         line.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
     name.eq_ignore_ascii_case(b"FEN") || name.eq_ignore_ascii_case(b"Variant") || holds_position(line)
 }
 
-/// The rules that a `Variant` tag names. `None` for a game with other rules.
+/// The variant that a `Variant` tag names, or `None` if it is neither standard chess nor Chess960.
 pub(super) fn variant_named(name: &str) -> Option<Variant> {
     let letters: String = name.chars().filter(|letter| letter.is_alphanumeric()).collect();
     match letters.to_lowercase().as_str() {

@@ -1,10 +1,10 @@
-//! Movetext as a game keeps it.
+//! The stored form of movetext.
 
 use std::ops::Range;
 
 use tabia_board::Move;
 
-/// An [`Element`](super::Element) as it is kept.
+/// The stored form of an [`Element`](super::Element). A comment is a range in the game's text buffer.
 #[derive(Clone, Debug)]
 pub(super) enum Token {
     Move(Move),
@@ -16,7 +16,7 @@ pub(super) enum Token {
 }
 
 impl Token {
-    /// What it adds to the depth of variations.
+    /// The change in variation depth: 1, -1 or 0.
     pub(super) fn nesting(&self) -> isize {
         isize::from(matches!(self, Self::StartVariation)) - isize::from(matches!(self, Self::EndVariation))
     }

@@ -1,5 +1,5 @@
-//! Whose move the text says comes next. If a move is left out, the next one could be played by the wrong side:
-//! in `4. ... O-O` or `4. d3 5. O-O`, either side may be able to castle.
+//! Tracks which side the text says is to move. Without this, a missing move could make the wrong side play the next
+//! one: in `4. ... O-O` or `4. d3 5. O-O`, either side may be able to castle.
 
 use tabia_board::{Board, Color, Move};
 
@@ -12,7 +12,8 @@ pub(super) struct MoveNumber {
 }
 
 impl MoveNumber {
-    /// Also returns how many bytes of `after` belong to it: the dash of `1.- e4` and `2-Nf3` is no missing move.
+    /// Parses a move number, and also returns how many bytes of `after` belong to it. The dash in `1.- e4` and `2-Nf3`
+    /// is part of the number, and does not stand for a missing move.
     #[inline]
     pub(super) fn read(digits: &[u8], after: &[u8]) -> (Self, usize) {
         let value = digits
@@ -28,13 +29,13 @@ impl MoveNumber {
     }
 }
 
-/// What has stood since the last move.
+/// The move numbers and placeholders seen since the last move.
 #[derive(Debug, Default)]
 pub(super) struct Turn {
     number: Option<u32>,
-    /// The number before that. Some programs repeat White's for Black.
+    /// The previous move number. Some programs repeat White's number before Black's move.
     earlier_number: Option<u32>,
-    /// Something stands in the place of White's move.
+    /// A placeholder, such as `...` or a dash, stands for White's move, so the text gives the next move to Black.
     is_blacks: bool,
 }
 
@@ -45,7 +46,8 @@ impl Turn {
         self.number = Some(number.value);
     }
 
-    /// A sign or a word that is no move. Only after a number does it stand where a move should.
+    /// Records a symbol or a word that is not a move. It counts as a placeholder for a move only if it follows a move
+    /// number.
     pub(super) fn note_sign(&mut self) {
         self.is_blacks |= self.has_number();
     }
@@ -58,13 +60,13 @@ impl Turn {
         self.number.is_some()
     }
 
-    /// Whether the numbers, which had kept step with the board, have run ahead of it.
+    /// Whether the move number in the text has just jumped ahead of the board's, which it had not been ahead of before.
     pub(super) fn has_jumped(&self, board: &Board) -> bool {
         let due = Some(board.move_number());
         self.number > due && self.earlier_number <= due
     }
 
-    /// At a move or a parenthesis.
+    /// Resets the state after a move or a parenthesis.
     #[inline]
     pub(super) fn start_again(&mut self) {
         *self = Self { number: None, earlier_number: self.number.or(self.earlier_number), is_blacks: false };

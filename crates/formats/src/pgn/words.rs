@@ -1,10 +1,11 @@
-//! Words of movetext that are no plain move: other spellings, and several things written with no space between.
+//! Words of movetext that are not plain moves: unusual spellings, and several tokens written with no space between
+//! them.
 
 use tabia_board::{Board, Color, Move, ParseMoveError, ParseMoveErrorKind};
 
 use super::{GameResult, symbols};
 
-/// Nothing that people run together is longer, and the work of parting it grows as the square.
+/// The longest word that is split into tokens. Real files have none longer, and splitting takes quadratic time.
 const MAX_JOINED: usize = 32;
 
 pub(super) enum Word {
@@ -12,9 +13,9 @@ pub(super) enum Word {
     NullMove,
     Glyph(u8),
     Result(GameResult),
-    /// It says nothing that the moves do not.
+    /// A word such as `check`, which adds nothing to the moves.
     Remark,
-    /// It parts White's move from Black's, or stands for a move that is left out.
+    /// A dash, which separates White's move from Black's or stands for a missing move.
     Dash,
 }
 
@@ -28,7 +29,7 @@ pub(super) struct OddWord<'a> {
 }
 
 impl OddWord<'_> {
-    /// The first thing that it says, or why that is no move, and how many bytes that takes.
+    /// Returns the word's first token or a parse error, and the number of bytes consumed.
     pub(super) fn read(&self) -> (Result<Word, ParseMoveError>, usize) {
         let (word, after) = self.text.split_at(self.length);
         if let Some((result, length)) = GameResult::parse_start(self.text) {
@@ -62,16 +63,16 @@ impl OddWord<'_> {
         }
     }
 
-    /// The longest beginning that is sound, and after which the rest is too: `Qxf7#` of `Qxf7#1-0`.
+    /// The longest prefix that is a valid token and leaves a valid remainder: `Qxf7#` in `Qxf7#1-0`.
     fn first_part(&self, error: ParseMoveError) -> (Result<Word, ParseMoveError>, usize) {
         let mut fault = (error, self.length);
         for length in self.joints() {
             let (head, tail) = self.text[..fault.1].split_at(length);
             match self.alone(head) {
-                // In `e4+=` the plus is the glyph's.
+                // In `e4+=` the plus belongs to the glyph `+=`, unless the move gives check.
                 Ok(Word::Move(mv)) if head.ends_with(b"+") && !self.board.gives_check(mv) => {}
                 Ok(Word::Move(mv)) if self.may_follow(mv, tail) => return (Ok(Word::Move(mv)), length),
-                // An illegal `Nc3` is not a novelty's `N` and a pawn move.
+                // Do not read an illegal `Nc3` as the novelty glyph `N` followed by the pawn move `c3`.
                 Ok(_) if is_move_shaped(&fault.0) => {}
                 Ok(word) => return (Ok(word), length),
                 Err(error) if is_move_shaped(&error) && !is_move_shaped(&fault.0) => fault = (error, length),
@@ -81,7 +82,8 @@ impl OddWord<'_> {
         (Err(fault.0), fault.1)
     }
 
-    /// `d4d5` may be one illegal move. It is two only as the legal pair of a numbered move.
+    /// Whether `tail` may directly follow the move. `d4d5` may be one illegal move, so it is read as two only if it
+    /// follows a move number and is a legal move by White and a legal reply.
     fn may_follow(&self, mv: Move, tail: &[u8]) -> bool {
         let is_pair = || {
             let is_whites = self.follows_number && self.board.side_to_move() == Color::White;
@@ -94,7 +96,7 @@ impl OddWord<'_> {
         is_novelty || is_pair()
     }
 
-    /// The places from which the rest of the word is things that can stand alone, the last first.
+    /// The offsets from which the rest of the word splits into valid tokens, in descending order.
     fn joints(&self) -> Vec<usize> {
         let is_before_dot = self.text.get(self.length) == Some(&b'.');
         let mut joints = vec![self.length];

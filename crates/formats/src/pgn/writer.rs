@@ -15,11 +15,11 @@ const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
 impl Game {
-    /// Writes the game and a blank line in one `write_all`, so a file of games is this again and again.
+    /// Writes the game and a blank line in one `write_all`. To write a file of games, call this for each game.
     ///
-    /// Text stays text: a control character in a tag or comment becomes a space, and a `}` in a comment a `)`.
-    /// Variations that are still open are closed. A game that was read from a file in Latin-1 or the like is written
-    /// in that encoding, if all its text fits; any other is UTF-8.
+    /// Tags and comments cannot break the syntax: a control character becomes a space, and a `}` in a comment becomes
+    /// `)`. Variations that are still open are closed. A game that was read in Latin-1 or another legacy encoding is
+    /// written in that encoding if all its text can be; otherwise it is written in UTF-8.
     ///
     /// # Errors
     /// If `output` fails.
@@ -64,7 +64,7 @@ impl Game {
 
     fn write_movetext(&self, page: &mut Page) {
         let mut cursor = Cursor::new(*self.start());
-        // Black's move has a number only where something parts it from White's.
+        // Black's move needs a number only if it does not directly follow White's.
         let mut follows_move = false;
         for token in &self.tokens {
             let board = cursor.board();

@@ -20,7 +20,7 @@ type Record = [u8; 16];
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BookError {
-    /// Every error of [`Book::load`] is this: the file, and one of the others.
+    /// The path of the file, and the error that it caused. [`Book::load`] wraps every error in this variant.
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
@@ -42,7 +42,8 @@ pub enum BookError {
     Unsorted(usize),
 }
 
-/// A move that a book gives for a position: one of our board's, or one of [your own](Book::entries_by_key).
+/// A book's move for a position, with its weight. The move is a Tabia `Move`, or has a type of
+/// [your own](Book::entries_by_key).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Entry<M = Move> {
     mv: M,
@@ -56,12 +57,13 @@ impl<M: Copy> Entry<M> {
         self.mv
     }
 
-    /// How often to play it, against the weights of the position's other moves. At 0, never.
+    /// How often to play the move, relative to the weights of the position's other moves. A move of weight 0 is never
+    /// chosen.
     pub const fn weight(self) -> u16 {
         self.weight
     }
 
-    /// What some programs note of the move's results. Most books have 0.
+    /// The learning value, in which some programs record the move's results. Most books have 0.
     pub const fn learn(self) -> u32 {
         self.learn
     }
@@ -74,7 +76,7 @@ pub struct Book {
 }
 
 impl Book {
-    /// Reads a whole book from a file, which may be [packed](Input).
+    /// Reads a whole book from a file, which may be [compressed](Input).
     ///
     /// # Errors
     /// A [`BookError::File`], if the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).
@@ -112,7 +114,7 @@ impl Book {
     /// ```
     ///
     /// # Errors
-    /// If they are not whole records in the order of their keys.
+    /// If the bytes are not a whole number of records, or the records are not sorted by key.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, BookError> {
         let book = Self { bytes: bytes.into() };
         if !book.bytes.len().is_multiple_of(size_of::<Record>()) {
@@ -130,14 +132,15 @@ impl Book {
         self.entries_by_key(key(&board), move |mv| mv.on(&board))
     }
 
-    /// One of the position's moves, each as likely as its weight says if `random` is a random number.
-    /// `None` if no move has any weight.
+    /// Picks one of the position's moves. If `random` is a uniform random number, each move's probability is
+    /// proportional to its weight. Returns `None` if no move has a weight above 0.
     pub fn choose(&self, board: &Board, random: u64) -> Option<Move> {
         self.choose_by_key(key(board), random, |mv| mv.on(board))
     }
 
-    /// As [`entries`](Self::entries), for an engine with a board of its own. The key may come from a
-    /// [`Position`](super::Position). `find_legal` turns the book's move into the engine's, unless it is illegal.
+    /// Like [`entries`](Self::entries), for an engine with its own board type. The key may come from a
+    /// [`Position`](super::Position). `find_legal` converts a book move to the engine's move type, or returns `None` if
+    /// it is illegal.
     ///
     /// ```
     /// use tabia_formats::polyglot::Book;
@@ -193,7 +196,7 @@ impl Book {
         self.bytes.is_empty()
     }
 
-    /// From each key, move and weight, in the order of the keys.
+    /// Builds a book from tuples of key, move and weight, which must be sorted by key.
     pub(super) fn from_sorted(entries: impl Iterator<Item = (u64, u16, u16)>) -> Self {
         let record = |(key, mv, weight)| {
             (u128::from(key) << 64 | u128::from(mv) << 48 | u128::from(weight) << 32).to_be_bytes()

@@ -4,9 +4,9 @@ use std::fmt;
 
 use tabia_board::{Board, Move, PieceKind, Square};
 
-/// A book's move, which no board has checked: two positions can have one key. Its squares are numbered as in a
-/// [`Position`](super::Position), and castling is the king taking its rook. It prints as in UCI for Chess960, such as
-/// `e1h1` and `a7a8q`.
+/// A move as a book stores it. It may be illegal, since two positions can have the same key. Its squares are numbered
+/// as in a [`Position`](super::Position), and castling is the king taking its rook. It prints as in UCI for Chess960,
+/// such as `e1h1` and `a7a8q`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BookMove {
     /// The square that it leaves.

@@ -13,8 +13,8 @@ use crate::pgn::{Game, GameResult};
 /// Makes a [`Book`] of the moves that games have in their main lines.
 ///
 /// As in the Polyglot program, a move's weight is 2 for each game that its side won and 1 for each draw, and a move
-/// that always lost is left out. A game with no result counts as a draw. Where a weight would pass 65,535, all of that
-/// position's are scaled down.
+/// that always lost is left out. A game with no result counts as a draw. If a weight would exceed 65,535, all the
+/// weights of that position are scaled down.
 ///
 /// ```
 /// use tabia_board::Board;
@@ -54,19 +54,20 @@ impl BookBuilder {
         Self { plies: Self::DEFAULT_PLIES, min_games: Self::DEFAULT_MIN_GAMES, tallies: HashMap::new() }
     }
 
-    /// Takes so many plies from the start of each game that is added after this.
+    /// Sets how many plies are taken from the start of each game. It applies to the games that are added afterwards.
     #[must_use]
     pub fn plies(self, plies: usize) -> Self {
         Self { plies, ..self }
     }
 
-    /// Leaves out the moves that were played in fewer games.
+    /// Leaves out the moves that were played in fewer than `min_games` games.
     #[must_use]
     pub fn min_games(self, min_games: u32) -> Self {
         Self { min_games, ..self }
     }
 
-    /// Counts a game's moves, up to a null move if it has one. A move that it repeats counts once.
+    /// Counts a game's moves, up to a null move if it has one. A move that is repeated in the same position counts once
+    /// per game.
     pub fn add(&mut self, game: &Game) {
         let mut seen = HashSet::new();
         for (board, mv) in game.positions().zip(game.moves()).take(self.plies) {
@@ -80,7 +81,7 @@ impl BookBuilder {
         }
     }
 
-    /// The book. Each position's moves are in the order of their weights, the heaviest first.
+    /// Builds the book. Each position's moves are sorted by weight, highest first.
     pub fn build(self) -> Book {
         let is_kept = |(_, tally): &(_, Tally)| tally.games >= self.min_games && tally.half_points > 0;
         let mut entries: Vec<_> = self

@@ -1,4 +1,4 @@
-//! The key under which a book files a position.
+//! The hash key by which a book looks up a position.
 
 use tabia_board::{Bitboard, Board, Color, PieceKind, Square, Wing, attacks};
 
@@ -23,8 +23,8 @@ pub fn key(board: &Board) -> u64 {
     Position::from(board).key()
 }
 
-/// What a book must know of a position, from an engine that has a board of its own. A square is a bit or a number,
-/// with a1 as 0, b1 as 1 and h8 as 63.
+/// The parts of a position that the Polyglot key depends on, for an engine with its own board type. Squares and the
+/// bits of a bitboard are numbered with a1 as 0, b1 as 1 and h8 as 63.
 ///
 /// ```
 /// use tabia_formats::polyglot::Position;
@@ -40,13 +40,13 @@ pub fn key(board: &Board) -> u64 {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// White's men, then Black's.
+    /// The bitboards of White's pieces and of Black's.
     pub sides: [u64; 2],
     /// Both sides' pawns, knights, bishops, rooks, queens and kings.
     pub kinds: [u64; 6],
     /// Whether it is White's move.
     pub white_to_move: bool,
-    /// The rights, in a FEN's order: `K`, `Q`, `k` and `q`.
+    /// The castling rights, in a FEN's order: `K`, `Q`, `k` and `q`.
     pub castling: [bool; 4],
     /// The square that a pawn has just passed over, whether or not it can be taken.
     pub en_passant: Option<u8>,

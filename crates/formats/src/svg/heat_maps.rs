@@ -30,12 +30,12 @@ pub struct HeatMaps {
 }
 
 impl HeatMaps {
-    /// No maps yet, for this position.
+    /// An empty set of maps. Each map that is added outlines where its piece stands on `board`.
     pub fn new(board: Board) -> Self {
         Self { board, maps: Vec::new() }
     }
 
-    /// Adds a piece's map, from its centipawns on a1 to h8.
+    /// Adds a map for a piece, from its value in centipawns on each square from a1 to h8.
     #[must_use]
     pub fn map(mut self, piece: Piece, values: [i32; Square::COUNT]) -> Self {
         self.maps.push((piece, values));

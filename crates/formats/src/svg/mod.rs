@@ -48,7 +48,7 @@ pub struct Diagram {
 }
 
 impl Diagram {
-    /// The board alone.
+    /// A diagram of the board, with no title, notes or labels.
     pub fn new(board: Board) -> Self {
         Self { board, title: None, notes: Vec::new(), labels: Vec::new() }
     }

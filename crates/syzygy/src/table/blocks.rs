@@ -7,24 +7,26 @@ use super::huffman::{Code, Decoder, LOOK_AHEAD};
 use super::pairs::Pairs;
 use super::{ALIGNMENT, Damage};
 
-/// Where the middle value of one span of indices is: its block in four bytes, and its offset there in two.
+/// An entry of the sparse index, which divides the indices into spans of equal size. It locates the middle value of one
+/// span: its block in four bytes, and its offset in that block in two.
 type SparseEntry = [u8; 6];
 /// How many values a block holds, less one.
 type Length = [u8; 2];
 
-/// No block or span is near 2 to this power.
+/// The limit on `block_bits` and `span_bits`. Real tables stay far below it.
 const MOST_BITS: u8 = 31;
-/// With more blocks than this, to check the index would read too much of the disk in the middle of a search.
+/// The index is not checked if there are more blocks than this, because that would read too much from disk during a
+/// search.
 const MOST_BLOCKS_CHECKED: usize = 1 << 16;
 
 pub(super) struct Blocks {
-    /// A block has 2 to this power of bytes.
+    /// The base-2 logarithm of a block's size in bytes.
     block_bits: u8,
-    /// A span has 2 to this power of indices.
+    /// The base-2 logarithm of the number of indices in a span.
     span_bits: u8,
     spans: u64,
     blocks: u64,
-    /// Blocks that have a length and no bytes, for the middle of the last span to fall in.
+    /// Extra blocks that have a length but no data, so that the middle of the last span always falls in some block.
     padding_blocks: u64,
     sparse_index: Range<usize>,
     lengths: Range<usize>,
@@ -34,7 +36,8 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    /// Reads how `size` values are compressed. Their three sections come later in the file.
+    /// Reads the compression header for `size` values. The sparse index, the block lengths and the data come later in
+    /// the file.
     pub(super) fn read(cursor: &mut Cursor<'_>, size: u64) -> Result<Self, Damage> {
         let [block_bits, span_bits, padding_blocks] = cursor.array()?;
         if block_bits > MOST_BITS || span_bits > MOST_BITS {
@@ -71,7 +74,8 @@ impl Blocks {
         Ok(())
     }
 
-    /// The sparse index says again what the lengths do, so damage to either shows.
+    /// Checks the sparse index against the block lengths. They hold the same information, so this detects damage to
+    /// either.
     pub(super) fn check_index(&self, bytes: &[u8]) -> Result<(), Damage> {
         let (entries, lengths) = self.directory(bytes);
         if lengths.len() > MOST_BLOCKS_CHECKED {
@@ -93,7 +97,7 @@ impl Blocks {
     pub(super) fn value(&self, bytes: &[u8], index: u64) -> Result<u16, Damage> {
         let (block, offset) = self.find(bytes, index).ok_or(Damage::Index)?;
         let start = self.data.start + (block << self.block_bits);
-        // After the last block, the checksum gives the decoder its room.
+        // The decoder reads past the end of a block. After the last block, the file's checksum provides those bytes.
         let block = bytes.get(start..start + (1 << self.block_bits) + LOOK_AHEAD).ok_or(Damage::Index)?;
         let (symbol, offset) = self.decoder.find(block, &self.pairs, offset).ok_or(Damage::Block)?;
         self.pairs.value(bytes, symbol, offset).ok_or(Damage::Pairs)

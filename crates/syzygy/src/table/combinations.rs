@@ -1,8 +1,8 @@
-//! Numbering the ways to put like men on squares.
+//! Numbering the ways to place identical pieces on squares.
 
 use tabia_board::{Bitboard, Square};
 
-/// The most men in a group: all but the kings.
+/// The most pieces in a group: all but the kings.
 pub(super) const LARGEST_GROUP: usize = crate::material::MAX_PIECES - 2;
 
 /// How many of a set's squares come before this one.
@@ -11,7 +11,7 @@ pub(super) fn place_among(set: Bitboard, square: Square) -> usize {
     Bitboard(set.0 & (square.bitboard().0 - 1)).len()
 }
 
-/// The number of a set of men in the combinatorial number system. `place` must rise with the square.
+/// The rank of a set of squares in the combinatorial number system. `place` must increase with the square.
 #[inline(always)]
 pub(super) fn combination(men: Bitboard, place: impl Fn(Square) -> usize) -> u64 {
     let mut number = 0;
@@ -21,7 +21,7 @@ pub(super) fn combination(men: Bitboard, place: impl Fn(Square) -> usize) -> u64
     number
 }
 
-/// The ways to choose so many `men` of so many `squares`.
+/// The binomial coefficient: the number of ways to choose `men` out of `squares`.
 #[inline(always)]
 pub(super) const fn binomial(squares: usize, men: usize) -> u64 {
     static PASCAL: [[u32; Square::COUNT]; LARGEST_GROUP + 1] = {

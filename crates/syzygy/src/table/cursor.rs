@@ -14,7 +14,7 @@ impl<'a> Cursor<'a> {
         Self { bytes, position: 0 }
     }
 
-    /// Passes over `length` bytes, and says where they are.
+    /// Skips `length` bytes, and returns their range in the file.
     pub(super) fn section(&mut self, length: u64) -> Result<Range<usize>, Damage> {
         if length > self.remaining() as u64 {
             return Err(Damage::TooShort);

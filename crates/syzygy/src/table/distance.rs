@@ -14,7 +14,8 @@ const HAS_WIDE_MAPS: u8 = 16;
 
 pub(super) struct Distances {
     flags: u8,
-    /// Each result numbers its own distances, commonest first: wins, losses, cursed wins and blessed losses.
+    /// Maps from a stored value to a distance, with the most common distance first. There is one map each for wins,
+    /// losses, cursed wins and blessed losses.
     maps: [Vec<u16>; 4],
 }
 

@@ -2,13 +2,13 @@
 //!
 //! | Section | Holds | Starts at a multiple of |
 //! |---|---|---|
-//! | Pieces | The order of the men in the index | |
+//! | Pieces | The order of the pieces in the index | |
 //! | Compression | Flags, then a constant, or the sizes, the Huffman code and the pairs | 2 |
 //! | Distance maps | What DTZ values stand for | 2 |
 //! | Sparse index | Where evenly spaced indices are in the blocks | 2 |
 //! | Block lengths | How many values each block holds | 2 |
 //! | Blocks | The coded symbols | 64, for each subtable |
-//! | Checksum | Sixteen bytes for the whole file, which are not read | 64 |
+//! | Checksum | Sixteen bytes for the whole file, which are verified separately | 64 |
 
 use tabia_board::{Color, MaterialKey, Piece, PieceKind};
 
@@ -23,7 +23,7 @@ use crate::material;
 /// The flags of the file.
 const IS_ASYMMETRIC: u8 = 1;
 const HAS_PAWNS: u8 = 2;
-/// A flag of a subtable. Those of DTZ are with [`Distances`].
+/// A flag of a subtable. The flags that only DTZ uses are defined beside [`Distances`].
 const IS_CONSTANT: u8 = 0x80;
 
 impl Table {

@@ -1,22 +1,22 @@
 //! The canonical Huffman code of a block's symbols. Longer codes are lower numbers, and stand for lower symbols.
 //!
-//! A probe decodes half a block on average, only to pass over it, and that is most of its time. So a table of
-//! [`Stride`]s says from the next few bits how long the next code is, and passes over short ones several at once.
+//! A probe spends most of its time decoding symbols only to skip them, half a block on average. So a table of
+//! [`Stride`]s, indexed by the next few bits, gives the length of the next code and skips several short codes at once.
 
 use super::Damage;
 use super::cursor::Cursor;
 use super::pairs::Pairs;
 
 const LONGEST_CODE: usize = 32;
-/// How many bits choose a stride.
+/// How many bits index the table of strides.
 const PREFIX_BITS: u32 = 10;
 
 /// The codes of one length.
 #[derive(Clone, Copy, Default)]
 struct Level {
-    /// The lowest of them, in the top bits. Anything lower is a longer code.
+    /// The lowest code of this length, aligned to the top bits. Anything lower is a longer code.
     lowest: u64,
-    /// What it stands for.
+    /// The symbol of the lowest code.
     first_symbol: usize,
 }
 
@@ -62,19 +62,19 @@ impl Code {
     }
 }
 
-/// What a prefix of the bits tells.
+/// What the next `PREFIX_BITS` bits reveal about the codes that they begin.
 #[derive(Clone, Copy)]
 struct Stride {
-    /// The first code is at least this long, and nearly always just so.
+    /// A lower bound on the length of the first code, which is nearly always exact.
     first_length: u8,
-    /// The codes after it that are wholly in the prefix: their bits, and the values that they stand for.
+    /// The total length of the later codes that lie wholly in the prefix, and the number of values that they stand for.
     more_bits: u8,
     more_values: u16,
 }
 
 impl Stride {
     fn new(prefix: u64, code: &Code, pairs: &Pairs) -> Self {
-        // The highest bits that begin so have the shortest code.
+        // Pad the prefix with ones, which gives the shortest code that can begin with it.
         let bits = !(!prefix << (64 - PREFIX_BITS));
         let (_, first_length) = code.decode(bits, code.shortest);
         let (mut used, mut more_values) = (first_length, 0);
@@ -112,7 +112,7 @@ impl Decoder {
             offset = rest;
             reader.skip(length + u32::from(stride.more_bits));
         }
-        // It is within this stride.
+        // The value is within this stride, so decode one symbol at a time.
         loop {
             let bits = reader.peek()?;
             let stride = self.strides[(bits >> (64 - PREFIX_BITS)) as usize];
@@ -132,13 +132,13 @@ struct BitReader<'a> {
     bytes: &'a [u8],
     /// The first byte that is not counted in `count`.
     position: usize,
-    /// The next `count` bits are its top ones.
+    /// The bit buffer, whose top `count` bits are the next to be read.
     bits: u64,
     count: u32,
 }
 
 impl BitReader<'_> {
-    /// The next 56 bits or more. It tops them up each time, since a branch here could not be foreseen.
+    /// The next 56 bits or more. It refills the buffer on every call, because a branch here would be unpredictable.
     #[inline(always)]
     fn peek(&mut self) -> Option<u64> {
         self.bits |= u64::from_be_bytes(*self.bytes.get(self.position..)?.first_chunk()?) >> self.count;

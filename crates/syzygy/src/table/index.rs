@@ -1,8 +1,8 @@
 //! A position's index in a subtable.
 //!
-//! The men are taken in groups. The first, the [`Leaders`], fixes how the board is mirrored. Each later one is all
-//! the men of one kind and colour, and is numbered as a combination of the squares that are still free. Those
-//! numbers are the digits of the index, in an order that the file chooses because it compresses best.
+//! The pieces are taken in groups. The first group, the [`Leaders`], fixes how the board is mirrored. Each later group
+//! is all the pieces of one kind and colour, and is numbered as a combination of the squares that are still free. Those
+//! numbers are the digits of a mixed-radix index. Each file chooses the order of digits that compresses best.
 
 use tabia_board::{Bitboard, Piece, PieceKind};
 
@@ -13,12 +13,12 @@ use super::view::View;
 /// The second to the seventh rank.
 const PAWN_SQUARES: Bitboard = Bitboard(0x00ff_ffff_ffff_ff00);
 
-/// The men of one kind and colour.
+/// The pieces of one kind and colour.
 struct Group {
     piece: Piece,
     /// Where they could stand on an empty board.
     squares: Bitboard,
-    /// What their digit is worth.
+    /// The place value of this group's digit in the index.
     factor: u64,
 }
 
@@ -30,8 +30,9 @@ pub(super) struct Indexer {
 }
 
 impl Indexer {
-    /// `pieces` are in the order of their groups. `places` says which digit is the leaders', and if both sides have
-    /// pawns, which is the other pawns'. The rest fill the other places in turn, from the lowest.
+    /// `pieces` are in the order of their groups. `places` gives the position of the leaders' digit and, if both sides
+    /// have pawns, of the digit for the other side's pawns. The remaining groups fill the other positions in turn, from
+    /// the lowest.
     pub(super) fn new(pieces: &[Piece], places: &[usize], pawn_file: usize) -> Option<Self> {
         let runs: Vec<_> = pieces.chunk_by(Piece::eq).collect();
         let is_pawns = |run: &[Piece]| run[0].kind() == PieceKind::Pawn;
@@ -75,7 +76,7 @@ impl Indexer {
     }
 }
 
-/// What each digit is worth, and the product of all the radices. The first digits have the given places.
+/// The place value of each digit, and the product of all the radices. `places` gives the positions of the first digits.
 fn factors(radices: &[u64], places: &[usize]) -> Option<(Vec<u64>, u64)> {
     let (mut factors, mut product) = (vec![0; radices.len()], 1);
     let mut others = places.len()..radices.len();

@@ -1,5 +1,5 @@
-//! The first group of men in an index. The board is mirrored to bring them into a standard part of it, so that
-//! positions that are mirror images share one value.
+//! The leaders: the first group of pieces in an index. The board is mirrored to bring them into a standard region, so
+//! that positions that are mirror images share one value.
 
 use tabia_board::{Bitboard, File, Piece, PieceKind, Square};
 
@@ -10,24 +10,25 @@ use super::view::View;
 pub(super) const PAWN_FILES: usize = 4;
 const PAWN_RANKS: usize = 6;
 
-/// From a1 to h8.
+/// The long diagonal from a1 to h8.
 const DIAGONAL: Bitboard = Bitboard(0x8040_2010_0804_0201);
-/// The 28 squares on h1's side of it.
+/// The 28 squares on h1's side of that diagonal.
 const BELOW_DIAGONAL: Bitboard = Bitboard(0x0080_c0e0_f0f8_fcfe);
-/// The six of those in a1's quarter of the board: b1, c1, d1, c2, d2 and d3.
+/// The six squares below the diagonal in a1's quarter of the board: b1, c1, d1, c2, d2 and d3.
 const TRIANGLE: Bitboard = Bitboard(0x0008_0c0e);
 
 pub(super) enum Leaders {
     /// All the pawns of one side, of which the leading one is on this file.
     Pawns { pawn: Piece, count: usize, file: usize },
-    /// With no pawns: three men that are each the only one of their kind and colour.
+    /// With no pawns: three unique pieces, each the only one of its kind and colour.
     Three([Piece; 3]),
-    /// Or if only the kings are such, those.
+    /// With no pawns and no unique piece other than the kings: the two kings.
     Kings([Piece; 2]),
 }
 
 impl Leaders {
-    /// Takes them from the front of a table's runs of like men, if the right men are there.
+    /// Takes the leaders from the front of a table's runs of identical pieces, and returns them with the remaining
+    /// runs. `None` if the runs do not begin with valid leaders.
     pub(super) fn take<'a, 'b>(runs: &'a [&'b [Piece]], file: usize) -> Option<(Self, &'a [&'b [Piece]])> {
         let lone_men = runs.iter().filter(|run| run.len() == 1).count();
         match runs {
@@ -44,7 +45,7 @@ impl Leaders {
         if let Self::Pawns { pawn, .. } = *self { Some(pawn) } else { None }
     }
 
-    /// In how many ways they can stand, mirror images aside.
+    /// The number of ways to place the leaders, not counting mirror images.
     pub(super) fn arrangements(&self) -> u64 {
         match *self {
             Self::Pawns { count, file, .. } => PAWN_STARTS[count - 1][file][PAWN_RANKS],
@@ -53,7 +54,8 @@ impl Leaders {
         }
     }
 
-    /// The number of their arrangement, the symmetry that the other men must follow, and their squares after it.
+    /// Returns the number of the leaders' arrangement, the symmetry to apply to the other pieces, and the leaders'
+    /// squares under that symmetry.
     #[inline(always)]
     pub(super) fn arrangement(&self, view: View<'_>) -> (u64, Symmetry, Bitboard) {
         match *self {
@@ -62,7 +64,7 @@ impl Leaders {
                 let symmetry = Symmetry::to_queenside(leader);
                 let (leader, pawns) = (symmetry.apply(leader), symmetry.apply_to_all(view.squares(pawn)));
                 let start = PAWN_STARTS[count - 1][file][leader.rank().index() - 1];
-                // A set of precedences sorts them.
+                // Collecting the precedences in a bitboard sorts them.
                 let others =
                     (pawns ^ leader.bitboard()).into_iter().map(|pawn| Square::ALL[precedence(pawn)]);
                 (start + combination(others.collect(), Square::index), symmetry, pawns)
@@ -95,7 +97,8 @@ impl Symmetry {
         Self { mirror: if square.file() > File::D { 7 } else { 0 }, transposes: false }
     }
 
-    /// Brings the first man into a1's quarter, and the first that is off the diagonal below it.
+    /// Finds the symmetry that puts the first piece in a1's quarter of the board, and the first piece that is off the
+    /// long diagonal below that diagonal.
     #[inline(always)]
     fn to_triangle<const MEN: usize>(view: View<'_>, pieces: [Piece; MEN]) -> (Self, [Square; MEN]) {
         let mut squares = [Square::A1; MEN];
@@ -124,7 +127,8 @@ impl Symmetry {
     }
 }
 
-/// From 47 down to 0: nearest the edge, then on the lowest rank, then on the queenside.
+/// A pawn's precedence, from 47 down to 0; the highest leads. Pawns are ordered by nearness to the edge, then by lowest
+/// rank, then queenside first.
 #[inline(always)]
 const fn precedence(pawn: Square) -> usize {
     let file = pawn.file().index();
@@ -144,8 +148,8 @@ pub(super) fn pawn_file(pawns: Bitboard) -> usize {
     Symmetry::to_queenside(leader).apply(leader).file().index()
 }
 
-/// By the number of other pawns and the leader's file: where the numbers start for each of its ranks, and where
-/// they end. The others stand on any squares of lower precedence.
+/// The first arrangement number for each rank of the leading pawn, followed by the total, indexed by the number of
+/// other pawns and the leader's file. The other pawns stand on any squares of lower precedence.
 static PAWN_STARTS: [[[u64; PAWN_RANKS + 1]; PAWN_FILES]; LARGEST_GROUP] = {
     let (mut starts, mut others) = ([[[0; _]; _]; _], 0);
     while others < LARGEST_GROUP {
@@ -162,7 +166,8 @@ static PAWN_STARTS: [[[u64; PAWN_RANKS + 1]; PAWN_FILES]; LARGEST_GROUP] = {
     starts
 };
 
-/// Where the numbers of three men start, by how many of the first are on the diagonal; and where they end.
+/// The first arrangement number for three unique pieces, indexed by how many of them, from the first, are on the
+/// diagonal. The last entry is the total.
 const THREE_STARTS: [usize; 5] = {
     let [none, one, two, three] = [6 * 63 * 62, 4 * 28 * 62, 4 * 7 * 28, 4 * 7 * 6];
     [0, none, none + one, none + one + two, none + one + two + three]
@@ -187,9 +192,9 @@ fn three_men([first, second, third]: [Square; 3]) -> usize {
     }
 }
 
-/// The 462 ways in which two kings can stand apart.
+/// The 462 legal placements of two kings, not counting mirror images.
 struct KingPairs {
-    /// By their squares. The first is no higher than d4.
+    /// Each placement's number, indexed by the kings' squares. The first king's square index is at most that of d4.
     numbers: [[u16; Square::COUNT]; Square::D4.index() + 1],
     count: u16,
 }

@@ -50,7 +50,7 @@ impl Metric {
     }
 }
 
-/// What can be seen to be wrong with a file.
+/// The kinds of corruption that can be detected in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Damage {
     #[error("it is shorter than its header says")]
@@ -75,13 +75,13 @@ pub(crate) enum Damage {
     Distance,
 }
 
-/// Where everything is in a file. The bytes themselves are handed to each call.
+/// The parsed layout of a file. It does not own the file's bytes, which are passed to each call.
 pub(crate) struct Table {
-    /// With the colours that the file uses, which need not be those of its name.
+    /// The material with the colours that the file uses, which need not be those of its name.
     material: MaterialKey,
     /// The pawns whose file chooses the subtable.
     leading_pawn: Option<Piece>,
-    /// How many subtables each of those files has: two, with White to move first, or one.
+    /// The number of subtables for each file of the leading pawn: one, or two with White to move first.
     sides: usize,
     subtables: Vec<Subtable>,
 }
@@ -89,7 +89,7 @@ pub(crate) struct Table {
 struct Subtable {
     indexer: Indexer,
     values: Values,
-    /// Only DTZ has a use for it.
+    /// Used only by DTZ tables.
     distances: Distances,
 }
 
@@ -144,7 +144,7 @@ impl Subtable {
     }
 }
 
-/// Whether both sides have the same men. Then only White to move is stored.
+/// Whether both sides have the same material. Then only White to move is stored.
 fn is_symmetric(material: MaterialKey) -> bool {
     material == material.mirrored()
 }

@@ -59,7 +59,8 @@ fn halves([low, middle, high]: Pair) -> (usize, usize) {
     (bits & 0xfff, bits >> 12)
 }
 
-/// Works out a symbol's run, unless it is known. A symbol that contains itself runs out of `depth`.
+/// Computes how many values a symbol stands for, and caches that in `runs`. A symbol that contains itself exhausts
+/// `depth`, which is an error.
 fn measure(pairs: &[Pair], runs: &mut [u16], symbol: usize, depth: u16) -> Result<u16, Damage> {
     let (left, right) = halves(*pairs.get(symbol).filter(|_| depth > 0).ok_or(Damage::Pairs)?);
     if runs[symbol] == 0 {
