@@ -21,7 +21,8 @@ impl<T: Clone + Default, const SLOTS: usize> Cache<T, SLOTS> {
         cache
     }
 
-    /// Gives each slot a key that belongs in another, so that no look-up matches and no flag is needed.
+    /// Empties the cache. Each slot gets a key that hashes to another slot, so no look-up matches and no "empty" flag
+    /// is needed.
     pub(crate) fn clear(&mut self) {
         self.slots.iter_mut().for_each(|slot| slot.key = 0);
         self.slots[Self::index(0)].key = 1;
@@ -37,7 +38,7 @@ impl<T: Clone + Default, const SLOTS: usize> Cache<T, SLOTS> {
         &slot.value
     }
 
-    /// Whatever is in the slot of `key`.
+    /// The value in the slot that `key` hashes to, even if it was stored under another key.
     #[inline(always)]
     pub(crate) fn slot(&self, key: u64) -> &T {
         &self.slots[Self::index(key)].value

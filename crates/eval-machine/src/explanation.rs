@@ -9,7 +9,7 @@ use crate::scaling::Layout;
 use crate::trace::Term;
 use crate::{Bounds, EvalMachine, Phase, Tapered};
 
-/// Why a position has its score. The terms sum to it exactly.
+/// A position's score, broken down into terms that sum to it exactly.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -18,7 +18,7 @@ pub struct Explanation {
     pub reasons: Vec<String>,
     /// The phase at which the terms were tapered.
     pub phase: Phase,
-    /// The terms; then `rounding`, `bounds` and `draw scaling`, where those change the sum.
+    /// The terms, followed by `rounding`, `bounds` and `draw scaling` where those change the sum.
     pub terms: Vec<ExplainedTerm>,
     /// The score in centipawns, from White's view.
     pub total: i32,
@@ -26,12 +26,12 @@ pub struct Explanation {
     pub plugins: Vec<String>,
     /// The bounds that were in force.
     pub bounds: Bounds,
-    /// By rank and then by file, as `serde` knows no array of 64.
+    /// Indexed by piece, rank and file, because `serde` does not support arrays of 64.
     piece_squares: Box<[[[i32; 8]; 8]; Piece::COUNT]>,
 }
 
 impl Explanation {
-    /// What the piece-square table gives a piece's owner on each square, from a1 to h8, at this phase.
+    /// The piece-square values of `piece` for its owner, from a1 to h8, tapered to this explanation's phase.
     pub fn piece_squares(&self, piece: Piece) -> [i32; Square::COUNT] {
         array::from_fn(|square| self.piece_squares[piece.index()][square / 8][square % 8])
     }
@@ -42,19 +42,19 @@ impl Explanation {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ExplainedTerm {
-    /// What its plug-in calls it.
+    /// The name that the plug-in gave the term.
     pub name: String,
-    /// The centipawns that each side gets from it.
+    /// The centipawns that each side gets from the term.
     pub scores: PerSide<i32>,
 }
 
 impl ExplainedTerm {
-    /// What it adds to the total: White's score less Black's.
+    /// What the term adds to the total: White's score less Black's.
     pub fn net(&self) -> i32 {
         self.scores[Color::White].saturating_sub(self.scores[Color::Black])
     }
 
-    /// A term that belongs to neither side, put down to the one that it favours.
+    /// Makes a term from a net score, and credits it to the side that it favours.
     fn from_net(name: &str, net: i64) -> Self {
         let net = net.clamp((-i32::MAX).into(), i32::MAX.into()) as i32;
         Self { name: name.to_owned(), scores: PerSide([net.max(0), (-net).max(0)]) }

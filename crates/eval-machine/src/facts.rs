@@ -15,8 +15,8 @@ pub struct PawnFacts {
     pub attack_span: PerSide<Bitboard>,
     /// The whole of each file on which a side has no pawn.
     pub half_open_files: PerSide<Bitboard>,
-    /// Room for your own pawn plug-in to tell your other plug-ins whatever it likes. The standard ones
-    /// leave it zero and never read it.
+    /// Spare words in which your own pawn plug-in can pass data to your other plug-ins. The standard plug-ins leave
+    /// them zero and never read them.
     pub custom: [u64; 4],
 }
 

@@ -6,11 +6,11 @@ use tabia_eval::Score;
 use crate::Bounds;
 use crate::scaling::Scale;
 
-/// The bounds and the scaling of one position, from one side's view. The score never falls when a sum rises,
-/// so putting in the extremes for the sums that are not yet known gives true bounds on it.
+/// The bounds and the draw scaling of one position, from one side's view. The score never falls when a sum rises, so
+/// substituting the extremes for the sums that are not yet known gives true bounds on the score.
 pub(crate) struct Formula {
     pub(crate) material: i64,
-    /// For the viewer, then for the opponent.
+    /// Each of these pairs holds the viewing side's value and then its opponent's.
     max_eval: [i64; 2],
     max_posn: [i64; 2],
     scale: [i64; 2],
@@ -31,7 +31,7 @@ impl Formula {
         }
     }
 
-    /// Material, and the other two sums within their bounds.
+    /// The material plus the other two sums, clamped to their bounds.
     #[inline(always)]
     pub(crate) fn bounded(&self, structure: i64, position: i64) -> i64 {
         let within = |sum: i64, [most, least]: [i64; 2]| sum.min(most).max(-least);

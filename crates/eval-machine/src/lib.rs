@@ -1,8 +1,8 @@
 //! A programmable chess evaluation, after Ernst A. Heinz's DarkThought.
 //!
-//! An [`EvalMachine`] is the whole state of the evaluation: five scoring plug-ins, piece-square tables and
-//! bounds. Before each search an [`Oracle`] looks at the root and programs one. A [`MachineEvaluator`]
-//! runs it for one thread, and does all the caching. Every part can be replaced on its own:
+//! An [`EvalMachine`] is the whole state of the evaluation: five scoring plug-ins, piece-square tables and bounds.
+//! Before each search an [`Oracle`] looks at the root position and programs a machine for it. A [`MachineEvaluator`]
+//! runs that machine for one thread, and does all the caching. Every part can be replaced on its own:
 //!
 //! ```
 //! use tabia_board::{Board, Color, PieceKind};
@@ -25,8 +25,8 @@
 //! # Ok::<(), tabia_board::FenError>(())
 //! ```
 //!
-//! A [network](EvalMachine::with_network) can stand in for the standard terms, with yours on top.
-//! To have a term tuned and explained as well, declare its [`Weight`]s with [`part!`] and implement [`Terms`].
+//! A [network](EvalMachine::with_network) can replace the standard terms, and your own terms are then added to its
+//! score. To have a term tuned and explained as well, declare its [`Weight`]s with [`part!`] and implement [`Terms`].
 
 #![forbid(unsafe_code)]
 

@@ -23,8 +23,9 @@ macro_rules! amendments {
 
 /// Analyses the root of a search, and programs the machine for it.
 ///
-/// Its judgement grows stale deep in the tree, so it should go by what changes slowly. A change of machine costs
-/// the search its table, unless both machines are of one [family](EvalMachine::join_family).
+/// What is true at the root may be false deep in the tree, so an oracle should rely on features that change slowly.
+/// When the machine changes, the search loses the entries in its transposition table, unless both machines belong to
+/// one [family](EvalMachine::join_family).
 ///
 /// The [`Weight`]s that it lists as a [`Part`] can be tuned, wherever in the machine they end up.
 pub trait Oracle: Part {
@@ -44,7 +45,7 @@ pub trait Oracle: Part {
         with_posn(AnalyzePosn) = |machine, part| machine.analyze_posn = part;
         /// This oracle, with a positional plug-in added to the one that it chooses.
         plus_posn(AnalyzePosn) = |machine, part| machine.extra_posn.push(part);
-        /// This oracle, with a recogniser that is asked before its own.
+        /// This oracle, with an extra recogniser that is tried before its own.
         plus_recognizer(Recognizer) = |machine, part| machine.recognizers.insert(0, part);
     }
 
@@ -60,8 +61,9 @@ pub trait Oracle: Part {
         Adjusted { oracle: self, adjust }
     }
 
-    /// Like [`adjusted`](Self::adjusted), and the function is also given `part`, to install or to read. The oracle
-    /// lists the part's weights under the part's name, so they are tuned and loaded like any others.
+    /// This oracle, with each of its machines changed by a function, as in [`adjusted`](Self::adjusted). The function
+    /// is also given `part`, to install or to read. The oracle lists the part's weights under the part's name, so they
+    /// are tuned and loaded like any others.
     #[must_use]
     fn adjusted_with<P, F>(self, part: P, adjust: F) -> Amended<Self, P>
     where
@@ -76,7 +78,7 @@ pub trait Oracle: Part {
     /// the parts that the file names are installed.
     ///
     /// # Errors
-    /// If a line is wrong, or names a table that the oracle does not have.
+    /// If a line is malformed, or names a table that the oracle does not have.
     fn with_weights(mut self, text: &str) -> Result<Self, WeightsError>
     where
         Self: Sized,
@@ -86,7 +88,7 @@ pub trait Oracle: Part {
     }
 }
 
-/// A machine is the oracle that always chooses it.
+/// A machine can serve as an oracle, which returns that same machine for every root.
 impl Oracle for EvalMachine {
     fn program(&self, _: &Board) -> EvalMachine {
         self.clone()
@@ -99,7 +101,7 @@ impl<O: Oracle + ?Sized> Oracle for Box<O> {
     }
 }
 
-/// An oracle that changes each machine of another: see [`Oracle::adjusted`].
+/// An oracle that wraps another and changes each machine that it programs: see [`Oracle::adjusted`].
 #[derive(Clone)]
 pub struct Adjusted<O, F> {
     oracle: O,
@@ -130,8 +132,8 @@ impl<O: fmt::Debug, F> fmt::Debug for Adjusted<O, F> {
     }
 }
 
-/// An oracle that puts one part into each machine of another. It lists the other's weights, and the part's
-/// under the part's name, with a number after it if that name is taken.
+/// An oracle that wraps another and installs one part in each machine that it programs. It lists the inner oracle's
+/// weights, and then the part's under the part's name, with a number appended if that name is taken.
 #[derive(Clone)]
 pub struct Amended<O, P> {
     oracle: O,
@@ -160,7 +162,7 @@ impl<O: Oracle, P: Part + Clone> Amended<O, P> {
 }
 
 fn free_prefix(oracle: &impl Oracle, name: &str) -> String {
-    // A weights file could not hold any other name.
+    // Other characters could make the name unreadable in a weights file.
     let name = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
     let tables = oracle.tables();
     let is_taken = |prefix: &str| {

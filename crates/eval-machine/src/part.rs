@@ -9,7 +9,7 @@ use tabia_eval::Stamp;
 
 use crate::Weight;
 
-/// The weights that the standard oracle chose for a root, on their way through [`Part::inherit`].
+/// The weights that the standard oracle chose for a root, as the opaque argument of [`Part::inherit`].
 #[derive(Clone, Copy, Debug)]
 pub struct RootWeights<'a>(pub(crate) &'a dyn Any);
 
@@ -18,33 +18,36 @@ pub struct RootWeights<'a>(pub(crate) &'a dyn Any);
 /// A part with nothing to tune needs only `impl Part for Mine {}`. For one made of [`Weight`]s, tables of
 /// them and other parts, [`part!`](crate::part!) writes all of this.
 pub trait Part: Send + Sync + 'static {
-    /// What explanations and weights files call it. By default, its type's name.
+    /// The part's name in explanations and weights files. By default, it is the type's name.
     fn name(&self) -> &str {
         let path = any::type_name::<Self>().split('<').next().unwrap_or_default();
         path.rsplit("::").next().unwrap_or_default()
     }
 
-    /// A fingerprint of everything that decides its scores.
+    /// A hash of everything that affects the part's scores.
     ///
-    /// A part with none is safe too: each new instance that an oracle installs then counts as a change
-    /// of machine, which costs the search what it had cached.
+    /// Returning `None` is safe too. Each new instance that an oracle installs then counts as a change of machine, so
+    /// the search loses what it had cached.
     fn stamp(&self) -> Option<Stamp> {
         None
     }
 
-    /// Shows each of its tables of weights, named below `name`. A single weight is a table of one.
+    /// Calls `visitor` with each of the part's tables of weights, under a name that begins with `name`. A single weight
+    /// is a table of one.
     fn visit(&self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &[Weight])) {
         let _ = (name, visitor);
     }
 
-    /// Like [`visit`](Self::visit), to change them.
+    /// Calls `visitor` with each table of weights as [`visit`](Self::visit) does, and lets it change the weights.
     fn visit_mut(&mut self, name: &Name<'_>, visitor: &mut dyn FnMut(&Name<'_>, &mut [Weight])) {
         let _ = (name, visitor);
     }
 
-    /// Lets the standard plug-ins inside it take the weights that the oracle chose for the root, and says whether there
-    /// are any. The methods of [`Oracle`](crate::Oracle) call it on a copy of the part that they install, if that has
-    /// a stamp. A part that is written by hand passes the call on to those that it wraps.
+    /// Gives the weights that the oracle chose for the root to any standard plug-ins inside this part, and returns
+    /// whether it contains any.
+    ///
+    /// The methods of [`Oracle`](crate::Oracle) call this on a copy of the part that they install, if the part has a
+    /// stamp. If you implement `Part` yourself, forward the call to the parts that yours wraps.
     fn inherit(&mut self, weights: RootWeights<'_>) -> bool {
         let _ = weights;
         false
@@ -58,7 +61,7 @@ pub trait Part: Send + Sync + 'static {
     }
 }
 
-/// The name of a table, such as `white.shelter.2`. It costs nothing until it is printed.
+/// The name of a table, such as `white.shelter.2`. No string is built until it is printed.
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a>(Option<(&'a Name<'a>, Segment<'a>)>);
 
@@ -96,8 +99,8 @@ impl fmt::Display for Name<'_> {
     }
 }
 
-/// Declares a struct whose fields are all [`Part`]s, and implements `Part` for it: its tables are named
-/// after the fields, and its stamp follows their values.
+/// Declares a struct whose fields are all [`Part`]s, and implements `Part` for it: its tables are named after the
+/// fields, and its stamp is a hash of their values.
 ///
 /// ```
 /// use tabia_eval_machine::{Part, Weight, part};
@@ -223,7 +226,8 @@ impl<T: Part> Part for PerSide<T> {
     }
 }
 
-/// A part taken from a machine, to be wrapped. It is shared, so its weights are not the wrapper's to list or tune.
+/// Lets you wrap a part that was taken from a machine. The part is shared, so the wrapper cannot list or tune its
+/// weights.
 impl<T: Part + ?Sized> Part for Arc<T> {
     fn name(&self) -> &str {
         (**self).name()

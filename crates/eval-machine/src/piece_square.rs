@@ -44,7 +44,8 @@ impl IndexMut<(Piece, Square)> for PieceSquareTable {
     }
 }
 
-/// The same table as play wants it: bare values from White's view, and a row of zeros for no piece.
+/// A piece-square table in the form used during search: plain values from White's view, and a row of zeros for an empty
+/// square.
 pub(crate) struct SquareValues([[Tapered; Square::COUNT]; Piece::COUNT + 1]);
 
 impl SquareValues {

@@ -1,4 +1,5 @@
-//! The five scoring plug-ins. Each scores one side, for that side; the machine subtracts the other's.
+//! The five scoring plug-ins. Each scores one side from that side's view, and the machine subtracts the opponent's
+//! score.
 //!
 //! Tracing is optional: whatever part of a score is not traced is explained under the plug-in's name, and
 //! is not tuned. [`Terms`](crate::Terms) gives the score and the trace from one function.
@@ -13,12 +14,12 @@ pub trait MaterialBalance: Part {
     /// What `side`'s material is worth.
     fn material_balance(&self, side: Color, board: &Board) -> Tapered;
 
-    /// What it reads of the board.
+    /// The features of the board that the plug-in reads. Its results are cached under a key of those features.
     fn reads(&self) -> Reads {
         Reads::EVERYTHING
     }
 
-    /// Tallies the terms of `side`'s score.
+    /// Records the terms of `side`'s score in `trace`, for explaining and tuning.
     fn trace_material(&self, side: Color, board: &Board, trace: &mut Trace) {
         let _ = (side, board, trace);
     }
@@ -29,12 +30,12 @@ pub trait AnalyzePawns: Part {
     /// Each side's score, and the facts for the later plug-ins.
     fn analyze_pawns(&self, board: &Board) -> (PerSide<Tapered>, PawnFacts);
 
-    /// What it reads of the board.
+    /// The features of the board that the plug-in reads. Its results are cached under a key of those features.
     fn reads(&self) -> Reads {
         Reads::EVERYTHING
     }
 
-    /// Tallies the terms of `side`'s score.
+    /// Records the terms of `side`'s score in `trace`, for explaining and tuning.
     fn trace_pawns(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
         let _ = (side, board, facts, trace);
     }
@@ -45,12 +46,13 @@ pub trait AnalyzeKing: Part {
     /// The score of `side`'s king.
     fn analyze_king(&self, side: Color, board: &Board, facts: &PawnFacts) -> Tapered;
 
-    /// What it reads of the board, beyond the facts.
+    /// The features of the board that the plug-in reads, besides the pawn facts. Its results are cached under a key of
+    /// those features and the pawn plug-in's.
     fn reads(&self) -> Reads {
         Reads::EVERYTHING
     }
 
-    /// Tallies the terms of `side`'s score.
+    /// Records the terms of `side`'s score in `trace`, for explaining and tuning.
     fn trace_king(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
         let _ = (side, board, facts, trace);
     }
@@ -61,13 +63,13 @@ pub trait AnalyzeRace: Part {
     /// The score of `side`'s chances to promote.
     fn analyze_race(&self, side: Color, board: &Board, facts: &PawnFacts) -> Tapered;
 
-    /// Tallies the terms of `side`'s score.
+    /// Records the terms of `side`'s score in `trace`, for explaining and tuning.
     fn trace_race(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
         let _ = (side, board, facts, trace);
     }
 }
 
-/// The plug-in for everything else. It is the dearest, so a lazy evaluation leaves it out.
+/// The plug-in for all other positional terms. It is the most expensive, so a lazy evaluation skips it.
 pub trait AnalyzePosn: Part {
     /// The positional score of `side`.
     fn analyze_posn(&self, side: Color, board: &Board, facts: &PawnFacts) -> Tapered;
@@ -77,7 +79,7 @@ pub trait AnalyzePosn: Part {
         PerSide::from_fn(|side| self.analyze_posn(side, board, facts))
     }
 
-    /// Tallies the terms of `side`'s score.
+    /// Records the terms of `side`'s score in `trace`, for explaining and tuning.
     fn trace_posn(&self, side: Color, board: &Board, facts: &PawnFacts, trace: &mut Trace) {
         let _ = (side, board, facts, trace);
     }

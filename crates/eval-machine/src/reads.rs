@@ -3,8 +3,9 @@
 use tabia_board::{Board, Color};
 
 bitflags::bitflags! {
-    /// What a plug-in reads of the board. Its results are cached under a key of just that, unless it reads
-    /// [`EVERYTHING`](Self::EVERYTHING). The conformance check catches one that reads more than it declares.
+    /// The features of the board that a plug-in reads. Its results are cached under a key of just those features,
+    /// unless it reads [`EVERYTHING`](Self::EVERYTHING). The conformance check catches a plug-in that reads more than
+    /// it declares.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Reads: u32 {
         /// How many of each piece there are.
@@ -26,11 +27,11 @@ impl Reads {
     /// What a king plug-in usually reads.
     pub(crate) const PAWNS_AND_KINGS: Self = Self::PAWNS.union(Self::KINGS);
 
-    /// A key of the declared features, or none if there are others.
+    /// A cache key made of the declared features, or `None` if the plug-in reads anything that no key covers.
     #[inline(always)]
     pub(crate) fn key(self, board: &Board) -> Option<u64> {
         const KEYED: u32 = (Reads::SIDE_TO_MOVE.bits() << 1) - 1;
-        // The usual three cost next to nothing.
+        // Fast paths for the three usual sets.
         match self {
             Self::MATERIAL => Some(board.material_key().bits()),
             Self::PAWNS => Some(board.pawn_key()),
@@ -44,7 +45,7 @@ impl Reads {
         let feature = |flag: Self, value: u64| if self.contains(flag) { value } else { 0 };
         let kings = (board.king(Color::White).index() << 6 | board.king(Color::Black).index()) as u64;
         let rooks = board.castling_rooks().0;
-        // The small features lie side by side, so only the pawns and the material can ever collide with them.
+        // The small features occupy separate bits, so only the pawn and material keys can collide with them.
         let small = feature(Self::KINGS, kings << 17)
             | feature(Self::SIDE_TO_MOVE, (board.side_to_move() as u64) << 16)
             | feature(Self::CASTLING, rooks.rotate_left(8));

@@ -5,16 +5,16 @@ use tabia_eval::Score;
 
 use crate::Part;
 
-/// Knows the value of some endings by their material, wherever in the tree they arise. Where it answers, its
-/// score is the whole evaluation.
+/// Scores known endings, which it selects by their material, wherever in the tree they arise. When it returns a score,
+/// that score is the whole evaluation.
 ///
 /// It is written for one side, called the strong one, and is tried with each colour in that role.
 pub trait Recognizer: Part {
-    /// Whether positions with this material are worth asking about. The answer is cached, so that other
+    /// Whether the recogniser may have a score for positions with this material. The answer is cached, so that other
     /// positions cost nothing.
     fn covers(&self, strong: Color, material: MaterialKey) -> bool;
 
-    /// The score for `strong` of a position whose material it covers; or none, to leave it to the next
-    /// recogniser and then the plug-ins.
+    /// The score for `strong` in a position whose material the recogniser covers. `None` leaves the position to the
+    /// next recogniser, and then to the plug-ins.
     fn recognize(&self, strong: Color, board: &Board) -> Option<Score>;
 }

@@ -7,7 +7,7 @@ use crate::{PawnFacts, Phase, Tapered, Weight, part};
 
 const MINOR: i32 = PieceKind::Bishop.exchange_value();
 
-/// By the leader's pawns: none to five or more.
+/// Indexed by the number of the leader's pawns, from none to five or more. The leader is the side that is ahead.
 type ByPawns = [Weight; 6];
 
 part! {
@@ -16,21 +16,22 @@ part! {
     /// Each weight is added to [`NEUTRAL`](Self::NEUTRAL), and the score is multiplied by that over `NEUTRAL`.
     #[derive(Clone, Debug, Default, PartialEq, Eq)]
     pub struct DrawScaling {
-        /// The leader has no pawns, and less than a rook, or at most a minor piece more than the defender.
+        /// The leader has no pawns and is at most a minor piece ahead: with at most a minor piece in all, and with
+        /// more.
         no_pawns: [Weight; 2],
         opposite_bishops_alone: ByPawns,
         opposite_bishops: ByPawns,
-        /// By what the defender's best piece is, when the leader is at most a minor piece ahead: with pawns on
-        /// both wings, and on one.
+        /// For a leader that is at most a minor piece ahead, with pawns on both wings and on one wing. Both tables are
+        /// indexed by the defender's best piece: none, a minor piece, a rook or a queen.
         both_wings: [ByPawns; 4],
         one_wing: [ByPawns; 4],
-        /// Added to whichever of those applies, when the leader is at most a rook ahead.
+        /// Added to whichever weight above applies, when the leader is at most a rook ahead.
         winnable: Winnable,
     }
 }
 
 impl DrawScaling {
-    /// The factor that leaves a score as it is. Factors are kept from 0 to twice this.
+    /// The factor that leaves a score as it is. Factors are clamped between 0 and twice this.
     pub const NEUTRAL: i32 = 128;
 
     /// For tuners: the weights that are summed when `leader` is ahead in a position.
@@ -41,7 +42,7 @@ impl DrawScaling {
         by_pawns.chain([self.weight_for(leader, material, Layout::of(board))])
     }
 
-    /// What the pawns' squares add to each leader's scale.
+    /// What the pawn structure adds to the draw scaling, indexed by the side that is ahead.
     pub(crate) fn by_pawns(&self, board: &Board) -> PerSide<Tapered> {
         let facts = PawnFacts::new(board);
         PerSide::from_fn(|leader| {
@@ -87,21 +88,21 @@ pub(crate) fn is_one_exchange_from_drawish(material: MaterialKey) -> bool {
         || Color::ALL.into_iter().all(has_bishop_and_little_else)
 }
 
-/// With more than a rook in hand, the pieces can win by themselves.
+/// Whether the leader needs its pawns to win. When it is more than a rook ahead, its pieces can win by themselves.
 fn needs_pawns(leader: Color, material: MaterialKey) -> bool {
     piece_material(leader, material) - piece_material(!leader, material) <= PieceKind::Rook.exchange_value()
 }
 
-/// What the material makes of one leader's scaling.
+/// The part of one leader's draw scaling that depends on the material.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scale {
     change: i16,
-    /// How much the two values that the pawns add count, in 24ths.
+    /// How much the middlegame and endgame values from the pawn structure count, in 24ths.
     shares: [u8; 2],
 }
 
 impl Scale {
-    /// The factor that leaves a score as it is. It is so fine that tapering rounds nothing off.
+    /// The factor that leaves a score as it is. Its unit is small enough that tapering needs no rounding.
     pub(crate) const NEUTRAL: i64 = DrawScaling::NEUTRAL as i64 * Phase::MIDDLEGAME.get() as i64;
 
     #[inline(always)]
@@ -113,7 +114,7 @@ impl Scale {
     }
 }
 
-/// What the scaling depends on, beyond the material.
+/// What the draw scaling depends on besides the material, as flags: bishops on both colours, and pawns on both wings.
 #[derive(Clone, Copy)]
 pub(crate) struct Layout(pub(crate) usize);
 

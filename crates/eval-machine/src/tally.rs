@@ -1,16 +1,16 @@
-//! Where a plug-in's terms go.
+//! The trait that collects a plug-in's terms.
 
 use crate::{Tapered, Weight};
 pub(crate) use sealed::Sealed;
 
-/// Takes the terms of a score. In play it is a [`Tapered`] and only adds them up; for explaining and tuning
-/// it is a [`Trace`](crate::trace::Trace) and records them. There are no others.
+/// Collects the terms of a score. It has two implementations, and is sealed: in play a [`Tapered`] only adds the terms
+/// up, and for explaining and tuning a [`Trace`](crate::trace::Trace) records them.
 pub trait Tally: Sealed {
     /// Adds a weight, or a multiple of one. An explanation sums the terms that have the same name.
     fn term(&mut self, name: &'static str, weight: Weight);
 
-    /// Adds a non-linear term: `curve` of the sum of the inputs, in each phase. The curve must be
-    /// continuous, as the tuner follows its slope.
+    /// Adds a non-linear term: `curve` of the sum of the inputs, in each phase. The curve must be continuous, as the
+    /// tuner uses its gradient.
     fn curve(&mut self, name: &'static str, curve: fn(f32) -> f32, inputs: &[Weight]);
 }
 

@@ -1,8 +1,8 @@
 //! For tuners: which parameters a [`Weight`](crate::Weight) was made from.
 //!
-//! A weight has room to name four. A longer sum, such as a piece-square entry that an oracle adds up from thirty
-//! tables, is written on its thread's [`Tape`], and the weight says where. There is a tape only while a tuner
-//! traces, so play never touches one.
+//! A weight can record up to four parameters inline. A longer sum, such as a piece-square entry that an oracle adds up
+//! from thirty tables, is written to the thread's [`Tape`], and the weight records where. A tape exists only while a
+//! tuner traces, so play never uses one.
 //!
 //! A tuner numbers an oracle's weights, and reads the numbers back from the terms of a [trace](crate::trace):
 //!
@@ -21,16 +21,16 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 const FACTOR_BITS: u32 = 14;
-/// Two numbers that no parameter has.
+/// `LOST` and `TAPED` are reserved numbers, which no real parameter has.
 const LOST: u32 = u32::MAX >> FACTOR_BITS;
 const TAPED: u32 = LOST - 1;
-/// Doubling a sum again and again would fill any memory.
+/// The limit on a tape's length. Without it, doubling a sum repeatedly would exhaust memory.
 const MAX_TAPE: usize = 1 << 24;
 
-/// How many parameters can be told apart.
+/// The largest number of parameters that a tuner can number.
 pub const MAX_PARAMETERS: usize = TAPED as usize;
 
-/// So many times one parameter, packed into a number that a tuner can store.
+/// A parameter's number and the factor that multiplies it, packed into a `u32` that a tuner can store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Source(pub u32);
 
@@ -41,7 +41,7 @@ impl Source {
         self.0 >> FACTOR_BITS
     }
 
-    /// Zero in a place that is not used.
+    /// The factor that multiplies the parameter. It is zero in an unused slot.
     #[inline(always)]
     pub const fn factor(self) -> i32 {
         (self.0 << (32 - FACTOR_BITS)) as i32 >> (32 - FACTOR_BITS)
@@ -62,15 +62,15 @@ impl Source {
 /// What a weight was made from.
 #[derive(Clone, Copy, Debug)]
 pub enum Origin {
-    /// These, up to the first with a factor of zero.
+    /// A sum of up to four sources. The list ends at the first source whose factor is zero.
     Few([Source; 4]),
-    /// So many times a sum on the tape.
+    /// A sum on the tape, and the factor that multiplies it.
     Many(Sum, i32),
-    /// A factor was too large, or a long sum was made with no tape.
+    /// The origin is unknown, because a factor was too large or a long sum was made with no tape.
     Lost,
 }
 
-/// Where a sum is written.
+/// The location of a sum on a tape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sum {
     start: u32,
@@ -78,7 +78,7 @@ pub struct Sum {
     tape: u32,
 }
 
-/// An [`Origin`] in 16 bytes. The first source tells the kinds apart.
+/// An [`Origin`] in 16 bytes. The first source's parameter number says which variant it is.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sources([Source; 4]);
 
@@ -105,7 +105,7 @@ impl Sources {
         }
     }
 
-    /// It has no side effect, so a plug-in that reads only the value pays nothing for it.
+    /// This has no side effects, so the compiler can remove it from a plug-in that reads only the value.
     #[inline(always)]
     pub(crate) fn times(self, factor: i64) -> Self {
         if factor == 0 || self.is_none() {
@@ -144,12 +144,12 @@ impl Sources {
         self.on_tape(|recording| recording.write_each(sources))
     }
 
-    /// A sum on the tape: of these sources, and of what `more` writes.
+    /// Writes a sum to the tape: these sources, followed by whatever `more` writes.
     fn on_tape(self, more: impl FnOnce(&mut Recording) -> Option<()>) -> Self {
         let record = |recording: &mut Recording| {
             let mut start = recording.sources.len();
             match self.origin() {
-                // The latest sum can grow where it is.
+                // The last sum on the tape can be extended in place.
                 Origin::Many(sum, 1) if recording.range(sum)?.end == start => start = sum.start as usize,
                 origin => recording.write(origin)?,
             }
@@ -200,20 +200,20 @@ impl Recording {
     }
 }
 
-/// While it lives, this thread's long sums of weights are written down.
+/// A guard that records this thread's long sums of weights until it is dropped.
 #[derive(Debug)]
 pub struct Tape(PhantomData<*const ()>);
 
 impl Tape {
-    /// An empty tape, in place of any that the thread has.
+    /// Starts an empty tape, replacing any tape that the thread already has.
     pub fn start() -> Self {
-        // It only lets a sum from another tape be noticed.
+        // The number serves only to detect a sum that belongs to another tape.
         static NUMBER: AtomicU32 = AtomicU32::new(0);
         RECORDING.set(Some(Recording { number: NUMBER.fetch_add(1, Relaxed), sources: Vec::new() }));
         Self(PhantomData)
     }
 
-    /// Shows the sources of a sum, unless it is on another tape.
+    /// Calls `visit` with the sources of a sum. Returns `None` if the sum is on another tape.
     pub fn read<T>(&self, sum: Sum, visit: impl FnOnce(&[Source]) -> T) -> Option<T> {
         RECORDING.with_borrow(|recording| {
             let recording = recording.as_ref()?;

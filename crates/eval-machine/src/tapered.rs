@@ -1,4 +1,4 @@
-//! Scores that slide from a middlegame value to an endgame one as pieces come off.
+//! Tapered scores, which are interpolated between a middlegame and an endgame value as pieces come off.
 
 use std::fmt;
 use std::iter::Sum;
@@ -6,7 +6,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use tabia_board::{Color, MaterialKey, PieceKind};
 
-/// A middlegame and an endgame value, in centipawns. Both live in one integer, so they add in one instruction.
+/// A middlegame and an endgame value, in centipawns. Both are packed into one integer, so they add in one instruction.
 ///
 /// ```
 /// use tabia_board::Board;
@@ -19,10 +19,10 @@ use tabia_board::{Color, MaterialKey, PieceKind};
 pub struct Tapered(i64);
 
 impl Tapered {
-    /// Nothing in either phase.
+    /// Zero in both phases.
     pub const ZERO: Self = Self(0);
 
-    /// The pair of these two values.
+    /// Packs a middlegame and an endgame value.
     #[inline(always)]
     pub const fn new(middlegame: i32, endgame: i32) -> Self {
         Self(((endgame as i64) << 32).wrapping_add(middlegame as i64))
@@ -41,7 +41,7 @@ impl Tapered {
         (self.0.wrapping_add(1 << 31) >> 32) as i32
     }
 
-    /// The value in a phase, rounded towards zero so that neither side gains by it.
+    /// The interpolated value at a phase, rounded towards zero so that neither side gains by it.
     #[inline(always)]
     pub const fn at(self, phase: Phase) -> i32 {
         let (pieces, all) = (phase.0 as i64, Phase::MIDDLEGAME.0 as i64);
@@ -53,7 +53,8 @@ impl Tapered {
     }
 }
 
-/// How much of the pieces' material is left: a minor piece counts 1, a rook 2 and a queen 4, up to 24.
+/// The game phase, which measures the non-pawn material that is left: a minor piece counts 1, a rook 2 and a queen 4,
+/// up to 24.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Phase(u8);
@@ -83,7 +84,7 @@ impl Phase {
         Self((minors + 2 * count(PieceKind::Rook) + 4 * count(PieceKind::Queen)) as u8).min(Self::MIDDLEGAME)
     }
 
-    /// The count itself, from 0 to 24.
+    /// The phase as a number, from 0 to 24.
     pub const fn get(self) -> u8 {
         self.0
     }

@@ -26,10 +26,11 @@ use crate::{AnalyzeKing, AnalyzePosn, AnalyzeRace, Part, PawnFacts, Reads, Tally
 /// }
 /// ```
 pub trait Terms: Part {
-    /// Tallies each term of `side`'s score.
+    /// Adds each term of `side`'s score to `tally`.
     fn terms(&self, side: Color, board: &Board, facts: &PawnFacts, tally: &mut impl Tally);
 
-    /// What it reads of the board, beyond the facts. It matters only for a king plug-in, which is cached.
+    /// The features of the board that the plug-in reads, besides the pawn facts. This matters only for a king plug-in,
+    /// whose results are cached.
     fn king_reads(&self) -> Reads {
         Reads::EVERYTHING
     }

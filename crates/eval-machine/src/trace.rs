@@ -11,7 +11,7 @@ use crate::{Phase, Tally, Tapered, Weight};
 #[derive(Clone, Debug)]
 pub struct Trace {
     terms: Vec<Term>,
-    /// Where the next terms belong.
+    /// The stage and the side that the next terms are recorded under.
     pub(crate) stage: Stage,
     pub(crate) side: Color,
 }
@@ -21,9 +21,9 @@ pub struct Trace {
 pub enum Stage {
     /// Material and any network, which have no bound.
     Material,
-    /// Piece squares, pawns, kings and races: within `max_eval_score`, together with the next.
+    /// Piece squares, pawns, kings and races. `max_eval_score` bounds the sum of this stage and `Position`.
     Structure,
-    /// The positional plug-ins: within `max_posn_score`.
+    /// The positional plug-ins, which `max_posn_score` bounds.
     Position,
 }
 
@@ -31,15 +31,15 @@ pub enum Stage {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Term {
-    /// The sum that it is part of.
+    /// The sum that the term is part of.
     pub stage: Stage,
-    /// The side that it counts for.
+    /// The side that the term counts for.
     pub side: Color,
-    /// What its plug-in calls it. For the untraced rest of a score, that is the plug-in's own name.
+    /// The name that the plug-in gave the term. The untraced remainder of a score has the plug-in's own name.
     pub name: Cow<'static, str>,
-    /// What it adds. For a non-linear term this is only the value.
+    /// What the term adds to the score. For a non-linear term, it holds only the value and records no parameters.
     pub weight: Weight,
-    /// How a non-linear term came about.
+    /// The function and the inputs of a non-linear term.
     pub curve: Option<Curve>,
 }
 
@@ -72,7 +72,8 @@ impl Trace {
         sums.map(|sum| sum.at(phase))
     }
 
-    /// Records one part's terms for both sides, and as one more term whatever they leave out of its scores.
+    /// Records one part's terms for both sides. If they do not add up to `scores`, the remainder is recorded as one
+    /// more term.
     pub(crate) fn record(
         &mut self,
         stage: Stage,

@@ -9,9 +9,9 @@ part! {
     /// middlegame, which keeps the tuner from trading the scale against every other weight.
     #[derive(Clone, Debug, Default, PartialEq, Eq)]
     pub(crate) struct Winnable {
-        /// From none to four.
+        /// By the number of the leader's pawns, from none to four.
         leaders_pawns: [Weight; 5],
-        /// These and the next: from one up.
+        /// This table and the next: by the number of passed pawns, from one up.
         leaders_passed: [Weight; 3],
         defenders_passed: [Weight; 2],
         /// The leader's pawns with no enemy pawn on their file, from two up.

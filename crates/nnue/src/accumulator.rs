@@ -15,10 +15,11 @@ use crate::transformer::Change;
 use crate::weights::Weights;
 
 /// A network's hidden layer for one [`Position`], from both sides' views. It is for an engine with a board and a search
-/// of its own, which keeps one for each ply and chooses when to update them.
+/// of its own, which keeps an accumulator for each ply and chooses when to update them.
 ///
-/// An accumulator knows its network and its position, and sees to king buckets and mirroring itself. So any other will
-/// do as the parent in an update, with the same score: the nearer its position, the less work.
+/// An accumulator stores its network and its position, and handles king buckets and mirroring itself. So any
+/// accumulator can be the parent in an update, and the score is the same. The more alike the two positions are, the
+/// less work the update takes.
 ///
 /// ```
 /// use tabia_nnue::{Accumulator, Network, Piece, Position, RefreshCache, Square};
@@ -42,7 +43,7 @@ pub struct Accumulator {
     pub(crate) level: Level,
     position: Position,
     views: [View; 2],
-    /// White's and then Black's.
+    /// White's sums and then Black's.
     sums: Box<[Block]>,
 }
 
@@ -60,14 +61,14 @@ impl Accumulator {
         accumulator
     }
 
-    /// The position that it holds.
+    /// The position that the accumulator holds.
     #[inline]
     pub fn position(&self) -> &Position {
         &self.position
     }
 
-    /// Makes it that of any position, with no parent. It starts from the last position that was refreshed in the same
-    /// king buckets, so an engine that keeps no stack can call just this.
+    /// Recomputes the accumulator for any position, without a parent. It starts from the cached sums of the last
+    /// position that was refreshed in the same king buckets, so an engine that keeps no stack can call only this.
     pub fn refresh(&mut self, position: &Position, cache: &mut RefreshCache) {
         self.position = *position;
         for side in Color::ALL {
@@ -83,7 +84,8 @@ impl Accumulator {
         dispatch!(self.level, simd => cache.refresh(simd, weights, (&self.position, side), sums));
     }
 
-    /// Makes it that of `position`, by what differs from the parent's. It takes the parent's network.
+    /// Updates the accumulator to `position`, from the differences between that and the parent's position. The
+    /// accumulator switches to the parent's network if its own is different.
     #[inline]
     pub fn update(&mut self, parent: &Self, position: &Position, cache: &mut RefreshCache) {
         if !Arc::ptr_eq(&self.weights, &parent.weights) {
@@ -93,10 +95,11 @@ impl Accumulator {
         dispatch!(self.level, simd => self.update_with(simd, parent, cache));
     }
 
-    /// Makes it that of the parent's position after a move that removes and adds these pieces.
+    /// Updates the accumulator to the position after a move from the parent's, given the pieces that the move removes
+    /// and adds.
     ///
     /// # Errors
-    /// As [`Position::after`]. It is then left as it was.
+    /// As [`Position::after`]. The accumulator is then unchanged.
     #[inline]
     pub fn apply(
         &mut self,
@@ -123,7 +126,8 @@ impl Accumulator {
         }
     }
 
-    /// Follows the piece-squares. It returns false if it had to refresh, which takes in any other inputs too.
+    /// Updates one side's sums for the piece-square inputs. Returns false if it had to refresh instead, which covers
+    /// any other inputs too.
     #[inline(always)]
     fn update_side(
         &mut self,
@@ -175,9 +179,9 @@ impl Clone for Accumulator {
         Self { weights: self.weights.clone(), sums: self.sums.clone(), ..*self }
     }
 
-    /// Copies into the memory that is already there.
+    /// Reuses the existing allocation.
     fn clone_from(&mut self, source: &Self) {
-        // The count of references is shared between threads, so it is left alone where it can be.
+        // The reference count is shared between threads, so it is changed only when necessary.
         if !Arc::ptr_eq(&self.weights, &source.weights) {
             self.weights = source.weights.clone();
         }

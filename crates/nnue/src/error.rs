@@ -1,26 +1,27 @@
-//! Why a file is no network.
+//! The errors of loading a network.
 
 use std::io;
 use std::path::PathBuf;
 
 use crate::layout::{HIDDEN_ONE, Layout, MAX_WIDTH};
 
-/// The most bytes in a file.
+/// The largest file size, in bytes.
 pub(crate) const MAX_SIZE: usize = 256 << 20;
 /// The largest output weight of a starter network, whose product with an activation fits 16 bits.
 pub(crate) const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 
-/// Why there is no network. Neurons and weights are counted from 0.
+/// Why a network could not be loaded. Neurons and weights are counted from 0.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// Every error of [`Network::load`](crate::Network::load) is this: the file, and one of the others.
+    /// The file's path, and the underlying error. [`Network::load`](crate::Network::load) wraps every error in this
+    /// variant.
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// There is no header and no layout, and no starter network has this many bytes.
+    /// The file has no header, no layout was given, and no starter network has this many bytes.
     #[error(
         "{0} bytes is not the size of a (768 -> N) x 2 -> 1 network with N a multiple of 16: \
          the nearest is {size} bytes, for N = {width}{shapes}",
@@ -29,7 +30,7 @@ pub enum LoadError {
         shapes = advice("; another shape needs its layout", *.0)
     )]
     Size(usize),
-    /// There are more bytes than any network may have.
+    /// The file is larger than any network may be.
     #[error(
         "the size is above the limit: a width of {} for the starter network, and {} MiB with a layout",
         MAX_WIDTH,
@@ -40,19 +41,19 @@ pub enum LoadError {
     #[error("hidden neuron {neuron} could overflow 16 bits: its weights can sum to {sum}")]
     #[non_exhaustive]
     HiddenOverflow {
-        /// Which neuron.
+        /// The neuron's index.
         neuron: usize,
-        /// Its bias and the weights of the worst 32 pieces.
+        /// The neuron's bias plus the weights of the worst 32 pieces.
         sum: i32,
     },
-    /// There is no header and no layout, and an output weight is larger than the starter network's can be.
+    /// The file has no header, no layout was given, and an output weight is too large for a starter network.
     #[error(
         "output weight {index} could overflow 16 bits: it is {weight}, beyond ±{MAX_OUTPUT_WEIGHT}; \
          a network with another quantisation needs its layout"
     )]
     #[non_exhaustive]
     OutputOverflow {
-        /// Which weight.
+        /// The weight's index.
         index: usize,
         /// Its value.
         weight: i16,
@@ -80,7 +81,7 @@ pub enum LoadError {
     OutOfRange {
         /// bullet's name for the weights or biases, such as `l1w`.
         tensor: String,
-        /// Which of them.
+        /// The number's index in the tensor.
         index: usize,
         /// Its value in the file.
         value: f64,
@@ -88,32 +89,33 @@ pub enum LoadError {
     /// The file's header is damaged, or disagrees with the weights or with a layout that was stated.
     #[error(transparent)]
     Header(#[from] HeaderError),
-    /// There is no header and no layout. The weights are not those of a starter network, and these layouts fit them.
+    /// The file has no header, no layout was given, and the weights are not those of a starter network. These are the
+    /// layouts that fit them best.
     #[error(
         "the file has no header and is no starter network, so it needs its layout. These fit it best: {}",
         Vec::from_iter(.0.iter().map(|layout| format!("\"{layout}\""))).join("; ")
     )]
     Unclear(Vec<Layout>),
-    /// There is no header and no layout, and the better a position is, the lower its score.
+    /// The file has no header, no layout was given, and the network gives better positions lower scores.
     #[error(
         "the network prefers less material, so it likely has the opponent's weights first, which no layout reads"
     )]
     Reversed,
-    /// The network is for an author's own inputs, with this name and count, and they were not given.
+    /// The network needs custom inputs with this name and count, and the caller did not supply them.
     #[error(
         "the network is for the inputs {0}, so only a program that has those can load it, by `Network::load_with`"
     )]
     UnknownInputs(String),
-    /// The inputs of this name were given, and no header says that the network is for them.
+    /// The caller supplied inputs with this name, but the file has no header that names them.
     #[error("the file has no header that names the inputs {0}")]
     OtherInputs(String),
-    /// The weights to quantise are not as many as the layout has, or it states no width.
+    /// The number of weights to quantise differs from the layout's, or the layout states no width.
     #[error("there are {actual} weights, and the layout, which must state its width, has {expected}")]
     #[non_exhaustive]
     WeightCount {
-        /// How many were given.
+        /// How many weights were given.
         actual: usize,
-        /// How many it has.
+        /// How many weights the layout has.
         expected: usize,
     },
 }
@@ -126,10 +128,10 @@ fn advice(lead: &str, bytes: usize) -> String {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum HeaderError {
-    /// The header itself has been changed or cut.
+    /// The header itself is corrupt or truncated.
     #[error("the header is damaged or cut short")]
     Damaged,
-    /// It is of this later version.
+    /// The header has this version, which is newer than this release can read.
     #[error("the header is of version {0}, which needs a newer Tabia")]
     Version(u32),
     /// There are fewer or more weights than the header says.
@@ -138,13 +140,13 @@ pub enum HeaderError {
     Length {
         /// The bytes after the header.
         actual: usize,
-        /// The bytes that it gives.
+        /// The number of bytes that the header states.
         expected: usize,
     },
-    /// The weights are not those that the header was written for.
+    /// The weights do not match the header's checksum.
     #[error("the weights are damaged: they do not have the header's checksum")]
     Checksum,
-    /// A layout was stated, and the header has this other one.
+    /// The caller stated a layout, but the header has this different one.
     #[error("the file has a header, and needs no layout; its own is another: \"{0}\"")]
     OtherLayout(Box<Layout>),
 }

@@ -14,12 +14,12 @@ use crate::simd;
 
 /// Evaluates with a [`Network`].
 ///
-/// A move is only noted when it is pushed, and the work is done if a score is asked for. Any board may be
-/// asked about, whether or not the pushed moves led to it.
+/// Updates are lazy: pushing a move only records it, and the accumulators are updated when a score is needed. Any board
+/// can be evaluated, whether or not the pushed moves led to it.
 pub struct NetworkEvaluator {
     network: Network,
     percent: u16,
-    /// The line from the root, and then spare plies that are kept for their memory. It is never empty.
+    /// The line from the root, and then spare plies that are kept to reuse their allocations. It is never empty.
     plies: Vec<Ply>,
     /// The current ply.
     top: usize,
@@ -31,7 +31,8 @@ pub struct NetworkEvaluator {
 #[derive(Clone)]
 struct Ply {
     accumulator: Accumulator,
-    /// The position, if the search went on from here without asking for a score.
+    /// The position that the accumulator has yet to be updated to, if the search went on from here without asking for a
+    /// score.
     waiting: Position,
 }
 
@@ -41,13 +42,13 @@ impl NetworkEvaluator {
         Self::on(simd::best(), network)
     }
 
-    /// An evaluator that uses plain Rust, to test or measure the other against.
+    /// An evaluator that uses plain Rust, as a reference for testing or measuring the vectorised code.
     pub fn portable(network: Network) -> Self {
         Self::on(Level::fallback(), network)
     }
 
-    /// One for each set of [instructions](Self::instructions) that this processor has, the fastest first, to test or
-    /// measure them against each other.
+    /// An evaluator for each set of [instructions](Self::instructions) that this processor has, the fastest first, to
+    /// test or measure them against each other.
     pub fn on_every_path(network: &Network) -> Vec<Self> {
         simd::all(Level::new()).map(|(_, level)| Self::on(level, network.clone())).collect()
     }
@@ -58,8 +59,8 @@ impl NetworkEvaluator {
         Self { network, percent: 100, plies, top: 0, ready: 1, cache: RefreshCache::new() }
     }
 
-    /// Gives so many percent of the network's scores, to fit them to the search's margins. This is the UCI option
-    /// `EvalScale`, and [`Network::suggested_eval_scale`] has a value for it.
+    /// Scales the network's scores to `percent` per cent, to fit them to the search's margins. This is the UCI option
+    /// `EvalScale`, and [`Network::suggested_eval_scale`] suggests a value for it.
     #[must_use]
     pub fn eval_scale(self, percent: u16) -> Self {
         Self { percent, ..self }
@@ -75,7 +76,7 @@ impl NetworkEvaluator {
         simd::name(self.plies[0].accumulator.level)
     }
 
-    /// Brings the plies that were passed over up to date, since their other children will need them too.
+    /// Updates the accumulators of the plies that were skipped, since their other children will need them too.
     #[inline(never)]
     fn catch_up(&mut self) {
         for ply in self.ready..self.top {
@@ -140,7 +141,7 @@ impl Clone for NetworkEvaluator {
         Self { network: self.network.clone(), plies, cache: RefreshCache::new(), ..*self }
     }
 
-    /// Copies the accumulators of the current line alone, into the memory that is already there.
+    /// Copies only the accumulators of the current line, and reuses the existing allocations.
     fn clone_from(&mut self, source: &Self) {
         let Self { network, percent, plies, top, ready, cache: _ } = source;
         if self.instructions() != source.instructions() {

@@ -19,11 +19,11 @@ pub struct NetworkFile {
 }
 
 impl NetworkFile {
-    /// Reads a file as [`Network::load`] does, or with a layout as [`Network::load_as`] does. `inputs` serve if the
-    /// network is for them.
+    /// Reads a file as [`Network::load`] does, or with a layout as [`Network::load_as`] does. `inputs` are used only if
+    /// the network's layout names them.
     ///
     /// # Errors
-    /// As those.
+    /// As for `Network::load` or `Network::load_as`.
     pub fn open(
         path: impl AsRef<Path>,
         layout: Option<&Layout>,
@@ -32,7 +32,7 @@ impl NetworkFile {
         read_file(path.as_ref(), |bytes| Self::from_bytes(bytes, layout, inputs))
     }
 
-    /// The same for the bytes of a file.
+    /// Reads a network from the bytes of a file, with the same `layout` and `inputs` as `open` takes.
     ///
     /// # Errors
     /// As [`Network::from_bytes`] or [`Network::from_bytes_as`].
@@ -51,7 +51,7 @@ impl NetworkFile {
     /// Rounds [real weights](Self::weights) to the types and scales of a layout, which must state its width.
     ///
     /// # Errors
-    /// If there are too many or too few for the layout, or if some are too large for it.
+    /// If the layout has a different number of weights, or a weight is too large for its type.
     pub fn quantise(layout: &Layout, weights: &[f32]) -> Result<Self, LoadError> {
         let width = layout.width.unwrap_or_default();
         let expected = layout.dimensions(width).map(|(inputs, outputs)| (inputs + 1).saturating_mul(outputs));
@@ -78,8 +78,8 @@ impl NetworkFile {
         &self.network
     }
 
-    /// Each layer's weights and then its biases, scaled so that 1 stands for 1. The first layer's lie a feature at a
-    /// time. The others' lie a neuron at a time, and the neurons an output bucket at a time.
+    /// Each layer's weights and then its biases, as real numbers with the quantisation undone. The first layer's
+    /// weights are grouped by feature. The other layers' are grouped by neuron, and the neurons by output bucket.
     pub fn weights(&self) -> Vec<f32> {
         let layers = Stored::layers(&self.bare, self.network.layout(), 0);
         let tensors = layers.as_flattened().iter();

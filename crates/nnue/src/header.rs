@@ -23,14 +23,14 @@ pub(crate) fn write(layout: &Layout, weights: &[u8]) -> Vec<u8> {
     format!("{lines}{:016x}\n", checksum(lines.as_bytes())).into_bytes()
 }
 
-/// Whether the bytes begin with a header, even a damaged one. Weights are small numbers, which never spell half
-/// of the title, in its place or near it.
+/// Whether the bytes begin with a header, even a damaged one. It looks for either half of the title near the start.
+/// Weights are small numbers, so a bare file never contains that text there.
 pub(crate) fn is_present(bytes: &[u8]) -> bool {
     let head = &bytes[..bytes.len().min(2 * TITLE.len())];
     TITLE.as_bytes().chunks(TITLE.len() / 2).any(|half| head.windows(half.len()).any(|part| part == half))
 }
 
-/// The layout and the bare file.
+/// Checks the header, and returns its layout and the bare file that follows it.
 pub(crate) fn read(bytes: &[u8]) -> Result<(Layout, &[u8]), HeaderError> {
     let mut lines = bytes[..bytes.len().min(MAX_LENGTH)].split_inclusive(|&byte| byte == b'\n');
     let mut line = || str::from_utf8(lines.next()?).ok()?.strip_suffix('\n');

@@ -14,14 +14,14 @@
 //! ```
 //!
 //! An engine with a board and a search of its own keeps an [`Accumulator`] for each ply instead, and gives it each
-//! [`Position`] as bitboards. To show a network something other than pieces on squares, implement [`Inputs`].
+//! [`Position`] as bitboards. To give a network input features other than pieces on squares, implement [`Inputs`].
 //!
-//! It reads what the trainer bullet writes. The starter network, (768 → N) × 2 → 1 with a squared clipped ReLU,
-//! needs nothing more. For king buckets, output buckets, more layers or another quantisation, give
-//! [`Network::load_as`] a [`Layout`], or put that into the file's header once with [`Network::add_header`].
+//! The crate reads the files that the trainer bullet writes. The starter network, (768 → N) × 2 → 1 with a squared
+//! clipped ReLU, needs nothing more. For king buckets, output buckets, more layers or another quantisation, give
+//! [`Network::load_as`] a [`Layout`], or put the layout into the file's header once with [`Network::add_header`].
 //!
-//! It uses the processor's widest vectors, from AVX-512 down to SSE2, NEON or WebAssembly's, and all give the same
-//! scores. The `embedded` feature adds `Network::embedded`, a network that needs no file.
+//! It uses the processor's widest SIMD instructions, from AVX-512 down to SSE2, NEON or WebAssembly's, and all give the
+//! same scores. The `embedded` feature adds `Network::embedded`, a network that needs no file.
 
 #![forbid(unsafe_code)]
 

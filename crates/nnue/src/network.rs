@@ -26,7 +26,7 @@ pub struct Network {
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Header,
-    /// It was stated, or is the starter network's.
+    /// The caller stated it, or it is the starter network's.
     Caller,
     /// It fits the weights better than any other.
     Trial,
@@ -36,11 +36,12 @@ impl Network {
     /// The most neurons that the hidden layer may have for each side: 8,192.
     pub const MAX_WIDTH: usize = crate::layout::MAX_WIDTH;
 
-    /// The network in the bytes of a file with a header, or of a bare one with no buckets and no more layers.
+    /// Reads a network from the bytes of a file with a header, or of a bare file (one with no header) that has no
+    /// buckets and no extra layers.
     ///
-    /// A bare file's size gives its width. It is tried on positions of known value, and is read as bullet's starter
-    /// network unless another activation, `qa` or mirroring clearly fits better. Show the [`warning`](Self::warning)
-    /// to whoever chose the file.
+    /// A bare file's size gives its width. The network is tried on positions of known value, and is read as bullet's
+    /// starter network unless another activation, `qa` or mirroring clearly fits better. Show the
+    /// [`warning`](Self::warning) to whoever chose the file.
     ///
     /// # Errors
     /// If the file is damaged, no network has its size, its layout is in doubt, or the weights could overflow.
@@ -48,25 +49,26 @@ impl Network {
         Self::read(bytes, None, None)
     }
 
-    /// The network in the bytes of a bare file, with or without its padding, as `layout` describes it.
+    /// Reads a network from the bytes of a bare file, with or without its padding, as `layout` describes it.
     ///
     /// # Errors
-    /// If the layout does not fit the file or is not that of its header, or as [`from_bytes`](Self::from_bytes).
+    /// If the layout does not fit the file or differs from the one in its header, or as
+    /// [`from_bytes`](Self::from_bytes).
     pub fn from_bytes_as(bytes: &[u8], layout: &Layout) -> Result<Self, LoadError> {
         Self::read(bytes, Some(layout), None)
     }
 
-    /// The network in the bytes of a file whose header names these inputs of your own.
+    /// Reads a network from the bytes of a file whose header names these inputs of your own.
     ///
     /// # Errors
-    /// If it names others or none, or as [`from_bytes`](Self::from_bytes).
+    /// If the header names other inputs or none, or as [`from_bytes`](Self::from_bytes).
     pub fn from_bytes_with(bytes: &[u8], inputs: impl Inputs) -> Result<Self, LoadError> {
         let (name, inputs) = (inputs.name().to_owned(), Arc::new(inputs));
         let network = header::is_present(bytes).then(|| Self::read(bytes, None, Some(inputs))).transpose()?;
         network.filter(|network| network.layout().has_own_inputs()).ok_or(LoadError::OtherInputs(name))
     }
 
-    /// The network in a file.
+    /// Loads a network from a file.
     ///
     /// # Errors
     /// A [`LoadError::File`], if the file cannot be read, or as [`from_bytes`](Self::from_bytes).
@@ -74,7 +76,7 @@ impl Network {
         read_file(path.as_ref(), |bytes| Self::from_bytes(&bytes))
     }
 
-    /// The network in a bare file, as `layout` describes it.
+    /// Loads a network from a bare file, as `layout` describes it.
     ///
     /// ```no_run
     /// use tabia_nnue::Network;
@@ -89,7 +91,7 @@ impl Network {
         read_file(path.as_ref(), |bytes| Self::from_bytes_as(&bytes, layout))
     }
 
-    /// The network in a file whose header names these inputs of your own.
+    /// Loads a network from a file whose header names these inputs of your own.
     ///
     /// # Errors
     /// A [`LoadError::File`], if the file cannot be read, or as [`from_bytes_with`](Self::from_bytes_with).
@@ -97,7 +99,8 @@ impl Network {
         read_file(path.as_ref(), |bytes| Self::from_bytes_with(&bytes, inputs))
     }
 
-    /// A bare file with a header put before it, so that it needs no layout. A file that has one stays as it is.
+    /// Returns the bytes of a bare file with a header in front, so that it loads without a layout. A file that already
+    /// has a header is returned unchanged.
     ///
     /// # Errors
     /// As [`from_bytes_as`](Self::from_bytes_as).
@@ -118,13 +121,15 @@ impl Network {
         self.layout().width.unwrap_or_default()
     }
 
-    /// Its shape and scales, with the width.
+    /// The network's shape and scales, including its width.
     pub fn layout(&self) -> &Layout {
         &self.weights.layout
     }
 
-    /// For a bare file: which layout it was found to have, or else which fits it clearly better than the one that it
-    /// was read with, or why its scores make no sense. Each call tries some layouts on 4,096 positions.
+    /// A warning to show the user if the network came from a bare file and may have been misread.
+    ///
+    /// It says which layout was detected, or which layout fits clearly better than the one that was used, or why the
+    /// scores make no sense. Each call tries some layouts on 4,096 positions.
     pub fn warning(&self) -> Option<String> {
         let layout = self.layout();
         match self.source {
@@ -142,13 +147,13 @@ impl Network {
         }
     }
 
-    /// The percentage for [`NetworkEvaluator::eval_scale`](crate::NetworkEvaluator::eval_scale) that makes its scores as large
-    /// as the search's margins expect. None if they do not follow the material.
+    /// The percentage for [`NetworkEvaluator::eval_scale`](crate::NetworkEvaluator::eval_scale) that makes this
+    /// network's scores as large as the search's margins expect. `None` if the scores do not follow the material.
     pub fn suggested_eval_scale(&self) -> Option<u16> {
         fit::size(&self.weights).map(|size| ((100.0 / size).round() as u16).max(1))
     }
 
-    /// `inputs` serve if the layout names them.
+    /// `inputs` are used only if the layout names them.
     pub(crate) fn read(
         bytes: &[u8],
         stated: Option<&Layout>,

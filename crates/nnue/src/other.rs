@@ -1,4 +1,4 @@
-//! The part of the hidden layer that threats, or an author's inputs, feed.
+//! The part of the hidden layer that threats, or custom inputs, feed.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub(crate) struct Other {
 }
 
 enum Rows {
-    /// If every weight fits a byte. Twice as many rows then fit the processor's cache.
+    /// Used if every weight fits a byte. Twice as many rows then fit the processor's cache.
     Narrow(Box<[NarrowBlock]>),
     Wide(Box<[Block]>),
 }
@@ -28,7 +28,7 @@ impl Other {
         Self { inputs, rows: narrow.map_or_else(|| Rows::Wide(rows.into()), Rows::Narrow) }
     }
 
-    /// Adds the rows of all that is active. `changes` is only room to work in.
+    /// Adds the rows of all the active features. `changes` is only a scratch buffer.
     #[inline(always)]
     pub(crate) fn add(
         &self,
@@ -42,7 +42,8 @@ impl Other {
         self.apply(simd, changes, sums);
     }
 
-    /// Fills in what differs between two positions for each side, and says for which sides the inputs know that.
+    /// Fills `changes` with each side's feature changes between two positions, and returns for which sides the inputs
+    /// could list them.
     #[inline(always)]
     pub(crate) fn changes(
         &self,

@@ -2,7 +2,8 @@
 
 use tabia_board::{Bitboard, Board, Color, Piece, PieceKind, Square};
 
-/// Where the pieces stand, and whose move it is. Each side has one king, and there are at most 32 men.
+/// Where the pieces stand, and whose move it is. Each side has one king, and there are at most 32 pieces, pawns
+/// included.
 ///
 /// ```
 /// use tabia_nnue::{Color, Position};
@@ -20,11 +21,11 @@ pub struct Position {
     side_to_move: Color,
 }
 
-/// Why some pieces are no [`Position`].
+/// Why some pieces do not form a valid [`Position`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PositionError {
-    /// The square has two pieces, or is among the sides' squares and not the kinds', or the other way round.
+    /// The square has two pieces, or is set in the sides' bitboards but not the kinds', or the other way round.
     #[error("{0} must have one side and one kind of piece, or neither")]
     Square(Square),
     /// The piece was to be removed from a square where it does not stand.
@@ -33,7 +34,7 @@ pub enum PositionError {
     /// This side has no king, or several.
     #[error("{0:?} must have one king")]
     King(Color),
-    /// There are more than 32 men.
+    /// There are more than 32 pieces.
     #[error("there are {0} men, and a network takes at most 32")]
     Men(usize),
 }
@@ -43,7 +44,7 @@ impl Position {
     /// Black, and the kinds are pawn, knight, bishop, rook, queen and king.
     ///
     /// # Errors
-    /// If the bitboards disagree, a side has no king or several, or there are over 32 men.
+    /// If the bitboards disagree, a side has no king or several, or there are over 32 pieces.
     #[inline]
     pub fn new(sides: [u64; 2], kinds: [u64; 6], side_to_move: Color) -> Result<Self, PositionError> {
         let (mut occupied, mut clashes) = (0, sides[0] & sides[1]);
@@ -57,7 +58,8 @@ impl Position {
         }
     }
 
-    /// The position after a move that takes these pieces off and then puts those on. A null move has none.
+    /// The position after a move that removes the pieces in `removed` and then places those in `added`. For a null
+    /// move, both are empty.
     ///
     /// # Errors
     /// If a piece to remove is not there, a square to fill is taken, or as [`new`](Self::new).
@@ -109,25 +111,25 @@ impl Position {
         self.side_to_move
     }
 
-    /// The squares of a side's men.
+    /// The squares of a side's pieces.
     #[inline(always)]
     pub fn by_side(&self, side: Color) -> Bitboard {
         self.sides[side.index()]
     }
 
-    /// The squares of both sides' men of a kind.
+    /// The squares of both sides' pieces of a kind.
     #[inline(always)]
     pub fn by_kind(&self, kind: PieceKind) -> Bitboard {
         self.kinds[kind.index()]
     }
 
-    /// The squares of a side's men of a kind.
+    /// The squares of a side's pieces of a kind.
     #[inline(always)]
     pub fn pieces(&self, side: Color, kind: PieceKind) -> Bitboard {
         self.by_side(side) & self.by_kind(kind)
     }
 
-    /// The squares of all the men.
+    /// The squares of all the pieces.
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.sides[0] | self.sides[1]
@@ -153,7 +155,7 @@ impl Position {
         self.occupied().into_iter().filter_map(|square| Some((self.piece_on(square)?, square)))
     }
 
-    /// The squares that hold something else in the other position.
+    /// The squares whose contents differ between this position and `other`.
     #[inline(always)]
     pub fn differences(&self, other: &Self) -> Bitboard {
         let mut squares = self.sides[0].0 ^ other.sides[0].0 | self.sides[1].0 ^ other.sides[1].0;

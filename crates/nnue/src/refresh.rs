@@ -11,22 +11,22 @@ use crate::position::Position;
 use crate::simd::Block;
 use crate::weights::Weights;
 
-/// What makes refreshing an [`Accumulator`](crate::Accumulator) cheap. Keep one for each thread.
+/// A cache that makes refreshing an [`Accumulator`](crate::Accumulator) cheap. Keep one for each thread.
 ///
-/// A king that enters another bucket changes every row of its side's sums. The cache keeps the last sums of each
-/// bucket, and the position then: few pieces differ between that and the new one. It serves any network, and starts
-/// afresh when it meets another.
+/// When a king enters another bucket, every row in its side's sums changes. For each bucket, the cache keeps the last
+/// sums and their position, which usually differs from the new one by few pieces. The cache works with any network, and
+/// clears itself when the network changes.
 #[derive(Clone, Default)]
 pub struct RefreshCache {
-    /// That of the network whose sums these are.
+    /// The stamp of the network that the cached sums belong to.
     stamp: Option<Stamp>,
-    /// An entry for each king bucket, side, and way round. None stands for the empty board.
+    /// An entry for each king bucket, side and mirroring. `None` stands for the empty board.
     positions: Vec<Option<Position>>,
-    /// Those of the biases and the piece-squares alone.
+    /// Each entry's sums, which include only the biases and the piece-square inputs.
     sums: Vec<Block>,
-    /// Room for lists of features.
+    /// A scratch buffer for lists of features.
     changes: Changes,
-    /// The same for an update of both sides.
+    /// Scratch buffers for an update of both sides.
     pub(crate) changes_of_both: [Changes; 2],
 }
 

@@ -1,4 +1,4 @@
-//! Adding a list of rows of weights to the hidden layer's sums, and taking another away.
+//! Adding a list of rows of weights to the hidden layer's sums, and subtracting another list.
 
 use fearless_simd::i16x32;
 use fearless_simd::prelude::*;
@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use crate::inputs::Changes;
 use crate::simd::{Block, LANES};
 
-/// A vector's worth of a row.
+/// The part of a row of weights that fills one SIMD vector.
 pub(crate) trait RowPart {
     fn weights<S: Simd>(&self, simd: S) -> i16x32<S>;
 }
@@ -40,8 +40,9 @@ impl RowPart for NarrowBlock {
     }
 }
 
-/// The lists go by while a run of the sums stays in registers. The end of each list is mispredicted, so the runs are as
-/// long as the registers allow.
+/// Subtracts the removed features' rows from the sums, and adds the added features' rows. A run of the sums stays in
+/// registers during each pass over the lists. The branch that ends each list is mispredicted, so the runs are as long
+/// as the registers allow.
 #[inline(always)]
 pub(crate) fn apply<S: Simd>(simd: S, rows: &[impl RowPart], changes: &Changes, sums: &mut [Block]) {
     let mut done = 0;
@@ -53,7 +54,8 @@ pub(crate) fn apply<S: Simd>(simd: S, rows: &[impl RowPart], changes: &Changes, 
     apply_to_runs::<S, 1>(simd, rows, changes, sums, done);
 }
 
-/// Takes as many runs of `N` blocks as there are after those that are `done`, and returns how many blocks are done then.
+/// Updates as many whole runs of `N` blocks as remain after the first `done` blocks, and returns the new number of
+/// blocks done.
 #[inline(always)]
 fn apply_to_runs<S: Simd, const N: usize>(
     simd: S,

@@ -22,7 +22,7 @@ pub(crate) fn best() -> Level {
     if cfg!(tabia_portable) { Level::fallback() } else { Level::new() }
 }
 
-/// Each that this processor has, by name, the fastest first.
+/// Each instruction set that this processor supports, with its name, the fastest first.
 pub(crate) fn all(best: Level) -> impl Iterator<Item = (&'static str, Level)> {
     let levels = [
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

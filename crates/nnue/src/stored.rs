@@ -6,7 +6,7 @@ use crate::error::LoadError;
 use crate::layout::{Layout, Number, Tensor};
 use crate::simd::{Block, LANES};
 
-/// Far above any trained weight.
+/// The limit on a weight's real value, which is far above any trained weight.
 const MAX_REAL: f64 = 10_000.0;
 
 /// A tensor in a file. Biases have one input.
@@ -16,12 +16,13 @@ pub(crate) struct Stored<'a> {
     pub(crate) bytes: &'a [u8],
     pub(crate) inputs: usize,
     pub(crate) outputs: usize,
-    /// What stands for 1.
+    /// The quantisation scale: the stored value that represents 1.
     one: f64,
 }
 
 impl<'a> Stored<'a> {
-    /// The weights and the biases of each layer from `first` on, where the bytes begin. The layout states its width.
+    /// The weights and the biases of each layer from `first` on. `bytes` must begin at layer `first`, and the layout
+    /// must state its width.
     pub(crate) fn layers(mut bytes: &'a [u8], layout: &Layout, first: usize) -> Vec<[Self; 2]> {
         let (qa, qb) = (f64::from(layout.qa), f64::from(layout.qb));
         let layers = layout.dimensions(layout.width.unwrap_or_default()).zip(&layout.tensors).enumerate();
@@ -47,8 +48,7 @@ impl<'a> Stored<'a> {
         if self.tensor.is_transposed { output * self.inputs + input } else { input * self.outputs + output }
     }
 
-    /// The index of each number in the usual order: the first layer's an input at a time, and any other's a neuron at
-    /// a time.
+    /// The index of each number in the usual order: grouped by input in the first layer, and by neuron in the others.
     pub(crate) fn usual_order(&self) -> impl Iterator<Item = usize> {
         let is_by_neuron = self.place.0 > 0;
         let (rows, length) = self.rows(is_by_neuron);
@@ -65,7 +65,7 @@ impl<'a> Stored<'a> {
         if is_by_neuron { self.index(column, row) } else { self.index(row, column) }
     }
 
-    /// A number, scaled so that `one` stands for 1.
+    /// The number at `index`, rescaled so that `one` represents 1, and rounded to an integer.
     #[inline]
     pub(crate) fn whole<T: TryFrom<i64>>(&self, index: usize, one: f64) -> Result<T, LoadError> {
         let value = self.tensor.number.read(self.bytes, index);
@@ -74,13 +74,13 @@ impl<'a> Stored<'a> {
         whole.ok_or_else(|| self.out_of_range(index, value))
     }
 
-    /// A number, scaled so that 1 stands for 1.
+    /// The real value of the number at `index`, with the quantisation undone.
     #[inline]
     pub(crate) fn value(&self, index: usize) -> f64 {
         self.tensor.number.read(self.bytes, index) / self.one
     }
 
-    /// The same, if it can be a weight.
+    /// The real value of the number at `index`, or an error if it is too large to be a weight.
     pub(crate) fn real(&self, index: usize) -> Result<f32, LoadError> {
         match self.value(index) {
             value if value.abs() <= MAX_REAL => Ok(value as f32),
@@ -88,7 +88,7 @@ impl<'a> Stored<'a> {
         }
     }
 
-    /// Puts a number, where 1 stands for 1, into the bytes of a tensor like this one.
+    /// Quantises a real value, and writes it into the bytes of a tensor like this one.
     #[inline]
     pub(crate) fn write(&self, bytes: &mut [u8], index: usize, value: f32) -> Result<(), LoadError> {
         let scaled = value * self.one as f32;

@@ -15,13 +15,13 @@ pub(crate) struct Transformer {
     /// A row for each feature of each king bucket.
     rows: Box<[Block]>,
     pub(crate) biases: Box<[Block]>,
-    /// By the square of a side's own king.
+    /// A side's view for each square of its own king.
     views: [View; Square::COUNT],
     pub(crate) piece_squares: Option<PieceSquares>,
     pub(crate) other: Option<Other>,
 }
 
-/// What a move does to the piece-squares: the features that go off, and those that come on.
+/// The piece-square features that a move removes, and those that it adds.
 #[derive(Clone, Copy)]
 pub(crate) enum Change {
     Null,
@@ -31,7 +31,7 @@ pub(crate) enum Change {
 }
 
 impl Change {
-    /// None if the positions are further apart than a move can take them.
+    /// Returns `None` if the positions differ by more than one move could change.
     #[inline(always)]
     pub(crate) fn between(before: &Position, after: &Position) -> Option<Self> {
         #[inline(always)]
@@ -76,7 +76,7 @@ impl Transformer {
         }
     }
 
-    /// The blocks in one side's sums.
+    /// The number of blocks in one side's sums.
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.biases.len()
@@ -93,7 +93,7 @@ impl Transformer {
         &self.rows[feature * self.len()..][..self.len()]
     }
 
-    /// The size of the largest weight of any piece-square.
+    /// The largest absolute value of any piece-square weight.
     pub(crate) fn largest_weight(&self) -> u16 {
         self.rows.iter().flat_map(|block| block.0).map(i16::unsigned_abs).max().unwrap_or(0)
     }
@@ -120,14 +120,14 @@ impl Transformer {
         }
     }
 
-    /// Takes any number of piece-squares out of a side's sums, and puts others in.
+    /// Subtracts any number of piece-square rows from a side's sums, and adds others.
     #[inline(always)]
     pub(crate) fn apply(&self, simd: impl Simd, changes: &Changes, sums: &mut [Block]) {
         rows::apply(simd, &self.rows, changes, sums);
     }
 
-    /// A lane whose piece-squares' sum might not fit 16 bits, and that sum. Only a whole position's has to fit: on the
-    /// way to it the arithmetic wraps, and comes back.
+    /// Finds a lane whose sum of piece-square weights might overflow 16 bits, and returns it with that sum. Only the
+    /// sum for a whole position has to fit: intermediate sums may wrap, and the final result is still right.
     fn overflow(&self) -> Option<(usize, i32)> {
         for bucket in self.rows.chunks(PieceSquares::PER_BUCKET * self.len()) {
             for (index, biases) in self.biases.iter().enumerate() {

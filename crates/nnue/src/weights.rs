@@ -14,15 +14,15 @@ pub(crate) struct Weights {
     pub(crate) layout: Layout,
     pub(crate) transformer: Transformer,
     pub(crate) head: Head,
-    /// What stands for 1 in the hidden layer: `qa`, or a multiple of it for a file of floats.
+    /// The hidden layer's quantisation scale: `qa`, or a multiple of it for a file of floats.
     hidden_one: i16,
-    /// The file's layers after the hidden one, to read them in other ways.
+    /// The bytes of the layers after the hidden one, kept so that other layouts can be tried on them.
     pub(crate) head_bytes: Box<[u8]>,
     pub(crate) stamp: Stamp,
 }
 
-/// The width of a file of so many bytes. Any size is near that of some width, so one that is not stated must be a
-/// multiple of 16.
+/// The width of a file that is `bytes` long. Any size is near that of some width, so a width that the layout does not
+/// state must be a multiple of 16.
 fn width_for(layout: &Layout, bytes: usize) -> Result<usize, LoadError> {
     let width = layout.nearest_width(bytes, 16);
     let wrong = || LoadError::WrongLayout { layout: Box::new(layout.clone()), bytes };
@@ -72,7 +72,8 @@ impl Weights {
     }
 }
 
-/// Also returns what stands for 1. A network that was never quantised is rounded as finely as 16 bits allow.
+/// Reads the hidden layer, and returns it with its quantisation scale. A network that was never quantised is rounded as
+/// finely as 16 bits allow.
 fn read_transformer(
     layout: &Layout,
     features: &Stored<'_>,

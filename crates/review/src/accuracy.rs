@@ -10,11 +10,12 @@ use crate::chances::{to_a_tenth, winning_chances};
 /// A larger lead, or a mate, counts as this one.
 const LARGEST_LEAD: Score = Score::new(1000);
 
-/// Each side's accuracy, from 0 to 100; none if it made no move. `start` is White's score before the first move, and
-/// `moves` are who made each with White's score after it.
+/// Each side's accuracy, from 0 to 100, or `None` if it made no move. `start` is White's score before the first move.
+/// `moves` gives, for each move, the side that made it and White's score after it.
 ///
-/// A move's accuracy falls with the winning chances that it loses. A side's is halfway between two means of those:
-/// the harmonic one, in which the worst moves count most, and one in which the moves count most where the game swings.
+/// A move's accuracy falls with the winning chances that it loses. A side's accuracy is the average of two means of its
+/// moves' accuracies: the harmonic mean, in which the worst moves count most, and a weighted mean, in which moves count
+/// most where the winning chances swing.
 ///
 /// ```
 /// use tabia_board::Color::{Black, White};
@@ -28,7 +29,8 @@ pub fn accuracy(start: Score, moves: &[(Color, Score)]) -> PerSide<Option<f64>> 
     of_moves(&Vec::from_iter(moves.iter().zip(befores).map(|(&(side, after), before)| (side, before, after))))
 }
 
-/// From who made each move, and White's scores before and after it. A null move may lie between two of them.
+/// Each side's accuracy, given the side that made each move and White's scores before and after it. A null move may lie
+/// between two of the moves.
 pub(crate) fn of_moves(moves: &[(Color, Score, Score)]) -> PerSide<Option<f64>> {
     let chances_of = |score: Score| winning_chances(score.clamp(-LARGEST_LEAD, LARGEST_LEAD));
     let scores = moves.first().map(|mv| mv.1).into_iter().chain(moves.iter().map(|mv| mv.2));
@@ -38,7 +40,7 @@ pub(crate) fn of_moves(moves: &[(Color, Score, Score)]) -> PerSide<Option<f64>> 
         let (mut count, mut reciprocals, mut weighted, mut weights) = (0.0, 0.0, 0.0, 0.0);
         for (ply, &(_, before, after)) in moves.iter().enumerate().filter(|(_, mv)| mv.0 == side) {
             let accuracy = of_move((chances_of(before) - chances_of(after)) * f64::from(side.sign()));
-            // The window ends after the move, but the first moves share the first whole one.
+            // The window ends after the move, but the earliest moves all use the first full window.
             let first = (ply + 2).saturating_sub(window);
             let weight = standard_deviation(&chances[first..first + window]).clamp(0.5, 12.0);
             count += 1.0;
@@ -50,7 +52,7 @@ pub(crate) fn of_moves(moves: &[(Color, Score, Score)]) -> PerSide<Option<f64>> 
     })
 }
 
-/// The added 1 allows for the error of the scores.
+/// The accuracy of a move that loses `loss` points of winning chances. The added 1 allows for the error of the scores.
 fn of_move(loss: f64) -> f64 {
     (103.1668 * (-0.043544 * loss).exp() - 3.1669 + 1.0).clamp(0.0, 100.0)
 }

@@ -1,4 +1,4 @@
-//! A review written into its game.
+//! Writing a review into its game as PGN annotations.
 
 use std::collections::HashMap;
 
@@ -9,21 +9,23 @@ use tabia_formats::pgn::{Annotation, Game, Passage};
 use crate::chances::{allows_mate, misses_mate};
 use crate::{Review, ReviewedMove};
 
-/// PGN has no sign for a win that is proven but is not yet a mate.
+/// The evaluation, in pawns, that is written for a tablebase win. PGN has no notation for a proven win that is not yet
+/// a mate.
 const TABLEBASE_WIN_PAWNS: f64 = 200.0;
 
 impl Review {
-    /// The game that was reviewed, with the accuracy, an `[%eval]` on each move, the marks, and each better line as
-    /// a variation.
+    /// Returns the reviewed game annotated with the accuracy, an `[%eval]` on each move, the marks, and each better
+    /// line as a variation.
     ///
-    /// Every tag, comment, glyph and variation stays, but a move has one score, so an older `[%eval]` is replaced.
-    /// After checkmate it is `#0`. A move that the game judges already keeps that glyph alone, and one that is not the
-    /// review's gets nothing.
+    /// Every tag, comment, glyph and variation is kept, except that an older `[%eval]` is replaced, since a move has
+    /// only one score. After checkmate the score is `#0`. A move that already has a judgement glyph keeps it and gets
+    /// no second one. A move that differs from the reviewed move at its ply gets no annotation.
     pub fn annotate(&self, game: &Game) -> Game {
         game.annotated(&self.preface(), self.annotations())
     }
 
-    /// The same additions to the part of a file that the game was read from. All else there stays as it was written.
+    /// Adds the same annotations as `annotate` to the passage of a file that the game was read from. The rest of the
+    /// passage stays as it was written.
     pub fn annotate_passage(&self, passage: &Passage) -> Vec<u8> {
         passage.annotated(&self.preface(), self.annotations())
     }
@@ -46,7 +48,8 @@ impl Review {
 }
 
 impl ReviewedMove {
-    /// Its mark and the reasons in words, such as "Blunder: Nf3 was better. This allows mate."; empty if it has no mark.
+    /// The move's mark and the reasons in words, such as "Blunder: Nf3 was better. This allows mate."; empty if it has
+    /// no mark.
     pub fn comment(&self) -> String {
         let Some((mark, better)) = self.mark.zip(self.better_san.first()) else { return String::new() };
         let mover = self.board.side_to_move();
@@ -87,7 +90,7 @@ fn proven_cause(before: Score, after: Score) -> &'static str {
     }
 }
 
-/// A mate is counted from the position that its comment follows.
+/// Shortens the mover's mate by one ply, because a comment counts a mate from the position after its move.
 fn after_own_move(score: Score, mover: Color) -> Score {
     if is_mate_for(mover, score) { score + mover.sign() } else { score }
 }

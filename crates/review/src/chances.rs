@@ -4,13 +4,13 @@ use std::fmt;
 
 use tabia_eval::Score;
 
-/// What a centipawn adds to the logarithm of the odds in people's games. Between engines it is far more.
+/// What a centipawn adds to the logarithm of the odds in human games. Between engines it is far more.
 const LOG_ODDS_PER_CENTIPAWN: f64 = 0.003_682_08;
-/// A mate that is missed or allowed matters less where the game is this far decided anyway.
+/// A mate that is missed or allowed matters less when the score is beyond these thresholds anyway.
 const DECIDED: Score = Score::new(999);
 const NEARLY_DECIDED: Score = Score::new(700);
 
-/// The points out of 100 that a person can expect with this score: `100 / (1 + exp(-0.00368208 * centipawns))`.
+/// The points out of 100 that a human player can expect with this score: `100 / (1 + exp(-0.00368208 * centipawns))`.
 ///
 /// ```
 /// use tabia_eval::Score;
@@ -28,19 +28,19 @@ pub fn winning_chances(score: Score) -> f64 {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Mark {
-    /// 5 or more: `?!`.
+    /// Loses 5 points or more: `?!`.
     Inaccuracy,
-    /// 10 or more: `?`.
+    /// Loses 10 points or more: `?`.
     Mistake,
-    /// 15 or more: `??`.
+    /// Loses 15 points or more: `??`.
     Blunder,
 }
 
 impl Mark {
     /// The mark for a move, from the mover's scores before and after it.
     ///
-    /// To miss a mate is an inaccuracy if the mover keeps over 999 centipawns, a mistake if over 700, and else a
-    /// blunder. To allow one is graded alike, by how far behind the mover was. A slower mate gets no mark.
+    /// Missing a mate is an inaccuracy if the mover keeps over 999 centipawns, a mistake if over 700, and otherwise a
+    /// blunder. Allowing a mate is graded in the same way, by how far behind the mover was. A slower mate gets no mark.
     ///
     /// ```
     /// use tabia_eval::Score;
@@ -95,7 +95,7 @@ impl fmt::Display for Mark {
     }
 }
 
-/// Both scores are the mover's. A win by the tablebases still leads to mate.
+/// Both scores are the mover's. A move that keeps a tablebase win has not missed the mate.
 pub(crate) fn misses_mate(before: Score, after: Score) -> bool {
     before.is_win() && before.mate_plies().is_some() && !after.is_win()
 }

@@ -36,17 +36,17 @@ use tabia_board::{Board, Color, Move, PerSide};
 use tabia_eval::Score;
 pub use terms::TermChange;
 
-/// What a [`Reviewer`] makes of a game's main line.
+/// The result of a [`Reviewer`]'s analysis of a game's main line.
 ///
-/// With the feature `serde` it is stored as its fields. A pair for the sides has White first, a score is such as
-/// `{"centipawns": 31}`, and a [`Move`] is its 16 bits, so show people `san` and `better_san`.
+/// With the feature `serde` it is serialised field by field. A pair for the two sides has White first, and a score
+/// looks like `{"centipawns": 31}`. A [`Move`] is serialised as its 16 bits, so use `san` and `better_san` for display.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Review {
     /// Each side's [`accuracy()`], from 0 to 100; none if it made no move.
     pub accuracy: PerSide<Option<f64>>,
-    /// Its moves in order, without null moves.
+    /// The reviewed moves in order, without null moves.
     pub moves: Vec<ReviewedMove>,
 }
 
@@ -55,29 +55,29 @@ pub struct Review {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ReviewedMove {
-    /// How many moves of the main line come before it, null moves included.
+    /// How many moves of the main line come before this one, null moves included.
     pub ply: usize,
-    /// The position before it.
+    /// The position before the move.
     pub board: Board,
-    /// The move.
+    /// The move that was played.
     pub mv: Move,
-    /// The same in SAN.
+    /// The played move in SAN.
     pub san: String,
-    /// The score before it, which the best move keeps.
+    /// The score before the move, which the best move would keep.
     pub best_score: Score,
-    /// The score after it.
+    /// The score after the move.
     pub score: Score,
-    /// The points of [`winning_chances`] that the mover lost by it, to a tenth.
+    /// The points of [`winning_chances`] that the mover lost by the move, rounded to a tenth.
     pub loss: f64,
-    /// Its [mark](Mark::of), if it has one. The search's own choice has none.
+    /// The move's [mark](Mark::of), if it has one. The move that the search finds best has none.
     pub mark: Option<Mark>,
     /// For a marked move, the line that was better.
     pub better_line: Vec<Move>,
-    /// The same in SAN.
+    /// The moves of `better_line` in SAN.
     pub better_san: Vec<String>,
     /// For a marked move, up to three terms of the evaluation that are worse in the line that follows it than in the
-    /// better one, the largest loss first. There are none if they do not account for the loss of score, or if a mate
-    /// or a tablebase does.
+    /// better one, the largest loss first. It is empty if the terms do not account for the loss of score, or if a mate
+    /// or a tablebase result does.
     pub terms: Vec<TermChange>,
 }
 

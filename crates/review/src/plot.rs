@@ -1,4 +1,4 @@
-//! The course of reviewed games as a picture.
+//! Plotting the winning chances of reviewed games.
 
 use std::iter;
 
@@ -29,7 +29,7 @@ fn draw(reviews: &[(String, Review)], svg: &mut String) -> Drawn {
     let area = SVGBackend::with_string(svg, (PANEL.0, PANEL.1 * panels as u32)).into_drawing_area();
     area.fill(&WHITE)?;
     for (panel, (title, review)) in area.split_evenly((panels, 1)).iter().zip(reviews) {
-        // XML has no way to write these.
+        // XML cannot represent these characters.
         let title = title.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
         draw_game(panel, &title, &review.moves)?;
     }

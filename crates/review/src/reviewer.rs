@@ -11,16 +11,17 @@ use tabia_search::{Analyser, Limits, Line, Searcher, StandardPolicy, StopHandle}
 
 use crate::{Mark, Review, ReviewedMove, chances, terms};
 
-/// The fifty-move rule ends a search's interest in earlier positions.
+/// The most plies of history that a search is given. Under the fifty-move rule, earlier positions cannot matter.
 const MOST_HISTORY: usize = 100;
-/// What the standard start counts as, at Lichess too.
+/// The score that the standard start position is given, as on Lichess.
 const START_SCORE: Score = Score::new(15);
 
-/// The reviewer that has Tabia's search, with any evaluator and any policy. [`ReviewerOf`] has its methods.
+/// A reviewer that uses Tabia's search, with any evaluator and any policy. Its methods are documented on
+/// [`ReviewerOf`].
 pub type Reviewer<E, P = StandardPolicy> = ReviewerOf<Searcher<E, P>>;
 
-/// Reviews games with one searcher. Each game starts from a cleared one, so under a depth or node limit its review is
-/// always the same.
+/// Reviews games with one searcher. The searcher is cleared before each game, so under a depth or node limit a game's
+/// review is always the same.
 pub struct ReviewerOf<S> {
     searcher: S,
     limits: Limits,
@@ -33,20 +34,21 @@ impl<S: Analyser> ReviewerOf<S> {
         Self { searcher, limits, machine: MachineEvaluator::default() }
     }
 
-    /// Names this machine's terms at a mistake, and not the standard one's.
+    /// Explains mistakes with the terms of `machine`, in place of the standard evaluation's.
     #[must_use]
     pub fn explained_by(self, machine: MachineEvaluator) -> Self {
         Self { machine, ..self }
     }
 
-    /// Changes the limits, as for the next request of a service, which needs a stop handle of its own.
+    /// Changes the search limits, for example to give each request of a service its own stop handle.
     pub fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
     }
 
-    /// Reviews the main line. A game that was played is one too, by `pgn::Game::from`.
+    /// Reviews a game's main line. To review a `tabia_board::Game`, convert it with `pgn::Game::from`.
     ///
-    /// To cancel it from another thread, put a [`StopHandle`] in the limits. It then ends at once, with no review.
+    /// To cancel the review from another thread, put a [`StopHandle`] in the limits. Stopping the handle makes this
+    /// return `None` at once.
     ///
     /// ```
     /// use tabia_formats::pgn::Reader;
@@ -68,8 +70,9 @@ impl<S: Analyser> ReviewerOf<S> {
         self.review_with_progress(game, |_, _| ControlFlow::Continue(()))
     }
 
-    /// As [`review`](Self::review), and calls `on_progress` after each move with how many are done and how many there
-    /// are. If that breaks, there is no review. This needs no second thread, so it suits a web page.
+    /// Reviews a game as [`review`](Self::review) does, and calls `on_progress` after each move with the number of
+    /// moves done and the total. If `on_progress` returns `Break`, this returns `None`. It needs no second thread, so
+    /// it suits a web page.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -101,7 +104,8 @@ impl<S: Analyser> ReviewerOf<S> {
         self.searcher.clear();
         let mut reviewed = Vec::new();
         let may_be_drawn = matches!(game.result(), GameResult::Draw | GameResult::Unknown);
-        // From the end, so that the table brings what the game showed to the moves that led there.
+        // The moves are searched from last to first, so that the transposition table carries the results of later
+        // positions back to the earlier ones.
         let end = history(&boards, &moves);
         let is_drawn = may_be_drawn && end.outcome().is_some_and(|outcome| outcome.winner.is_none());
         let mut after = if is_drawn { Line::default() } else { self.search(&end, None) };
@@ -183,7 +187,7 @@ fn history(boards: &[Board], moves: &[Option<Move>]) -> Game {
     game
 }
 
-/// The mover's line that is a move and the reply to it.
+/// The mover's line that consists of `played` and then the opponent's `reply`.
 fn line_after(played: Move, reply: &Line) -> Line {
     let mut line = Line::default();
     line.moves = iter::once(played).chain(reply.moves.iter().copied()).collect();

@@ -13,7 +13,7 @@ const BOOKKEEPING: [&str; 3] = ["rounding", "bounds", "tempo"];
 /// A smaller change, in centipawns, explains nothing.
 const LEAST_CHANGE: i32 = 10;
 const MOST_TERMS: usize = 3;
-/// Reasons fit a loss if they come to at least its half and at most its double.
+/// Terms explain a loss only if their sum is within this factor of it: from half the loss to double.
 const FIT: i32 = 2;
 
 /// How much worse a term of the evaluation is after a move than after the better one.
@@ -21,7 +21,7 @@ const FIT: i32 = 2;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TermChange {
-    /// What its plug-in calls it.
+    /// The name that the plug-in gave the term.
     pub name: String,
     /// The change for the mover, so a loss is negative.
     pub centipawns: i32,
@@ -38,7 +38,8 @@ pub(crate) fn reasons(
     if played.score.is_decisive() || better.score.is_decisive() {
         return Vec::new();
     }
-    // One machine judges both lines, so that no change is only the oracle's.
+    // The machine for `board` picks the position to explain in both lines. `explain` then asks the oracle for a new
+    // machine at each of those positions.
     machine.prepare(board);
     let mut sums = BTreeMap::<String, i32>::new();
     for (line, sign) in [(played, board.side_to_move().sign()), (better, -board.side_to_move().sign())] {
@@ -52,7 +53,8 @@ pub(crate) fn reasons(
     fitting(sums, better.score.centipawns() - played.score.centipawns())
 }
 
-/// The fewest terms that come to `loss`; or none, if the machine does not see the loss or sees a far larger one.
+/// The fewest terms that add up to `loss`. It is empty if the evaluation does not show the loss, or shows a far larger
+/// one.
 fn fitting(changes: BTreeMap<String, i32>, loss: i32) -> Vec<TermChange> {
     let seen = changes.values().fold(0_i32, |sum, change| sum.saturating_sub(*change));
     let is_reason = |(name, change): &(String, i32)| {
@@ -71,8 +73,8 @@ fn fitting(changes: BTreeMap<String, i32>, loss: i32) -> Vec<TermChange> {
     if fits(seen) && fits(named) { terms } else { Vec::new() }
 }
 
-/// The quiet position of a line whose static score is nearest to the line's. The last one may be in the middle of a
-/// combination, or be misjudged by a machine that did not search it.
+/// The quiet position of a line whose static score is nearest to the line's. The line's last position may be in the
+/// middle of a combination, or be misjudged by a machine that did not search it.
 fn telling_position(machine: &mut MachineEvaluator, start: &Board, line: &Line) -> Board {
     let boards =
         line.moves.iter().scan(*start, |board, &mv| board.play(mv).ok().inspect(|next| *board = *next));

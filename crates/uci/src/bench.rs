@@ -31,7 +31,7 @@ pub(crate) fn bench(
         let report =
             search_quietly(engine, fen.parse()?, Limits::new().depth(depth).stop_handle(stop.clone()));
         if stop.is_stopped() {
-            // The count so far would pass for a signature.
+            // A partial count could be mistaken for the signature, so it is not printed.
             engine.new_game();
             link.remark("bench was stopped");
             return Ok(());

@@ -34,7 +34,7 @@ impl OwnBook {
     pub(crate) fn choose(&self, game: &Game, random: &mut Rng) -> Option<Move> {
         let mv = self.is_on.then(|| self.book.choose(game.board(), random.u64(..)))??;
         let after = game.board().play(mv).ok()?;
-        // Once any position has stood twice, the opponent may be able to bring it about a third time.
+        // Once any position has occurred twice, the opponent may be able to bring it about a third time.
         let mut seen = HashSet::from([after.key()]);
         let repeats = !game.reversible_boards().iter().all(|board| seen.insert(board.key()));
         // One more ply, the opponent's, would complete the fifty moves.

@@ -52,7 +52,7 @@ pub(crate) enum Command {
 pub(crate) struct Job {
     pub(crate) kind: JobKind,
     pub(crate) arguments: String,
-    /// None if nothing is to stop it.
+    /// `None` if the job cannot be stopped.
     pub(crate) handle: Option<StopHandle>,
 }
 
@@ -63,7 +63,7 @@ pub(crate) enum JobKind {
 }
 
 impl Command {
-    /// As the protocol asks, words before the first known one are passed over.
+    /// As the protocol asks, words before the first known one are ignored.
     pub(crate) fn parse(line: &str) -> Self {
         let line = line.trim_start_matches('\u{feff}').trim();
         let mut words = Words(line);
@@ -74,7 +74,8 @@ impl Command {
         }
         match line.to_ascii_lowercase().as_str() {
             "" => Self::Nothing,
-            // Not among the named ones, so that a program with a help of its own keeps it.
+            // Help is matched only as a whole line, so that `--help` after some other word is not taken as a request
+            // for the server's help.
             "help" | "--help" | "-h" => Self::Help,
             _ => Self::Fault(format!("unknown command {}", quoted(line))),
         }

@@ -12,12 +12,12 @@ use crate::link::Link;
 use crate::text::{Words, quoted, split_at_word};
 use crate::{Engine, Refusal};
 
-/// An opening is level enough if a short search scores it within so many centipawns.
+/// An opening is level enough if a short search scores it within this many centipawns.
 const LEVEL: i32 = 200;
-/// A book may hold positions from which nothing level can be reached.
+/// The most attempts at a level opening, since a book may hold positions from which none can be reached.
 const TRIES: usize = 50;
 
-/// Words that it does not know are passed over: OpenBench lets a test add any after the book.
+/// Runs `genfens`. Unknown words are ignored, since OpenBench lets a test add any after the book.
 pub(crate) fn genfens(
     engine: &mut impl Engine,
     arguments: &str,
@@ -107,7 +107,7 @@ fn sample(_: &str, _: usize, _: &mut Rng, _: &StopHandle, _: &Link) -> Result<Ve
 fn opening(engine: &mut impl Engine, start: Board, plies: u8, random: &mut Rng, stop: &StopHandle) -> Board {
     let mut best = (i32::MAX, start);
     for _ in 0..TRIES {
-        // The odd ply gives each side the move as often.
+        // A random extra ply makes each side equally likely to be the side to move.
         let plies = u32::from(plies) + u32::from(plies > 0 && random.bool());
         let Some(game) = play_random_moves(Game::new(start), plies, |moves| random.u32(..moves)) else {
             continue;

@@ -10,7 +10,7 @@ use crate::text::quoted;
 
 #[derive(Debug, Default)]
 pub(crate) struct Go {
-    /// It exists from the moment that the line is read, so that no `stop` can come too early.
+    /// The handle is created when the line is read, so that a `stop` that arrives before the search starts is not lost.
     pub(crate) handle: StopHandle,
     pub(crate) infinite: bool,
     pub(crate) ponder: bool,
@@ -74,7 +74,7 @@ impl Go {
         self.fault.get_or_insert(fault);
     }
 
-    /// Whether nothing but `stop` is sure to end it.
+    /// Whether the search has no limit, so that only `stop` is sure to end it.
     pub(crate) fn is_endless(&self) -> bool {
         let (white, black) = (self.clocks[Color::White], self.clocks[Color::Black]);
         let limits = [white, black, self.depth, self.nodes, self.mate, self.move_time, self.perft];
@@ -86,7 +86,7 @@ impl Go {
         !self.handle.is_stopped() && self.perft.is_none() && (self.infinite || self.handle.is_pondering())
     }
 
-    /// Whether the client wants a position studied, so that a book's move would be no answer.
+    /// Whether the client wants analysis, so that a book move would not be an answer.
     pub(crate) fn is_analysis(&self) -> bool {
         self.is_endless() || self.mate.is_some() || !self.search_moves.is_empty()
     }
@@ -111,7 +111,7 @@ impl Go {
     }
 }
 
-/// Clients send negative clocks, which count as zero, and fractions.
+/// Parses a limit leniently, because clients send fractions and negative clocks. A negative number counts as zero.
 fn number(word: &str) -> Option<u64> {
     word.parse::<f64>().ok().filter(|value| value.is_finite()).map(|value| value as u64)
 }

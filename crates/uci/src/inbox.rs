@@ -26,7 +26,7 @@ struct State {
     running: Option<StopHandle>,
     /// How many of the queued `isready` have had no answer. They are the last ones in the queue.
     unanswered: usize,
-    /// How many have had theirs, as a search came before them.
+    /// How many of the queued `isready` were answered early, because a search was running ahead of them.
     answered: usize,
     closed: bool,
 }
@@ -63,7 +63,8 @@ impl Inbox {
         })
     }
 
-    /// No more will be read. Searches with a limit may finish, but nobody is left to stop the others.
+    /// Marks the end of the input. Searches with a limit may finish, and the others are stopped, since no `stop` can
+    /// arrive.
     pub(crate) fn close(&self) {
         self.change(|state| {
             state.closed = true;
@@ -71,7 +72,7 @@ impl Inbox {
         });
     }
 
-    /// Nobody is listening, so nothing is worth finishing.
+    /// Drops the queued commands and stops every search, because the output has failed.
     pub(crate) fn abandon(&self) {
         self.change(|state| {
             state.closed = true;
@@ -95,7 +96,7 @@ impl Inbox {
         Some(command)
     }
 
-    /// A search begins. Returns how many `isready` are already behind it, and must be answered now.
+    /// Records that a search has begun. Returns how many `isready` are queued behind it, which must be answered now.
     pub(crate) fn begin(&self, handle: &StopHandle) -> usize {
         let mut state = self.lock();
         state.running = Some(handle.clone());
@@ -104,7 +105,8 @@ impl Inbox {
         due
     }
 
-    /// Ends a search, once it need no longer wait. `handle` is the one that it was posted with.
+    /// Waits until `must_wait` is false, and then records that the search has ended. `handle` is the one that the
+    /// search was posted with.
     pub(crate) fn finish(&self, handle: Option<&StopHandle>, must_wait: impl Fn() -> bool) {
         let mut state = self.wait_while(|_| must_wait());
         state.running = None;

@@ -9,7 +9,7 @@ use tabia_eval::Score;
 
 pub(crate) type WdlModel = dyn Fn(Score, &Board) -> [u32; 3] + Send;
 
-/// Writes about one position.
+/// Formats the `info` and `bestmove` lines for one position.
 pub(crate) struct Narrator<'a> {
     pub(crate) game: &'a Game,
     pub(crate) notation: CastlingNotation,
@@ -17,7 +17,7 @@ pub(crate) struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
-    /// One line for each of the report's.
+    /// One `info` line for each line of the report.
     pub(crate) fn info(&self, report: &Report, elapsed: Duration) -> impl fmt::Display {
         fmt::from_fn(move |out| {
             for (rank, line) in (1..).zip(&report.lines) {
@@ -68,7 +68,7 @@ impl Narrator<'_> {
         Ok(())
     }
 
-    /// As much of a line as a match runner would let be played: legal moves, up to a draw by rule.
+    /// The longest prefix of a line that a match runner would accept: legal moves, up to a draw by rule.
     fn playable<'m>(&self, moves: &'m [Move]) -> &'m [Move] {
         let mut board = *self.game.board();
         let mut keys: Vec<u64> = self.game.reversible_boards().iter().map(Board::key).collect();

@@ -31,7 +31,7 @@
 //! |---|---|
 //! | `go perft N` | counts the leaves below each move |
 //! | `bench [DEPTH]` | searches fixed positions, and ends `N nodes M nps` |
-//! | `genfens N seed S book None\|FILE [plies P]` | makes random, roughly level openings; further words are passed over |
+//! | `genfens N seed S book None\|FILE [plies P]` | makes random, roughly level openings; further words are ignored |
 //! | `uci all` | lists the [hidden](EngineOption::hidden) options too |
 //! | `spsa` | lists the [tunable](EngineOption::tunable) options with their defaults, as OpenBench takes them |
 //! | `tunables` | lists them with their ranges and [descriptions](EngineOption::description) |
@@ -65,7 +65,7 @@ pub use engine::{BoxedEngine, Engine};
 pub use option::{EngineOption, Refusal};
 pub use reporter::Reporter;
 pub use server::{RunError, Server};
-// All else that a search of one's own needs to be an engine.
+// The other types that a custom search needs in order to implement `Engine`.
 #[doc(no_inline)]
 pub use tabia_board::{Board, Game};
 #[doc(no_inline)]

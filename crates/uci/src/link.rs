@@ -46,7 +46,8 @@ impl<W: Write + ?Sized> Link<W> {
         self.remark(format_args!("error: {fault}"));
     }
 
-    /// A search begins, and the `isready` that are already behind it cannot wait for its end.
+    /// Records that a search has begun, and answers the `isready` commands queued behind it, which cannot wait for it
+    /// to end.
     pub(crate) fn begin(&self, handle: &StopHandle) {
         (0..self.inbox.begin(handle)).for_each(|_| self.say("readyok"));
     }
@@ -94,7 +95,8 @@ impl<W: Write + ?Sized> Link<W> {
     }
 }
 
-/// The protocol lets a carriage return end a line. The blank line that this makes of CRLF is harmless.
+/// A reader that turns each carriage return into a newline, since the protocol lets either end a line. CRLF then gives
+/// an extra blank line, which is harmless.
 struct AnyLineEnd<R>(R);
 
 impl<R: Read> Read for AnyLineEnd<R> {

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use crate::text::{plain, quoted, tidy};
 
-/// Why an option's value was not taken. The client gets it as an `info string`. Any error converts to it
-/// with `?`, and a message with `.into()`.
+/// Why an option's value was rejected. The client gets it as an `info string`. Any error converts to it with `?`, and a
+/// message with `.into()`.
 pub type Refusal = Box<dyn Error + Send + Sync>;
 
-/// Reads a value and applies it. It may have a remark for the client.
+/// Parses a value and applies it. It may return a remark for the client.
 type Setter<E> = Box<dyn FnMut(&mut E, &str) -> Result<Option<String>, Refusal> + Send>;
 
 /// An option that the client can set on an engine of type `E`.
@@ -39,12 +39,12 @@ enum Kind {
 const EMPTY: &str = "<empty>";
 
 impl<E> EngineOption<E> {
-    /// An action with no value.
+    /// Creates a `button` option: an action with no value.
     pub fn button(name: &str, mut press: impl FnMut(&mut E) -> Result<(), Refusal> + Send + 'static) -> Self {
         Self::new(name, Kind::Button, move |engine, _| press(engine))
     }
 
-    /// True or false.
+    /// Creates a `check` option, which is true or false.
     pub fn check(
         name: &str,
         default: bool,
@@ -56,7 +56,7 @@ impl<E> EngineOption<E> {
         })
     }
 
-    /// A whole number.
+    /// Creates a `spin` option: an integer within `range`.
     pub fn spin(
         name: &str,
         default: i32,
@@ -72,7 +72,7 @@ impl<E> EngineOption<E> {
         })
     }
 
-    /// A [hidden](Self::hidden) whole number, which the `spsa` command lists.
+    /// Creates a [hidden](Self::hidden) integer option, which the `spsa` command lists.
     pub fn tunable(
         name: &str,
         default: i32,
@@ -83,7 +83,7 @@ impl<E> EngineOption<E> {
         Self { kind, ..Self::spin(name, default, range, set) }.hidden()
     }
 
-    /// One of some words. The setter gets the word as it is spelt in `choices`.
+    /// Creates a `combo` option, whose value is one of `choices`. The setter gets the word as it is spelt in `choices`.
     pub fn combo(
         name: &str,
         default: &str,
@@ -100,7 +100,7 @@ impl<E> EngineOption<E> {
         })
     }
 
-    /// Any text. The protocol's `<empty>` comes as `""`.
+    /// Creates a `string` option. The setter gets the protocol's `<empty>` as `""`.
     pub fn string(
         name: &str,
         default: &str,
@@ -111,8 +111,8 @@ impl<E> EngineOption<E> {
         })
     }
 
-    /// A path, or by default none. Quotes around it are dropped. The setter may return a remark for the
-    /// client, such as what it has loaded.
+    /// Creates a `string` option for a path, which is `None` by default. Quotes around the path are dropped. The setter
+    /// may return a remark for the client, such as what it has loaded.
     pub fn path(
         name: &str,
         mut load: impl FnMut(&mut E, Option<&Path>) -> Result<Option<String>, Refusal> + Send + 'static,
@@ -143,7 +143,8 @@ impl<E> EngineOption<E> {
         Self { description: tidy(&plain(description)), ..self }
     }
 
-    /// The same option for an engine that holds an `E`, as one that wraps a searcher does.
+    /// Converts the option to one for an engine that contains an `E`, such as a wrapper around a searcher. `part`
+    /// returns the `E` inside that engine.
     pub fn within<Outer>(self, part: impl Fn(&mut Outer) -> &mut E + Send + 'static) -> EngineOption<Outer>
     where
         E: 'static,
@@ -165,7 +166,7 @@ impl<E> EngineOption<E> {
         EngineOption { name, kind, hidden, description, setter }
     }
 
-    /// Its name.
+    /// The option's name.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -199,7 +200,8 @@ impl<E> EngineOption<E> {
         self.hidden
     }
 
-    /// Sets it on an engine, as `setoption` does with this text as the value. It may return a remark for the client.
+    /// Sets the option on an engine, as `setoption` does with this text as the value. It may return a remark for the
+    /// client.
     ///
     /// # Errors
     /// If the text is not of the option's type and range, or its setter refuses.
@@ -228,7 +230,7 @@ impl<E> EngineOption<E> {
     }
 }
 
-/// Its line in the reply to `uci`.
+/// Writes the option's line in the reply to `uci`.
 impl<E> fmt::Display for EngineOption<E> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "option name {} type ", self.name)?;

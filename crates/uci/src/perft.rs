@@ -27,7 +27,7 @@ pub(crate) fn divide(
     Ok(format!("\nNodes searched: {total}\n"))
 }
 
-/// Counts in pieces small enough for `stop` to be heard.
+/// Counts the leaves in subtrees that are small enough for `stop` to take effect promptly.
 fn count(board: &Board, depth: u8, handle: &StopHandle) -> Option<u64> {
     if handle.is_stopped() {
         None

@@ -9,11 +9,13 @@ use crate::text::{Words, quoted, split_at_word};
 /// The game that the client has set up.
 #[derive(Debug)]
 pub(crate) struct Position {
-    /// None after a refusal: an answer about the old position could pass for one about the new.
+    /// `None` after a `position` command was rejected, since an answer about the old position could be mistaken for one
+    /// about the new.
     game: Option<Game>,
-    /// The text that made the game, if it had moves, and what `UCI_Chess960` said then.
+    /// The command's text, if it had moves, and the castling notation that `UCI_Chess960` selected at the time.
     source: Option<(String, CastlingNotation)>,
-    /// The moves in that text. A null move begins the game anew, as no repetition can span one.
+    /// The number of moves in that text. It can exceed the game's: a null move restarts the game, as no repetition can
+    /// span one.
     plies: usize,
 }
 

@@ -1,4 +1,4 @@
-//! How a search speaks to the client.
+//! How a search sends its progress to the client.
 
 use std::fmt;
 
@@ -11,7 +11,8 @@ pub(crate) trait Audience {
     fn remark(&mut self, text: &dyn fmt::Display);
 }
 
-/// What an [`Engine`](crate::Engine) tells the client through while it searches. The default one tells nobody.
+/// Sends an [`Engine`](crate::Engine)'s progress to the client during a search. The default reporter discards
+/// everything.
 #[derive(Default)]
 pub struct Reporter<'a>(pub(crate) Option<&'a mut dyn Audience>);
 
@@ -26,7 +27,7 @@ impl<F: FnMut(&Report)> Audience for F {
 }
 
 impl<'a> Reporter<'a> {
-    /// One that hands each report to `listener`, for a program that calls an engine itself.
+    /// Creates a reporter that passes each report to `listener`, for a program that calls an engine itself.
     pub fn new(listener: &'a mut impl FnMut(&Report)) -> Self {
         Self(Some(listener))
     }
@@ -39,7 +40,7 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    /// Tells which of the root's moves is being searched, counted from 1. It is sent as `currmove` once the search
+    /// Reports which of the root's moves is being searched, counted from 1. It is sent as `currmove` once the search
     /// has run for a second.
     #[doc(alias = "currmove")]
     pub fn current_move(&mut self, depth: u32, mv: Move, number: u32) {

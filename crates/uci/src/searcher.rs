@@ -8,11 +8,12 @@ use tabia_search::{Event, Heuristics, Limits, MAX_THREADS, Policy, Report, Searc
 
 use crate::{BoxedEngine, Engine, EngineOption, Reporter};
 
-/// 32 TiB. The table itself refuses what the machine does not have.
+/// 32 TiB. The table itself rejects a size that the computer cannot allocate.
 const MAX_HASH_MEBIBYTES: i32 = 1 << 25;
 
-/// Its options are `Threads`, `Hash` and `Clear Hash`; and, hidden, each tunable by its name, the
-/// policy's and the evaluator's too, the policy's switches, and each heuristic as `use_` and its name.
+/// A searcher's options are `Threads`, `Hash` and `Clear Hash`. It also has hidden options: each tunable of the search,
+/// the policy and the evaluator under its own name, the policy's switches, and each heuristic as `use_` followed by its
+/// name.
 impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> Engine for Searcher<E, P> {
     fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report {
         self.search_with_events(game, limits, |event| match event {
@@ -50,7 +51,8 @@ impl<E: Evaluator + Clone + Send + 'static, P: Policy + Clone + Send + 'static> 
                 Ok(())
             }),
         ];
-        // Listing them takes a searcher that can be changed. The system supplies this one no memory that is not used.
+        // Listing the tunables needs a mutable searcher, hence the copy. The operating system commits no memory for the
+        // copy's table, which is never touched.
         let mut copy = copy_of(self);
         options.extend(copy.all_tunables().into_iter().map(|tunable| {
             let set = move |searcher: &mut Self, value| Ok(searcher.set_tunable(tunable.name, value)?);

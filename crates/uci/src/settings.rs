@@ -23,9 +23,10 @@ pub(crate) struct Settings {
     limits_strength: bool,
     elo: u32,
     skill_level: u32,
-    /// Zero is none: the server then draws one for each move.
+    /// Zero means no fixed seed: the server then picks a random one for each move.
     skill_seed: u64,
-    /// What `TunablesFile` has just loaded, for the server to hand to the engine. It has loaded none if it was emptied.
+    /// The values that `TunablesFile` has just loaded, for the server to pass to the engine. It is `Some(None)` if the
+    /// option was cleared.
     pub(crate) new_tunables: Option<Option<TunableValues>>,
 }
 

@@ -1,6 +1,6 @@
-//! The words of a command, and its text as a reply may show it.
+//! Splitting a command into words, and making text safe to show in a reply.
 
-/// The words of a text, with what is left of it.
+/// An iterator over the words of a text. Its field is the text that has not been read yet.
 pub(crate) struct Words<'a>(pub(crate) &'a str);
 
 impl<'a> Iterator for Words<'a> {
@@ -14,7 +14,8 @@ impl<'a> Iterator for Words<'a> {
     }
 }
 
-/// What stands before a keyword and after it, each with its inner spacing. With no keyword, all is before.
+/// The text before a keyword and the text after it, each with its inner spacing kept. If the keyword is absent, the
+/// whole text comes first.
 pub(crate) fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
     let mut words = Words(text);
     match words.find(|word| word.eq_ignore_ascii_case(keyword)) {
@@ -23,13 +24,13 @@ pub(crate) fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a s
     }
 }
 
-/// As much of some input as a message needs.
+/// Quotes some input for a message, truncated to 100 bytes.
 pub(crate) fn quoted(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(100)];
     format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
 }
 
-/// Text that cannot break out of its line.
+/// Replaces control characters with spaces, so that the text stays on one line.
 pub(crate) fn plain(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -1,4 +1,4 @@
-//! What one thread remembers of a machine's scores.
+//! One thread's caches of a machine's scores.
 
 use std::slice;
 
@@ -15,12 +15,12 @@ pub(super) struct Caches {
     material: Cache<Tapered, { 1 << 11 }>,
     pub(super) pawns: Cache<Pawns, { 1 << 13 }>,
     pub(super) kings: Cache<Tapered, { 1 << 14 }>,
-    /// What the pawns add to the draw scaling, by the leader.
+    /// What the pawns add to the draw scaling, indexed by the side that is ahead.
     winnable: Cache<PerSide<Tapered>, { 1 << 11 }>,
     pub(super) critical: CriticalMaterials,
 }
 
-/// White's lead by the pawn plug-in, and its facts.
+/// The pawn plug-in's score, as White's less Black's, and the facts that it found.
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct Pawns(pub(super) Tapered, pub(super) PawnFacts);
@@ -31,12 +31,12 @@ impl Default for Pawns {
     }
 }
 
-/// What the material alone decides.
+/// The cached values that depend only on the material.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ending {
     pub(super) phase: Phase,
     pub(super) has_recognizer: bool,
-    /// By layout, then by the leader.
+    /// The draw scaling, indexed by `Layout` and then by the side that is ahead.
     scale: [PerSide<Scale>; Layout::COUNT],
 }
 
@@ -61,7 +61,7 @@ impl Caches {
         self.critical.clear();
     }
 
-    /// Starts loading what the larger caches hold for a board, if the plug-ins read what they usually do.
+    /// Prefetches a board's slots in the larger caches. It assumes that the plug-ins declare the usual `Reads`.
     #[inline(always)]
     pub(super) fn prefetch(&self, board: &Board) {
         let Pawns(score, facts) = self.pawns.slot(board.pawn_key());
@@ -85,7 +85,7 @@ impl Caches {
         })
     }
 
-    /// The factor of the draw scaling, by the leader.
+    /// The draw scaling factor, indexed by the side that is ahead.
     #[inline(always)]
     pub(super) fn scale(&mut self, machine: &EvalMachine, board: &Board) -> PerSide<i64> {
         let by_material = self.ending(machine, board).scale[Layout::of(board).0];
@@ -112,7 +112,7 @@ fn prefetch<T>(value: &T) {
     prefetch_index(slice::from_ref(value), 0);
 }
 
-/// White's lead.
+/// White's score less Black's.
 #[inline(always)]
 pub(super) fn net(scores: PerSide<Tapered>) -> Tapered {
     scores[Color::White] - scores[Color::Black]

@@ -1,4 +1,5 @@
-//! Finding the captures that are worth much more than their victims, because of a recogniser or the draw scaling.
+//! Finding critical captures: those that gain much more than the captured piece's value, because they change which
+//! recogniser or draw scaling applies.
 
 use tabia_board::{Bitboard, Board, Color, Move, MoveSet, PerSide, PieceKind};
 use tabia_eval::Evaluator;
@@ -7,9 +8,10 @@ use super::MachineEvaluator;
 use crate::Phase;
 use crate::scaling::Scale;
 
-/// A gain of this many centipawns beyond the material would use up much of a search's margin.
+/// A capture is critical if it gains this many centipawns beyond the material, which would use up much of a pruning
+/// margin.
 const CRITICAL_GAIN: i32 = 64;
-/// The lead is judged by material, and this stands for the other terms.
+/// A side's lead is estimated from material alone, and this many centipawns are added to allow for the other terms.
 const POSITIONAL_LEAD: i32 = 100;
 
 fn material_won(board: &Board, mv: Move) -> i32 {
@@ -28,11 +30,12 @@ impl MachineEvaluator {
         moves.iter().filter(|&&mv| self.is_critical_capture(board, mv, scale)).map(|mv| mv.to()).collect()
     }
 
-    /// `scale` is that of `board`, or none if a recogniser knows it.
+    /// `scale` is the draw scaling of `board`, or `None` if a recogniser scores `board`.
     fn is_critical_capture(&mut self, board: &Board, mv: Move, scale: Option<PerSide<i64>>) -> bool {
         let (mover, after, won) = (board.side_to_move(), board.play_unchecked(mv), material_won(board, mv));
         let mut gains_more = |outcome: &Board, material: i32| {
-            // Within one kind of ending the margins hold, which spares most captures two evaluations.
+            // The pruning margins hold while the kind of ending stays the same, so most captures skip the two
+            // evaluations.
             let is_another_kind = scale.is_none_or(|scale| {
                 self.is_recognized(outcome) || self.gain_by_scaling(mover, scale, outcome) >= CRITICAL_GAIN
             });
@@ -55,7 +58,7 @@ impl MachineEvaluator {
         self.caches.ending(machine, board).has_recognizer && machine.recognize(board).is_some()
     }
 
-    /// What `mover` gains in `board` because a lead there is no longer scaled as `before`.
+    /// The centipawns that `mover` gains because the draw scaling of `board` differs from `before`.
     fn gain_by_scaling(&mut self, mover: Color, before: PerSide<i64>, board: &Board) -> i32 {
         let now = self.caches.scale(&self.program.machine, board);
         let white_lead = self

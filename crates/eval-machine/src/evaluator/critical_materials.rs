@@ -5,7 +5,7 @@ use tabia_board::{Color, MaterialKey, PieceKind};
 use crate::cache::Cache;
 use crate::{EvalMachine, scaling};
 
-/// Which materials can have a critical capture, so that all others cost one look-up.
+/// A cache of which material keys allow a critical capture, so that a position with any other costs one look-up.
 pub(super) struct CriticalMaterials {
     critical: Cache<bool, { 1 << 11 }>,
     covered: Cache<bool, { 1 << 12 }>,
@@ -46,7 +46,7 @@ fn is_critical<const SLOTS: usize>(
             .any(|next| *covered.get(Some(next.bits()), || machine.covers(next)))
 }
 
-/// The material as it is, and with each one of `side`'s men taken.
+/// Each material that results when `side` loses one piece or pawn, and then the unchanged material.
 fn after_loss(material: MaterialKey, side: Color) -> impl Iterator<Item = MaterialKey> {
     let kinds = PieceKind::ALL.into_iter().filter(|&kind| kind != PieceKind::King);
     let losses = kinds.filter_map(move |kind| {

@@ -19,13 +19,14 @@ use caches::{Caches, Ending, Pawns, net};
 /// The [`Evaluator`] that asks an oracle for a machine before each search, and runs it. Outside a search,
 /// call [`prepare`](Evaluator::prepare) to choose the root: until then it is the start position.
 ///
-/// It does all the caching, so plug-ins need none, and it drops what it has cached whenever that may have changed.
+/// The evaluator does all the caching, so plug-ins need none. It clears its caches whenever a new machine could make
+/// them stale.
 pub struct MachineEvaluator {
     oracle: Arc<dyn Oracle>,
     program: Arc<Program>,
-    /// Counts the changes of parts that have no stamp.
+    /// Counts how often a part with no stamp has been replaced, so that the evaluator's stamp changes each time.
     revision: u64,
-    /// What the last search's stamp was in the family of, unless a new game has begun since.
+    /// The family of the last search's stamp, or `None` if a new game has begun since.
     family: Option<Stamp>,
     caches: Caches,
     /// The key and the piece-square sum of each position on the current line.
@@ -35,13 +36,13 @@ pub struct MachineEvaluator {
     network_stamp: Option<Stamp>,
 }
 
-/// A machine, and what is worked out once for it.
+/// A machine, with the values that are precomputed from it.
 struct Program {
     machine: EvalMachine,
     stamp: Stamp,
-    /// Of the parts whose results are cached.
+    /// The stamp of only those parts whose results are cached.
     cached_stamp: Stamp,
-    /// If not, the plug-ins and the running sums are passed over.
+    /// False if only a network and the recognisers score. The plug-ins and the running sums are then skipped.
     has_terms: bool,
     bounds: Bounds,
     squares: SquareValues,
@@ -51,7 +52,7 @@ struct Program {
 }
 
 impl MachineEvaluator {
-    /// An evaluator programmed by this oracle. A plain [`EvalMachine`] will do for one.
+    /// Creates an evaluator that gets its machines from `oracle`. A plain [`EvalMachine`] also works as an oracle.
     pub fn new(oracle: impl Oracle) -> Self {
         let program = Arc::new(Program::new(oracle.program(&Board::start())));
         let mut network = program.machine.network.as_ref().map(|network| network.copy());
@@ -72,7 +73,7 @@ impl MachineEvaluator {
         &self.program.machine
     }
 
-    /// What the oracle chooses with `board` as the root, and each term of the score that it then has.
+    /// Explains the score of `board` term by term, using the machine that the oracle programs with `board` as the root.
     pub fn explain(&self, board: &Board) -> Explanation {
         self.oracle.program(board).explain(board)
     }
@@ -126,7 +127,8 @@ impl MachineEvaluator {
         Estimate::Exact(formula.score(structure, for_mover(position).into()))
     }
 
-    /// Makes this thread's network that of `machine`, and prepares it. Returns whether its scores have changed.
+    /// Copies `machine`'s network for this thread, unless it is the network already in use, and prepares the copy.
+    /// Returns whether the network's stamp has changed.
     fn prepare_network(&mut self, machine: &EvalMachine, root: &Board) -> bool {
         let address = |machine: &EvalMachine| machine.network.as_ref().map(Arc::as_ptr);
         if address(machine) != address(self.machine()) {
@@ -136,7 +138,8 @@ impl MachineEvaluator {
         std::mem::replace(&mut self.network_stamp, stamp) != stamp
     }
 
-    /// The running sum if `board` is where the pushes have led, so that any other board is scored rightly too.
+    /// The piece-square sum of `board`: the running sum if the pushed moves led to `board`, and otherwise computed from
+    /// scratch.
     #[inline(always)]
     fn squares(&self, board: &Board) -> Tapered {
         match self.sums.last() {
@@ -152,7 +155,7 @@ impl MachineEvaluator {
     }
 }
 
-/// What the stages so far show of a score.
+/// The bounds on a score after the stages that have run so far.
 struct Range {
     lowest: Score,
     highest: Score,
@@ -240,7 +243,8 @@ impl Evaluator for MachineEvaluator {
             (None, false) => Bitboard::EMPTY,
             (None, true) => self.find_critical_captures(board),
             (Some(network), false) => network.critical_captures(board),
-            // Telling which they are would mean asking the network about positions off its line.
+            // Finding the critical captures would mean evaluating positions that were never pushed to the network, so
+            // all captures count as critical.
             (Some(_), true) => Bitboard::FULL,
         }
     }
@@ -287,7 +291,8 @@ impl Clone for MachineEvaluator {
         }
     }
 
-    /// A helper thread follows the first one this way before each search, and keeps its own caches if it can.
+    /// A helper thread copies the main thread's evaluator this way before each search. It keeps its own caches if they
+    /// are still valid.
     fn clone_from(&mut self, source: &Self) {
         if self.program.cached_stamp != source.program.cached_stamp
             || !source.machine().shares_unstamped_parts_with(self.machine())

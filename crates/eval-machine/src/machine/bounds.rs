@@ -6,14 +6,14 @@ use tabia_board::PerSide;
 
 use crate::EvalMachine;
 
-/// The most centipawns that each side can be ahead by: see [`EvalMachine::bounds`].
+/// Upper bounds, in centipawns, on each side's lead in parts of the score: see [`EvalMachine::bounds`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Bounds {
-    /// Beyond material.
+    /// The bound on a side's lead from everything except material.
     pub max_eval_score: PerSide<i32>,
-    /// From the positional plug-ins alone.
+    /// The bound on a side's lead from the positional plug-ins alone.
     pub max_posn_score: PerSide<i32>,
 }
 
@@ -23,17 +23,18 @@ impl Bounds {
     }
 }
 
-/// Bounds that were fitted to some parts, and say nothing of any others.
+/// Narrowed bounds, with the machine that they were fitted to. They are not valid for any other machine.
 pub(crate) struct Fitted {
     bounds: Bounds,
     machine: EvalMachine,
 }
 
 impl EvalMachine {
-    /// The bounds that its sums are clamped to.
+    /// The bounds that this machine's sums are clamped to.
     ///
-    /// The standard oracle fits narrow ones to its own terms. Those hold only while the machine is as it made it:
-    /// with any other plug-in, square table or bound, they are the fields `max_eval_score` and `max_posn_score`.
+    /// The standard oracle fits narrow bounds to its own terms, and they apply only while the machine is as that oracle
+    /// made it. Once a plug-in, the piece-square table or a bound is changed, the fields `max_eval_score` and
+    /// `max_posn_score` apply instead.
     pub fn bounds(&self) -> Bounds {
         match &self.fitted {
             Some(fitted) if self.is_unchanged_from(&fitted.machine) => fitted.bounds,

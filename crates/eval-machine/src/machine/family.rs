@@ -1,4 +1,4 @@
-//! Machines whose scores are so close that a search can keep what it found with one when it is given another.
+//! Families: groups of machines whose scores are so close that a search can keep its results when one replaces another.
 
 use std::ops::Sub;
 use std::sync::Arc;
@@ -8,18 +8,19 @@ use tabia_eval::Stamp;
 
 use crate::{EvalMachine, Part};
 
-/// What an oracle said of a machine, and the machine as it then was.
+/// The family that a machine joined, and a copy of the machine at the time that it joined.
 pub(crate) struct Family {
     name: Stamp,
     machine: EvalMachine,
 }
 
 impl EvalMachine {
-    /// Says that this machine's scores are close to those of every other that joins `family`. When one follows
-    /// another, the search forgets only its static scores, and keeps its table and its corrections.
+    /// Declares that this machine's scores are close to those of every other machine that joins `family`. When one
+    /// machine of a family replaces another, the search discards only its stored static scores, and keeps the rest of
+    /// its transposition table and its correction histories.
     ///
-    /// That covers the machine as it is now. Whatever is changed afterwards, by an oracle that says nothing, has
-    /// to be changed alike in both.
+    /// The declaration covers the machine as it is now. If another oracle changes the machine afterwards and does not
+    /// call this again, two machines count as one family only if both were changed in the same way.
     pub fn join_family(&mut self, family: Stamp) {
         self.family = None;
         self.family = Some(Arc::new(Family { name: family, machine: self.clone() }));
@@ -58,7 +59,7 @@ fn have_changed_parts_alike([ours, our_first, theirs, their_first]: [&EvalMachin
         })
 }
 
-/// Each plug-in and recogniser in its place, or none for one that the machine had at first.
+/// The plug-ins, recognisers and network of `machine` in order, with `None` for each that `first` already had.
 fn changed_parts<'a>(machine: &'a EvalMachine, first: &EvalMachine) -> Vec<Option<&'a dyn Part>> {
     let is_new = |part: &&dyn Part| !first.shared_parts().any(|old| std::ptr::addr_eq(old, *part));
     machine.shared_parts().map(|part| Some(part).filter(is_new)).collect()

@@ -21,8 +21,8 @@ use family::Family;
 pub(crate) use network::AnyEvaluator;
 use network::Network;
 
-/// The whole programmable state of the evaluation. An [`Oracle`](crate::Oracle) makes one for each search, usually by
-/// changing some fields of another; after that it is shared between threads and never changes.
+/// The whole programmable state of the evaluation. An [`Oracle`](crate::Oracle) makes a machine for each search,
+/// usually by changing some fields of another. After that the machine is shared between threads and never changes.
 ///
 /// With each plug-in's score taken as the mover's less the opponent's, and tapered, a position is worth
 ///
@@ -32,8 +32,8 @@ use network::Network;
 /// score = (material_balance + any network + rest) x the leader's draw scaling
 /// ```
 ///
-/// unless a recogniser knows better. The sums are clamped to the [bounds](Self::bounds), which is what makes
-/// the bounds true: raise them if a plug-in of yours gives larger scores.
+/// unless a recogniser gives the score. The sums are clamped to the [bounds](Self::bounds), which is what makes the
+/// bounds true: raise them if a plug-in of yours gives larger scores.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct EvalMachine {
@@ -51,25 +51,26 @@ pub struct EvalMachine {
     pub extra_posn: Vec<Arc<dyn AnalyzePosn>>,
     /// What each piece is worth on each square.
     pub piece_on_square_table: Arc<PieceSquareTable>,
-    /// The most centipawns that each side can be ahead by, beyond material.
+    /// The upper bound, in centipawns, on each side's lead from everything except material.
     pub max_eval_score: PerSide<i32>,
-    /// The most centipawns that each side can be ahead by, from the positional plug-ins alone.
+    /// The upper bound, in centipawns, on each side's lead from the positional plug-ins alone.
     pub max_posn_score: PerSide<i32>,
     /// How much of a lead counts in drawish endings.
     pub draw_scaling: DrawScaling,
-    /// The known endings. The first to answer decides.
+    /// The recognisers of known endings. The first that returns a score decides.
     pub recognizers: Vec<Arc<dyn Recognizer>>,
     /// What the oracle chose and why, for people to read.
     pub reasons: Vec<Cow<'static, str>>,
     pub(crate) network: Option<Arc<Network>>,
-    /// What a wrapped standard plug-in inherits.
+    /// The standard plug-ins that the oracle chose for the root. A wrapped standard plug-in inherits its weights from
+    /// them.
     pub(crate) standard: Arc<dyn Any + Send + Sync>,
     pub(crate) fitted: Option<Arc<Fitted>>,
     pub(crate) family: Option<Arc<Family>>,
 }
 
 impl EvalMachine {
-    /// The recogniser that knows a position, if any does, and its score from White's view.
+    /// The first recogniser that gives `board` a score, if any does, and that score from White's view.
     pub fn recognize(&self, board: &Board) -> Option<(&dyn Recognizer, Score)> {
         self.recognizers.iter().find_map(|recognizer| {
             let mut covered =
@@ -80,7 +81,7 @@ impl EvalMachine {
         })
     }
 
-    /// Whether any recogniser asks to see the positions with this material.
+    /// Whether any recogniser covers this material.
     pub(crate) fn covers(&self, material: MaterialKey) -> bool {
         let covers = |strong| self.recognizers.iter().any(|recognizer| recognizer.covers(strong, material));
         Color::ALL.into_iter().any(covers)
@@ -91,17 +92,19 @@ impl EvalMachine {
         iter::once(&self.analyze_posn).chain(&self.extra_posn)
     }
 
-    /// The stamps of all that has one, in its place: first of the parts whose results are cached, then of the whole.
+    /// Two stamps that combine, in order, those of the parts that have one: the first for the parts whose results are
+    /// cached, and the second for the whole machine.
     pub(crate) fn partial_stamps(&self) -> (Stamp, Stamp) {
-        // Not zero, which is the empty stamp: a part with no settings may well give that.
+        // A missing stamp must not count as zero: that is the empty stamp, which a part with no settings may well
+        // return.
         let bits = |part: &dyn Part| part.stamp().map_or(u64::MAX, Stamp::bits);
         let cached = self.cached_parts().map(bits).fold(Stamp::default(), Stamp::with_number);
         let numbers = self.bounds().values().map(|bound| bound as u64).chain([self.extra_posn.len() as u64]);
         (cached, self.uncached_parts().map(bits).chain(numbers).fold(cached, Stamp::with_number))
     }
 
-    /// Whether each part that has no stamp is the very same instance in `other`. Both machines are alive, so
-    /// an address cannot have been used again.
+    /// Whether each part that has no stamp is the very same instance in `other`. Both machines are alive, so no address
+    /// can have been freed and reused.
     pub(crate) fn shares_unstamped_parts_with(&self, other: &Self) -> bool {
         let mut others = other.shared_parts();
         self.shared_parts().all(|part| {
@@ -143,7 +146,7 @@ impl EvalMachine {
     }
 }
 
-/// Those for material, pawns and the king.
+/// How many plug-ins have their results cached: the first three, for material, pawns and the king.
 const CACHED_PLUGINS: usize = 3;
 
 impl Part for EvalMachine {}

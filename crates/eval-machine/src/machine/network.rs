@@ -13,9 +13,9 @@ use crate::{DrawScaling, EvalMachine, Part, PawnFacts, PieceSquareTable, Reads, 
 impl EvalMachine {
     /// A machine that takes its score from a network, or from any other evaluator, in place of the standard terms.
     ///
-    /// Its plug-ins score nothing, its piece-square table is all zeros, and it scales no draw. Whatever you put there is
-    /// added to the network's score. It has the standard recognisers, which overrule the network in the endings that they
-    /// know. No bound limits the network, and tuning leaves it as it is.
+    /// Its plug-ins score zero, its piece-square table is all zeros, and it has no draw scaling. Any plug-in or table
+    /// that you install is added to the network's score. It has the standard recognisers, which override the network in
+    /// the endings that they know. The bounds do not limit the network's score, and tuning does not change the network.
     ///
     /// ```
     /// use tabia_board::Board;
@@ -49,7 +49,7 @@ impl EvalMachine {
         }
     }
 
-    /// Whether anything but a network and the recognisers has a say in the score.
+    /// Whether anything but a network and the recognisers affects the score.
     pub(crate) fn has_terms(&self) -> bool {
         self.network.is_none()
             || self.plugins().any(|plugin| plugin.stamp() != NoTerms.stamp())
@@ -58,10 +58,11 @@ impl EvalMachine {
     }
 }
 
-/// A machine is shared and never changes, while a network keeps accumulators. So each thread runs a copy.
+/// A machine's network. A machine is shared and immutable, but a network updates its accumulators, so each thread runs
+/// a copy.
 pub(crate) struct Network {
     original: Box<dyn AnyEvaluator>,
-    /// The copies that traces have used. A tuner traces on many threads at once.
+    /// A pool of copies for traces to reuse. A tuner traces on many threads at once.
     spare: Mutex<Vec<Box<dyn AnyEvaluator>>>,
 }
 
@@ -82,7 +83,7 @@ impl Network {
     }
 }
 
-/// It has no stamp, as two evaluators of different kinds may give the same one.
+/// A network has no stamp as a part, because two evaluators of different types may return the same stamp.
 impl Part for Network {
     fn name(&self) -> &str {
         "network"
@@ -93,7 +94,7 @@ impl Part for Network {
 pub(crate) trait AnyEvaluator: Evaluator + Any + Send + Sync {
     fn copy(&self) -> Box<dyn AnyEvaluator>;
 
-    /// `clone_from`, if `source` is of the same type. It returns whether that is so.
+    /// Calls `clone_from` if `source` has the same type, and returns whether it has.
     fn copy_from(&mut self, source: &dyn Any) -> bool;
 }
 

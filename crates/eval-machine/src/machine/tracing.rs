@@ -13,7 +13,7 @@ impl EvalMachine {
         let mut trace = Trace::new();
 
         if let Some(network) = &self.network {
-            // It belongs to neither side, and is put down to the one that it favours.
+            // The network's score belongs to neither side, so it is credited to the side that it favours.
             let (score, mover) = (network.score(board), board.side_to_move());
             trace.side = if score < 0 { !mover } else { mover };
             trace.term("network", Weight::new(score.abs(), score.abs()));

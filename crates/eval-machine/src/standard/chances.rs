@@ -5,7 +5,7 @@ use tabia_eval::Score;
 
 use crate::{Phase, Tapered};
 
-// Both come from `scripts/fit_wdl.py`.
+// Both constants are fitted by `scripts/fit_wdl.py`.
 /// The score at which half the games are won.
 const THRESHOLD: Tapered = Tapered::new(71, 158);
 /// The centipawns that multiply the odds of a win by e.

@@ -1,16 +1,17 @@
-//! Leaving out the terms that a root's material makes idle. What is left out is speed.
+//! Choosing which terms to leave out because the root's material makes them irrelevant. Leaving them out saves time.
 
 use tabia_board::{Board, Color, PieceKind};
 
 use crate::{PawnFacts, Phase, Weight, part};
 
 part! {
-    /// Each is a phase, given as the first of its two numbers. At zero nothing is left out.
+    /// Thresholds of phase, each stored as a weight's middlegame value. A threshold of zero leaves nothing out.
     #[derive(Clone, Debug, Default)]
     pub(super) struct Choice {
         /// With no queens, a king attack needs at least this phase.
         king_attack: Weight,
-        /// With no passed pawn, races are scored only once the phase has fallen by this much.
+        /// While each side has a queen, a rook and no passed pawn, races are scored only once the phase has fallen by
+        /// this much.
         races: Weight,
     }
 }

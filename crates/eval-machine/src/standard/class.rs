@@ -5,7 +5,8 @@ use tabia_board::{Bitboard, Board, Color, File, PieceKind};
 use crate::Phase;
 use crate::scaling::has_bishops_on_both_colours;
 
-/// At this phase or below, the kings come out: it is a rook and two minor pieces a side.
+/// A root at this phase or below is an ending, in which the kings become active. It equals a rook and two minor pieces
+/// a side.
 const ENDING_PHASE: u8 = 8;
 /// The c- to f-files.
 const CENTRE_FILES: Bitboard = Bitboard(0x3c3c_3c3c_3c3c_3c3c);
@@ -30,8 +31,8 @@ pub(super) enum Class {
 }
 
 impl Class {
-    /// The classes of a root for one side: its stage or the kings' wings, then perhaps a closed centre, and perhaps
-    /// its material.
+    /// The classes of a root for one side. The first is the kind of ending or, in a middlegame, the kings' wings. A
+    /// class for a closed centre and a class for the material follow where they apply.
     pub(super) fn of(root: &Board, side: Color) -> Vec<Self> {
         let phase = Phase::of(root.material_key());
         let is_long = |side| root.king(side).file() <= File::C;
@@ -66,7 +67,7 @@ impl Class {
         kinds.into_iter().find_map(|(kind, class)| (kind == pieces).then_some(class))
     }
 
-    /// Why White is in this class, and what follows.
+    /// A sentence for explanations: why White is in this class, and what the oracle does about it.
     pub(super) fn reason(self) -> &'static str {
         match self {
             Self::ShortAgainstShort => {
@@ -91,7 +92,7 @@ impl Class {
     }
 }
 
-/// Two pairs of pawns are locked on the four centre files, one of them on the d- or e-file.
+/// Whether at least two pairs of pawns are locked on the four centre files, with one pair on the d- or e-file.
 fn has_closed_centre(root: &Board) -> bool {
     let locked = root.pieces(Color::White, PieceKind::Pawn).forward(Color::White)
         & root.pieces(Color::Black, PieceKind::Pawn);

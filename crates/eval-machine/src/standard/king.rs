@@ -10,25 +10,27 @@ standard_plugin! {
     StandardKing(KingTable)
 }
 
-/// By the file's distance from the edge, then by the pawn's rank from the king's side, with 0 for no pawn.
+/// Indexed by the file's distance from the edge, then by the pawn's rank as the king's side counts it, with 0 for no
+/// pawn.
 pub(super) type ByPawn = [[Weight; 7]; 4];
 type ByOffset = [[Weight; 8]; OFFSETS / 8];
 
 part! {
     #[derive(Clone, Debug, Default)]
     pub(super) struct KingTable {
-        /// By whether it is the king's own file.
+        /// Indexed by whether the file is the king's own.
         shelter: [ByPawn; 2],
-        /// By whether the sheltering pawn blocks it.
+        /// Indexed by whether the sheltering pawn blocks the storming pawn.
         storm: [ByPawn; 2],
-        /// By distance, to the side's own pawns and to the enemy's that no pawn defends.
+        /// Indexed by the king's distance to the nearest of its own pawns, and to the nearest enemy pawn that no pawn
+        /// defends.
         nearest_own_pawn: [Weight; 8],
         nearest_weak_pawn: [Weight; 8],
         king_by_wings: ByWings,
         pawn_by_wings: ByWings,
         /// For each of the side's pawns, by its offset from its king.
         pawn_from_own_king: ByOffset,
-        /// The same from the enemy's, by whether a pawn defends it.
+        /// For each of the side's pawns, by whether a pawn defends it and then by its offset from the enemy king.
         pawn_from_enemy_king: [ByOffset; 2],
     }
 }
@@ -95,7 +97,7 @@ impl Cover {
     }
 }
 
-/// A side's view of the board, turned so that its king is on the e- to h-files.
+/// A side's view of the board, mirrored so that its king is on the e- to h-files.
 #[derive(Clone, Copy)]
 struct Wings {
     flip: usize,
@@ -120,10 +122,11 @@ impl Wings {
 /// By whether the kings are on opposite halves, then by rank, then by file towards the side's own king.
 type ByWings = [[[Weight; 8]; 8]; 2];
 
-/// The king's moves to the nearest of `targets`, or 0 if there is none. No loop depends on their number.
+/// How many king moves away the nearest of `targets` is, or 0 if there is none. The time taken does not depend on the
+/// number of targets.
 #[inline(always)]
 fn distance_to_nearest(king: Square, targets: Bitboard) -> usize {
-    /// By square, then by distance: the squares that are no further.
+    /// For each square and distance, the squares within that distance.
     static WITHIN: [[Bitboard; 8]; 64] = {
         let (mut table, mut index) = ([[Bitboard::EMPTY; 8]; 64], 0);
         while index < 64 * 8 {

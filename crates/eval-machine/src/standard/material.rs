@@ -22,22 +22,24 @@ part! {
         second_knight: Weight,
         second_rook: Weight,
         second_queen: Weight,
-        /// For each knight, bishop, rook and queen: with each own pawn above four, and against each enemy one.
+        /// For each knight, bishop, rook and queen: multiplied by the side's own pawns less four, and by the enemy's
+        /// pawns less four.
         with_pawn: [Weight; 4],
         against_pawn: [Weight; 4],
-        /// By the side's own pawns: the last ones matter most.
+        /// By the number of the side's own pawns, since the last few matter most.
         pawn_count: [Weight; 9],
         /// By how many more minor pieces the side has.
         extra_minors: [Weight; 4],
-        /// For a queen against none, by the opponent's pieces.
+        /// For having more queens than the opponent, by the number of the opponent's minor pieces and rooks.
         lone_queen: [Weight; 7],
         /// For pieces worth a queen or more, against nothing but pawns.
         overwhelming: Weight,
-        /// By the side's lead in queens from -1, in rooks from -2, and in minor pieces from -3.
+        /// By the side's lead in queens (-1 to 1), then in rooks (-2 to 2), then in minor pieces (-3 to 3).
         exchanges: [[[Weight; 7]; 5]; 3],
         /// By the side's minor pieces and then the opponent's, each as three times its knights plus its bishops.
         minors: [[Weight; 9]; 9],
-        /// By whether its pieces are worth less than the opponent's, the same or more, then by its lead in pawns.
+        /// By whether the side's pieces are worth less than the opponent's, the same or more, then by its lead in
+        /// pawns.
         extra_pawns: [[Weight; 6]; 3],
     }
 }

@@ -35,9 +35,9 @@ macro_rules! standard_plugin {
     ($(#[$doc:meta])* $name:ident($table:ty)) => {
         $(#[$doc])*
         ///
-        /// By default it has the weights that serve for any root. Installed by a method of
-        /// [`Oracle`](crate::Oracle), alone or inside a plug-in of yours, it takes the oracle's for each root,
-        /// unless its own have been changed.
+        /// By default it has the base weights, which suit any root. When a method of [`Oracle`](crate::Oracle) installs
+        /// it, alone or inside a plug-in of yours, it takes the weights that the oracle chose for each root, unless its
+        /// own weights have been changed.
         #[derive(Clone, Debug)]
         pub struct $name {
             pub(super) tables: tabia_board::PerSide<$table>,
@@ -72,7 +72,7 @@ fn distance(from: Square, to: Square) -> usize {
     usize::from(DISTANCES[to.index()][from.index()] % 8)
 }
 
-/// The rule of the square.
+/// Whether the pawn promotes before the enemy king can catch it, by the rule of the square.
 #[inline(always)]
 fn outruns_king(side: Color, board: &Board, pawn: Square) -> bool {
     let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(side));
@@ -94,7 +94,8 @@ fn capped<T: Copy, const LENGTH: usize>(table: &[T; LENGTH], index: usize) -> T 
 /// How many values [`offset`] has.
 const OFFSETS: usize = 15 * 8;
 
-/// Where `square` lies from `centre`: by the ranks that it is ahead for `side`, from -7, then by the files between.
+/// An index for where `square` lies relative to `centre`: 8 for each rank that it is ahead for `side`, counted from -7,
+/// plus the distance in files.
 #[inline(always)]
 fn offset(side: Color, centre: Square, square: Square) -> usize {
     8 * (7 + advance(side, square) - advance(side, centre))

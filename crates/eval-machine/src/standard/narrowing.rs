@@ -5,8 +5,8 @@ use tabia_board::{Board, Color, PerSide};
 use crate::{Bounds, EvalMachine, Phase, Weight, part};
 
 part! {
-    /// The centipawns that are taken off each bound, tapered by the root's phase. At zero it stays as it is stated.
-    /// What a side already has at the root is added back, so the bound is on what it can gain in one search.
+    /// The centipawns to subtract from each bound, tapered by the root's phase. Zero leaves the stated bound unchanged.
+    /// A side's lead at the root is added back, so the bound limits what that side can gain in one search.
     #[derive(Clone, Debug, Default)]
     pub(super) struct Narrowing {
         eval: Weight,
@@ -30,7 +30,7 @@ impl Narrowing {
 }
 
 fn narrowed(stated: PerSide<i32>, by: i32, whites_lead: i32) -> PerSide<i32> {
-    // Being behind narrows nothing further: a lead is often lost at once, by an exchange.
+    // A side that is behind gets no narrower bound, because one exchange often ends the opponent's lead.
     PerSide::from_fn(|side: Color| {
         (stated[side] - by).saturating_add((whites_lead * side.sign()).max(0)).clamp(0, stated[side])
     })

@@ -23,15 +23,15 @@ const BARE_KING_CENTRALITY: Weight = Weight::new(15, 15);
 
 /// The oracle that programs the standard plug-ins.
 ///
-/// It starts from weights that serve for any root (`base.*`), and then
+/// It starts from weights that suit any root (`base.*`), and then
 ///
-/// - adds those of the root's classes, such as kings on opposite wings or a rook ending (`class.*`);
+/// - adds the weights of the root's classes, such as kings on opposite wings or a rook ending (`class.*`);
 /// - computes the piece-square tables from where the kings and the pawns stand (`root.*`);
-/// - leaves out terms that the material makes idle (`choice.*`), and takes a specialist for some endings
+/// - leaves out terms that the material makes irrelevant (`choice.*`), and adds specialist terms for some endings
 ///   (`specialist.*`);
 /// - fits the [bounds](EvalMachine::bounds) (`narrowing.*`).
 ///
-/// All its machines are of one [family](EvalMachine::join_family).
+/// All its machines belong to one [family](EvalMachine::join_family).
 #[derive(Clone, Debug)]
 pub struct StandardOracle {
     parameters: Arc<Parameters>,
@@ -39,16 +39,16 @@ pub struct StandardOracle {
     memory: Arc<Memory>,
 }
 
-/// What is worked out from the parameters when it is first needed.
+/// Values that are computed from the parameters on first use, and then cached.
 #[derive(Debug, Default)]
 struct Memory {
     family: OnceLock<Stamp>,
-    /// By White's classes, from which Black's follow.
+    /// Keyed by White's classes, which determine Black's, and by the chosen terms.
     machines: Mutex<HashMap<(Vec<Class>, Chosen), EvalMachine>>,
 }
 
 impl StandardOracle {
-    /// The oracle that does not look at the root, and always programs the base alone.
+    /// Creates an oracle that ignores the root, and always programs a machine with the base weights alone.
     pub fn frozen() -> Self {
         Self { is_frozen: true, ..Self::default() }
     }
@@ -102,7 +102,8 @@ impl StandardOracle {
     }
 }
 
-/// The standard machine that serves for any root: that of [`StandardOracle::frozen`].
+/// The standard machine with the base weights, which suit any root. It is the machine that [`StandardOracle::frozen`]
+/// programs.
 impl Default for EvalMachine {
     fn default() -> Self {
         StandardOracle::frozen().program(&Board::start())

@@ -26,17 +26,17 @@ part! {
         passed_file: ByFile,
         /// A passed pawn with a neighbour beside it or defending it.
         connected_passed: ByRank,
-        /// By whether it is defended.
+        /// A candidate passed pawn, by whether it is defended.
         candidate: [ByRank; 2],
-        /// These and the next two: by whether an enemy pawn stands on the file.
+        /// This table and the next two are indexed first by whether an enemy pawn stands ahead on the same file.
         side_by_side: [ByRank; 2],
         isolated: [ByFile; 2],
         backward: [ByRank; 2],
         defended: ByRank,
-        /// By whether it is also isolated.
+        /// A doubled pawn, by whether it is also isolated.
         doubled: [ByFile; 2],
         blocked: ByRank,
-        /// It attacks an enemy pawn, by whether it is defended.
+        /// A pawn that attacks an enemy pawn, by whether it is defended.
         lever: [ByRank; 2],
         /// By how many groups of neighbouring files have pawns.
         islands: [Weight; 5],
@@ -55,7 +55,8 @@ impl StandardPawns {
         let (opposed, defended) = (theirs.ahead(!side), ours & facts.attacks[side]);
         let side_by_side = ours & beside(ours);
         let isolated = ours & !beside(!facts.half_open_files[side]);
-        // No neighbour can ever defend the square ahead, and an enemy pawn holds it.
+        // A pawn is backward if no neighbour can ever defend the square ahead, and an enemy pawn attacks or occupies
+        // that square.
         let backward =
             ours & !isolated & ((facts.attacks[!side] | theirs) & !facts.attack_span[side]).forward(!side);
 
@@ -68,7 +69,7 @@ impl StandardPawns {
             );
         }
         for pawn in ours & !facts.passed[side] & !(ours | theirs).ahead(!side) {
-            // It can force its way through if it has as many helpers as there are sentries.
+            // A candidate can force its way through if it has at least as many helpers as there are sentries.
             let sentries = theirs & beside(pawn.bitboard().ahead(side));
             let helpers = ours & (beside(pawn.bitboard()) | attacks::pawn(!side, pawn));
             let weight = table.candidate[usize::from(defended.contains(pawn))][advance(side, pawn)];

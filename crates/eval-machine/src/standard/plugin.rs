@@ -10,7 +10,7 @@ use super::tables::{Parameters, Tables};
 use super::{StandardKing, StandardMaterial, StandardPawns, StandardPosn, StandardRace};
 use crate::{Name, Part, RootWeights, Stamp, Weight};
 
-/// The plug-ins that the standard oracle made for a root, by their own types.
+/// The plug-ins that the standard oracle made for a root, as their concrete types.
 pub(super) struct StandardPlugins {
     pub(super) material: Arc<StandardMaterial>,
     pub(super) pawns: Arc<StandardPawns>,
@@ -36,7 +36,7 @@ impl StandardPlugins {
     }
 }
 
-/// Whether a table has the weights that it was made with, and no tuner is at work on them.
+/// Whether a table still has its built-in weights, and none of them is being tuned.
 fn is_untouched(table: &impl Part, built_in: &impl Part) -> bool {
     let mut is_being_tuned = false;
     table.visit(&Name::ROOT, &mut |_, weights| {
@@ -45,7 +45,8 @@ fn is_untouched(table: &impl Part, built_in: &impl Part) -> bool {
     !is_being_tuned && table.stamp() == built_in.stamp()
 }
 
-/// Makes a standard plug-in a part, with the built-in weights. `named` gives the name of a variant that the oracle chose.
+/// Implements `Part` for a standard plug-in, and `Default` with the built-in weights. `named` gives the name of a
+/// variant that the oracle chose.
 macro_rules! implement {
     ($name:ident from $field:ident $(, named $variant:expr)?) => {
         impl Default for $name {

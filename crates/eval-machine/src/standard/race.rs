@@ -35,7 +35,7 @@ impl RaceTable {
     }
 }
 
-/// The plug-in for roots that are far from any race.
+/// A race plug-in that scores zero, for roots that are far from any pawn race.
 pub(super) struct NoRace;
 
 impl Part for NoRace {

@@ -1,7 +1,8 @@
 //! Piece-square tables that are computed from the root.
 //!
-//! Kings and pawns move seldom, and say most about where the pieces belong. Each of them adds a tuned table to
-//! the squares of every piece. That is some thirty tables a side: far too slow for a leaf, and nothing once a search.
+//! Kings and pawns move seldom, and say most about where the pieces belong. So each king and pawn adds a tuned table to
+//! every piece's square values. That makes about thirty tables a side, which is far too slow at a leaf but negligible
+//! once per search.
 
 use tabia_board::PieceKind::{Bishop, Pawn};
 use tabia_board::{Bitboard, Board, Color, Piece, PieceKind, Square, attacks};
@@ -15,17 +16,18 @@ type ByKind<const LENGTH: usize> = Rows<[Weight; LENGTH], { PieceKind::COUNT }>;
 type BySquare = ByKind<64>;
 /// By where a square lies from a pawn or a king.
 type ByOffset = ByKind<OFFSETS>;
-/// By which of two things are true of a square, then by its rank and its distance from the edge.
+/// By two yes-or-no traits of a square, then by its rank and its distance from the edge.
 type ByTraits = ByKind<{ 4 * 32 }>;
 
 part! {
-    /// All is seen from the side whose piece it is. Each pair of tables is for its own, then for the enemy's.
+    /// Squares are seen from the side that owns the piece. In each pair of tables, the first is for that side's own
+    /// king or pawns, and the second for the enemy's.
     #[derive(Clone, Debug, Default)]
     pub(super) struct RootSquares {
-        /// By the king's region, with the board turned to put it on the a- to d-files.
+        /// By the king's region, with the board mirrored to put the king on the a- to d-files.
         kings: Rows<Rows<BySquare, 12>, 2>,
         near_king: Rows<ByOffset, 2>,
-        /// By the pawn's square, likewise.
+        /// By the pawn's square, with the board mirrored to put the pawn on the a- to d-files.
         pawns: Rows<Rows<BySquare, 24>, 2>,
         near_passed: Rows<ByOffset, 2>,
         /// A pawn on a half-open file that no other can come to defend.
@@ -43,7 +45,7 @@ part! {
     }
 }
 
-/// The weights that a king, a pawn or a trait adds, and which of them each square takes.
+/// The table of weights that one king, pawn or trait adds, and each square's index into that table.
 struct Layer<'a> {
     by_kind: [&'a [Weight]; PieceKind::COUNT],
     indices: [u8; Square::COUNT],

@@ -1,4 +1,4 @@
-//! Tables that are too large for an array: one would be built on the stack, and has no `Default` beyond 32.
+//! Tables that are too large for an array, which would be built on the stack and has no `Default` beyond 32 elements.
 
 use std::ops::Deref;
 
@@ -7,7 +7,7 @@ use tabia_eval::Stamp;
 use crate::part::combined_stamp;
 use crate::{Name, Part, Weight};
 
-/// So many tables on the heap, each named by its index.
+/// `COUNT` tables on the heap, each named by its index.
 #[derive(Clone, Debug)]
 pub(super) struct Rows<T, const COUNT: usize>(Box<[T]>);
 

@@ -1,4 +1,4 @@
-//! What the race plug-in knows besides, when the oracle has chosen it for one kind of ending.
+//! Specialists: extra terms that the oracle adds to the race plug-in for one kind of ending.
 
 use tabia_board::PieceKind::{Bishop, Pawn, Rook};
 use tabia_board::{Bitboard, Board, Color, Rank, attacks};
@@ -19,7 +19,7 @@ part! {
     }
 }
 
-/// The oracle's choice. Its weights are the oracle's, so a race plug-in does not list them.
+/// The specialist that the oracle chose. The oracle lists its weights, so a race plug-in does not.
 #[derive(Clone, Debug, Default)]
 pub(super) enum Specialist {
     #[default]
@@ -59,9 +59,9 @@ impl Part for Specialist {
 part! {
     #[derive(Clone, Debug, Default)]
     pub(super) struct PawnEnding {
-        /// Direct, and distant or diagonal.
+        /// For having the opposition: direct, and distant or diagonal.
         opposition: [Weight; 2],
-        /// By the pawn moves that lose nothing, with which to pass the turn.
+        /// By the number of safe pawn moves, which can be used as tempo moves.
         spare_moves: [Weight; 4],
         /// By the plies by which an unstoppable pawn promotes before any of the enemy's.
         first_to_promote: [Weight; 6],
@@ -73,7 +73,7 @@ part! {
 impl PawnEnding {
     #[inline(always)]
     fn terms(&self, side: Color, board: &Board, facts: &PawnFacts, tally: &mut impl Tally) {
-        // After a promotion none of this is true.
+        // These terms do not apply after a promotion.
         if (board.occupied() ^ board.by_kind(Pawn)).len() > 2 {
             return;
         }
@@ -104,9 +104,9 @@ part! {
     pub(super) struct RookEnding {
         /// For a passed pawn: the enemy king is in its way, or beside its way.
         king_in_front: ByRank,
-        /// A rook holds a file between it and the enemy king.
+        /// For a passed pawn: a rook holds a file between the pawn and the enemy king.
         king_cut_off: ByRank,
-        /// Its own rook is in its way.
+        /// For a passed pawn: the side's own rook is in its way.
         rook_in_front: ByRank,
         /// A rook on the seventh rank keeps the enemy king on the eighth.
         king_confined: Weight,
@@ -137,7 +137,8 @@ part! {
     pub(super) struct OppositeBishops {
         /// For a passed pawn: the enemy bishop covers its path.
         path_covered: ByRank,
-        /// The enemy king stands in its path, where the side's bishop can never drive it off.
+        /// For a passed pawn: the enemy king stands in its path, on a colour from which the side's bishop can never
+        /// drive it off.
         firm_blockade: ByRank,
         /// By the files that the passed pawns are spread over: one bishop cannot stop two that are far apart.
         spread: [Weight; 9],

@@ -17,7 +17,7 @@ use super::specialists::{Specialist, Specialists};
 use crate::{DrawScaling, Name, Part, Weight, part};
 
 part! {
-    /// A base that is a whole evaluation by itself, and what the root adds to it or takes away.
+    /// The base weights, which are a complete evaluation by themselves, and the adjustments that depend on the root.
     #[derive(Clone, Debug, Default)]
     pub(super) struct Parameters {
         pub(super) base: Tables,
@@ -125,7 +125,7 @@ impl Parameters {
     }
 }
 
-/// The weights of a file, without their names. Matching those would take milliseconds at every start, so a test
+/// The weights of a file, without their names. Matching the names would take milliseconds at every start, so a test
 /// checks instead that the built-in file has every table, in order, as the tuner writes it.
 fn weights_in_order(text: &str) -> impl Iterator<Item = Weight> {
     let mut bytes = text.bytes();

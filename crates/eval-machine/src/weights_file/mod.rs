@@ -45,7 +45,7 @@ struct Table {
 }
 
 impl Table {
-    /// Letter case makes no difference to a name.
+    /// The name in lower case, since names are case-insensitive.
     fn key(&self) -> String {
         self.name.to_lowercase()
     }
@@ -55,7 +55,7 @@ impl Table {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Applied {
-    /// The names that the part does not have, whose weights were left out.
+    /// The names of the tables that the part does not have. Their weights were ignored.
     pub unknown: Vec<String>,
 }
 
@@ -63,22 +63,22 @@ pub struct Applied {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WeightsError {
-    /// Every error of [`Weights::load`] is this: the file, and one of the others.
+    /// The file's path, and the underlying error. [`Weights::load`] wraps every error in this variant.
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, #[source] Box<Self>),
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The file is above [`Weights::MAX_BYTES`].
+    /// The file is larger than [`Weights::MAX_BYTES`].
     #[error("the file is above the limit of {} MiB for weights", Weights::MAX_BYTES >> 20)]
     TooLarge,
-    /// A line is wrong.
+    /// A line is malformed, or does not fit the part.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
     Line {
-        /// Its number, from 1.
+        /// The line's number, counted from 1.
         line: usize,
-        /// What is wrong with it.
+        /// What is wrong with the line.
         cause: String,
     },
 }
@@ -97,14 +97,14 @@ impl Weights {
         Self { tables }
     }
 
-    /// Only the tables whose names are chosen.
+    /// Keeps only the tables for whose names `is_chosen` returns true.
     #[must_use]
     pub fn filter(mut self, mut is_chosen: impl FnMut(&str) -> bool) -> Self {
         self.tables.retain(|table| is_chosen(&table.name));
         self
     }
 
-    /// These tables, without those that `other` has with the same values.
+    /// Removes the tables that `other` has with the same values.
     #[must_use]
     pub fn without(mut self, other: &Self) -> Self {
         let others: HashMap<_, _> = other.tables.iter().map(|table| (table.key(), &table.weights)).collect();
@@ -112,7 +112,7 @@ impl Weights {
         self
     }
 
-    /// These tables, and then those of `other`, each in place of any of the same name.
+    /// Appends the tables of `other`, and removes any earlier table of the same name.
     #[must_use]
     pub fn with(mut self, other: &Self) -> Self {
         let replaced: HashSet<_> = other.tables.iter().map(Table::key).collect();
@@ -124,7 +124,7 @@ impl Weights {
     /// Reads a weights file.
     ///
     /// # Errors
-    /// A [`WeightsError::File`], if it cannot be read, is too large, or has a line that is wrong.
+    /// A [`WeightsError::File`], if the file cannot be read, is too large, or has a malformed line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
         Self::read(path.as_ref())
             .map_err(|cause| WeightsError::File(path.as_ref().to_owned(), Box::new(cause)))
@@ -144,11 +144,11 @@ impl Weights {
 
     /// Puts these weights into a plug-in or an oracle. Its tables that are not named here stay as they are.
     ///
-    /// But a file with all the tables that the standard oracle had in an earlier release is a whole evaluation,
-    /// and scores as it did: the tables that have been added since become zero.
+    /// The exception is a file that has exactly the tables of an earlier release's standard oracle. Such a file is a
+    /// complete evaluation, so the tables that have been added since are set to zero, and it scores as it did then.
     ///
     /// # Errors
-    /// If a table has another size here. The part is then unchanged.
+    /// If a table here has a different size from the part's table of that name. The part is then unchanged.
     pub fn apply(&self, part: &mut (impl Part + ?Sized)) -> Result<Applied, WeightsError> {
         if self.tables.is_empty() {
             return Ok(Applied::default());

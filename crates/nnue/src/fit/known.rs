@@ -1,7 +1,7 @@
 //! Quiet positions of known value.
 //!
-//! They are 4,096 training records in random order, drawn evenly from those under 600 centipawns that version 0.1.1 gave for
-//! `tabia datagen --positions 60000 --nodes 100 --evaluator nnue --seed 7`.
+//! They are 4,096 training records in random order, drawn evenly from those under 600 centipawns that version 0.1.1
+//! gave for `tabia datagen --positions 60000 --nodes 100 --evaluator nnue --seed 7`.
 
 use tabia_board::{Bitboard, Color};
 
@@ -10,7 +10,7 @@ use crate::position::Position;
 pub(super) const COUNT: usize = 4096;
 const RECORDS: &[u8; 32 * COUNT] = include_bytes!("../../networks/known-positions.bin");
 
-/// Each with White to move, and its score in centipawns.
+/// The positions, each with White to move, and their scores in centipawns.
 pub(super) fn positions() -> impl Iterator<Item = (Position, f64)> {
     RECORDS.as_chunks().0.iter().filter_map(read)
 }

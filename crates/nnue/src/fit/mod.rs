@@ -1,8 +1,8 @@
-//! Telling a bare file's layout, by how well each layout scores positions of known value.
+//! Detecting the layout of a bare file, one with no header, by how well each layout scores positions of known value.
 //!
-//! A network that is read wrongly still prefers more material, but its scores follow the known ones less closely. That
-//! holds for a network that is well trained. The scores of a noisy one are improved by any reading that damps them, so
-//! such a network is never read otherwise than as it was asked for.
+//! A network that is read with the wrong layout still prefers more material, but its scores correlate less with the
+//! known ones. That holds only for a well-trained network. Any layout that damps a noisy network's scores improves
+//! them, so a noisy network is never switched to another layout.
 
 mod known;
 mod trial;
@@ -16,17 +16,18 @@ use crate::weights::Weights;
 
 /// Below this correlation, a network has learnt too little for any layout to stand out.
 const SOUND: f64 = 0.6;
-/// The networks of engines reach about 0.96. Noisy ones that gain by a wrong layout stay below 0.9.
+/// The correlation from which a network counts as well trained. Engines' networks reach about 0.96, and noisy ones that
+/// gain by a wrong layout stay below 0.9.
 const WELL_TRAINED: f64 = 0.915;
-/// A network whose first weights have not faded yet may still be noisy, and must reach this.
+/// A network whose random initial weights have not decayed yet may still be noisy, and must reach this correlation.
 const WELL_TRAINED_IF_YOUNG: f64 = 0.94;
-/// The least gain in correlation that tells a well trained network's layouts apart, and another network's.
+/// The least gain in correlation that tells two layouts apart: for a well-trained network, and for any other.
 const MARGINS: [f64; 2] = [0.003, 0.01];
 /// Engines' units differ, but not by more than this factor.
 const MOST_RATIO: f64 = 6.0;
 
-/// The bytes of later layers beyond which they are read in one way only, since each way takes a copy. No engine's come
-/// near it.
+/// If the later layers take more bytes than this, only one way of reading them is tried, since each way needs a copy.
+/// No engine's network comes near this size.
 const MAX_HEAD: usize = 4 << 20;
 
 /// The activations that most networks have, with their `qa`, and then those that few have.
@@ -46,17 +47,17 @@ const RARE: [(Activation, i16); 5] = [
 /// How each likely layout of a file fits.
 pub(crate) struct Fits<'a> {
     weights: &'a Weights,
-    /// As the file was read.
+    /// The fit of the layout that the file was read with.
     own: Fit,
-    /// All of them, the best first. There are none if the network has learnt too little.
+    /// The fits of the plausible layouts, best first. It is empty if the network has learnt too little.
     ranked: Vec<Fit>,
-    /// Whether none fits, and some give scores of the wrong sign.
+    /// Whether no layout fits, and some give scores of the wrong sign.
     is_reversed: bool,
 }
 
 impl<'a> Fits<'a> {
     pub(crate) fn of(weights: &'a Weights) -> Self {
-        /// Enough to see that a network knows nothing, which saves the rest of the work.
+        /// Enough positions to see that a network is untrained, which saves the rest of the work.
         const FEW: usize = 128;
         let layouts = alternatives(weights);
         let mut fits = trial(weights, &layouts, FEW);
@@ -79,11 +80,11 @@ impl<'a> Fits<'a> {
         self.ranked.first().is_some_and(|best| best.correlation >= least)
     }
 
-    /// Those that are not clearly worse than the best, with the usual ones first.
+    /// The fits that are not clearly worse than the best, with the usual layouts first.
     fn fitting(&self) -> Vec<&Fit> {
         let margin = MARGINS[usize::from(!self.is_well_trained())];
         let mut fitting = Vec::from_iter(self.ranked.iter().filter(|fit| !self.ranked[0].beats(fit, margin)));
-        // A clipped ReLU scores much alike at any `qa`, but trainers hold weights within 1.98 times the true one.
+        // A clipped ReLU scores much alike at any `qa`, but trainers clip weights to 1.98 times the true `qa`.
         let largest = self.weights.transformer.largest_weight();
         let is_at_bound = |fit: &&Fit| (f64::from(largest) - 1.98 * f64::from(fit.layout.qa)).abs() < 1.5;
         if self.is_well_trained() && fitting.iter().any(is_at_bound) {
@@ -93,10 +94,11 @@ impl<'a> Fits<'a> {
         fitting
     }
 
-    /// For a file that was read as the starter network for want of a layout: another that it is known to have.
+    /// For a file that was read as the starter network because no layout was given: its real layout, if that is clearly
+    /// a different one.
     ///
     /// # Errors
-    /// If it is no starter network, and its layout is in doubt.
+    /// If the file is not a starter network, and its layout is uncertain.
     pub(crate) fn other_layout(&self) -> Result<Option<Layout>, LoadError> {
         let fitting = self.fitting();
         if self.is_reversed {
@@ -147,7 +149,8 @@ impl<'a> Fits<'a> {
     }
 }
 
-/// How many times as large as the built-in network's its scores are. None if they mean nothing.
+/// The size of the network's scores relative to the built-in network's. `None` if they correlate too little with the
+/// known scores.
 pub(crate) fn size(weights: &Weights) -> Option<f64> {
     let fits = trial(weights, std::slice::from_ref(&weights.layout), known::COUNT);
     fits.first().filter(|fit| fit.correlation >= SOUND).map(|fit| fit.size)
@@ -160,7 +163,7 @@ fn is_usual(layout: &Layout) -> bool {
 /// The file's layout, and then the others of the same sizes that it might have.
 fn alternatives(weights: &Weights) -> Vec<Layout> {
     let own = &weights.layout;
-    // Only plain integers can be taken at another scale.
+    // Another `qa` can be tried only if the hidden layer holds integers with no explicit scale.
     let has_plain_qa =
         own.tensors[0].iter().all(|tensor| tensor.number != Number::F32 && tensor.scale.is_none());
     let mut heads = vec![own.clone()];
@@ -174,7 +177,7 @@ fn alternatives(weights: &Weights) -> Vec<Layout> {
     }
     if own.output_buckets > 1 || !own.layers.is_empty() {
         let usual = Vec::from_iter(heads.iter().filter(|&head| head == own || is_usual(head)).cloned());
-        // The order of the first of the later layers' weights, and of all of them.
+        // Also try transposing the weights of the first later layer, and of all the later layers.
         for (mut head, end) in
             usual.into_iter().flat_map(|head| [(head.clone(), 2), (head, own.tensors.len())])
         {

@@ -15,9 +15,9 @@ use crate::weights::Weights;
 pub(super) struct Fit {
     pub(super) layout: Layout,
     pub(super) correlation: f64,
-    /// How many times as large its scores are.
+    /// The size of the layout's scores relative to the known ones.
     pub(super) size: f64,
-    /// The squared error in each position, with both kinds of score brought to one mean and size.
+    /// The squared error in each position, after both sets of scores are standardised.
     errors: Vec<f64>,
 }
 
@@ -34,7 +34,7 @@ impl Fit {
         }
     }
 
-    /// Whether its correlation is higher by the margin, and by three standard errors.
+    /// Whether this fit's correlation is higher than `other`'s by `margin`, and by three standard errors.
     pub(super) fn beats(&self, other: &Self, margin: f64) -> bool {
         let gains = Vec::from_iter(other.errors.iter().zip(&self.errors).map(|(other, own)| other - own));
         let (mean, deviation) = mean_and_deviation(&gains);
@@ -47,7 +47,8 @@ fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
     (mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt())
 }
 
-/// The scores are first squashed. A few huge ones would otherwise decide, in favour of any layout that damps them.
+/// Squashes the scores, and then scales them to mean 0 and standard deviation 1. Without the squashing, a few huge
+/// scores would decide the result, in favour of any layout that damps them.
 fn standardise(scores: &[f64]) -> Vec<f64> {
     let mut sizes = Vec::from_iter(scores.iter().map(|score| score.abs()));
     let reach = 3.0 * sizes.select_nth_unstable_by(scores.len() / 2, f64::total_cmp).1.max(1.0);
@@ -56,8 +57,8 @@ fn standardise(scores: &[f64]) -> Vec<f64> {
     squashed.iter().map(|value| (value - mean) / deviation.max(1e-9)).collect()
 }
 
-/// The fit on so many positions of each layout that can read the file, in order. Neighbours with the same piece-squares
-/// share the hidden layer's work.
+/// The fit, on the first `count` known positions, of each layout that can read the file, in order. Consecutive layouts
+/// with the same piece-square inputs share the hidden layer's sums.
 pub(super) fn trial(weights: &Weights, layouts: &[Layout], count: usize) -> Vec<Fit> {
     let (positions, known): (Vec<_>, Vec<_>) = known::positions().take(count).unzip();
     let (level, mut changes, mut fits) = (simd::best(), Changes::default(), Vec::new());

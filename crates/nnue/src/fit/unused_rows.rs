@@ -1,7 +1,7 @@
-//! What is told by the rows of weights that training never reached.
+//! Inferring a network's mirroring and king buckets from the rows of weights that training never updated.
 //!
 //! No position has a pawn on the first rank. A side that is mirrored never sees its king on one half of the board. And
-//! the row of its own king on a square is used only in the bucket of that square.
+//! the row for a side's own king on a square is used only in the bucket of that square.
 
 use tabia_board::Square;
 
@@ -22,23 +22,23 @@ fn buckets(weights: &Weights) -> std::ops::Range<usize> {
     0..weights.transformer.piece_squares.map_or(0, |inputs| inputs.buckets())
 }
 
-/// The root of the summed squares of some features' weights, in all buckets.
+/// The Euclidean norm of some features' weights, over all buckets.
 fn size(weights: &Weights, features: impl Iterator<Item = usize>) -> f64 {
     let rows =
         features.flat_map(|feature| buckets(weights).flat_map(move |bucket| row(weights, bucket, feature)));
     rows.map(|weight| weight * weight).sum::<f64>().sqrt()
 }
 
-/// Whether training went on so long that weight decay has worn the random first weights away.
+/// Whether training went on so long that weight decay has removed the random initial weights.
 pub(super) fn have_faded(weights: &Weights) -> bool {
     8.0 * size(weights, 0..8) < size(weights, 24..32)
 }
 
-/// `Never` unless one half of the king's rows is clearly untrained.
+/// The mirroring that the weights show. It is `Never` unless one half of the king's rows is clearly untrained.
 pub(super) fn mirror(weights: &Weights) -> Mirror {
     let [queen_side, king_side] = [false, true]
         .map(|half| size(weights, (KING..KING + Square::COUNT).filter(|feature| (feature % 8 >= 4) == half)));
-    // As many rows as a half has: both sides' pawns on the first and the last rank.
+    // A baseline with as many rows as half the king's: both sides' pawns on the first and the last rank.
     let never_used = size(weights, [0, 56, 384, 440].into_iter().flat_map(|first| first..first + 8));
     let is_unused = |half: f64, other: f64| other > CLEARLY * half && half < 1.2 * never_used + 0.05 * other;
     if is_unused(king_side, queen_side) {
@@ -50,7 +50,8 @@ pub(super) fn mirror(weights: &Weights) -> Mirror {
     }
 }
 
-/// The mirroring and the map of king buckets that the weights show. Where they show none, it is as they were read.
+/// The mirroring and the map of king buckets that the weights show. Where the weights show nothing, the stated layout's
+/// values are kept.
 pub(super) fn piece_squares(weights: &Weights) -> PieceSquares {
     let stated = weights.layout.squares;
     let mirror = Some(mirror(weights)).filter(|&mirror| mirror != Mirror::Never).unwrap_or(stated.mirror);
@@ -66,7 +67,8 @@ fn trained_bucket(weights: &Weights, king: Square) -> Option<u8> {
     let buckets = Some(buckets(weights)).filter(|buckets| buckets.len() > 1)?;
     let rows =
         Vec::from_iter(buckets.map(|bucket| Vec::from_iter(row(weights, bucket, KING + king.index()))));
-    // The mean holds what the buckets share. Two rows are equally far from theirs, so they are measured from zero.
+    // Subtracting the mean removes what the buckets share. With only two buckets, both rows are equally far from their
+    // mean, so they are measured from zero.
     let share = if rows.len() > 2 { 1.0 / rows.len() as f64 } else { 0.0 };
     let mean =
         Vec::from_iter((0..rows[0].len()).map(|at| share * rows.iter().map(|row| row[at]).sum::<f64>()));

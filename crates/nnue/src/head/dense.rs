@@ -7,7 +7,7 @@ use crate::error::LoadError;
 use crate::layout::{Activation, Layout};
 use crate::stored::Stored;
 
-/// The neurons in one vector.
+/// The number of neurons in one SIMD vector. Such a group of neurons is called a line.
 pub(super) const LINE: usize = 16;
 
 /// A number for each neuron of the largest layer.
@@ -17,7 +17,7 @@ pub(super) struct Dense {
     /// For each bucket and each line of its neurons: the biases, and then the weights of each input.
     rows: Box<[[f32; LINE]]>,
     inputs: usize,
-    /// Of one bucket.
+    /// The number of lines in one bucket.
     lines: usize,
 }
 
@@ -37,7 +37,7 @@ impl Dense {
         Ok(Self { rows: rows.into(), inputs, lines })
     }
 
-    /// Activates the sums of the layer before, in place, and computes its own from them.
+    /// Applies the activation to the previous layer's sums in place, and computes this layer's sums from them.
     #[inline(always)]
     pub(super) fn forward(
         &self,

@@ -1,4 +1,4 @@
-//! A first layer whose weights are `f32`, and stay so.
+//! The first layer after the hidden one, when its weights are `f32` and are not quantised.
 
 use std::ops::Range;
 

@@ -9,11 +9,11 @@ use crate::simd::{Block, LANES};
 #[derive(Clone, Copy)]
 pub(super) struct Hidden {
     pub(super) factors: Factors,
-    /// Where a sum is clipped.
+    /// The value at which a sum is clipped.
     pub(super) ceiling: i16,
-    /// The blocks of one side's activations.
+    /// The number of blocks in one side's activations.
     pub(super) blocks: usize,
-    /// A product of two clipped sums has their scale twice, and is divided by this.
+    /// A product of two clipped sums carries the quantisation scale twice, so it is divided by this.
     pub(super) surplus: i64,
 }
 

@@ -1,7 +1,7 @@
 //! The layers after the hidden one: from the two sides' sums to a score.
 //!
-//! The first of them is exact if its weights are integers. All that is in `f32` is summed in the same order on every
-//! processor, so that all round alike.
+//! The first of these layers is exact if its weights are integers. All `f32` sums are taken in the same order on every
+//! processor, so that every processor rounds the same way.
 
 mod dense;
 mod floats;
@@ -26,7 +26,7 @@ use crate::stored::Stored;
 
 pub(crate) struct Head {
     layers: Layers,
-    /// By the number of men.
+    /// The output bucket for each number of pieces on the board.
     buckets: [u8; 33],
     scale: i16,
 }
@@ -36,23 +36,23 @@ enum Layers {
     Real(Real),
 }
 
-/// The output alone, all in integers.
+/// A head that has only the output layer, computed entirely in integers.
 struct Whole {
     weights: Quantised,
-    /// For each bucket.
+    /// One bias for each output bucket.
     biases: Box<[i32]>,
-    /// What stands for 1 in a bias.
+    /// The quantisation scale of the biases: the integer that represents 1.
     one: i64,
 }
 
-/// Layers that end in floats.
+/// A head whose output is computed in floating point.
 struct Real {
     first: First,
-    /// The first layer's, for all buckets.
+    /// The first layer's biases, for all buckets.
     biases: Box<[f32]>,
-    /// The first layer's, for one bucket.
+    /// The number of neurons in the first layer, for one bucket.
     neurons: usize,
-    /// What stands for 1 in the first layer's sums.
+    /// The quantisation scale of the first layer's sums: the value that represents 1.
     one: f32,
     later: Box<[Dense]>,
     activation: Activation,
@@ -60,13 +60,14 @@ struct Real {
 
 enum First {
     Sparse(Sparse),
-    /// For integers too large for the other.
+    /// For integers that could overflow in `Sparse`.
     Quantised(Quantised),
     Floats(Floats),
 }
 
 impl Head {
-    /// From a file's bytes after the hidden layer, in which `hidden_one` stands for 1.
+    /// Reads the head from the bytes that follow the hidden layer. `hidden_one` is the hidden layer's quantisation
+    /// scale.
     pub(crate) fn read(layout: &Layout, bytes: &[u8], hidden_one: i16) -> Result<Self, LoadError> {
         let (stored, hidden) = (Stored::layers(bytes, layout, 1), Hidden::new(layout, hidden_one));
         let ([weights, biases], later) = (&stored[0], &stored[1..]);
@@ -102,7 +103,7 @@ impl Head {
         })
     }
 
-    /// The score for the mover, whose sums are the first.
+    /// The score for the side to move, whose sums come first in `sums`.
     #[inline]
     pub(crate) fn centipawns(&self, level: Level, sums: [&[Block]; 2], occupied: Bitboard) -> i32 {
         match &self.layers {

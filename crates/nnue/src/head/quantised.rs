@@ -1,4 +1,4 @@
-//! A layer that weighs every one of the hidden layer's activations, exactly, in integers.
+//! A dense layer over all the hidden layer's activations, computed exactly in integers.
 
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
@@ -68,7 +68,7 @@ impl Quantised {
         sum
     }
 
-    /// The same in 64 bits, for any weights.
+    /// One side's total of activation × weight, computed in 64 bits so that no weights can overflow it.
     #[inline(always)]
     fn wide_sum(&self, left: &[Block], right: &[Block], weights: &[Block]) -> i64 {
         let mut sum = 0;

@@ -1,9 +1,9 @@
-//! A first layer of many neurons that passes over the activations that are zero, which most are.
+//! A first layer with many neurons that skips the activations that are zero, as most are.
 //!
-//! The activations are taken in pairs, and one multiplication weighs a pair for sixteen neurons. Most engines first
-//! cut each activation to 8 bits, which moves the scores of bullet's tutorial network by up to 15 centipawns. Here
-//! all 16 are kept: the low 15 go through the signed multiplication, and the top one, which is seldom set, through
-//! a second.
+//! The activations are taken in pairs, and one vector multiplication applies a pair to sixteen neurons. Most engines
+//! first truncate each activation to 8 bits, which changes the scores of bullet's tutorial network by up to 15
+//! centipawns. Here all 16 bits are kept: the low 15 go through the signed multiplication, and the top bit, which is
+//! seldom set, through a second multiplication.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
@@ -14,19 +14,19 @@ use super::quantised::Quantised;
 use crate::simd::{Block, LANES};
 
 const PAIRS: usize = LANES / 2;
-/// The blocks whose pairs fill a mask of 64 bits.
+/// The number of blocks whose pairs fill a 64-bit mask.
 const GROUP: usize = 64 / PAIRS;
 
 pub(super) struct Sparse {
     hidden: Hidden,
     /// For each bucket, each line of its neurons, each side and each pair of activations: two weights for each neuron.
     weights: Box<[Block]>,
-    /// Of one bucket.
+    /// The number of lines of neurons in one bucket.
     lines: usize,
 }
 
 impl Sparse {
-    /// None if an activation might not fit 16 bits, or a sum 32.
+    /// Returns `None` if an activation might overflow 16 bits, or a sum might overflow 32 bits.
     pub(super) fn new(Quantised { hidden, rows, .. }: &Quantised, neurons: usize) -> Option<Self> {
         let (length, lines) = (2 * hidden.blocks, neurons.div_ceil(LINE));
         let fits = |row: &[Block]| {

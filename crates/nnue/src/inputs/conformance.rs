@@ -9,7 +9,7 @@ use crate::position::Position;
 const GAMES: usize = 24;
 const PLIES: usize = 160;
 
-/// How some [`Inputs`] break their contract, and in which position.
+/// How an implementation of [`Inputs`] breaks the trait's contract, and in which position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the inputs \"{name}\" {fault}")]
 pub struct InputsError {
@@ -18,8 +18,8 @@ pub struct InputsError {
 }
 
 /// Checks inputs in some 4,000 positions, with castling, en passant, promotions and null moves: that each feature is
-/// below the count, that the colours are treated alike, and that the [changes](Inputs::changes) lead from one position's
-/// active features to another's. The trainer runs it before it starts.
+/// below the count, that the colours are treated alike, and that the [changes](Inputs::changes) lead from one
+/// position's active features to another's. The trainer runs this check before it starts.
 ///
 /// # Errors
 /// At the first fault.

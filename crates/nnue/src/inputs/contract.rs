@@ -11,9 +11,9 @@ pub(crate) const MAX_FEATURES: usize = 1 << 20;
 /// A set of features, each of which a position has or lacks as one side sees it.
 ///
 /// Each feature has a row of weights, and a side's accumulator is the sum of the rows of its active features. Both
-/// sides use the same rows, so tell "own" from "other" and not White from Black, and turn squares by
-/// [`Square::relative_to`](tabia_board::Square::relative_to). The sums have 16 bits, so they must stay within 128
-/// times the range of the activation.
+/// sides use the same rows, so tell "own" from "other" and not White from Black, and orient squares with
+/// [`Square::relative_to`](tabia_board::Square::relative_to). The sums have 16 bits, so they must stay within 128 times
+/// the range of the activation.
 ///
 /// [`Layout::with_inputs`](crate::Layout::with_inputs) gives the shape to train,
 /// [`Network::load_with`](crate::Network::load_with) reads the result, and [`check_inputs`](crate::check_inputs) tests
@@ -53,20 +53,22 @@ pub trait Inputs: RefUnwindSafe + Send + Sync + 'static {
     /// How many features there are, from 1 to 1,048,576.
     fn count(&self) -> usize;
 
-    /// Appends the features that are active for `side`. One that is given twice counts twice. Each must be below
+    /// Appends the features that are active for `side`. A feature that is listed twice counts twice. Each must be below
     /// [`count`](Self::count), or the evaluation panics.
     fn active(&self, position: &Position, side: Color, features: &mut Vec<usize>);
 
-    /// Appends the features that go off and come on for `side` between two positions, and returns true. They are
-    /// nearly always a move apart, but may be any two: [`Position::differences`] has the squares that differ.
+    /// Appends the features that are removed and added for `side` between two positions, and returns true. The
+    /// positions are nearly always one move apart, but may be any two: [`Position::differences`] gives the squares that
+    /// differ.
     ///
-    /// Return false to have the accumulator summed anew from [`active`](Self::active), which is always right, and slower.
+    /// Return false to have the accumulator recomputed from [`active`](Self::active), which is always correct but
+    /// slower.
     fn changes(&self, before: &Position, after: &Position, side: Color, changes: &mut Changes) -> bool {
         let _ = (before, after, side, changes);
         false
     }
 
-    /// The [`changes`](Self::changes) for White and for Black, which is what an accumulator asks for. Override it only to
+    /// The [`changes`](Self::changes) for White and for Black, which is what an accumulator calls. Override it only to
     /// share work between the two.
     fn changes_of_both(&self, before: &Position, after: &Position, changes: &mut [Changes; 2]) -> [bool; 2] {
         Color::ALL.map(|side| self.changes(before, after, side, &mut changes[side.index()]))
@@ -77,9 +79,9 @@ pub trait Inputs: RefUnwindSafe + Send + Sync + 'static {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Changes {
-    /// Those that go off.
+    /// The features that stop being active.
     pub removed: Vec<usize>,
-    /// Those that come on.
+    /// The features that become active.
     pub added: Vec<usize>,
 }
 

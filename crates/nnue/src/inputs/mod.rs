@@ -1,4 +1,4 @@
-//! What a network is shown of a position.
+//! A network's input features.
 
 mod conformance;
 mod contract;

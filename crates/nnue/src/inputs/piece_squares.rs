@@ -15,7 +15,7 @@ pub struct PieceSquares {
     pub(crate) mirror: Mirror,
 }
 
-/// The files on which a side's king makes it see left and right exchanged.
+/// The half of the board on which a side's king makes that side's view mirror left and right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mirror {
     Never,
@@ -30,7 +30,7 @@ impl Mirror {
     }
 }
 
-/// What its king's square makes of a side's view of the board.
+/// The king bucket and the mirroring that the square of a side's king selects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct View {
     /// The first feature of the king's bucket.
@@ -60,7 +60,7 @@ impl PieceSquares {
         self.king_map[king.index()].into()
     }
 
-    /// Whether such a side sees left and right exchanged.
+    /// Whether a side whose king is on this square sees the board mirrored left to right.
     #[inline]
     pub fn is_flipped(&self, king: Square) -> bool {
         self.mirror.flips(king)
@@ -79,7 +79,7 @@ impl PieceSquares {
         self.view_from(position.king(side).relative_to(side))
     }
 
-    /// Appends the features of the men on some squares.
+    /// Appends the features of the pieces on some squares.
     #[inline(always)]
     fn list(position: &Position, squares: Bitboard, (side, view): (Color, View), features: &mut Vec<usize>) {
         for square in squares & position.occupied() {
@@ -119,7 +119,7 @@ impl Inputs for PieceSquares {
 pub(crate) struct Feature([usize; 2]);
 
 impl Feature {
-    /// That of the man on an occupied square.
+    /// The feature of the piece on an occupied square.
     #[inline(always)]
     pub(crate) fn on(position: &Position, square: Square) -> Self {
         // Each side sees its own pieces first, and its own first rank at the bottom.
@@ -128,7 +128,7 @@ impl Feature {
         Self([owner + place, 384 - owner + (place ^ 56)])
     }
 
-    /// Its row of weights for a side.
+    /// The index of the feature's row of weights for a side.
     #[inline(always)]
     pub(crate) fn row(self, side: Color, view: View) -> usize {
         usize::from(view.first) + (self.0[side.index()] ^ usize::from(view.flip))

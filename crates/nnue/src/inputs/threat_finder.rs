@@ -1,10 +1,10 @@
-//! Finding which man attacks or defends which.
+//! Finding which piece attacks or defends which.
 
 use tabia_board::{Bitboard, Color, PieceKind, Square, attacks};
 
 use crate::position::Position;
 
-/// A man as one number: its kind, and 6 more if it is Black's.
+/// A piece as one number: its kind, plus 6 if it is Black's.
 pub(super) type Man = usize;
 
 /// A position, ready to have its threats found.
@@ -13,7 +13,7 @@ pub(super) struct Finder<'a> {
     occupied: Bitboard,
     diagonal: Bitboard,
     straight: Bitboard,
-    /// The squares whose men have each bit of their kind's number.
+    /// For each bit of a kind's index, the squares whose pieces have that bit set.
     kind_bits: [Bitboard; 3],
 }
 
@@ -40,7 +40,7 @@ impl<'a> Finder<'a> {
             + PieceKind::COUNT * bit(self.position.by_side(Color::Black))
     }
 
-    /// Gives the attacker, the target and the target's square of every threat.
+    /// Calls `take` with the attacker, the target and the target's square of every threat.
     #[inline(always)]
     pub(super) fn all(&self, mut take: impl FnMut(Man, Man, Square)) {
         for side in Color::ALL {
@@ -59,8 +59,8 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The same for each threat that begins on a `changed` square, ends on one or passes over one. No other can differ
-    /// between two positions.
+    /// Calls `take` for each threat that begins on a `changed` square, ends on one or passes over one. No other threat
+    /// can differ between two positions.
     #[inline(always)]
     pub(super) fn touching(&self, changed: Bitboard, mut take: impl FnMut(Man, Man, Square)) {
         let position = self.position;
@@ -82,7 +82,7 @@ impl<'a> Finder<'a> {
             let lines = self.lines(square);
             for from in self.sliders(lines) - changed {
                 let beyond = ((lines[0] | lines[1]) & attacks::line(from, square)).without(from) - changed;
-                // A threat that passes over several changed squares belongs to the first.
+                // A threat that passes over several changed squares is reported only at the first of them.
                 if let Some(to) =
                     beyond.first().filter(|_| (attacks::between(from, square) & changed).is_empty())
                 {
@@ -92,7 +92,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The men that a bishop and a rook would attack from a square.
+    /// The pieces that a bishop and a rook would attack from a square.
     #[inline(always)]
     fn lines(&self, square: Square) -> [Bitboard; 2] {
         [
@@ -101,13 +101,14 @@ impl<'a> Finder<'a> {
         ]
     }
 
-    /// Those among them that attack the square in turn.
+    /// The sliders among a square's `lines` that attack the square.
     #[inline(always)]
     fn sliders(&self, [diagonal, straight]: [Bitboard; 2]) -> Bitboard {
         diagonal & self.diagonal | straight & self.straight
     }
 
-    /// The men that this one attacks. All kinds are worked out, as a branch on the kind would be mispredicted.
+    /// The pieces that the piece on `from` attacks. The attacks of every kind are computed, as a branch on the kind
+    /// would be mispredicted.
     #[inline(always)]
     fn reach(&self, from: Square, man: Man, [diagonal, straight]: [Bitboard; 2]) -> Bitboard {
         let (side, kind) = (Color::ALL[usize::from(man >= PieceKind::COUNT)], man % PieceKind::COUNT);

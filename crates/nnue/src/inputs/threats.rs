@@ -7,12 +7,12 @@ use super::piece_squares::Mirror;
 use super::threat_finder::{Finder, Man};
 use crate::position::Position;
 
-/// The [`Inputs`] that the word `threats` adds to a [`Layout`](crate::Layout): one for each man that attacks or defends
-/// another, pinned or not. The default has no mirroring.
+/// The [`Inputs`] that the word `threats` adds to a [`Layout`](crate::Layout): one for each piece that attacks or
+/// defends another, pinned or not. The default has no mirroring.
 ///
 /// A feature is `64 × (12 × attacker + target) + the target's square`, where a piece is its kind, and 6 more if it is
-/// the other side's. The attacker's square is left out. That makes 9,216 features, which are few enough to learn
-/// from the data that a processor can manage.
+/// the other side's. The attacker's square is left out. That makes 9,216 features, which are few enough to learn from
+/// as much data as a CPU can train on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Threats {
     pub(crate) mirror: Mirror,
@@ -42,7 +42,7 @@ static FIRST_FEATURES: [[[u16; 16]; 16]; 2] = {
 #[derive(Clone, Copy, PartialEq)]
 struct View {
     side: Color,
-    /// What turns a square to that side's view, by exclusive or.
+    /// The mask that converts a square to that side's view, by XOR.
     turn: usize,
 }
 

@@ -6,12 +6,12 @@ use crate::inputs::PieceSquares;
 const OUTPUT_BUCKETS: [usize; 6] = [1, 8, 2, 4, 16, 32];
 const MOST_KING_BUCKETS: u8 = 32;
 const LAYERS: [&[usize]; 4] = [&[], &[16, 32], &[8, 32], &[32, 32]];
-/// More would be no help.
+/// The most shapes that a message names. More would be no help.
 const MOST_NAMED: usize = 6;
 
 impl Layout {
-    /// Names the usual shapes whose files have so many bytes, if there are any. A size tells neither the
-    /// activation nor the king's map.
+    /// Names the usual shapes whose files are `bytes` long, if there are any. A size reveals neither the activation nor
+    /// the map of king buckets.
     pub(crate) fn shapes_of_size(bytes: usize) -> Option<String> {
         let shapes = (1..=MOST_KING_BUCKETS).flat_map(Self::usual_shapes).filter_map(|layout| {
             let width = layout.nearest_width(bytes, 16);

@@ -14,16 +14,17 @@ use crate::inputs::{Inputs, Mirror, PieceSquares, Threats};
 
 /// The most neurons in the hidden layer, for each side.
 pub(crate) const MAX_WIDTH: usize = 8192;
-/// What stands for 1 in the starter network's hidden layer, and so where its activation is clipped.
+/// The integer that represents 1 in the starter network's hidden layer, which is also where its activation is clipped.
 pub(crate) const HIDDEN_ONE: i16 = 255;
 
 /// bullet pads a file to a multiple of this many bytes.
 const PADDING: usize = 64;
 
-/// The shape of a network, its scales, and how its weights are stored: all that a bare file does not say.
+/// The shape of a network, its scales, and how its weights are stored: everything that a bare file, one with no header,
+/// does not record.
 ///
-/// It is written as words that say how the network differs from bullet's starter, which is the default.
-/// Spaces, commas, brackets, `/`, `*`, `:` and `=` all just part the words, and letter case does not matter.
+/// It is written as words that say how the network differs from bullet's starter, which is the default. Spaces, commas,
+/// semicolons, brackets, `/`, `*`, `:` and `=` all just separate the words, and letter case does not matter.
 ///
 /// | Words | Default | Meaning |
 /// |---|---|---|
@@ -34,18 +35,18 @@ const PADDING: usize = 64;
 /// | `mirrored` | | A side whose king is on files e to h sees left and right exchanged. With `mirrored=a-d`, one on files a to d does |
 /// | `threats` | | [`Threats`] are inputs too, after the piece-squares |
 /// | `inputs=NAME*COUNT`, `extra-inputs=NAME*COUNT` | | [`Inputs`] of your own, in place of the piece-squares or after them |
-/// | `output-buckets=N` | 1 | Later layers for each of N ranges of the number of men |
+/// | `output-buckets=N` | 1 | Later layers for each of N ranges of the number of pieces |
 /// | `layers=16 32` | none | The neurons of up to 4 more layers before the output, up to 256 each |
-/// | `layer-activation=crelu` | `screlu` | The activation of those |
-/// | `qa=N`, `qb=N` | 255, 64 | What stands for 1 in the hidden layer, and in the weights that follow it |
+/// | `layer-activation=crelu` | `screlu` | The activation of those extra layers |
+/// | `qa=N`, `qb=N` | 255, 64 | The integers that represent 1 in the hidden layer and in the next weights |
 /// | `scale=N` | 400 | The centipawns in an output of 1 |
 /// | `l1b=i32*64`, `l2w=f32:untransposed` | see below | A tensor's type, its scale, and the order of its weights |
 ///
-/// The file holds the tensors `l0w`, `l0b`, `l1w`, `l1b` and so on: each layer's weights, then its biases. A
-/// type is `i8`, `i16`, `i32` or `f32`. It is `i16` by default, but with `layers`, `l1w` is `i8` and all after
-/// it are `f32`. Integers are scaled by `qa` in `l0w` and `l0b`, by `qb` in `l1w`, and by both in `l1b`.
-/// Transposed weights lie a neuron at a time, which is the default for all but `l0w`. An `l0w` of `f32` is rounded to
-/// `qa`, or as finely as 16 bits allow if `l1w` is `f32` too. Later floats are used as they are.
+/// The file holds the tensors `l0w`, `l0b`, `l1w`, `l1b` and so on: each layer's weights, then its biases. A type is
+/// `i8`, `i16`, `i32` or `f32`. It is `i16` by default, but with `layers`, `l1w` is `i8` and all after it are `f32`.
+/// Integers are scaled by `qa` in `l0w` and `l0b`, by `qb` in `l1w`, and by both in `l1b`. Transposed weights are
+/// grouped by neuron, which is the default for all but `l0w`. An `l0w` of `f32` is rounded to `qa`, or as finely as 16
+/// bits allow if `l1w` is `f32` too. Later floats are used as they are.
 ///
 /// ```
 /// use tabia_nnue::Layout;
@@ -60,7 +61,7 @@ pub struct Layout {
     pub(crate) activation: Activation,
     pub(crate) is_pairwise: bool,
     pub(crate) has_piece_squares: bool,
-    /// The default if it has none.
+    /// The default value if the layout has no piece-square inputs.
     pub(crate) squares: PieceSquares,
     pub(crate) other: Option<OtherInputs>,
     pub(crate) output_buckets: usize,
@@ -73,15 +74,15 @@ pub struct Layout {
     pub(crate) tensors: Vec<[Tensor; 2]>,
 }
 
-/// What a neuron makes of its sum.
+/// The activation function that a neuron applies to its sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Activation {
-    /// The sum, or 0 if it is below that.
+    /// The sum, or 0 if the sum is negative.
     Relu,
-    /// The sum, held from 0 to 1.
+    /// The sum, clamped between 0 and 1.
     ClippedRelu,
-    /// The square of that.
+    /// The sum, clamped between 0 and 1 and then squared.
     SquaredClippedRelu,
 }
 
@@ -137,13 +138,13 @@ impl Layout {
         self.piece_squares().map_or(0, |inputs| inputs.count()) + other
     }
 
-    /// One side's activations, of the stated width. Each half of a pairwise layer, and each side's share of a row after
-    /// it, begins a block of its own.
+    /// The number of one side's activations at the stated width. Each half of a pairwise layer, and each side's share
+    /// of a row in the next layer, begins on a block boundary.
     pub(crate) fn part(&self) -> usize {
         self.width.unwrap_or_default() / if self.is_pairwise { 2 } else { 1 }
     }
 
-    /// The inputs and the outputs of each layer, as its tensors hold them: those of all buckets together.
+    /// The number of inputs and outputs of each layer as its tensors store them, with all buckets counted together.
     pub(crate) fn dimensions(&self, width: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
         let activations = if self.is_pairwise { width } else { 2 * width };
         let inputs = [activations].into_iter().chain(self.layers.iter().copied());
@@ -163,7 +164,7 @@ impl Layout {
         self.size(width).div_ceil(PADDING).saturating_mul(PADDING)
     }
 
-    /// The stated width, or else the multiple of `step` for which the file is nearest to so many bytes.
+    /// The stated width, or else the multiple of `step` for which the file's size is nearest to `bytes`.
     pub(crate) fn nearest_width(&self, bytes: usize, step: usize) -> usize {
         let (fixed, each) = (self.size(0), self.size(step) - self.size(0));
         let steps = bytes.saturating_sub(fixed).saturating_add(each / 2) / each;
@@ -174,7 +175,7 @@ impl Layout {
         [self.size(width), self.padded_size(width)].contains(&bytes)
     }
 
-    /// Whether version 1 of the header has words for it.
+    /// Whether version 1 of the header can express this layout.
     pub(crate) fn has_first_words_only(&self) -> bool {
         self.other.is_none() && self.squares.mirror != Mirror::QueenSide
     }
@@ -183,13 +184,13 @@ impl Layout {
         matches!(self.other, Some(OtherInputs::Own(_)))
     }
 
-    /// The name and count of an author's inputs that it knows only by those.
+    /// The name and count of custom inputs that the layout names but has no implementation of.
     pub(crate) fn missing_inputs(&self) -> Option<String> {
         let Some(OtherInputs::Own(own)) = &self.other else { return None };
         own.code.is_none().then(|| own.to_string())
     }
 
-    /// With the code of the inputs that it names, if this is that.
+    /// Attaches `inputs` to the layout, if they are the custom inputs that it names.
     pub(crate) fn given(mut self, inputs: Option<Arc<dyn Inputs>>) -> Self {
         let given = inputs.map(|inputs| OtherInputs::Own(OwnInputs::of(inputs)));
         if given == self.other {
@@ -200,20 +201,21 @@ impl Layout {
 }
 
 impl Layout {
-    /// The same with this many hidden neurons for each side, held from 1 to 8,192, and made even if it is pairwise.
+    /// This layout with `width` hidden neurons for each side. The width is clamped between 1 and 8,192, and rounded up
+    /// to an even number if the layout is pairwise.
     #[must_use]
     pub fn with_width(&self, width: usize) -> Self {
         let width = width.clamp(1, MAX_WIDTH).next_multiple_of(if self.is_pairwise { 2 } else { 1 });
         Self { width: Some(width), ..self.clone() }
     }
 
-    /// The same with these inputs alone, in place of the piece-squares and any others.
+    /// This layout with `inputs` as its only inputs, in place of the piece-squares and any others.
     #[must_use]
     pub fn with_inputs(&self, inputs: impl Inputs) -> Self {
         Self { has_piece_squares: false, squares: PieceSquares::default(), ..self.with_extra_inputs(inputs) }
     }
 
-    /// The same with these inputs after the piece-squares, in place of any others.
+    /// This layout with `inputs` after the piece-squares, in place of any threats or other custom inputs.
     #[must_use]
     pub fn with_extra_inputs(&self, inputs: impl Inputs) -> Self {
         let other = Some(OtherInputs::Own(OwnInputs::of(Arc::new(inputs))));
@@ -225,12 +227,13 @@ impl Layout {
         self.width
     }
 
-    /// Its first inputs, with their king buckets and mirroring, unless others take their place.
+    /// The piece-square inputs, with their king buckets and mirroring. `None` if custom inputs replace them.
     pub fn piece_squares(&self) -> Option<PieceSquares> {
         self.has_piece_squares.then_some(self.squares)
     }
 
-    /// The inputs after those: threats or your own. A text gives only the name of your own, and then there are none here.
+    /// The inputs other than the piece-squares: threats or your own. A layout that was parsed from text has only the
+    /// name of your own inputs, and then this returns `None`.
     pub fn other_inputs(&self) -> Option<Arc<dyn Inputs>> {
         match self.other.as_ref()? {
             OtherInputs::Threats => Some(Arc::new(Threats { mirror: self.squares.mirror })),
@@ -238,7 +241,7 @@ impl Layout {
         }
     }
 
-    /// Whether it names inputs of your own that it has not been given.
+    /// Whether the layout names inputs of your own, but has not been given their implementation.
     pub fn lacks_inputs(&self) -> bool {
         self.missing_inputs().is_some()
     }
@@ -258,7 +261,7 @@ impl Layout {
         &self.layers
     }
 
-    /// The activation of those.
+    /// The activation of the layers between the hidden one and the output.
     pub fn layer_activation(&self) -> Activation {
         self.layer_activation
     }
@@ -268,7 +271,7 @@ impl Layout {
         self.output_buckets
     }
 
-    /// The output bucket for so many men, kings included.
+    /// The output bucket for this number of pieces, pawns and kings included.
     pub fn output_bucket(&self, men: usize) -> usize {
         men.min(32).saturating_sub(2) / 32_usize.div_ceil(self.output_buckets)
     }

@@ -13,12 +13,12 @@ pub(crate) enum OtherInputs {
     Own(OwnInputs),
 }
 
-/// An author's inputs. They are told apart by their name and count.
+/// Custom inputs, identified by their name and count.
 #[derive(Clone)]
 pub(crate) struct OwnInputs {
     pub(super) name: String,
     pub(super) count: usize,
-    /// None if they are known only from a text.
+    /// The implementation, or `None` if the inputs were only named in a layout's text.
     pub(super) code: Option<Arc<dyn Inputs>>,
 }
 

@@ -1,4 +1,4 @@
-//! One run of numbers in a file: a layer's weights, or its biases.
+//! A tensor in a file: a layer's weights, or its biases.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Number {
@@ -19,7 +19,7 @@ impl Number {
         [1, 2, 4, 4][self as usize]
     }
 
-    /// The number with this index among little-endian ones.
+    /// Reads the number at `index` from an array of little-endian numbers of this type.
     #[inline]
     pub(crate) fn read(self, bytes: &[u8], index: usize) -> f64 {
         match self {
@@ -30,7 +30,7 @@ impl Number {
         }
     }
 
-    /// Writes the nearest number of this type at that index. None if there is none near.
+    /// Rounds `value` to this type and writes it at `index`. Returns `None` if it is out of range or not finite.
     #[inline]
     pub(crate) fn write(self, bytes: &mut [u8], index: usize, value: f32) -> Option<()> {
         let whole = value.is_finite().then(|| value.round() as i64)?;
@@ -47,14 +47,15 @@ impl Number {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tensor {
     pub(crate) number: Number,
-    /// What stands for 1, if it is not what the type and the layer imply.
+    /// The quantisation scale, if it differs from the one that the type and the layer imply.
     pub(crate) scale: Option<u32>,
-    /// Whether the weights lie a neuron at a time, and not an input at a time.
+    /// Whether the weights are grouped by neuron rather than by input.
     pub(crate) is_transposed: bool,
 }
 
 impl Tensor {
-    /// As bullet's tutorials save a network with so many layers between the hidden one and the output.
+    /// The tensors as bullet's tutorials save them, for a network with `layers` layers between the hidden one and the
+    /// output.
     pub(crate) fn defaults(layers: usize) -> Vec<[Self; 2]> {
         let layer = |index| {
             let numbers = match index {

@@ -28,7 +28,7 @@ fn refuse<T>(cause: impl fmt::Display) -> Result<T, ParseLayoutError> {
 struct Words<'a>(Peekable<SplitWhitespace<'a>>);
 
 impl Words<'_> {
-    /// The next word, if `read` takes it.
+    /// The next word, if `read` accepts it.
     fn take<T>(&mut self, read: impl Fn(&str) -> Option<T>) -> Option<T> {
         read(self.0.peek()?).inspect(|_| _ = self.0.next())
     }
@@ -77,12 +77,12 @@ fn tensor_place(word: &str) -> Option<(usize, usize)> {
     Some((usize::from(layer - b'0'), usize::from(part == b'b')))
 }
 
-/// What has been said that depends on words that may come later.
+/// A layout that is being parsed, with the settings that cannot be applied until all the words have been read.
 #[derive(Default)]
 struct Draft {
     layout: Layout,
     activation: Option<Activation>,
-    /// And whether its last number repeats.
+    /// The map of king buckets, and whether its last number repeats.
     king_map: Option<(Vec<usize>, bool)>,
     tensors: Vec<Storage>,
 }
@@ -106,7 +106,7 @@ impl FromStr for Layout {
         let (mut words, mut draft) = (Words(text.split_whitespace().peekable()), Draft::default());
         let mut said = Vec::new();
         while words.0.peek().is_some() {
-            // An activation's name stands for itself, as well as after its key.
+            // An activation's name may appear alone, as well as after the key `activation`.
             let key = words.0.next_if(|word| activation(word).is_none()).unwrap_or("activation");
             if said.contains(&key) {
                 return refuse(format_args!("{key} is given twice"));
@@ -243,7 +243,7 @@ impl Storage {
     }
 }
 
-/// Only the activation and what differs from the default.
+/// Writes only the activation and the settings that differ from the default.
 impl fmt::Display for Layout {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let usual = Self::default();
@@ -297,7 +297,7 @@ impl Layout {
         let ranks = king_map.as_chunks::<8>().0;
         let is_symmetric = ranks.iter().all(|rank| rank.iter().eq(rank.iter().rev()));
         if is_mirrored && !is_symmetric {
-            // Cut short, it would be read as a map of half the board.
+            // The map is written in full, since a shortened one would be read as a map of half the board.
             return spaced(king_map);
         }
         let files = if is_mirrored { 4 } else { 8 };

@@ -10,7 +10,7 @@ use tabia_engine::{Analyser, Limits, Report, Score, Tablebase};
 use super::Engine;
 use crate::{EngineOption, Reporter};
 
-/// Any engine as one type. Unlike a `Box<dyn Engine>`, it keeps the engine's options.
+/// A type-erased engine, for choosing an engine at run time. Unlike a `Box<dyn Engine>`, it keeps the engine's options.
 ///
 /// ```
 /// use tabia_eval::{Score, from_fn};
@@ -85,7 +85,7 @@ impl Engine for BoxedEngine {
 
 impl Analyser for BoxedEngine {
     fn analyse(&mut self, game: &Game, limits: &Limits) -> Report {
-        // An engine is promised a move to choose.
+        // `Engine::search` is only ever called on a position with a legal move.
         Report::game_over(game.board()).unwrap_or_else(|| self.search(game, limits, &mut Reporter::default()))
     }
 

@@ -10,7 +10,7 @@ use tabia_engine::{Limits, Report, Score, Tablebase};
 pub use self::boxed::BoxedEngine;
 use crate::{EngineOption, Reporter};
 
-/// Something that chooses moves. Only [`search`](Self::search) is required.
+/// A chess engine that the UCI server can drive. Only [`search`](Self::search) is required.
 ///
 /// ```
 /// use tabia_board::Game;
@@ -42,25 +42,25 @@ use crate::{EngineOption, Reporter};
 /// # Ok::<(), tabia_uci::RunError>(())
 /// ```
 pub trait Engine {
-    /// Searches the game's last position, and may tell `reporter` what it has found so far. The server sends
-    /// the result if it is news.
+    /// Searches the game's last position, and may tell `reporter` what it has found so far. The server sends the
+    /// returned report too, unless its lines are those of the last report.
     ///
     /// The moves to choose from are [`limits.moves`](Limits::moves), of which there is at least one. A
     /// [`TimeManager`](tabia_engine::TimeManager) applies the limits, `stop` and `ponderhit` included. If the
     /// search panics or gives no legal move, the server says so and still plays one.
     fn search(&mut self, game: &Game, limits: &Limits, reporter: &mut Reporter<'_>) -> Report;
 
-    /// The static score of a position for the side to move, which answers the command `eval`. If it has none to give,
-    /// as by default, the server answers with a search of one ply.
+    /// The static score of a position for the side to move, which answers the command `eval`. If this returns `None`,
+    /// as it does by default, the server answers with a search of one ply.
     fn evaluate(&mut self, board: &Board) -> Option<Score> {
         let _ = board;
         None
     }
 
-    /// Forgets what earlier searches have taught it.
+    /// Clears whatever the engine has kept from earlier searches.
     fn new_game(&mut self) {}
 
-    /// Its own options, such as `Hash` and `Threads`. A server asks once, when it is made.
+    /// The engine's own options, such as `Hash` and `Threads`. A server calls this once, when it is created.
     fn options(&self) -> Vec<EngineOption<Self>>
     where
         Self: Sized,
@@ -68,9 +68,9 @@ pub trait Engine {
         Vec::new()
     }
 
-    /// Another engine that plays as this one does, with its options for threads and memory at their defaults. The commands
-    /// `suite`, `review` and `datagen` need one for each thread. An engine that is `Clone` and `Send` can return
-    /// `Some(BoxedEngine::new(self.clone()))`.
+    /// Creates another engine that plays as this one does, with its options for threads and memory at their defaults.
+    /// The commands `suite`, `review` and `datagen` need one for each thread. An engine that is `Clone` and `Send` can
+    /// return `Some(BoxedEngine::new(self.clone()))`.
     fn duplicate(&self) -> Option<BoxedEngine> {
         None
     }
@@ -80,14 +80,14 @@ pub trait Engine {
         4
     }
 
-    /// Takes a tablebase to probe in the tree from now on, or none. A search whose limits
+    /// Sets or removes the tablebase that later searches probe in the tree. A search whose limits
     /// [ignore it](Limits::ignores_tablebase) must not probe.
     fn set_tablebase(&mut self, tablebase: Option<Arc<dyn Tablebase>>) {
         let _ = tablebase;
     }
 
-    /// Whether it narrows its own root moves by that tablebase. If not, as by default, the builder in the crate
-    /// `tabia` does so, through the limits.
+    /// Whether the engine filters its own root moves by its tablebase. If not, which is the default, the builder in the
+    /// crate `tabia` filters them through the limits.
     fn filters_root_moves(&self) -> bool {
         false
     }

@@ -8,7 +8,8 @@ use crate::bench::search_quietly;
 use crate::{Engine, Refusal};
 
 impl<E: Engine> Server<E> {
-    /// Answers `eval` by this function, in place of [`Engine::evaluate`]. It gives the score for the side to move.
+    /// Answers `eval` by this function, in place of [`Engine::evaluate`]. The function returns the score for the side
+    /// to move.
     #[must_use]
     pub fn evaluate_through(self, evaluate: impl FnMut(&mut E, &Board) -> Score + Send + 'static) -> Self {
         Self { evaluate: Some(Box::new(evaluate)), ..self }
@@ -31,7 +32,7 @@ impl<E: Engine> Server<E> {
                 (report.score(), " [by a search of one ply]")
             }
         };
-        // A number of pawns, even if the search has found a mate.
+        // The score is printed in pawns, even if the search has found a mate.
         let for_white = Score::new(score.centipawns()) * board.side_to_move().sign();
         Ok(format!("Final evaluation       {for_white} (white side){source}"))
     }

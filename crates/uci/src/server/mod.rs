@@ -23,7 +23,7 @@ use crate::text::{plain, quoted};
 use crate::{Engine, EngineOption, Refusal, Reporter, bench, genfens};
 use think::guarded;
 
-/// Why a server ended before its time.
+/// Why a server's run failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
@@ -38,11 +38,11 @@ pub enum RunError {
     Command(String),
 }
 
-/// Speaks UCI for an [`Engine`].
+/// Runs the UCI protocol for an [`Engine`].
 ///
-/// To the engine's own options it adds `MultiPV`, `Ponder`, `Move Overhead`, `UCI_Chess960`, and with the
-/// feature `formats` `OwnBook` and `BookFile`; `UCI_LimitStrength`, `UCI_Elo`, `Skill Level` and `Skill Seed`, which choose a
-/// [`Skill`](tabia_engine::Skill); and `TunablesFile` if it has tunables.
+/// The server adds these options to the engine's own: `MultiPV`, `Ponder`, `Move Overhead` and `UCI_Chess960`;
+/// `OwnBook` and `BookFile`, with the feature `formats`; `UCI_LimitStrength`, `UCI_Elo`, `Skill Level` and
+/// `Skill Seed`, which choose a [`Skill`](tabia_engine::Skill); and `TunablesFile`, if the engine has tunables.
 ///
 /// The engine stays on the caller's thread. Commands that come during a search take effect after it,
 /// but `isready` is answered at once, and `stop` ends every search that was asked for before it.
@@ -125,8 +125,8 @@ impl<E: Engine> Server<E> {
         self
     }
 
-    /// Answers `go` through this function, which is to call [`Engine::search`]: it can change the limits, or say
-    /// something afterwards. `bench` and `genfens` still call the engine alone.
+    /// Answers `go` through this function, which should call [`Engine::search`]. It can change the limits first, or
+    /// send a remark afterwards. `bench` and `genfens` still call the engine directly.
     #[must_use]
     pub fn search_through(
         self,
@@ -135,16 +135,17 @@ impl<E: Engine> Server<E> {
         Self { search: Some(Box::new(search)), ..self }
     }
 
-    /// The engine, as the options and the tunables' values have left it.
+    /// Returns the engine, with the options and the tunables' values that have been set on it.
     pub fn into_engine(self) -> E {
         self.engine
     }
 
-    /// Is the whole of an engine's `main`: [runs the process's arguments](Self::run_arguments) if it has
-    /// any, and else [serves](Self::run) standard input and output. A closed output is a quiet end.
+    /// Does everything that an engine's `main` needs: it [runs the process's arguments](Self::run_arguments) if there
+    /// are any, and otherwise [serves](Self::run) standard input and output. A broken pipe on the output ends it
+    /// without an error.
     ///
     /// # Errors
-    /// As for those two.
+    /// As for `run_arguments` and `run`.
     pub fn run_process(&mut self) -> Result<(), RunError> {
         let arguments: Vec<_> =
             env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
@@ -159,11 +160,13 @@ impl<E: Engine> Server<E> {
         }
     }
 
-    /// Serves a client until `quit` or the end of the input, and gives the output back. At the end of the
-    /// input, searches that have a limit finish first. Bad commands get an `info string`, and are no error.
+    /// Serves a client until `quit` or the end of the input, and gives the output back. At the end of the input,
+    /// searches that have a limit finish first. Bad commands are answered with an `info string`, and do not make this
+    /// fail.
     ///
     /// # Errors
-    /// If a stream fails. When the output does, the thread that reads the input lives until its next line.
+    /// If the input or the output fails. After the output fails, the thread that reads the input stays alive until it
+    /// reads its next line.
     pub fn run<W: Write + Send + 'static>(
         &mut self,
         input: impl Read + Send + 'static,
@@ -185,7 +188,7 @@ impl<E: Engine> Server<E> {
     /// An argument that does not begin with a command continues the one before it.
     ///
     /// # Errors
-    /// If the output fails, or with the first command that did.
+    /// If the output fails, or if a command fails. The error is then that of the first command that failed.
     pub fn run_arguments<W: Write + 'static>(
         &mut self,
         arguments: impl IntoIterator<Item: AsRef<str>>,
@@ -204,7 +207,7 @@ impl<E: Engine> Server<E> {
         while let Some(command) = commands.next() {
             link.inbox.post(match command {
                 Command::Job(job) => Command::Job(Job { handle: None, ..job }),
-                // OpenBench takes what follows a last line end for one more line, and refuses it.
+                // OpenBench reads a trailing newline as one more, empty line, and rejects it.
                 Command::Spsa { .. } => Command::Spsa { ends_line: commands.peek().is_some() },
                 command => command,
             });
@@ -229,7 +232,8 @@ impl<E: Engine> Server<E> {
         let is_first = matches!(command, Command::IsReady | Command::NewGame | Command::Go(_))
             && !mem::replace(&mut self.has_begun, true);
         match command {
-            // Some clients never send `ucinewgame`. Clearing the table now keeps its page faults off the clock.
+            // Some clients never send `ucinewgame`. Clearing the table now means that its page faults do not cost time
+            // in the first search.
             Command::IsReady if is_first => {
                 let begun = guarded(|| self.engine.new_game());
                 link.say("readyok");

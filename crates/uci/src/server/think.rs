@@ -16,9 +16,10 @@ use crate::reporter::{Audience, Remarks};
 use crate::text::quoted;
 use crate::{Engine, Refusal, Reporter, Server, perft};
 
-/// In a game, the first iterations go out together: each write wakes the client, at a cost to a short search.
+/// In a game, the `info` lines of this first period are buffered and sent together, because each write wakes the client
+/// and slows a short search.
 const GATHERING: Duration = Duration::from_millis(5);
-/// Any sooner, and the moves would go by too fast to read.
+/// How long a search runs before `currmove` is sent. Any sooner, and the moves would go by too fast to read.
 const CURRENT_MOVE_DELAY: Duration = Duration::from_secs(1);
 
 impl<E: Engine> Server<E> {
@@ -80,7 +81,8 @@ impl<E: Engine> Server<E> {
             });
         }
         if go.ponder {
-            // Clients drop what they hear before `ponderhit`, which may be all that the search has said.
+            // Clients discard the `info` lines that come before `ponderhit`, which may be all of them, so the last
+            // report is sent again.
             commentary.unsent =
                 commentary.narrator.info(&commentary.last, commentary.start.elapsed()).to_string();
         }
@@ -88,7 +90,7 @@ impl<E: Engine> Server<E> {
     }
 }
 
-/// What has been said of one search.
+/// The output of one search: the buffered `info` lines and the last report.
 struct Commentary<'a> {
     narrator: Narrator<'a>,
     link: &'a Link,
@@ -99,7 +101,7 @@ struct Commentary<'a> {
 }
 
 impl Commentary<'_> {
-    /// Runs the search, and ends with a legal move in the last report.
+    /// Runs the search, and makes sure that the last report has a legal move.
     fn follow(&mut self, limits: &Limits, search: impl FnOnce(&mut Reporter<'_>) -> Report) {
         let game = self.narrator.game;
         match guarded(|| search(&mut Reporter(Some(self)))) {
@@ -149,12 +151,12 @@ impl Audience for Commentary<'_> {
     }
 }
 
-/// Match runners want a scored line before every move.
+/// A report for a move that was not searched. Match runners want a scored line before every move.
 fn unsearched(mv: Move) -> Report {
     Report::new(0, vec![Line::new(Score::DRAW, vec![mv])])
 }
 
-/// Runs an author's code, and turns its panic into a message.
+/// Runs the engine's code, and turns a panic into an error message.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|cause| {
         let text = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref().copied());

@@ -11,7 +11,7 @@ impl<E: Engine> Server<E> {
     /// Starts the engine with these values, which become the defaults of its [tunables](EngineOption::tunable).
     ///
     /// # Errors
-    /// With the first line that names no tunable, or whose value is refused.
+    /// If a line names no tunable, or its value is rejected. The error gives the first such line.
     pub fn tunable_values(mut self, values: &TunableValues) -> Result<Self, TunableValuesError> {
         self.set_tunables(values)?;
         for option in &mut self.engine_options {
@@ -22,8 +22,8 @@ impl<E: Engine> Server<E> {
         Ok(self)
     }
 
-    /// Sets the tunables that `TunablesFile` names, and leaves the others as they are. With no file, those that have their
-    /// value from one go back to their defaults.
+    /// Sets the tunables that `TunablesFile` names, and leaves the others as they are. When the option is cleared, the
+    /// tunables whose values came from a file go back to their defaults.
     pub(crate) fn follow_tunables_file(&mut self, values: Option<TunableValues>) -> Result<(), Refusal> {
         let Some(values) = values else {
             let names = mem::take(&mut self.tunables_from_file);

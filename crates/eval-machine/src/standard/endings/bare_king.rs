@@ -1,6 +1,6 @@
 //! Wins against a bare king: by mating it, or by promoting first.
 //!
-//! Both count material alike, so a piece more or a promotion always raises the score.
+//! Both recognisers count material in the same way, so an extra piece or a promotion always raises the score.
 
 use tabia_board::{Bitboard, Board, Color, PieceKind, Square};
 use tabia_eval::Score;
@@ -9,7 +9,7 @@ use super::{Army, Ending, bitbase, is_stalemated, nearness, promotion_square, re
 use crate::scaling::has_bishops_on_both_colours;
 use crate::standard::advance;
 
-/// A little above the plug-ins' values, so that taking the defender's last man raises the score.
+/// A little above the plug-ins' values, so that taking the defender's last piece or pawn raises the score.
 const PIECE_VALUES: [(PieceKind, i32); 4] =
     [(PieceKind::Knight, 380), (PieceKind::Bishop, 400), (PieceKind::Rook, 680), (PieceKind::Queen, 1250)];
 const PAWN_VALUE: i32 = 100;
@@ -18,21 +18,23 @@ const PAWN_STEP: i32 = 40;
 const MATE_BONUS: i32 = 200;
 const EDGE_STEP: i32 = 30;
 const APPROACH_STEP: i32 = 20;
-/// Well above `EDGE_STEP`, or the wrong corner would look as good as the way out of it.
+/// Well above `EDGE_STEP`, or keeping the king in the wrong corner would score as well as driving it towards the right
+/// one.
 const CORNER_STEP: i32 = 80;
 
-/// Enough to prefer a won pawn ending to a pawn more among pieces.
+/// Large enough that a won pawn ending scores higher than an extra pawn with pieces on the board.
 const PROMOTION_BONUS: i32 = 380;
 const ESCORT_STEP: i32 = 4;
 
-/// Pieces that can force mate. The score leads the winner's king in and the loser's to the edge.
+/// Enough pieces to force mate. The score rewards bringing the winner's king closer and driving the loser's to the
+/// edge.
 pub(super) const MATE: Ending = Ending {
     name: "mate of a bare king",
     covers: |strong, weak| weak == Army::NONE && (strong.majors() > 0 || strong.minors() > 1),
     recognize: mate,
 };
 
-/// Exact for a single pawn. With more men it knows only the wins that one of the pawns would have alone.
+/// Exact for a single pawn. With more material, it recognises a win only if one of the pawns would win alone.
 pub(super) const KING_AND_PAWN: Ending = Ending {
     name: "king and pawn against king",
     covers: |strong, weak| weak == Army::NONE && strong.pawns > 0,
@@ -52,14 +54,15 @@ fn mate(strong: Color, board: &Board) -> Option<Score> {
     } else {
         return None;
     };
-    // The detour is taken off, so that bishop and knight never look better than an easier mate.
+    // The distance to the mating corner is subtracted, so that bishop and knight never score higher than an easier
+    // mate.
     let drive = EDGE_STEP * remoteness(prey) + APPROACH_STEP * nearness(board.king(strong), prey)
         - CORNER_STEP * detour;
     Some(Score::new(MATE_BONUS + material(strong, board) + drive))
 }
 
-/// Bishop and knight mate only in a corner of the bishop's colour. This counts diagonals from the nearer
-/// one: 0 to 7.
+/// Bishop and knight mate only in a corner of the bishop's colour. This counts the diagonals between the king and the
+/// nearer such corner: 0 to 7.
 fn steps_from_mating_corner(king: Square, bishops: Bitboard) -> i32 {
     let king = if (bishops & Bitboard::DARK).any() { king } else { king.flip_file() };
     let from_a1 = king.file().index() + king.rank().index();

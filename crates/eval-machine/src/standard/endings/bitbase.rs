@@ -15,7 +15,7 @@ pub(super) fn wins(strong: Color, pawn: Square, board: &Board) -> bool {
     WINS[index / 8] >> (index % 8) & 1 == 1
 }
 
-/// The place of a position, once it is turned so that the pawn is White's and on files a to d.
+/// A position's index in the bitbase, after mirroring it so that the pawn is White's and on files a to d.
 pub(super) fn index(strong: Color, pawn: Square, board: &Board) -> usize {
     let is_east = pawn.file().index() > 3;
     let [pawn, escort, defender] = [pawn, board.king(strong), board.king(!strong)]

@@ -9,7 +9,7 @@ use super::{Army, Ending, bitbase, distance, promotion_square};
 use crate::scaling::has_bishops_on_both_colours;
 use crate::standard::{advance, moves_to_promote};
 
-/// At most a minor piece or two knights each, or nothing but bishops on one colour. Some of these do hold
+/// At most a minor piece or two knights each, or nothing but bishops on one colour. Some of these endings do contain
 /// mates, which the search still finds.
 pub(super) const TOO_FEW_PIECES: Ending = Ending {
     name: "too few pieces to force mate",
@@ -23,7 +23,7 @@ pub(super) const TOO_FEW_PIECES: Ending = Ending {
     },
 };
 
-/// Pawns on one rook's file, against a king that is first to a corner which no bishop can drive it from.
+/// Pawns on one rook's file, when the defending king reaches the corner first and no bishop can drive it out.
 pub(super) const WRONG_ROOK_PAWN: Ending = Ending {
     name: "wrong rook's pawn",
     covers: |strong, weak| weak == Army::NONE && strong.pawns > 0 && strong.knights + strong.majors() == 0,
@@ -31,7 +31,7 @@ pub(super) const WRONG_ROOK_PAWN: Ending = Ending {
 };
 
 /// A knight's pawn on the sixth rank, with its bishop shut in beside it. Or a rook's pawn on the seventh, which a
-/// knight has to guard. The defending king stays by the corner, and to approach it is stalemate.
+/// knight has to guard. The defending king stays by the corner, and approaching it gives stalemate.
 pub(super) const CORNER_FORTRESS: Ending = Ending {
     name: "fortress in the corner",
     covers: |strong, weak| {
@@ -40,7 +40,8 @@ pub(super) const CORNER_FORTRESS: Ending = Ending {
     recognize: |strong, board| is_fortress(strong, board).then_some(Score::DRAW),
 };
 
-/// What each step that the king still has to make is worth, so that the attacker tries to keep it away.
+/// The score for each step that the defending king still needs to reach the corner, so that the attacker tries to keep
+/// it away.
 const RACE_STEP: i32 = 8;
 
 fn is_harmless(army: Army) -> bool {

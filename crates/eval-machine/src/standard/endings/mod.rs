@@ -1,7 +1,7 @@
 //! The standard recognisers.
 //!
-//! Their wins stay on the plug-ins' scale: the winner's material, and a few pawns more. A large fixed bonus
-//! would make the search give its pieces away to reach an ending that it knows.
+//! They score a win on the same scale as the plug-ins: the winner's material, plus a few pawns. A large fixed bonus
+//! would make the search give its pieces away to reach a recognised ending.
 
 mod bare_king;
 mod bitbase;
@@ -56,7 +56,7 @@ impl Part for Ending {
 
 impl Recognizer for Ending {
     fn covers(&self, strong: Color, material: MaterialKey) -> bool {
-        // No defender has two pawns, which settles most materials at once.
+        // No standard recogniser covers a defender with two or more pawns, which rules out most materials at once.
         material.count(!strong, PieceKind::Pawn) <= 1
             && (self.covers)(Army::of(strong, material), Army::of(!strong, material))
     }
@@ -113,7 +113,8 @@ fn promotion_square(side: Color, pawn: Square) -> Square {
     Square::new(pawn.file(), Rank::ALL[7].relative_to(side))
 }
 
-/// Quiescence does not look for stalemate, and it is the usual way to spoil a won ending.
+/// The recognisers test for stalemate because the quiescence search does not, and it is the usual way to spoil a won
+/// ending.
 fn is_stalemated(side: Color, board: &Board) -> bool {
     board.side_to_move() == side && !board.in_check() && board.count_moves() == 0
 }

@@ -13,7 +13,8 @@ const PAWN_STEP: i32 = 30;
 /// Once the queen or the king stands in the pawn's way, nothing can go wrong.
 const BLOCKADE: i32 = 100;
 const APPROACH_STEP: i32 = 20;
-/// From this near, the king may arrive in time to mate, even against a pawn that otherwise draws.
+/// Within this distance of the pawn, the attacking king may arrive in time to mate, even against a pawn that otherwise
+/// draws.
 const MATING_RANGE: usize = 4;
 
 const AHEAD_OF_ROOK: i32 = 480;
@@ -44,8 +45,9 @@ fn against_pawn(strong: Color, board: &Board) -> Option<Score> {
         return Some(Score::DRAW);
     }
     let is_blockaded = (pawn.bitboard().ahead(weak) & board.by_side(strong)).any();
-    // On these files the defender answers the queen's checks with stalemate, so her king never gains a move. The
-    // checks drive his king up to two squares away, and the search finds the wins where it cannot come back.
+    // With a rook's or a bishop's pawn the defender has a stalemate defence, so the attacking king never gains a tempo
+    // to approach. Checks drive the defending king up to two squares away, and the search finds the wins where it
+    // cannot come back.
     let defender = board.king(weak);
     let has_stalemate_defence = matches!(centrality(pawn), 0 | 2)
         && match advance(weak, pawn) {

@@ -6,11 +6,12 @@ use tabia_eval::Score;
 use super::{Army, Ending, distance, promotion_square};
 use crate::standard::{advance, moves_to_promote};
 
-/// The score by the moves that the rook's king is late. With each, more of such positions are drawn.
+/// The score, indexed by how many moves too late the attacking king is. The later it is, the more of these positions
+/// are drawn.
 const BY_LATENESS: [i32; 4] = [190, 110, 50, 10];
 
-/// The rook has to be given for a pawn that its king escorts, unless the other king is back in time. Where that
-/// one is, the plug-ins decide.
+/// The rook must be given up for a pawn that its king escorts, unless the attacking king gets back in time. If it does,
+/// this gives no score and the plug-ins decide.
 pub(super) const AGAINST_PAWN: Ending = Ending {
     name: "rook against pawn",
     covers: |strong, weak| {

@@ -142,7 +142,7 @@ fn a_rook_is_not_given_for_the_last_pawn() {
     assert_rising(&["BN6/8/8/4k3/8/8/8/1K6 w", "BNR5/8/4p3/4k3/8/8/8/1K6 w"]);
 }
 
-/// Seeded positions of three to six men. In most of them Black has a bare king.
+/// Seeded positions of three to six pieces. In most of them Black has a bare king.
 fn scattered() -> impl Iterator<Item = Board> {
     (0..40_000).filter_map(|seed| {
         let pick =

@@ -1,4 +1,4 @@
-//! The squares that a side has to itself, and the men that it leaves loose.
+//! The squares that a side controls, and the pieces and pawns that it leaves undefended.
 
 use tabia_board::Bitboard;
 use tabia_board::PieceKind::{Bishop, King, Knight, Pawn, Rook};
@@ -14,12 +14,12 @@ const WIDE_CENTRE: Bitboard = Bitboard(0x0000_3c3c_3c3c_0000);
 part! {
     #[derive(Clone, Debug, Default)]
     pub(super) struct ActivityTable {
-        /// By the squares that the king could go to.
+        /// By the number of squares that the king could move to.
         king_moves: [Weight; 9],
         /// For each square that the side attacks more often than the enemy: in the centre, and in the enemy's half.
         centre: Weight,
         territory: Weight,
-        /// For each man that nothing defends: a pawn, a minor piece, and a rook.
+        /// For each piece that nothing defends: a pawn, a minor piece, and a rook.
         loose: [Weight; 3],
         /// For each minor piece that a pawn defends.
         anchored: Weight,

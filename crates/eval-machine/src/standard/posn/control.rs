@@ -51,7 +51,8 @@ impl Control {
     }
 }
 
-/// Nine squares for every king: on the edge the zone moves inwards, so that a corner is no place to hide.
+/// The king zone for each square. It always has nine squares: on an edge it shifts inwards, so that a king in the
+/// corner does not look safer.
 static KING_ZONES: [Bitboard; 64] = {
     const fn inner(line: usize) -> usize {
         line + (line == 0) as usize - (line == 7) as usize

@@ -9,9 +9,9 @@ use crate::standard::king::{ByPawn, Cover};
 use crate::standard::{advance, capped, centrality};
 use crate::{Part, Stamp, Tally, Weight, part};
 
-/// By the king's file: the four files of its wing, or of the centre.
+/// For each file of the king, a bit mask of the files on its flank: four, or three if the king is on the edge.
 const FLANKS: [u8; 8] = [0x07, 0x0f, 0x0f, 0x3c, 0x3c, 0xf0, 0xf0, 0xe0];
-/// The five ranks nearest to White.
+/// The a-file squares of White's first five ranks. Multiplying by a mask of files spreads the mask over those ranks.
 const CAMP: u64 = 0x0000_0001_0101_0101;
 
 part! {
@@ -19,21 +19,21 @@ part! {
     pub(in crate::standard) struct AttackTable {
         /// By whether the attacker has a queen.
         base: [Weight; 2],
-        /// These and the next: for knight to queen.
+        /// This table and the next are indexed by kind of piece, from knight to queen.
         attacker: [Weight; 4],
         safe_check: [Weight; 4],
         unsafe_check: Weight,
         zone_attack: Weight,
-        /// In the zone, attacked, and defended at most by the king or the queen.
+        /// For each square of the zone that is attacked, and is defended at most by the king or the queen.
         weak_square: Weight,
         flank_attack: Weight,
         flank_defence: Weight,
-        /// By the defender's pawns in the zone.
+        /// By the number of the defender's pawns in the zone.
         shield: [Weight; 4],
         minor_defender: Weight,
-        /// By the squares that the king could go to.
+        /// By the number of squares that the king could move to.
         flights: [Weight; 4],
-        /// The squares from which a queen would see the king, if only pawns were in the way.
+        /// For each square from which a queen would attack the king, if only the defender's pawns were in the way.
         exposure: Weight,
         to_move: Weight,
         /// The defender's pawns before its king, file by file, as the king plug-in sees them.
@@ -51,7 +51,7 @@ part! {
     }
 }
 
-/// A choice of the oracle's, which is no weight.
+/// A flag that the oracle sets. It affects the stamp, but is not a tunable weight.
 #[derive(Clone, Debug, Default)]
 pub(in crate::standard) struct Switch(pub(in crate::standard) bool);
 

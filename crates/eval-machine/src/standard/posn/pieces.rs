@@ -38,7 +38,7 @@ part! {
     }
 }
 
-/// One side's pieces, while they are gone through.
+/// The working state while one side's pieces are scored.
 struct Survey<'a, T> {
     table: &'a PieceTable,
     side: Color,
@@ -74,7 +74,7 @@ impl PieceTable {
 }
 
 impl<T: Tally> Survey<'_, T> {
-    /// What is scored alike for every kind of piece.
+    /// Scores the terms that all kinds of piece share: mobility and the distances to the kings.
     #[inline(always)]
     fn piece<const SIZE: usize>(
         &mut self,

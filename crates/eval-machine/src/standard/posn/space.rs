@@ -1,4 +1,4 @@
-//! Ground that is held: room behind the pawns, and the road ahead of passed ones.
+//! Space: the safe squares behind the pawns, and the paths ahead of passed pawns.
 
 use tabia_board::Bitboard;
 use tabia_board::PieceKind::{Pawn, Rook};

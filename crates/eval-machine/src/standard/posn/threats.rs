@@ -29,14 +29,14 @@ part! {
         by_minor: [Weight; 4],
         /// On a weak pawn, a weak minor piece and a queen.
         by_rook: [Weight; 3],
-        /// These and the next: on a pawn and on a piece.
+        /// This table and the next have a weight for a threat on a pawn, and one for a threat on a piece.
         by_king: [Weight; 2],
         hanging: [Weight; 2],
         by_pawn_push: Weight,
         /// Safe squares from which a knight, a bishop or a rook would attack the queen.
         against_queen: [Weight; 3],
-        /// By the victim, from pawn to queen; then by its least attacker, from pawn to king; then by whether it is
-        /// undefended, attacked more often than defended, held by pieces, or defended by a pawn.
+        /// By the victim, from pawn to queen; then by its least valuable attacker, from pawn to king; then by whether
+        /// it is undefended, attacked more often than defended, held by pieces, or defended by a pawn.
         by_victim: [[[Weight; 4]; 6]; 5],
         /// By how many pieces are undefended or attacked by a lesser one: two cannot both be saved.
         pieces_at_risk: [Weight; 4],
@@ -96,7 +96,7 @@ impl Threats {
         held: Bitboard,
         tally: &mut impl Tally,
     ) {
-        // Each set lies within the one before, so an index is the number of them that hold the victim.
+        // Each set is a subset of the one before, so the index is the number of sets that contain the victim.
         let beyond_pawns = !ours.by(Pawn);
         let beyond_knights = beyond_pawns & !ours.by(Knight);
         let beyond_bishops = beyond_knights & !ours.by(Bishop);
@@ -105,7 +105,7 @@ impl Threats {
             [beyond_pawns, beyond_knights, beyond_bishops, beyond_rooks, beyond_rooks & !ours.by(Queen)];
         let defences =
             [theirs.any, theirs.any & (theirs.twice | !ours.twice) | theirs.by(Pawn), theirs.by(Pawn)];
-        // Pawns that are held would be half of all victims, and are in no danger.
+        // Well-defended pawns are skipped: they would be half of all victims, and are in no danger.
         for victim in ours.any & board.by_side(!side) & !(board.by_kind(King) | board.by_kind(Pawn) & held) {
             let count = |sets: &[Bitboard]| sets.iter().filter(|set| set.contains(victim)).count();
             let kind = board.kind_on(victim).map_or(0, |kind| kind.index().min(4));
@@ -128,7 +128,7 @@ impl Threats {
         tally.term("threats", self.by_pawn_push * victims.len());
         tally.term("free pawns", self.free_pawn * (safe_pushes & single).len());
 
-        // With several queens, which one came first would depend on the colour.
+        // This is skipped with several queens, since picking the first would treat the colours differently.
         let queens = board.pieces(!side, Queen);
         if let Some(queen) = queens.first().filter(|_| !queens.several()) {
             let safe = !board.by_side(side) & !held;
