@@ -7,9 +7,11 @@ use tabia_search::{Analyser, Limits, Report};
 
 use crate::{JobError, Monitor, job};
 
-/// Searches each position from a cleared searcher, with a thread for each of `searchers`, and calls
-/// `on_report` on this thread with its index and its report, in order. Stopping the monitor ends the job
-/// with the searches that are running; to cut those short, also stop a handle that is in the limits.
+/// Searches many positions in parallel, with one thread for each of `searchers`. The searcher is cleared before each
+/// position. `on_report` is called on this thread with each position's index and report, in order.
+///
+/// Stopping the monitor ends the job once the running searches have finished. To cut those searches short, also put a
+/// stop handle in the limits and stop it.
 ///
 /// # Errors
 /// If there is no searcher, or a thread cannot be started.

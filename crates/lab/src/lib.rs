@@ -1,5 +1,6 @@
-//! The engine author's loop: make training [`data`], tune or [`train`] on it, and [`play`] a match whose [`stats`] say
-//! whether the result is better. A search's [`tree`] is measured and its numbers are tuned by [`spsa`], and people's games get a [`review`].
+//! Tools for developing an engine: make training [`data`], tune weights or [`train`] a network on it, and [`play`] a
+//! match whose [`stats`] say whether the result is better. The lab also measures a search's [`tree`], tunes its
+//! parameters by [`spsa`], and can [`review`] people's games.
 //!
 //! ```
 //! use tabia_board::Board;
@@ -38,7 +39,7 @@
     allow(dead_code, unused_imports, unreachable_pub, reason = "the features share what jobs need")
 )]
 
-// Each part uses only those above it.
+// Each module depends only on the modules declared above it.
 mod error;
 
 mod job;

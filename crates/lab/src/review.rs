@@ -8,10 +8,11 @@ use tabia_search::Analyser;
 
 use crate::{JobError, Monitor, job};
 
-/// Reviews games with a thread for each of `reviewers`, and calls `on_review` on this thread, in order. It takes
-/// only a few games ahead, so there may be any number. The monitor counts moves, and its total is 0. Stopping it
-/// gives up the games that are not finished, after the searches under way. A stop handle in the reviewers' limits ends
-/// those too.
+/// Reviews games in parallel, with one thread for each of `reviewers`, and calls `on_review` on this thread, in order.
+/// It reads only a few games ahead, so there may be any number of games.
+///
+/// The monitor counts moves, and its total is 0. Stopping the monitor abandons the unfinished games once the running
+/// searches have ended. A stop handle in the reviewers' limits can cut those searches short too.
 ///
 /// # Errors
 /// If there is no reviewer, or a thread cannot be started.

@@ -19,7 +19,7 @@
 //! |---|---|---|
 //! | | legal moves, keys, FEN and SAN, with no `std` | always |
 //! | `alloc` | games, with their history | yes |
-//! | `serde` | serialization of the board's value types, games, scores, limits, reports, explanations and reviews | no |
+//! | `serde` | serialising the board's value types, games, scores, limits, reports, explanations and reviews | no |
 //! | `web` | the browser's clock, for a search in WebAssembly | no |
 //! | `eval` | scores, and the contract between a search and an evaluation | yes |
 //! | `eval-machine` | an evaluation made of plug-ins, which an oracle programs | yes |

@@ -7,11 +7,12 @@ use tabia_uci::Engine;
 use crate::engine::EngineBuilder;
 
 impl<E, S: Engine + 'static> EngineBuilder<E, S> {
-    /// Is the whole of an engine's `main`. With no arguments it speaks UCI, and arguments such as `bench` or `"go depth 9"`
-    /// are [run as commands](tabia_uci::Server::run_arguments). An error is written to standard error.
+    /// Runs the engine, and is all that its `main` needs to call. With no arguments the engine speaks UCI, and
+    /// arguments such as `bench` or `"go depth 9"` are [run as commands](tabia_uci::Server::run_arguments). An error is
+    /// written to standard error.
     ///
-    /// With the feature `cli`, the program also has every command and flag of `tabia`, such as `explain`, `datagen`, `tune`
-    /// and `match`, and they evaluate and search as this engine does.
+    /// With the feature `cli`, the program also has every command and flag of `tabia`, such as `explain`, `datagen`,
+    /// `tune` and `match`, and they evaluate and search as this engine does.
     #[must_use = "return it from `main`"]
     pub fn run(self) -> ExitCode {
         #[cfg(feature = "cli")]

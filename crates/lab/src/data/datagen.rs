@@ -14,7 +14,7 @@ use crate::job::{self, memory};
 use crate::play::{Adjudication, Book, Entrant, Pace};
 use crate::{JobError, Monitor};
 
-/// What a [`Datagen`] writes.
+/// The file format that a [`Datagen`] writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -25,13 +25,13 @@ pub enum Format {
     Viriformat,
 }
 
-/// What a new searcher takes, most of it for its table.
+/// The memory that a new searcher needs, mostly for its transposition table.
 const SEARCHER_BYTES: u64 = 20 << 20;
 
-/// Plays a searcher, or any other player, against itself, and keeps the quiet positions with their scores and
-/// results.
+/// Generates training data by self-play. A searcher, or any other player, plays against itself, and the quiet positions
+/// are kept with their scores and results.
 ///
-/// The output depends on the seed and the player, but not on the threads or on interruptions.
+/// The output depends on the seed and the player, but not on the number of threads or on interruptions.
 #[derive(Clone, Debug)]
 pub struct Datagen {
     positions: u64,
@@ -55,9 +55,9 @@ pub struct DatagenSummary {
     pub games: u64,
     /// The positions in the output.
     pub positions: u64,
-    /// How many of those an earlier run wrote.
+    /// How many of the output's positions were written by earlier runs.
     pub resumed_positions: u64,
-    /// The nodes that this run's games took. An entrant's are not counted.
+    /// The nodes searched in this run's games. The nodes of a player given to `run_with` are not counted.
     pub nodes: u64,
     /// The time that this run took.
     pub time: Duration,
@@ -73,8 +73,8 @@ impl DatagenSummary {
 }
 
 impl Datagen {
-    /// A job that ends with the game that brings the output to `positions`: at 5,000 nodes a move, with
-    /// seed 0, on one thread, with the default [`Adjudication`].
+    /// Creates a job that plays whole games until the output holds at least `positions` positions. The defaults are
+    /// 5,000 nodes a move, seed 0, one thread and the default [`Adjudication`].
     pub fn new(positions: u64) -> Self {
         Self {
             positions,
@@ -91,7 +91,7 @@ impl Datagen {
         }
     }
 
-    /// Begins no iteration of a search after this many nodes.
+    /// Sets the soft node limit for each move: a search begins no new iteration after this many nodes.
     #[must_use]
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes, depth: None, ..self }
@@ -109,7 +109,7 @@ impl Datagen {
         Self { seed, ..self }
     }
 
-    /// Plays so many games at a time.
+    /// Sets how many games are played in parallel.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -129,26 +129,27 @@ impl Datagen {
 
     /// Starts from a book's openings, in random order. A book of Chess960 positions turns Chess960 on.
     ///
-    /// Once all have been played, each gets two or more random plies, so that games do not repeat. Under any seed but
-    /// 0, the first games begin with two or three as well, so that jobs that share a book play different games.
+    /// Once every opening has been played, two or more random plies are added to each, so that games do not repeat.
+    /// With any seed but 0, the games of the first round also begin with two or three random plies, so that jobs that
+    /// share a book play different games.
     #[must_use]
     pub fn book(self, book: Book) -> Self {
         Self { book: Some(book), ..self }
     }
 
-    /// Adds at least so many random plies to each of the book's openings, from the first game on.
+    /// Adds at least this many random plies to each of the book's openings, from the first game on.
     #[must_use]
     pub fn book_plies(self, book_plies: u8) -> Self {
         Self { book_plies, ..self }
     }
 
-    /// Sets what is written, which is otherwise bulletformat. The positions that are counted are the same.
+    /// Sets the output format. The default is bulletformat. Both formats count the same positions.
     #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format, ..self }
     }
 
-    /// Sets how long a UCI engine may take over a move, which is otherwise 60 s.
+    /// Sets how long a UCI engine may take over a move. The default is 60 s.
     #[must_use]
     pub fn move_timeout(self, move_timeout: Duration) -> Self {
         Self { move_timeout, ..self }
@@ -156,11 +157,11 @@ impl Datagen {
 
     /// Writes data to `output`, with a searcher from `make` on each thread. The monitor counts positions.
     ///
-    /// Running the same job again goes on after the last whole game, by `OUTPUT.resume`. If the searcher plays
-    /// differently by then, the monitor gets a [warning](Monitor::on_warning).
+    /// Running the same job again resumes it after the last complete game, using the file `OUTPUT.resume`. If the
+    /// searcher now plays that game differently, the monitor gets a [warning](Monitor::on_warning).
     ///
     /// # Errors
-    /// If the output cannot be written or holds other work, or the searchers do not fit in memory.
+    /// If the output cannot be written or was not made by this job, or the searchers do not fit in memory.
     ///
     /// # Panics
     /// If an evaluator panics, once every thread has ended.
@@ -176,10 +177,10 @@ impl Datagen {
         self.generate(searchers, None, output.as_ref(), monitor)
     }
 
-    /// The same with whatever can play a match: a UCI engine, an [`Engine`](tabia_uci::Engine) or a
-    /// [`Player`](crate::play::Player) of your own. Its searches end at the node limit.
+    /// Writes data to `output` with any player that can enter a match: a UCI engine, an [`Engine`](tabia_uci::Engine)
+    /// or a [`Player`](crate::play::Player) of your own. Unlike in `run`, the node limit is a hard limit.
     ///
-    /// A game in which it fails is left out, with a warning. The job goes on only with the same entrant.
+    /// A game in which the player fails is left out, with a warning. The job can be resumed only with the same entrant.
     ///
     /// ```no_run
     /// use tabia_lab::Monitor;
@@ -192,7 +193,7 @@ impl Datagen {
     /// ```
     ///
     /// # Errors
-    /// If the output cannot be written or holds other work, or the player cannot be started or fails in three
+    /// If the output cannot be written or was not made by this job, or the player cannot be started or fails in three
     /// games in a row.
     ///
     /// # Panics

@@ -8,8 +8,8 @@ use tabia_formats::epd::syntax::{Words, is_mate_score};
 use super::LineError;
 use super::sample::centipawns;
 
-/// EPD's operations that say nothing of a position's worth, and so are passed over without a word. So are
-/// the comments `c0` to `c8`.
+/// The EPD opcodes that say nothing about a position's value. They are skipped without a warning, as are the comments
+/// `c0` to `c8`.
 const IDLE_OPCODES: [&str; 14] =
     ["acd", "acn", "acs", "am", "bm", "eco", "id", "nic", "noop", "pm", "pv", "rc", "sm", "sv"];
 
@@ -26,7 +26,7 @@ impl Column<'_> {
     }
 }
 
-/// What earlier lines of a file have shown, which settles a line that could be read in two ways.
+/// The conventions seen in earlier lines of the file, which decide how an ambiguous line is read.
 #[derive(Debug, Default)]
 pub(super) struct Habits {
     /// A lone `0` or `1` is a score.
@@ -46,7 +46,7 @@ pub(super) struct Fields<'a> {
     /// The first field that is present and not used.
     pub(super) unused: Option<Cow<'a, str>>,
     columns: [Option<Column<'a>>; 2],
-    /// Some programs put the result in another comment than `c9`.
+    /// A result found in a comment other than `c9`, where some programs put it.
     commented_winner: Option<Option<Color>>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Fields<'a> {
         mover: Color,
         habits: &mut Habits,
     ) -> Result<(), LineError> {
-        // Where commas do not part the fields, they are decimal commas.
+        // If commas do not separate the fields, they are decimal commas.
         let has_commas = words.rest.trim_start().starts_with(',');
         let parts = |sign| matches!(sign, '|' | '[' | ']' | ':') || (sign == ',' && has_commas);
         loop {
@@ -115,7 +115,7 @@ impl<'a> Fields<'a> {
             self.move_number = operand.parse().ok();
         } else if let [b'c' | b'C', b'0'..=b'8'] = opcode.as_bytes() {
             let winner = parse_winner(&operand).filter(|_| is_alone && !is_whole_number(&operand));
-            // `c0` is for a title, and numbers in it are anyone's.
+            // `c0` usually holds a title, so a bare number there is not a result. Only forms such as `1-0` count.
             self.commented_winner =
                 winner.filter(|_| !is("c0") || operand.contains('-')).or(self.commented_winner);
         } else if !IDLE_OPCODES.into_iter().any(is) {
@@ -124,7 +124,7 @@ impl<'a> Fields<'a> {
         Ok(())
     }
 
-    /// Scores in columns are White's.
+    /// Reads the fields that have no opcode. A score among them is from White's view.
     fn read_columns(&mut self, mover: Color, habits: &mut Habits) -> Result<(), LineError> {
         let sign = mover.sign() as i16;
         match &self.columns {
@@ -178,7 +178,8 @@ fn is_score_alone(column: &Column<'_>, habits: &mut Habits) -> bool {
     if column.is_bracketed() {
         return false;
     }
-    // Results are counted from -1 to 1, or from 0 to 2, in some files: those are refused, not taken for scores.
+    // Some files encode results from -1 to 1, or from 0 to 2. To reject those lines and not misread them, take these
+    // numbers for scores only if earlier lines had a lone score.
     if !matches!(&*column.text, "-1" | "0" | "1" | "2") {
         let is_score = is_whole_number(&column.text) || is_mate(&column.text);
         if is_score || parse_winner(&column.text).is_some() {

@@ -1,4 +1,4 @@
-//! Looking at training data, and choosing among it, in one pass and flat memory.
+//! Statistics and filters for training data, in one pass and constant memory.
 
 mod distinct;
 #[cfg(feature = "plot")]
@@ -21,10 +21,11 @@ use crate::{JobError, Monitor, Output};
 
 type Range = (Bound<i64>, Bound<i64>);
 
-/// The positions between two looks at the monitor.
+/// How many positions are read between checks of the monitor.
 const REPORT_INTERVAL: u64 = 1 << 14;
 
-/// Goes once through files of records, viriformat, PGN or text, and surveys the positions that pass its filters.
+/// Filters training data and collects statistics on the positions that pass. It reads files of records, viriformat, PGN
+/// or text in one pass.
 ///
 /// ```
 /// use tabia_lab::data::Inspect;
@@ -51,11 +52,11 @@ pub struct Inspect {
 pub struct Inspection {
     /// The positions that were read, whether or not they passed the filters.
     pub read: u64,
-    /// The games that they came from, where the input has whole games.
+    /// The games that were read, for inputs that hold whole games.
     pub games: u64,
-    /// The figures of those that passed.
+    /// The statistics of the positions that passed the filters.
     pub survey: Survey,
-    /// For each input that had any, what could not be used.
+    /// What was skipped in each input. Inputs with nothing to report are not listed.
     pub skipped: Vec<(PathBuf, Skipped)>,
 }
 
@@ -64,7 +65,7 @@ fn bounds(range: impl RangeBounds<i64>) -> Option<Range> {
 }
 
 impl Inspect {
-    /// A job that every position passes.
+    /// Creates a job with no filters.
     pub fn new() -> Self {
         Self::default()
     }
@@ -75,30 +76,32 @@ impl Inspect {
         Self { score: bounds(range), ..self }
     }
 
-    /// Passes only positions after so many plies, by their move numbers. Records have none, and are refused.
+    /// Passes only positions whose ply, computed from the move number, is in this range. Records store no move number,
+    /// so with this filter a file of records is an error.
     #[must_use]
     pub fn ply(self, range: impl RangeBounds<i64>) -> Self {
         Self { ply: bounds(range), ..self }
     }
 
-    /// Passes only positions with so many men, kings and pawns included.
+    /// Passes only positions whose number of pieces, kings and pawns included, is in this range.
     #[must_use]
     pub fn men(self, range: impl RangeBounds<i64>) -> Self {
         Self { men: bounds(range), ..self }
     }
 
-    /// Writes the positions that pass to this file, as records. It is replaced only at the end.
+    /// Writes the positions that pass to this file, as records. An existing file is replaced only when the job
+    /// finishes.
     #[must_use]
     pub fn output(self, path: impl Into<PathBuf>) -> Self {
         Self { output: Some(path.into()), ..self }
     }
 
-    /// Does the job, and calls `visit` with each position that passes. `None` means that the job was stopped, and has
-    /// changed nothing.
+    /// Reads `inputs`, and calls `visit` with each position that passes. Returns `None` if the job was stopped, in
+    /// which case it has changed nothing.
     ///
     /// # Errors
-    /// If a file cannot be read or written, the output is one of the inputs, or `visit` fails. Damaged data is no
-    /// error: it is counted.
+    /// If a file cannot be read or written, the output is one of the inputs, or `visit` fails. Damaged data is counted
+    /// as skipped, and is not an error.
     pub fn run<E: From<JobError>>(
         &self,
         inputs: &[impl AsRef<Path>],

@@ -1,4 +1,4 @@
-//! Importing positions, and having a teacher score them.
+//! Importing positions, and having a UCI engine (the *teacher*) score them.
 
 mod note;
 mod resume;
@@ -21,14 +21,16 @@ use crate::job::{self, At, Existing, History, Output};
 use crate::play::{EngineCommand, Pace};
 use crate::{JobError, Monitor};
 
-/// The positions in one step. The teacher starts each step afresh, so threads do not change its scores.
+/// The positions in one step, which is the unit of work for a thread. The teacher starts a new game at each step, so
+/// its scores do not depend on the number of threads.
 const TAUGHT_STEP: usize = 64;
 const IMPORTED_STEP: usize = 1 << 12;
 
-/// The centipawns that tell winning material from trading one minor piece for another.
+/// The SEE threshold, in centipawns, that separates winning material from trading one minor piece for another.
 const WINNING_EXCHANGE: i32 = 50;
 
-/// Turns a file of positions into records, with a teacher's scores or with those that it has.
+/// Converts a file of positions into training records. The scores come from the input itself, or from a UCI engine,
+/// called the *teacher*.
 ///
 /// The input may be records, PGN (of which the quiet positions are taken), or lines as
 /// [`TextReader`](super::TextReader) reads them. With a teacher it may also be bare FEN or EPD.
@@ -42,21 +44,21 @@ pub struct Label {
     move_timeout: Duration,
 }
 
-/// What a [`Label`] did, in this run and in those that it went on from.
+/// What a [`Label`] did, in this run and in the earlier runs that it resumed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LabelSummary {
     /// The positions in the output.
     pub positions: u64,
-    /// How many of those an earlier run wrote.
+    /// How many of the output's positions were written by earlier runs.
     pub resumed_positions: u64,
-    /// How many of those have a score and no result.
+    /// How many of the output's positions have a score and no result.
     pub without_result: u64,
     /// The positions left out because they were not quiet, or had no legal move.
     pub not_quiet: u64,
     /// The positions left out because the teacher failed on them.
     pub teacher_faults: u64,
-    /// What else was left out.
+    /// What else was left out, such as unreadable entries and mate scores.
     pub skipped: Skipped,
 }
 
@@ -78,7 +80,7 @@ impl Label {
         Self { teacher: Some((teacher, pace)), ..Self::import() }
     }
 
-    /// Runs so many teachers at a time.
+    /// Sets how many teacher processes run in parallel.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -90,24 +92,24 @@ impl Label {
         Self { quiet_only, ..self }
     }
 
-    /// Asks the teacher for so many variations, by its option `MultiPV`, and keeps the quiet position at the
-    /// end of each in place of the one that it was given. Those have a score and no result.
+    /// Asks the teacher for this many variations, through its `MultiPV` option, and keeps the quiet position at the end
+    /// of each in place of the input position. These records have a score and no result.
     ///
-    /// At depth 1 this gives many times the positions in a second, with the blunders that a search meets.
-    /// An import has no teacher to ask, and ignores this.
+    /// At depth 1 this gives many times more positions a second, and they include the blunders that a search meets.
+    /// Without a teacher the setting is ignored.
     #[must_use]
     pub fn variations(self, variations: NonZeroU8) -> Self {
         Self { variations: Some(variations), ..self }
     }
 
-    /// Takes only the first of every so many positions. Those of one game are much alike, so a teacher's time is
-    /// better spent on more games.
+    /// Keeps only the first of every `every` positions. The positions of one game are much alike, so a teacher's time
+    /// is better spent on more games.
     #[must_use]
     pub fn every(self, every: NonZeroU32) -> Self {
         Self { every, ..self }
     }
 
-    /// Sets how long the teacher may take over a position, which is otherwise 60 s.
+    /// Sets how long the teacher may take over a position. The default is 60 s.
     #[must_use]
     pub fn move_timeout(self, move_timeout: Duration) -> Self {
         Self { move_timeout, ..self }
@@ -115,12 +117,12 @@ impl Label {
 
     /// Writes records to `output`, in the input's order. The monitor counts bytes of input.
     ///
-    /// Running the same job again goes on where it was, by `OUTPUT.resume`. The input, a file or a pipe, must
-    /// begin with the positions that were read before, and may have more.
+    /// Running the same job again resumes it, using the file `OUTPUT.resume`. The input, a file or a pipe, must begin
+    /// with the positions that were read before, and may have more.
     ///
     /// # Errors
-    /// If a file cannot be read or written, the input holds no position, the output holds other work, or
-    /// the teacher cannot be started or keeps failing.
+    /// If a file cannot be read or written, the input holds no position, the output was not made by this job, or the
+    /// teacher cannot be started or keeps failing.
     pub fn run(
         &self,
         input: impl AsRef<Path>,
@@ -131,7 +133,7 @@ impl Label {
         let mut source = Source::open(input, self.teacher.is_none()).at(input)?;
         let size = input.metadata().at(input)?.len();
         let mut teachers = job::workers(self.threads, || self.hire(monitor))?;
-        // An import is as fast as its one reader, and more workers would only hold more steps in memory.
+        // Without a teacher the single reader is the bottleneck, and more workers would only hold more steps in memory.
         teachers.truncate(if self.teacher.is_some() { self.threads } else { 2 });
         let mut history =
             History::open(Output::reserve(output, &[input])?, &self.settings(), Existing::Refuse)?;
@@ -151,7 +153,7 @@ impl Label {
                 journal.commit(&done.records, &Note::write(&done.counts, done.input))?;
                 total.add(&done.counts);
                 monitor.set(done.input_offset, size, "bytes");
-                // A file may grow after its end was met, but only the last step may be short.
+                // Only the last step may be short, so stop here even if the file has grown since its end was reached.
                 let is_last = done.input.count < self.step_length() as u64;
                 Ok(if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             })?;
@@ -227,7 +229,8 @@ impl Label {
     }
 }
 
-/// A variation may be cut short, with a capture still to come that its score takes for granted.
+/// Whether the end of a variation is quiet. A variation may be cut short before a capture that its score already
+/// counts.
 fn is_settled(board: &Board) -> bool {
     !board.in_check()
         && board.count_moves() > 0

@@ -15,10 +15,10 @@ pub enum LineError {
     /// The line gives no result.
     #[error("no result: expected FEN [1.0], FEN | score | result, or EPD with c9 \"1-0\"")]
     NoResult,
-    /// This text stands where a result should.
+    /// This text was found where a result was expected.
     #[error("{0:?} is not a result: expected 1.0, 0.5, 0.0, 1-0, 1/2-1/2 or 0-1")]
     Result(String),
-    /// This text stands where a score should.
+    /// This text was found where a score was expected.
     #[error("{0:?} is not a score in whole centipawns")]
     Score(String),
     /// The score is a mate, or beyond [`Sample::MAX_SCORE`](super::Sample::MAX_SCORE).

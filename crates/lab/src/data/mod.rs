@@ -1,6 +1,8 @@
-//! Training data: positions with a score and a result, as the 32-byte records of `bulletformat`.
-//! [`Datagen`] makes it by self-play, [`Label`] imports it or has a teacher score it, and [`Shuffle`] makes
-//! it ready to learn from. [`Inspect`] shows what it holds.
+//! Training data: positions with a score and a result. A *sample* is one such position, and a *record* is a sample
+//! packed into the 32 bytes of `bulletformat`.
+//!
+//! [`Datagen`] makes data by self-play, [`Label`] imports it or has a UCI engine score it, and [`Shuffle`] shuffles it
+//! and removes duplicates. [`Inspect`] shows what it holds.
 //!
 //! ```
 //! use tabia_lab::data::{SideResult, Reader, Sample, Writer};

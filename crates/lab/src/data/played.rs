@@ -1,11 +1,13 @@
-//! What a game in PGN has to teach: its positions, the scores in its comments, and its result if it was earned.
+//! Extracts training data from a PGN game: its positions, the scores in its comments, and its result unless the game
+//! was forfeited.
 
 use tabia_board::{Board, Color, Move};
 use tabia_formats::pgn::{Element, Game, GameResult};
 
 use super::sample::{centipawns, is_quiet};
 
-/// What match runners and servers write, in a tag or after the last move, of a game that play did not decide.
+/// Phrases that match runners and servers write, in a tag or after the last move, when a game was not decided on the
+/// board.
 const FORFEITS: [&str; 16] = [
     "forfeit",
     "on time",
@@ -42,7 +44,7 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    /// To judge by the move that was played.
+    /// Whether the position is quiet, judged by the move that was played.
     pub(super) fn is_quiet(&self) -> bool {
         is_quiet(&self.board, self.mv)
     }
@@ -50,8 +52,8 @@ impl Turn {
 
 /// Each position in which a move of the main line was played, up to a null move.
 ///
-/// An engine's comment is on the search that chose the move before it. `[%eval]` is on the position that
-/// the move led to.
+/// An engine's comment describes the search that chose the preceding move, so it scores the position before that move.
+/// `[%eval]` scores the position after the move.
 pub(super) fn turns(game: &Game) -> Vec<Turn> {
     let (mut turns, mut board, mut evaluation) = (Vec::<Turn>::new(), *game.start(), None);
     for element in main_line(game) {

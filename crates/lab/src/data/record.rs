@@ -5,18 +5,18 @@ use tabia_board::{Bitboard, BoardBuilder, Color, Piece, PieceKind};
 
 use super::{RecordError, Sample, SideResult};
 
-/// The format has no mark for a missing score, so we take the one value that has no negation.
+/// The format has no marker for a missing score, so we use the one `i16` that cannot be negated.
 const NO_SCORE: i16 = i16::MIN;
-/// Nor has it one for a missing result, so that is a draw with these in the spare bytes.
+/// The format has no marker for a missing result, so we store a draw with this value in the spare bytes.
 const NO_RESULT: [u8; 3] = *b"n/a";
 
-/// The bit of a piece's four that says it is not the mover's.
+/// The bit of a piece's 4-bit code that marks it as the opponent's.
 const THEIRS: u8 = 8;
 
-/// A sample as it is in a file, not yet checked.
+/// A sample packed into 32 bytes, as it is stored in a file. The bytes are not validated until they are decoded.
 ///
-/// It keeps no colour, castling right, en passant square or clock: the position comes back turned so that
-/// White is to move.
+/// A record stores no side to move, castling rights, en passant square or clocks. A position with Black to move is
+/// decoded flipped, with White to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Record([u8; Record::SIZE]);
 

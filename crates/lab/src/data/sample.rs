@@ -6,7 +6,7 @@ use tabia_board::{Board, Color, Move};
 
 use crate::stats::side_result::SideResult;
 
-/// A position with what is known of its worth, all from the view of the side to move.
+/// A position with its training labels: a score and a result, both from the view of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Sample {
@@ -39,7 +39,7 @@ impl fmt::Display for Sample {
         let mover = self.board.side_to_move();
         write!(formatter, "{}", self.board)?;
         if let Some(score) = self.score {
-            // The sign tells a lone score from a result.
+            // The explicit sign distinguishes a lone score from a result.
             write!(formatter, " | {:+}", i32::from(score) * mover.sign())?;
         }
         match self.result.map(SideResult::points) {
@@ -56,7 +56,7 @@ pub(crate) fn centipawns(score: i64) -> Option<i16> {
     i16::try_from(score).ok().filter(|score| (-Sample::MAX_SCORE..=Sample::MAX_SCORE).contains(score))
 }
 
-/// Whether a static evaluation can be expected to know the worth of a position whose best move is `best`.
+/// Whether a position whose best move is `best` is quiet, so that a static evaluation can be expected to score it well.
 pub(super) fn is_quiet(board: &Board, best: Move) -> bool {
     !board.in_check() && !board.is_noisy(best)
 }

@@ -1,7 +1,8 @@
 //! Shuffling records and removing duplicates, in bounded memory.
 //!
-//! Records that do not fit are dealt into temporary files by a hash of their position. That brings equal
-//! positions together and is itself random, so shuffling each file alone finishes both jobs.
+//! If the records do not fit in memory, they are partitioned into temporary files (buckets) by a hash of their
+//! position. Equal positions land in the same bucket and the partition is random, so each bucket can then be
+//! deduplicated and shuffled on its own.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -19,7 +20,7 @@ const MAX_BUCKETS: u64 = 64;
 /// Records read at a time.
 const BATCH: usize = 1 << 12;
 
-/// For each record in memory. Sorting needs room of its own.
+/// The memory needed for each record, including scratch space for sorting.
 const BYTES_HELD: usize = 2 * Record::SIZE;
 
 /// Shuffles files of records into one, keeping only the first record of each position.
@@ -31,7 +32,7 @@ pub struct Shuffle {
     for_bullet: Option<Labels>,
 }
 
-/// What a trainer is going to learn from.
+/// The labels that a trainer will learn from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Labels {
@@ -44,8 +45,8 @@ pub enum Labels {
 }
 
 impl Labels {
-    /// The sample with both labels, unless it lacks one of these. Another that it lacks is made to agree with the one
-    /// that it has, so that it does little harm even if the trainer does give it some weight.
+    /// Fills in a sample's missing label, or returns `None` if the trainer needs that label. The invented label agrees
+    /// with the real one, so that it does little harm even if the trainer gives it some weight.
     fn complete(self, Sample { board, score, result }: Sample) -> Option<Sample> {
         /// The centipawns of a lead that usually wins.
         const WINNING: i16 = 200;
@@ -69,7 +70,8 @@ pub struct ShuffleSummary {
     pub written: u64,
     /// The records dropped because their position had come before.
     pub duplicates: u64,
-    /// The records that were left out [for bullet](Shuffle::for_bullet), or else those read that lack a score or a result.
+    /// The records that lack a label. When shuffling [for bullet](Shuffle::for_bullet), this counts the records left
+    /// out for that reason. Otherwise it counts the records read that lack a score or a result.
     pub incomplete: u64,
 }
 
@@ -97,19 +99,19 @@ impl Shuffle {
         Self { capacity: (bytes / BYTES_HELD).max(64), ..self }
     }
 
-    /// Writes no mark for a missing score or result, since bullet would learn from it. The records that lack these
-    /// labels are left out, so the output may not be an input.
+    /// Makes the output safe for the bullet trainer, which would take our markers for a missing score or result as real
+    /// values. Records that lack one of `labels` are left out, so the output must not be one of the inputs.
     #[must_use]
     pub fn for_bullet(self, labels: Labels) -> Self {
         Self { for_bullet: Some(labels), ..self }
     }
 
-    /// Does the job. The output, which may be one of the inputs, is replaced only at the end. `None` means
-    /// that the job was stopped, and has changed nothing.
+    /// Shuffles `inputs` into `output`. The output may be one of the inputs, and is replaced only at the end. Returns
+    /// `None` if the job was stopped, in which case it has changed nothing.
     ///
     /// # Errors
-    /// If a file cannot be read or written, the output is packed or holds whole games, a record is damaged, or the memory that was
-    /// set is needed and is not there.
+    /// If a file cannot be read or written, the existing output is compressed or holds whole games, a record is
+    /// damaged, or the job needs the memory that was set and it is not available.
     pub fn run(
         &self,
         inputs: &[impl AsRef<Path>],
@@ -123,7 +125,8 @@ impl Shuffle {
             let (mut file, size) = open_sized(input, folder, monitor)?;
             total += Reader::new(&file).most_records(size).at(input)?;
             file.rewind().at(input)?;
-            // Files are opened again in their turn, as there may be more than can be open at once.
+            // Keep only temporary copies open. Plain files are reopened later, as there may be more than the limit on
+            // open files.
             let is_copy = !input.is_file() || Input::open(input).at(input)?.is_packed();
             copies.push(is_copy.then_some(file));
         }
@@ -159,12 +162,13 @@ impl Shuffle {
     }
 }
 
-/// Records may take the place of records, even of an input's. Games could not be put together again from them.
+/// Reserves the output. It may replace a file of records, even an input, but not a file of games, which could not be
+/// rebuilt from records.
 fn reserve(inputs: &[impl AsRef<Path>], path: &Path, is_lossy: bool) -> Result<Output, JobError> {
     let kept = Vec::from_iter(inputs.iter().map(AsRef::as_ref).filter(|_| is_lossy));
     let output = Output::reserve(path, &kept)?;
     if !output.is_file() {
-        // What is not replaced is added to, while the inputs are still being read.
+        // A pipe or a device is written while the inputs are still being read, so it must not be one of them.
         return Output::reserve(path, &Vec::from_iter(inputs.iter().map(AsRef::as_ref)));
     }
     let Ok(earlier) = Input::open(path) else { return Ok(output) };
@@ -236,7 +240,7 @@ impl Run<'_> {
     /// Checks an input's records and adds them to the pile. Returns how many it added.
     fn load(&mut self, input: &Path, file: File, pile: &mut Pile) -> Result<u64, Abort> {
         let (mut reader, mut count) = (Reader::new(file), 0);
-        // A pipe's copy is cut short by a stop, which is no damage.
+        // A stop truncates the temporary copy of a pipe. Check for a stop first, so that it is not reported as damage.
         self.advance(0)?;
         while let Some(batch) = reader.batch(BATCH).at(input)? {
             let mut kept = Vec::with_capacity(batch.records().len());
@@ -283,7 +287,7 @@ impl Run<'_> {
         let mut reader = Reader::new(bucket);
         while let Some(batch) = reader.batch(BATCH).map_err(io::Error::other)? {
             let mut records = batch.into_records();
-            // No hash can split the copies of one position, so a bucket full of them must be thinned.
+            // Copies of one position always hash to the same bucket, so remove them here or splitting might never end.
             if let Pile::Buckets { .. } = pile {
                 self.advance(remove_duplicates(&mut records))?;
             }

@@ -14,7 +14,7 @@ use super::stream::{Rejoined, read_head, sound_bytes};
 use super::text::Needs;
 use super::{ReadError, Reader, Sample, SideResult, Skipped, TextReader};
 
-/// Counts the bytes that pass, which is the only measure of progress that all the formats share.
+/// Counts the bytes read, which is the only measure of progress that all the formats share.
 struct Counted(File, Arc<AtomicU64>);
 
 impl Read for Counted {
@@ -26,9 +26,9 @@ impl Read for Counted {
 type Contents = BufReader<Rejoined<Input>>;
 
 enum Format {
-    /// Or viriformat.
+    /// Records or viriformat.
     Records(Reader<Contents>),
-    /// With the positions that are left of the latest game.
+    /// PGN, with the positions of the latest game that have not been returned yet.
     Pgn(Box<pgn::Reader<Contents>>, std::vec::IntoIter<Sample>),
     Text(TextReader<Contents>),
 }
@@ -42,7 +42,8 @@ pub(super) struct Source {
 }
 
 impl Source {
-    /// A position with neither a score nor a result is of use only if a teacher will score it.
+    /// Opens a file and detects its format. With `needs_label`, positions with neither a score nor a result are
+    /// skipped, as they are useful only when a teacher scores them.
     pub(super) fn open(path: &Path, needs_label: bool) -> io::Result<Self> {
         let bytes_read = Arc::default();
         let mut file = Input::new(Counted(File::open(path)?, Arc::clone(&bytes_read)))?.named(path);
@@ -67,12 +68,12 @@ impl Source {
         self.bytes_read.load(Ordering::Relaxed)
     }
 
-    /// The sound games that have been read, if the format has any.
+    /// The number of valid games read so far, or 0 if the format has no games.
     pub(super) fn games(&self) -> u64 {
         if let Format::Records(reader) = &self.format { reader.games_read() } else { self.pgn_games }
     }
 
-    /// Every format but records keeps them.
+    /// Whether the positions have move numbers, which every format but records stores.
     pub(super) fn has_move_numbers(&mut self) -> io::Result<bool> {
         if let Format::Records(reader) = &mut self.format { reader.has_games() } else { Ok(true) }
     }

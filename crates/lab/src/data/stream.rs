@@ -10,28 +10,28 @@ use super::{ReadError, Record, Sample};
 /// Reads training data: one by one as an iterator of samples, or in [batches](Self::batch) for other threads
 /// to check and unpack. It does its own buffering, and can go on after damage.
 ///
-/// The input is records or [viriformat], as its first 4 KiB show. Of a game it gives the
-/// [`samples`](viriformat::Game::samples).
+/// The input may be records or [viriformat], and the format is detected from its first 4 KiB. For a game, the reader
+/// yields its [`samples`](viriformat::Game::samples).
 #[derive(Debug)]
 pub struct Reader<R> {
-    /// Until the first read.
+    /// The input, until the first read detects its format.
     unopened: Option<R>,
-    /// `None` before that, and if it failed.
+    /// `None` before the first read, and if that read failed.
     format: Option<Format<Rejoined<R>>>,
 }
 
-/// The bytes that were looked at, and the rest.
+/// The bytes that were read to detect the format, chained to the rest of the input.
 pub(super) type Rejoined<R> = io::Chain<io::Cursor<Vec<u8>>, R>;
 
-/// Takes off as much of an input as tells its format, however a pipe deals it out.
+/// Reads enough of an input to detect its format, even if a pipe delivers it in small pieces.
 pub(super) fn read_head(input: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
     input.take(1 << 12).read_to_end(&mut head)?;
     Ok(head)
 }
 
-/// How many bytes at the start of a file are sound as records, and how many as viriformat. Neither format has
-/// a signature, and a few bytes can be sound in both or be damaged, so the larger count decides.
+/// How many bytes at the start of a file are valid as records, and how many as viriformat. Neither format has a
+/// signature, and a few bytes can be valid in both or be damaged, so the larger count decides.
 pub(super) fn sound_bytes(head: &[u8]) -> (usize, usize) {
     let records = head.as_chunks().0.iter().filter(|&&bytes| Record::from_bytes(bytes).decode().is_ok());
     (records.count() * Record::SIZE, viriformat::Reader::sound_bytes(head))
@@ -52,7 +52,8 @@ impl<R: Read> Reader<R> {
     /// The next `limit` records, or as many as are left; `None` at the end.
     ///
     /// # Errors
-    /// If the input fails or ends inside a record. Every whole record comes before the latter error.
+    /// If reading fails or the input ends inside a record. In the second case, all the complete records are returned
+    /// first.
     pub fn batch(&mut self, limit: usize) -> Result<Option<Batch>, ReadError> {
         let batch = match self.format()? {
             Some(Format::Records(records)) => records.batch(limit.max(1))?,
@@ -73,12 +74,12 @@ impl<R: Read> Reader<R> {
         Ok(if let Some(Format::Games(games)) = self.format { Some(games.reader) } else { None })
     }
 
-    /// The sound games that have been read.
+    /// The number of valid games read so far.
     pub(super) fn games_read(&self) -> u64 {
         if let Some(Format::Games(games)) = &self.format { games.count } else { 0 }
     }
 
-    /// The most records that the input can give, if it has so many bytes.
+    /// The most records that the input can yield if it is `bytes` long.
     pub(crate) fn most_records(&mut self, bytes: u64) -> Result<u64, ReadError> {
         Ok(bytes / if self.has_games()? { viriformat::MOVE_SIZE } else { Record::SIZE } as u64)
     }
@@ -127,7 +128,7 @@ struct Records<R> {
 #[derive(Debug, PartialEq)]
 enum Ending {
     NotYet,
-    /// Part of a record was left over, which is told once the whole ones are handed out.
+    /// The input ended inside a record. The error is reported after the complete records have been returned.
     Ragged,
     Told,
 }
@@ -206,12 +207,12 @@ impl<R: Read> Games<R> {
     }
 }
 
-/// A run of records that knows its place in the file.
+/// Consecutive records from a file, with their place in the file for error messages.
 #[derive(Clone, Debug)]
 pub struct Batch {
     first: u64,
     records: Vec<Record>,
-    /// In viriformat, what each damaged record stands for.
+    /// For viriformat: the game index, byte offset and error behind each damaged record.
     damaged_games: Vec<(u64, u64, GameError)>,
 }
 
@@ -253,10 +254,10 @@ impl<W: Write> Writer<W> {
         self.0.write_all(Record::from(sample).as_bytes())
     }
 
-    /// Writes what is still buffered, and gives the output back.
+    /// Flushes the buffer, and returns the output.
     ///
     /// # Errors
-    /// If the output fails, which dropping the writer would hide.
+    /// If the flush fails. Dropping the writer would hide this error.
     pub fn finish(mut self) -> io::Result<W> {
         self.0.flush()?;
         self.0.into_inner().map_err(io::IntoInnerError::into_error)

@@ -1,4 +1,4 @@
-//! A UCI engine that scores positions, and is forgiven a rare failure.
+//! A UCI engine that scores positions. Occasional failures are tolerated.
 
 use std::time::Duration;
 
@@ -8,16 +8,16 @@ use tabia_eval::Score;
 use crate::play::{EngineCommand, Fault, GameSetup, Pace, Player, Turn, UciEngine};
 use crate::{JobError, Monitor};
 
-/// A teacher that fails on this many positions in a row is broken, and not just upset by one of them.
+/// The job fails after this many faults in a row, which point to a broken teacher and not to one awkward position.
 const FAILURES: u32 = 3;
 
-/// Each question's answer is `None` if the teacher failed on that position.
+/// A running teacher. Its methods return `Ok(None)` if the engine failed on that position.
 pub(super) struct Teacher {
     name: String,
     engine: UciEngine,
     pace: Pace,
     patience: Duration,
-    /// Whether the game that the engine is set up for is Chess960, if it is set up for one.
+    /// Whether the engine's current game is Chess960, or `None` if it needs a new game.
     ready_for: Option<bool>,
     failures: u32,
 }
@@ -36,7 +36,7 @@ impl Teacher {
         Ok(Self { name, engine, pace, patience, ready_for: None, failures: 0 })
     }
 
-    /// Has the engine begin a new game before the next question.
+    /// Makes the engine start a new game before the next position.
     pub(super) fn forget(&mut self) {
         self.ready_for = None;
     }

@@ -102,7 +102,7 @@ impl<R: BufRead> TextReader<R> {
         Self { lines: LineReader::new(input, MAX_LINE), parser: Parser::default() }
     }
 
-    /// What has been left out so far.
+    /// What the reader has skipped so far.
     pub fn skipped(&self) -> &Skipped {
         &self.parser.skipped
     }

@@ -23,7 +23,7 @@ pub enum RecordError {
     /// The fields for the kings' squares do not agree with the pieces.
     #[error("the kings are not on the squares it gives for them")]
     KingSquares,
-    /// The rules are not defined in the position.
+    /// The position is invalid.
     #[error(transparent)]
     Position(#[from] PositionError),
 }
@@ -68,7 +68,7 @@ pub enum ReadError {
     Game {
         /// How many games came before it.
         index: u64,
-        /// Where in the input the fault is.
+        /// The byte offset of the damage in the input.
         offset: u64,
         /// What is wrong there.
         #[source]

@@ -1,4 +1,5 @@
-//! What can go wrong in any part of the lab. A [`JobError`](crate::JobError) holds any of these, so they come first.
+//! The errors that all parts of the lab share. They are in the lowest module because a [`JobError`](crate::JobError)
+//! can hold any of them.
 
 mod data;
 mod fault;

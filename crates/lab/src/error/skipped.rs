@@ -1,23 +1,24 @@
-//! The account of what reading a file left out.
+//! Counts of what was skipped while reading a file.
 
 use std::fmt;
 
 use tabia_formats::Warning;
 
-/// What an import left out. Printing it gives a line for the user; with nothing to tell, it equals its default.
+/// What was skipped while reading a file. `Display` gives one line for the user. If there is nothing to report, the
+/// value equals `Skipped::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Skipped {
     /// The lines, games or records that could not be read.
     pub bad: u64,
-    /// The place and the cause of the first of them.
+    /// The place and the cause of the first entry that could not be read.
     pub first_bad: Option<String>,
     /// The positions with a mate score.
     pub mate_scores: u64,
     /// The positions in which a move was played from an opening book.
     pub book_positions: u64,
-    /// What was dropped or guessed in the entries that were read: the first warning on each topic, with how
-    /// many there were on it.
+    /// Warnings about what was dropped or guessed in the entries that were read: the first warning on each topic, with
+    /// the number of warnings on that topic.
     pub warnings: Vec<(Warning, u64)>,
 }
 
@@ -27,7 +28,7 @@ impl Skipped {
         self.first_bad.get_or_insert_with(|| fault.to_string());
     }
 
-    /// Adds what was left out of later records.
+    /// Adds the counts from a later batch of records.
     pub(crate) fn add_records(&mut self, later: Self) {
         self.bad += later.bad;
         self.first_bad = self.first_bad.take().or(later.first_bad);

@@ -1,4 +1,4 @@
-//! What a path that is to be written really leads to.
+//! Resolves an output path to a plain file or a stream.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -12,15 +12,15 @@ const MAX_LINKS: usize = 40;
 /// Where the bytes written to a path end up, once symbolic links have been followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Destination {
-    /// A plain file, which need not exist yet. Its folder does.
+    /// A plain file. The file need not exist yet, but its folder exists.
     File(PathBuf),
     /// A pipe, a device or an open descriptor: it can be written to, but not replaced or read back.
     Stream(PathBuf),
 }
 
 impl Destination {
-    /// Follows `path`, without opening or making anything.
-    /// It fails for a folder, a path in no folder, and a loop of links.
+    /// Resolves `path`, without opening or creating anything. Fails for a folder, a path whose folder does not exist,
+    /// and a loop of links.
     pub(super) fn of(path: &Path) -> io::Result<Self> {
         let mut path = path.to_owned();
         for _ in 0..MAX_LINKS {
@@ -50,7 +50,8 @@ impl Destination {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
-    /// A folder for temporary files: the file's own, since that is where there is room for it.
+    /// A folder for temporary files. For a file this is its own folder, whose disk should have room for data of that
+    /// size.
     pub(crate) fn scratch_folder(&self) -> PathBuf {
         match self {
             Self::File(path) => folder_of(path).to_owned(),
@@ -59,13 +60,13 @@ impl Destination {
     }
 }
 
-/// Whether two paths lead to one file or pipe, by any link, or will once it exists. What any number of programs may
-/// use at once, such as a terminal or `/dev/null`, is the same as nothing.
+/// Whether two paths lead to the same file or pipe, through any kind of link, or will do so once the file exists. A
+/// device that many programs can share, such as a terminal or `/dev/null`, never counts as the same file.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     identity(one).is_some_and(|one| Some(one) == identity(other))
 }
 
-/// That of a file, or that of its folder with the name that it will have there.
+/// Identifies a file by its ID or, if it does not exist yet, by its folder's ID and its name.
 fn identity(path: &Path) -> Option<(FileId, Option<PathBuf>)> {
     let Ok(metadata) = fs::metadata(path) else {
         let destination = Destination::of(path).ok()?;
@@ -79,9 +80,10 @@ fn identity(path: &Path) -> Option<(FileId, Option<PathBuf>)> {
     Some((file_id::get_file_id(path).ok().filter(|_| !metadata.is_dir())?, None))
 }
 
-/// Opens a [`Destination::Stream`], and keeps whatever is already behind it.
+/// Opens a [`Destination::Stream`] for appending, so that nothing already written there is lost.
 pub(super) fn open_stream(path: &Path) -> io::Result<File> {
-    // Opened anew, a redirected output would not share the shell's place in the file, and a socket would refuse.
+    // Duplicate standard output instead of reopening it. A reopened file would not share the shell's file offset, and a
+    // socket cannot be reopened.
     #[cfg(unix)]
     if is_descriptor(path) && path.ends_with("1") {
         return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(File::from);
@@ -89,7 +91,8 @@ pub(super) fn open_stream(path: &Path) -> io::Result<File> {
     File::options().append(true).open(path)
 }
 
-/// Whether it is one of this process's open files, as `/dev/stdout` leads to. Linux shows those as links.
+/// Whether `path` names one of this process's file descriptors, as the target of `/dev/stdout` does. Linux shows
+/// descriptors as symbolic links.
 fn is_descriptor(path: &Path) -> bool {
     let Ok(folder) = folder_of(path).canonicalize() else { return false };
     ["/dev/fd", "/proc/self/fd"].iter().any(|own| fs::canonicalize(own).is_ok_and(|own| own == folder))

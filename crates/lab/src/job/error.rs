@@ -19,13 +19,13 @@ pub enum JobError {
     /// This input holds no usable position.
     #[error("{0} holds no usable position: {1}")]
     NoPositions(PathBuf, Skipped),
-    /// This output holds other work than the job's own, for the reason given.
+    /// This output already holds data that the job must not add to, for the reason given.
     #[error("cannot add to {0}: {1}; delete it or choose another name")]
     Occupied(PathBuf, String),
     /// Another job is writing this output.
     #[error("{0} is being written by another job")]
     Busy(PathBuf),
-    /// This output is also that other file of the job's.
+    /// The output at the first path is the same file as the second path, which the job also uses.
     #[error(
         "{0}: this file is named twice{alias} and would be overwritten",
         alias = if .0 == .1 { String::new() } else { format!(", also as {},", .1.display()) }
@@ -45,7 +45,7 @@ pub enum JobError {
     Memory(#[from] MemoryError),
 }
 
-/// Puts the file's name on an error.
+/// Adds the file's path to an error.
 pub(crate) trait At<T> {
     fn at(self, path: &Path) -> Result<T, JobError>;
 }

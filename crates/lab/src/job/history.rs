@@ -1,4 +1,4 @@
-//! The steps that earlier runs of a job finished, each checked against the output before it is believed.
+//! Reads back the steps that earlier runs of a job finished, and verifies each against the output.
 
 use super::resume_file::{Entry, Place, Version};
 use super::{JobError, Journal, Monitor, Output, stable_hash};
@@ -6,32 +6,32 @@ use super::{JobError, Journal, Monitor, Output, stable_hash};
 /// What to do with an output that exists but is not this job's.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Existing {
-    /// Unless it is no text.
+    /// Append to it, provided that it is plain text.
     Append,
     Refuse,
 }
 
-/// An output that is being read back. Nothing in it changes before [`go_on`](Self::go_on), so a job that is
-/// refused leaves it whole.
+/// An output that is being read back. The output is not modified before [`go_on`](Self::go_on), so a job that is
+/// refused leaves it intact.
 pub(crate) struct History {
     journal: Journal,
     existing: Existing,
     settings: Vec<String>,
     logged_settings: Vec<String>,
-    /// After the latest step that was read. `None` if there is nothing to go on with.
+    /// The end of the latest step that was read, or `None` if there is nothing to resume.
     end: Option<Mark>,
-    /// Before that step.
+    /// The start of the latest step that was read.
     start: Option<Mark>,
 }
 
 /// A finished step.
 pub(crate) struct Step {
     pub(crate) note: String,
-    /// What it wrote.
+    /// The bytes that the step wrote to the output.
     pub(crate) bytes: Vec<u8>,
 }
 
-/// The same place in both files.
+/// Corresponding offsets in the output and in the resume file.
 #[derive(Clone, Copy)]
 struct Mark {
     length: u64,
@@ -45,7 +45,8 @@ impl History {
         // An output that has been deleted or emptied is begun again.
         let has_begun = logged.is_some() && journal.length > 0;
         let mut logged_settings = logged.unwrap_or_default();
-        // Version 1 knew `label`'s input by its size and its first bytes. Now each step is checked instead.
+        // Version 1 resume files identify `label`'s input by its size and first bytes. Ignore that setting, since each
+        // step's input is verified separately.
         logged_settings.retain(|setting| !setting.starts_with("an input of "));
         let settings = settings.iter().map(|setting| setting.replace(char::is_control, " ")).collect();
         let mut history = Self { journal, existing, settings, logged_settings, end: None, start: None };
@@ -58,7 +59,7 @@ impl History {
         Ok(history)
     }
 
-    /// The next step that the output still holds. Do not ask again after `None`.
+    /// Returns the next step that the output still holds. Do not call this again after it returns `None`.
     pub(crate) fn next_step(&mut self) -> Result<Option<Step>, JobError> {
         let Some(start) = self.end else { return Ok(None) };
         let Some((entry, end)) = self.next_entry()? else { return Ok(None) };
@@ -77,7 +78,7 @@ impl History {
         Ok(Some(Step { note: entry.note, bytes }))
     }
 
-    /// Calls `replay` with the note of each step. That returns `None` for a note that it cannot read.
+    /// Calls `replay` with the note of each step. `replay` returns `None` for a note that it cannot parse.
     pub(crate) fn replay(&mut self, mut replay: impl FnMut(&str) -> Option<()>) -> Result<(), JobError> {
         while let Some(step) = self.next_step()? {
             replay(&step.note).ok_or_else(|| self.damaged())?;
@@ -93,13 +94,13 @@ impl History {
         self.begin()
     }
 
-    /// Makes both files end with the last step that was read.
+    /// Resumes the job: truncates the output and the resume file after the last step that was read.
     pub(crate) fn go_on(self, monitor: &Monitor) -> Result<Journal, JobError> {
         let end = self.end;
         self.go_on_from(end, monitor)
     }
 
-    /// The same, but that step is dropped too, to be done again.
+    /// Like `go_on`, but also drops the last step that was read, so that it is done again.
     pub(crate) fn redo_last(self, monitor: &Monitor) -> Result<Journal, JobError> {
         let start = self.start.or(self.end);
         self.go_on_from(start, monitor)
@@ -143,14 +144,15 @@ impl History {
         Ok(self.journal)
     }
 
-    /// Why the job cannot begin after what the output already holds.
+    /// The reason, if any, why the job cannot append to what the output already holds.
     fn objection(&self) -> Result<Option<&'static str>, JobError> {
         let tail = self.journal.tail()?;
         Ok(match self.existing {
             Existing::Refuse => {
                 (!tail.is_empty()).then_some("it exists, and no resume file says how it was made")
             }
-            // Training data, networks, archives and UTF-16 all have such bytes, and added text would spoil them.
+            // Training data, networks, archives and UTF-16 all contain such control bytes, and appended text would
+            // corrupt them.
             Existing::Append => tail.iter().any(|&byte| byte < b'\t').then_some("it is not plain text"),
         })
     }

@@ -8,16 +8,17 @@ use tabia_formats::Input;
 
 use super::{At, JobError, Monitor};
 
-/// Copied between looks at the monitor.
+/// How many bytes are copied between checks of the monitor.
 const CHUNK: u64 = 1 << 20;
 
-/// Opens `path`, and gives its size. A pipe or a packed file is first copied to a nameless file in `folder`, so that
-/// it gives the very result that a plain file would. If the monitor is stopped, the copy is left unfinished.
+/// Opens `path`, and returns the file with its size. A pipe or a compressed file is first copied to an anonymous file
+/// in `folder`, so that the job gives exactly the result that it would for a plain file. If the monitor is stopped, the
+/// copy is left unfinished.
 pub(crate) fn open_sized(path: &Path, folder: &Path, monitor: &Monitor) -> Result<(File, u64), JobError> {
     let mut input = Input::open(path).at(path)?;
     if path.is_file() && !input.is_packed() {
         let mut file = File::open(path).at(path)?;
-        // On some systems `/dev/stdin` shares its place in the file with the reader above.
+        // On some systems `/dev/stdin` shares its file offset with the reader above.
         file.rewind().at(path)?;
         let size = file.metadata().at(path)?.len();
         return Ok((file, size));

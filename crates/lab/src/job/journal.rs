@@ -1,7 +1,7 @@
-//! An output file that a killed job can go on with.
+//! An output file that a job can resume after being killed.
 //!
-//! A step is written to the output first and to the [resume file](super::resume_file) second, so that never
-//! promises too much.
+//! A step is written to the output first and to the [resume file](super::resume_file) second, so the resume file never
+//! lists a step that the output lacks.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -16,10 +16,11 @@ use super::{At, JobError, Monitor, Output, stable_hash};
 pub(crate) struct Journal {
     path: PathBuf,
     output: File,
-    /// On the output itself, which a hard link shares. On Windows it would shut out readers.
+    /// A lock on the output itself, so that it also covers hard links. It is not taken on Windows, where it would block
+    /// readers.
     _lock: Option<FileLock>,
     pub(super) length: u64,
-    /// A pipe or a device has none.
+    /// The resume file, or `None` if the output is a pipe or a device.
     pub(super) log: Option<ResumeFile>,
 }
 
@@ -52,8 +53,8 @@ impl Journal {
         self.tail_at(self.length)
     }
 
-    /// Opens and locks both files, and reads neither. Those locks take the place of the reservation, so that a kill
-    /// leaves no lock file.
+    /// Opens and locks the output and its resume file, without reading them. These locks replace the reservation, so
+    /// that a killed job leaves no lock file behind.
     pub(super) fn lock(reserved: Output) -> Result<Self, JobError> {
         let path = reserved.path().to_owned();
         match reserved.destination() {
@@ -107,7 +108,8 @@ impl Journal {
         Ok(())
     }
 
-    /// `FILE.trimmed`, or else `FILE.2.trimmed` and so on: after half a record, whole ones could not be read.
+    /// Creates `FILE.trimmed`, or else `FILE.2.trimmed` and so on. It never appends to an existing file, which may end
+    /// in a partial record that would misalign the records after it.
     fn create_aside(&self) -> Result<(PathBuf, File), JobError> {
         let (mut aside, mut number) = (self.path.with_added_extension("trimmed"), 1);
         loop {

@@ -1,4 +1,4 @@
-//! Locks that keep two jobs from one output. The system frees them when their process ends, however it ends.
+//! Locks that stop two jobs from writing the same output. The operating system releases them however the process ends.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 pub(super) struct FileLock(File);
 
 impl FileLock {
-    /// Fails with [`ErrorKind::ResourceBusy`] if the file is locked already. A file system with no locks is no reason
-    /// to refuse a job, so there it succeeds.
+    /// Locks the file, or fails with [`ErrorKind::ResourceBusy`] if it is locked already. On a file system without
+    /// locks this succeeds, so that jobs can still run there.
     pub(super) fn take(file: &File) -> io::Result<Self> {
         let file = file.try_clone()?;
         match file.try_lock() {
@@ -23,7 +23,8 @@ impl FileLock {
 
 impl Drop for FileLock {
     fn drop(&mut self) {
-        // Closing is not enough while a child that another thread is starting shares the descriptor.
+        // Unlock explicitly: closing would not release the lock while a child process that another thread is spawning
+        // shares the descriptor.
         let _ = self.0.unlock();
     }
 }
@@ -47,12 +48,13 @@ pub(super) struct NameLock {
 }
 
 impl NameLock {
-    /// Takes over the lock file of a job that was killed.
+    /// Locks the name of `file`. A lock file left by a killed job is reused.
     pub(super) fn take(file: &Path) -> io::Result<Self> {
         let name = [".".as_ref(), file.file_name().unwrap_or_default(), ".tabia-lock".as_ref()];
         let path = file.with_file_name(OsString::from_iter(name));
         let lock = FileLock::take(&File::options().write(true).create(true).truncate(false).open(&path)?)?;
-        // A holder that has removed it between the opening and the locking was running until just now.
+        // The previous holder deleted the lock file between our opening and locking it. A lock on a deleted file
+        // excludes nobody, so report the output as busy.
         #[cfg(unix)]
         if std::os::unix::fs::MetadataExt::nlink(&lock.0.metadata()?) == 0 {
             return Err(ErrorKind::ResourceBusy.into());

@@ -1,7 +1,8 @@
-//! Whether a job will fit in memory, asked before it is too late to say so.
+//! Checks in advance whether a job will fit in memory, while it can still fail with an error message.
 //!
-//! There are two ways not to fit. The allocator may refuse, as under `ulimit -v`, which aborts the process.
-//! Or it may grant memory that the machine or the control group lacks, and the process is killed as it uses it.
+//! A job can run out of memory in two ways. An allocation may fail, as under `ulimit -v`, which aborts the process. Or
+//! the system may overcommit memory that the machine or the control group lacks, and kill the process when the memory
+//! is used.
 
 use std::hint::black_box;
 
@@ -9,7 +10,7 @@ use sysinfo::System;
 
 const MEBIBYTE: u64 = 1 << 20;
 
-/// For all the small things that no estimate counts.
+/// Headroom for the small allocations that no estimate counts.
 const SPARE: u64 = 4 * MEBIBYTE;
 
 /// A job needs more memory than it can have.
@@ -22,9 +23,9 @@ const SPARE: u64 = 4 * MEBIBYTE;
 )]
 #[non_exhaustive]
 pub struct MemoryError {
-    /// The bytes that it needs, by an estimate.
+    /// An estimate of the bytes that the job needs.
     pub needed: u64,
-    /// The bytes that it can have.
+    /// The bytes that are available to the job.
     pub available: u64,
     what: String,
     is_lower_bound: bool,
@@ -38,52 +39,52 @@ impl MemoryError {
         Self { needed: needed.max(available + MEBIBYTE), available, what, is_lower_bound: false }
     }
 
-    /// The same, for a job whose whole size is not known.
+    /// Marks `needed` as a lower bound, for a job whose total size is not known.
     pub(crate) fn or_more(self) -> Self {
         Self { is_lower_bound: true, ..self }
     }
 }
 
-/// Refuses the job that `what` describes, unless so many more bytes can be allocated and used. It counts `ulimit -v`,
-/// the free memory and swap, and the limit of a container.
+/// Checks that `needed` more bytes can be allocated and used. It takes account of `ulimit -v`, the free memory and
+/// swap, and a container's limit. `what` describes the job for the error message.
 ///
 /// # Errors
-/// If there are not.
+/// If that much memory is not available.
 pub fn check(needed: u64, what: impl FnOnce() -> String) -> Result<(), MemoryError> {
     if has_room(needed) { Ok(()) } else { Err(MemoryError::new(what(), needed, 0)) }
 }
 
-/// How many more bytes can be allocated and used, if that is not far above `wanted`.
+/// How many more bytes can be allocated and used. The answer is capped at about twice `wanted`.
 pub(crate) fn available(wanted: u64) -> u64 {
-    // The allocator tells only whether it would grant a size, so the largest is found a bit at a time.
+    // The allocator only says whether it would grant a size, so find the largest size by binary search.
     let bits = (MEBIBYTE.ilog2()..=wanted.max(1).ilog2()).rev();
     let granted = bits.fold(0, |more, bit| if is_granted(more | 1 << bit) { more | 1 << bit } else { more });
     granted.min(unused().unwrap_or(u64::MAX))
 }
 
-/// Whether so many more bytes can be allocated and used.
+/// Whether `bytes` more bytes can be allocated and used.
 pub(crate) fn has_room(bytes: u64) -> bool {
     let bytes = bytes.saturating_add(SPARE);
     unused().is_none_or(|unused| bytes <= unused) && is_granted(bytes)
 }
 
-/// Whether the allocator would give this thread so many bytes. None is touched, so it is quick.
+/// Whether this thread can allocate `bytes` bytes. The memory is never touched, so the test is quick.
 pub(crate) fn is_granted(bytes: u64) -> bool {
     let mut trial = Vec::<u8>::new();
     let is_granted = usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
-    // Or the compiler would drop the allocation, and take it to succeed.
+    // Without this, the compiler could remove the allocation and assume that it succeeded.
     black_box(&mut trial);
     is_granted
 }
 
-/// The bytes that the system can give before it kills something, if it says.
+/// The bytes that the system can supply before it starts killing processes, or `None` if it does not say.
 fn unused() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
     if system.total_memory() == 0 {
         return None;
     }
-    // Cached files count against a group's limit too, but are given up on demand.
+    // The page cache counts against a control group's limit too, but is reclaimed on demand.
     let in_group = system.cgroup_limits().filter(|group| group.total_memory < system.total_memory());
     let in_group = in_group.map(|group| group.total_memory.saturating_sub(group.rss));
     in_group.into_iter().chain([system.available_memory() + system.free_swap()]).min()

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The link between a long job and whoever started it. Clones share their state, so one can go to a
-/// Ctrl-C handler. A job that is stopped returns `Ok`, and what it has done so far is usable.
+/// A handle through which a long job reports its progress and is told to stop. Clones share their state, so a clone can
+/// go to a Ctrl-C handler. A job that is stopped returns `Ok`, and what it has done so far is usable.
 #[derive(Clone, Default)]
 pub struct Monitor(Arc<State>);
 
@@ -28,14 +28,14 @@ type Listener = dyn FnMut(&str) + Send;
 pub struct Progress {
     /// The units that are done.
     pub done: u64,
-    /// The units that there are, or 0 if there is no limit.
+    /// The total number of units, or 0 if there is no limit.
     pub total: u64,
     /// What is counted, in the plural, for people to read.
     pub unit: &'static str,
 }
 
 impl Monitor {
-    /// A monitor that tells nobody.
+    /// A monitor that reports no progress. It can still stop a job.
     pub fn new() -> Self {
         Self::default()
     }
@@ -45,8 +45,8 @@ impl Monitor {
         Self(Arc::new(State { observer: Some(Box::new(observer)), ..State::default() }))
     }
 
-    /// Has `listener` told of what a job goes on after but its user should know, such as bytes that it has moved
-    /// out of its output. It takes the place of any earlier listener, in every clone.
+    /// Calls `listener` with each warning: a problem that does not stop the job but that the user should know of, such
+    /// as bytes that the job has moved out of its output. This replaces any earlier listener, in every clone.
     ///
     /// ```
     /// let monitor = tabia_lab::Monitor::new().on_warning(|text| eprintln!("warning: {text}"));
@@ -67,7 +67,7 @@ impl Monitor {
         self.0.stopped.load(Relaxed) || self.0.superior.as_ref().is_some_and(Self::is_stopped)
     }
 
-    /// A monitor that is stopped with this one, and can also be stopped alone.
+    /// A child monitor, which stops when this monitor stops and can also be stopped on its own.
     pub(crate) fn subordinate(&self) -> Self {
         Self(Arc::new(State { superior: Some(self.clone()), ..State::default() }))
     }
@@ -80,12 +80,12 @@ impl Monitor {
         }
     }
 
-    /// The job has `total` of `unit` to do, of which `done` are done.
+    /// Sets the progress to `done` out of `total`, counted in `unit`.
     pub(crate) fn set(&self, done: u64, total: u64, unit: &'static str) {
         self.update(|progress| *progress = Progress { done, total, unit });
     }
 
-    /// So many more are done.
+    /// Adds `units` to the work that is done.
     pub(crate) fn advance(&self, units: u64) {
         self.update(|progress| progress.done = progress.done.saturating_add(units));
     }

@@ -1,4 +1,5 @@
-//! The one way to a file that is to be written, and so the one place for the rules that outputs follow.
+//! Reserving and writing output files. Every output goes through this module, so the rules for outputs are in one
+//! place.
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -12,8 +13,8 @@ use super::{At, JobError, resume_file};
 
 /// A file that is reserved for writing. While this lives, no other job can reserve it, in any process.
 ///
-/// Every job reserves its outputs before it changes anything. Reserve your own results before the work too, to hear of
-/// a wrong path then, and not hours later.
+/// Every job reserves its outputs before it changes anything. Reserve the files for your own results before the work
+/// too, so that a wrong path fails at once and not hours later.
 ///
 /// ```
 /// use tabia_lab::{JobError, Output};
@@ -33,10 +34,10 @@ pub struct Output {
 }
 
 impl Output {
-    /// Reserves `path`, which is left as it is. `others` are the job's other files, which it must not overwrite.
+    /// Reserves `path` without modifying it. `others` are the job's other files, which the output must not overwrite.
     ///
     /// # Errors
-    /// If it is one of `others` by any name, is the output of a running job, or cannot be written.
+    /// If `path` is one of `others` under any name, is the output of a running job, or cannot be written.
     pub fn reserve(path: impl AsRef<Path>, others: &[&Path]) -> Result<Self, JobError> {
         let path = path.as_ref();
         if let Some(other) = others.iter().find(|other| is_same_file(path, other)) {
@@ -50,7 +51,8 @@ impl Output {
             ),
         };
         let destination = Destination::of(path).map_err(refusal)?;
-        // A pipe is not tried: opening it would wait for its reader, and closing it would send the reader away.
+        // Do not test a pipe by opening it: that would block until it has a reader, and closing it would give the
+        // reader end of file.
         let lock = destination.file().map(claim).transpose().map_err(refusal)?;
         Ok(Self { path: path.to_owned(), destination, _lock: lock })
     }
@@ -60,13 +62,13 @@ impl Output {
         &self.path
     }
 
-    /// Whether it is a plain file. A pipe or a device gets all that is written, one piece after another.
+    /// Whether the output is a plain file, which each write replaces. A pipe or a device receives every write in turn.
     pub fn is_file(&self) -> bool {
         self.destination.file().is_some()
     }
 
-    /// Makes the file hold `contents`. Until they have reached the disk, an earlier file of that name is untouched, and
-    /// the new one gets its permissions. A symbolic link is written through.
+    /// Replaces the file's contents atomically. An existing file is untouched until `contents` have reached the disk,
+    /// and the new file gets its permissions. If the path is a symbolic link, the link's target is written.
     ///
     /// # Errors
     /// If it cannot be written.
@@ -96,7 +98,7 @@ impl Output {
         }
     }
 
-    /// The resume file of a job that adds to the file at `path`. A pipe or a device has none.
+    /// The path of the resume file for a job that appends to `path`, or `None` for a pipe or a device.
     pub fn resume_file_of(path: &Path) -> Option<PathBuf> {
         Destination::of(path).ok()?.file().map(resume_file::path_for)
     }
@@ -109,11 +111,12 @@ impl Output {
 /// Locks the name of a plain file, and checks that the file can be replaced.
 fn claim(file: &Path) -> io::Result<NameLock> {
     let name_lock = NameLock::take(file)?;
-    // A job that adds to a file holds that and its resume file, and not the name.
+    // A job that appends to a file locks the file and its resume file, and not the name.
     if lock::is_held(file) || lock::is_held(&resume_file::path_for(file)) {
         return Err(ErrorKind::ResourceBusy.into());
     }
-    // Renaming needs only the right to write in the folder, so it would replace a file that is protected from writing.
+    // A rename needs only write permission on the folder, so it would replace a read-only file. Check the file's own
+    // permission first.
     match File::options().write(true).open(file) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
         _ => Ok(name_lock),

@@ -10,13 +10,13 @@ use super::{JobError, MemoryError, Monitor, memory};
 
 const MAX_THREADS: usize = 1024;
 
-/// How far each worker may run ahead of the oldest unfinished task.
+/// How many tasks, for each worker, may be handed out from the oldest unfinished task onwards.
 const LEAD: usize = 16;
 
-/// A worker may search, which is deep recursion.
+/// A worker's stack size. It is large because a search recurses deeply.
 const STACK_BYTES: usize = 16 << 20;
 
-/// Enough for that stack, or for a new searcher with its table.
+/// Enough memory for a worker's stack, or for a new searcher with its transposition table.
 const WORKER_BYTES: u64 = 24 << 20;
 
 pub(crate) fn check_threads(threads: usize) -> Result<(), String> {
@@ -35,18 +35,19 @@ pub(crate) fn workers<W>(
     (0..threads).map(|made| check_room(made, threads).and_then(|()| make())).collect()
 }
 
-/// Asks before each worker is made and each thread is started, as a refusal in the midst of either would abort.
+/// Checks for free memory before each worker is made and each thread is started, since a failed allocation in either
+/// would abort the process.
 fn check_room(done: usize, threads: usize) -> Result<(), JobError> {
     let [held, needed] = [done, threads].map(|count| count as u64 * WORKER_BYTES);
     let error = || MemoryError::new(format!("a job on {threads} threads"), needed, held).or_more().into();
     if memory::is_granted(WORKER_BYTES) { Ok(()) } else { Err(error()) }
 }
 
-/// Has the workers `work` on the tasks, and hands the results to `accept` in the tasks' order, on this
-/// thread. It ends with the tasks, at the first error or break, or when `monitor` is stopped.
+/// Runs `work` on the tasks, with a thread for each worker, and passes the results to `accept` on this thread, in the
+/// tasks' order. It returns when the tasks run out, at the first error or break, or when `monitor` is stopped.
 ///
-/// `work` should give up soon after the monitor it is given is stopped; what it then returns is dropped. If
-/// it panics, the panic goes on from here once every thread has ended.
+/// `work` should return soon after the monitor that it is given is stopped, and that result is dropped. If `work`
+/// panics, the panic is resumed here once every thread has ended.
 pub(crate) fn in_order<W: Send, T: Send, R: Send>(
     workers: Vec<W>,
     tasks: impl Iterator<Item = T>,
@@ -61,7 +62,7 @@ pub(crate) fn in_order<W: Send, T: Send, R: Send>(
     let next_task = || assigned.lock().ok()?.recv().ok();
     let serve = |mut worker: W, deliver: mpsc::Sender<_>| {
         while let Some((index, task)) = next_task() {
-            // Even a task that is given up is answered, or the collector could wait for ever.
+            // Reply even to a skipped task, or the collecting thread could wait for ever.
             let attempt = || (!halt.is_stopped()).then(|| work(&mut worker, task, halt));
             let result = panic::catch_unwind(AssertUnwindSafe(attempt));
             let panicked = result.is_err();
@@ -71,7 +72,8 @@ pub(crate) fn in_order<W: Send, T: Send, R: Send>(
         }
     };
     thread::scope(|scope| {
-        // However this closure is left, these two go, and with them the workers.
+        // However this closure exits, dropping these two closes the task queue and stops the monitor, which ends the
+        // workers.
         let (assign, _halt) = (assign, StopOnDrop(halt));
         let threads = workers.len();
         for (started, worker) in workers.into_iter().enumerate() {

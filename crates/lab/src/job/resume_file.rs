@@ -1,11 +1,11 @@
 //! The format of `FILE.resume`, which says how `FILE` was made.
 //!
-//! Its first line is a title and the job's settings, parted by tabs. Each later line is the output's length,
-//! a hash and the job's own note. The first of them says where the job began, with a hash of the bytes just
-//! before that. The others are finished steps, with a hash of all that the step wrote.
+//! The first line is a title and the job's settings, separated by tabs. Each later line is an entry: the output's
+//! length, a hash and the job's own note. The first entry says where the job began, with a hash of the bytes just
+//! before that point. The other entries are finished steps, each with a hash of all that the step wrote.
 //!
-//! In version 1 a step's hash is also of the last bytes only. When such a job goes on, a line with the new
-//! title alone marks where version 2 begins.
+//! In version 1 a step's hash also covers only the last bytes of the output. When a version 1 job is resumed, a line
+//! that holds only the new title marks where version 2 begins.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -46,11 +46,11 @@ pub(super) struct ResumeFile {
     path: PathBuf,
     file: BufReader<File>,
     _lock: FileLock,
-    /// Of the lines that have been read.
+    /// The end of the lines that have been read.
     pub(super) place: Place,
 }
 
-/// The end of a line.
+/// The offset of the end of a line, with the format version in force there.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     offset: u64,
@@ -58,7 +58,8 @@ pub(super) struct Place {
 }
 
 impl ResumeFile {
-    /// Opens or makes that of `output`. One that was kept beside a `link` to the output is still found there.
+    /// Opens or creates the resume file of `output`. `link` is the path as the user gave it, which may be a symbolic
+    /// link. If a resume file already exists beside the link, that file is used.
     pub(super) fn open(output: &Path, link: &Path) -> Result<Self, JobError> {
         let path = Some(path_for(link)).filter(|path| path.exists()).unwrap_or_else(|| path_for(output));
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
@@ -74,7 +75,8 @@ impl ResumeFile {
         })
     }
 
-    /// Reads the first line, if it is whole. Any other file of this name is an error, so none is overwritten.
+    /// Reads the settings from the first line, if that line is complete. A file of this name that is not a resume file
+    /// is an error, so that it is never overwritten.
     pub(super) fn read_settings(&mut self) -> Result<Option<Vec<String>>, JobError> {
         let head = self.file.fill_buf().at(&self.path)?;
         if !head.iter().zip(NAME.as_bytes()).all(|(found, wanted)| found == wanted) {
@@ -88,7 +90,7 @@ impl ResumeFile {
         Ok(Some(fields.collect()))
     }
 
-    /// Reads the next line, if it is whole.
+    /// Reads the next entry, if its line is complete.
     pub(super) fn read_entry(&mut self) -> Result<Option<Entry>, JobError> {
         let mut line = self.read_line()?;
         if line == Some(Version::Two.title()) {
@@ -119,7 +121,7 @@ impl ResumeFile {
         self.write_line(format!("{length} {hash} {note}"))
     }
 
-    /// Takes back the making of the file, for a job that is refused.
+    /// Deletes the file if it is empty, so that a refused job leaves nothing behind.
     pub(super) fn remove_if_empty(&self) {
         if self.file.get_ref().metadata().is_ok_and(|metadata| metadata.len() == 0) {
             let _ = std::fs::remove_file(&self.path);
@@ -148,7 +150,7 @@ pub(super) fn path_for(output: &Path) -> PathBuf {
     output.with_added_extension("resume")
 }
 
-/// Cuts a file that is open for appending. Windows allows that only through another handle.
+/// Truncates a file that is open for appending. Windows allows that only through another handle.
 pub(super) fn shorten(file: &File, path: &Path, length: u64) -> Result<(), JobError> {
     let reopened = cfg!(windows).then(|| File::options().write(true).open(path)).transpose().at(path)?;
     reopened.as_ref().unwrap_or(file).set_len(length).at(path)

@@ -1,36 +1,36 @@
-//! Kingma and Ba's Adam, with a step that shrinks along a cosine. The tuner and the trainer both descend by it.
+//! Kingma and Ba's Adam optimiser, with a cosine learning rate schedule. The tuner and the trainer both use it.
 
 use std::f64::consts::PI;
 use std::ops::{Add, Div, Mul};
 
 const MEAN_DECAY: f32 = 0.9;
 
-/// What suits it to the size and the noise of some gradients.
+/// Adam's hyperparameters, which each caller chooses to suit the size and the noise of its gradients.
 #[derive(Clone, Copy)]
 pub(crate) struct Adam {
     pub(crate) variance_decay: f32,
     pub(crate) epsilon: f32,
 }
 
-/// How far one step goes.
+/// The learning rate of one step.
 #[derive(Clone, Copy)]
 pub(crate) struct Stride {
-    /// The learning rate, as the schedule has shrunk it.
+    /// The learning rate after the cosine decay.
     pub(crate) size: f32,
-    /// The same, made up for the running means having started at zero.
+    /// `size` with Adam's bias correction, which makes up for the running means starting at zero.
     rate: f32,
 }
 
 impl Adam {
-    /// That of the step after `taken` of `planned`.
+    /// The learning rate of the next step, when `taken` of `planned` steps are done.
     pub(crate) fn stride(self, learning_rate: f32, taken: u64, planned: u64) -> Stride {
         let size = learning_rate * (0.5 + 0.5 * (PI * taken as f64 / planned as f64).cos()) as f32;
         let filled = |decay: f32| 1.0 - decay.powf((taken + 1) as f32);
         Stride { size, rate: size * filled(self.variance_decay).sqrt() / filled(MEAN_DECAY) }
     }
 
-    /// Takes a slope into the running means of it and of its square, and returns what to take off the weight. `V` is a
-    /// number or a vector of them.
+    /// Updates the running means of the gradient `slope` and of its square, and returns the amount to subtract from the
+    /// weight. `V` is a scalar or a SIMD vector.
     #[inline(always)]
     pub(crate) fn descent<V>(
         self,

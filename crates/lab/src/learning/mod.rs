@@ -17,20 +17,20 @@ pub use target::Target;
 pub(crate) use target::sigmoid;
 pub(crate) use thread_pool::ThreadPool;
 
-/// One pass over the data.
+/// The losses and the duration of one epoch, which is one pass over the training data.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Epoch {
-    /// Its number: 0 for the weights at the start.
+    /// The epoch's number. Epoch 0 measures the initial weights.
     pub number: usize,
-    /// The loss on the positions that are learnt from, averaged over the pass.
+    /// The loss on the training positions, averaged over the epoch.
     pub training_loss: f64,
-    /// The loss on the held-out positions, after the pass.
+    /// The loss on the held-out (validation) positions, after the epoch.
     pub held_out_loss: f64,
-    /// How long it took, over both kinds of position.
+    /// How long the epoch took, including the held-out positions.
     pub time: Duration,
 }
 
-/// The fewest usable records that a run takes.
+/// The fewest usable records that a run needs.
 pub(crate) const MIN_POSITIONS: usize = 100;
 pub(crate) const HELD_OUT_ONE_IN: usize = 20;

@@ -1,9 +1,9 @@
-//! What tuning and training aim at.
+//! The target values of tuning and training.
 
 use crate::data::{ReadError, Sample, SideResult, Skipped};
 
-/// What a tuned or trained score should predict: a blend of the game's result and what the record's own score
-/// predicts, or the one of those that the record has.
+/// The target of tuning and training: a blend of the game's result and the points that the record's score predicts. If
+/// a record has only a score or only a result, that alone is the target.
 ///
 /// A score `s` predicts `1 / (1 + exp(-s / scale))` points. The loss is the mean squared difference from the target.
 #[derive(Clone, Copy, Debug)]
@@ -25,19 +25,21 @@ impl Target {
         Self { score_share: 0.7, scale: 170.0, label_scale: None }
     }
 
-    /// How much of it is the record's score, from 0 to 1, and not its result: 0.7.
+    /// Sets the weight of the record's score in the blend, from 0 to 1. The result has the rest. The default is 0.7.
     #[must_use]
     pub const fn score_share(self, score_share: f32) -> Self {
         Self { score_share, ..self }
     }
 
-    /// The centipawns that multiply the odds by e: 170. It sets the unit of what is learnt.
+    /// Sets the sigmoid's scale: the centipawns that multiply the odds by e. This fixes the unit of the scores that are
+    /// learnt. The default is 170.
     #[must_use]
     pub const fn scale(self, scale: f32) -> Self {
         Self { scale, ..self }
     }
 
-    /// The same for the records' scores, if they come from an engine with another unit.
+    /// Sets the sigmoid's scale for the records' scores, if they come from an engine with another unit. The default is
+    /// the value of `scale`.
     #[must_use]
     pub const fn label_scale(self, label_scale: f32) -> Self {
         Self { label_scale: Some(label_scale), ..self }
@@ -54,7 +56,7 @@ impl Target {
         }
     }
 
-    /// The points that a sample's position should predict, unless it has no score and no result.
+    /// The target for a sample, in points, or `None` if it has neither a score nor a result.
     pub(crate) fn points(&self, sample: &Sample) -> Option<f32> {
         let scale = self.label_scale.unwrap_or(self.scale);
         match (
@@ -66,7 +68,8 @@ impl Target {
         }
     }
 
-    /// The sample of a record and its points, or a note in `skipped` of why it teaches nothing.
+    /// Returns a usable sample with its target. For an unusable record, notes the reason in `skipped` and returns
+    /// `None`.
     pub(crate) fn admit(
         &self,
         read: Result<Sample, ReadError>,

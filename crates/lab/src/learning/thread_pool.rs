@@ -1,4 +1,4 @@
-//! Threads that last from one step to the next, so that no step waits for one to start.
+//! A pool of threads that are reused, so that no step waits for a thread to start.
 
 use std::hint::black_box;
 use std::{io, panic, thread};
@@ -9,16 +9,16 @@ use rayon::prelude::{IntoParallelRefMutIterator, ParallelIterator, ParallelSlice
 pub(crate) struct ThreadPool(rayon::ThreadPool);
 
 impl ThreadPool {
-    /// Start it before asking how much memory is left.
+    /// Starts the threads. Call this before measuring the free memory.
     pub(crate) fn new(threads: usize) -> io::Result<Self> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-        // An allocator may set much address space aside at a thread's first request.
+        // An allocator may reserve much address space at a thread's first allocation, so make each thread allocate now.
         let pool = Self(pool);
         pool.run(|| rayon::broadcast(|_| drop(black_box(Box::new(0)))));
         Ok(pool)
     }
 
-    /// Gives each thread an equal run of the items, and returns their results in order.
+    /// Splits the items into one equal chunk for each thread, and returns the chunks' results in order.
     pub(crate) fn share<T: Send, R: Send>(
         &self,
         items: &mut [T],
@@ -28,13 +28,15 @@ impl ThreadPool {
         self.run(|| items.par_chunks_mut(run).map(&work).collect())
     }
 
-    /// Runs `work` on one of the threads, from where it shares work out with no thread to wake for the result.
+    /// Runs `work` on one of the pool's threads. Parallel calls inside `work` then need not wake an outside thread for
+    /// each result.
     pub(crate) fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         if rayon::current_thread_index().is_none() || self.0.current_thread_index().is_some() {
             return self.0.install(work);
         }
-        // This thread is of the caller's own pool, so while it waited rayon would have it run the caller's other jobs.
-        // One of those may be long, or want a lock that the caller holds. A plain thread does the waiting instead.
+        // This thread belongs to the caller's own rayon pool, so while it waited rayon would run the caller's other
+        // jobs on it. Such a job may be long, or need a lock that the caller holds. A plain thread does the waiting
+        // instead.
         let mut work = Some(work);
         let mut install = || self.0.install(work.take().expect("it is run once"));
         let waited = thread::scope(|scope| {

@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::iter::Sum;
 
-/// A question that is asked of many nodes or moves, each of which is a *case*. Where the answer is yes, it is a *hit*.
+/// A yes-or-no question about the search. Each node or move that it is asked of is a *case*, and each yes is a *hit*.
 ///
-/// For a pruning rule, a case is a node or a move that it would have left out, and a hit is one where it was wrong: the node
-/// ended on the other side of the window, or the move raised alpha.
+/// For a pruning rule, a case is a node or a move that the rule would have pruned. A hit is a case where the rule was
+/// wrong: the node ended on the other side of the window, or the move raised alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Measure {
-    /// Of the nodes where a move caused a cutoff, was it the first?
+    /// At a node where a move caused a cutoff, was it the first move?
     FirstMoveCutoff,
-    /// Of the reduced moves, did it beat alpha?
+    /// Did a reduced move beat alpha, so that it was searched again?
     Research,
-    /// Of those that did, did it still beat alpha in the end?
+    /// Did a reduced move that beat alpha still beat it after the re-search?
     ResearchHolds,
     /// Reverse futility pruning.
     ReverseFutility,
@@ -25,7 +25,7 @@ pub enum Measure {
     NullMove,
     /// ProbCut.
     ProbCut,
-    /// The cutoff in the test of a singular move.
+    /// Multi-cut: the cutoff in the search that tests whether a move is singular.
     MultiCut,
     /// Late move pruning.
     LateMovePruning,
@@ -40,7 +40,7 @@ pub enum Measure {
 }
 
 impl Measure {
-    /// What its share of hits is.
+    /// A heading that says what a hit means for this measure.
     pub const fn title(self) -> &'static str {
         match self {
             Self::FirstMoveCutoff => "The first move gives the cutoff",
@@ -67,11 +67,11 @@ impl Measure {
 /// What the search expects of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum NodeKind {
-    /// A score inside an open window.
+    /// A PV node, whose score is expected inside an open window.
     Pv,
-    /// A cutoff.
+    /// A cut node, where a move is expected to fail high.
     Cut,
-    /// That every move fails low.
+    /// An all node, where every move is expected to fail low.
     All,
 }
 
@@ -79,11 +79,12 @@ pub enum NodeKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Count {
-    /// How often it was asked.
+    /// The number of cases: how often the question was asked.
     pub cases: u64,
     /// How often the answer was yes.
     pub hits: u64,
-    /// For a pruning rule, the centipawns by which it was wrong, summed over the hits. A mate counts as 1,000.
+    /// For a pruning rule, the centipawns by which it was wrong, summed over the hits. Each error, including a mate,
+    /// counts as at most 1,000.
     pub error: u64,
     /// For a pruning rule, the nodes that it would have saved, summed over the cases.
     pub nodes: u64,
@@ -112,7 +113,7 @@ impl Sum for Count {
 pub struct Counts(BTreeMap<(Measure, NodeKind, i32), Count>);
 
 impl Counts {
-    /// Each that has a case, with its measure, its kind of node and its depth, in that order.
+    /// Iterates over the counts that have at least one case, sorted by measure, kind of node and depth.
     pub fn iter(&self) -> impl Iterator<Item = (Measure, NodeKind, i32, Count)> {
         self.0.iter().map(|(&(measure, kind, depth), &count)| (measure, kind, depth, count))
     }

@@ -1,4 +1,4 @@
-//! Measuring the search's tree: how well it orders its moves, and how often each of its bets is lost.
+//! Measuring the search's tree: how well it orders its moves, and how often each pruning rule or reduction is wrong.
 //!
 //! ```
 //! use tabia_board::Board;

@@ -19,7 +19,7 @@ const KINDS: [(NodeKind, &str, RGBColor); 3] = [
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 impl Counts {
-    /// An SVG picture with a chart of each measure by depth. It leaves out what has under 100 cases.
+    /// An SVG picture with a chart of each measure by depth. Points with fewer than 100 cases are left out.
     pub fn plot(&self) -> String {
         let mut svg = String::new();
         self.draw_all(&mut svg).expect("drawing into a string cannot fail");

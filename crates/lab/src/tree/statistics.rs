@@ -12,10 +12,11 @@ use super::{Count, Counts, Measure, NodeKind};
 /// The most centipawns that one error counts for.
 const LARGEST_ERROR: i32 = 1000;
 
-/// A policy that counts how the search's bets turn out, over all its searches. Put it last in a tuple of policies.
+/// A policy that counts how often the search's move ordering, reductions and pruning are right, over all its searches.
+/// Put it last in a tuple of policies.
 ///
-/// At a sample of the nodes it lifts the pruning rules, and searches what they would have left out. That changes the
-/// search a little. Quiescence is not measured, and each thread counts for itself.
+/// At a random sample of the nodes it disables the pruning rules, and searches what they would have pruned. That
+/// changes the search a little. Quiescence search is not measured, and each thread keeps its own counts.
 #[derive(Clone, Debug)]
 pub struct TreeStatistics {
     counts: Counts,
@@ -28,19 +29,19 @@ pub struct TreeStatistics {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Visit {
-    /// A position may be entered again at its own ply.
+    /// The node's ply. It need not be above its parent's, since a position may be searched again at the same ply.
     ply: usize,
-    /// Whether only a lifted rule has let the search get here. Such a node is not counted.
+    /// Whether the search got here only because a pruning rule was disabled. Such a node is not counted.
     is_extra: bool,
     is_sampled: bool,
-    /// The rule that would have ended the node, and the one that would have skipped the move in hand.
+    /// The rule that would have ended the node, and the rule that would have skipped the current move.
     node_trial: Option<Trial>,
     move_trial: Option<Trial>,
-    /// The rule whose margin the move in hand has missed.
+    /// The rule whose margin the current move has missed.
     missed: Option<Measure>,
     /// The rule that would have skipped all the quiet moves that are left.
     rest: Option<Measure>,
-    /// Whether the move in hand was reduced, and whether it then beat alpha.
+    /// Whether the current move was reduced, and whether it then beat alpha.
     is_reduced: bool,
     is_researched: bool,
 }
@@ -50,12 +51,13 @@ struct Trial {
     rule: Measure,
     depth: i32,
     first_node: u64,
-    /// Whether the rule took the score to reach beta, and not to stay at alpha or below.
+    /// Whether the rule predicted a fail high, as opposed to a fail low.
     fails_high: bool,
 }
 
 impl TreeStatistics {
-    /// Lifts the rules at one node in so many, or with 0 at none. The default is 32.
+    /// Creates a policy that disables the pruning rules at one node in `one_in`, or at none if that is 0. The default
+    /// is 32.
     pub fn sampling(one_in: u32) -> Self {
         let one_in = NonZeroU32::new(one_in);
         Self { counts: Counts::default(), one_in, random: Rng::with_seed(0), line: Vec::new(), nodes: 0 }
@@ -66,7 +68,7 @@ impl TreeStatistics {
         &self.counts
     }
 
-    /// That of the node in hand, if the search would have gone through its moves anyway.
+    /// The current node's state, or `None` if the search would not have searched its moves without this policy.
     fn visit(&mut self) -> Option<&mut Visit> {
         self.line.last_mut().filter(|visit| !visit.is_extra && visit.node_trial.is_none())
     }

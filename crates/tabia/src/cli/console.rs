@@ -20,7 +20,7 @@ pub(crate) use say;
 /// Whether one of the command's output files is standard output.
 static IS_OUTPUT_TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// Leaves standard output to a file that is written there.
+/// Redirects `say!` to standard error, because an output file is being written to standard output.
 pub(crate) fn say_on_standard_error() {
     IS_OUTPUT_TAKEN.store(true, Relaxed);
 }
@@ -33,17 +33,18 @@ pub(crate) fn say_line(line: fmt::Arguments<'_>) -> io::Result<()> {
     if is_output_taken() { writeln!(io::stderr(), "{line}") } else { writeln!(io::stdout(), "{line}") }
 }
 
-/// Tells how a job is going.
+/// Prints a line of progress to standard error.
 pub(crate) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// Tells of something that the command goes on after.
+/// Prints a warning to standard error.
 pub(crate) fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "warning: {message}");
 }
 
-/// Ends the command. A reader who has closed the pipe has had all they wanted.
+/// Prints any error, and returns the exit code. A closed pipe counts as success, since its reader wanted no more
+/// output.
 pub(crate) fn exit(result: Result<()>) -> ExitCode {
     match result {
         Err(error) if !is_closed_pipe(&error) => {
@@ -79,7 +80,7 @@ pub(crate) fn progress_bar() -> ProgressBar {
     bar_of("{bar:30} {human_pos}/{human_len} {prefix}, {eta} left {msg}")
 }
 
-/// The same for a job whose length is not known.
+/// A progress counter, for a job whose length is not known.
 pub(crate) fn progress_counter() -> ProgressBar {
     bar_of("{human_pos} {prefix} in {elapsed}")
 }
@@ -91,7 +92,7 @@ fn bar_of(template: &str) -> ProgressBar {
 
 /// A monitor for a long job that moves `bar`. Ctrl-C stops the job; a second one ends the process.
 ///
-/// A process can have only one.
+/// Call this at most once, since a process can have only one Ctrl-C handler.
 pub(crate) fn monitor(bar: &ProgressBar) -> Result<Monitor> {
     let (bar, bar_to_hide) = (bar.downgrade(), bar.downgrade());
     let monitor = Monitor::observed(move |&Progress { done, total, unit, .. }| {
@@ -102,7 +103,7 @@ pub(crate) fn monitor(bar: &ProgressBar) -> Result<Monitor> {
             }
             let is_first = bar.position() == 0;
             bar.set_position(done);
-            // A resumed job starts with a leap, which says nothing of its speed.
+            // A resumed job's first update jumps ahead, which would distort the estimate of the time left.
             if is_first {
                 bar.reset_eta();
             }

@@ -15,7 +15,8 @@ const KINDS: [&str; 2] = ["machine", "nnue"];
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 pub(crate) struct EvaluatorArguments {
-    /// Judge positions with the evaluation machine or with a network [default: machine, unless the engine is built for a network]
+    /// Judge positions with the evaluation machine or with a network [default: machine, unless the engine is built for
+    /// a network]
     #[arg(long, value_name = "KIND", value_parser = KINDS, ignore_case = true, help_heading = "Evaluation")]
     evaluator: Option<String>,
     /// Use the network in this file, and not the built-in one; it implies --evaluator nnue
@@ -24,7 +25,7 @@ pub(crate) struct EvaluatorArguments {
     /// How that file differs from bullet's starter network, if it has no header, such as "crelu output-buckets=8"
     #[arg(long, value_name = "TEXT", requires = "eval_file", help_heading = "Evaluation")]
     eval_layout: Option<Layout>,
-    /// Take so many percent of a network's scores; `tabia network` suggests a value [default: 100]
+    /// Scale a network's scores by this percentage; `tabia network` suggests a value [default: 100]
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u16).range(1..=1000), help_heading = "Evaluation")]
     eval_scale: Option<u16>,
     /// Take the evaluation's weights from this file; those that it lacks keep their defaults
@@ -39,8 +40,8 @@ pub(crate) struct EvaluatorArguments {
 }
 
 impl EvaluatorArguments {
-    /// The evaluation for a command that keeps it to the end. Unlike under UCI, a flag for the kind of evaluator that is not
-    /// in use would then be ignored.
+    /// The evaluation for a command that cannot switch evaluators later, as UCI can. A flag for the kind of evaluator
+    /// that is not in use would have no effect, so it is an error.
     pub(crate) fn fixed(&self, program: &Program<'_>) -> Result<Evaluation> {
         let sets_machine = self.weights.is_some() || self.frozen || self.zero_defaults;
         let own_choice = program.evaluation.as_ref().is_some_and(Evaluation::uses_network);

@@ -1,8 +1,8 @@
-//! The guard that stands before every command, so that no output harms another file.
+//! The guard that runs before every command, and checks that no output would overwrite another of its files.
 //!
 //! A command does not list its files. The guard finds them among the parsed arguments by their types: an [`Output`] or
 //! a [`JobOutput`] is written, and any other path is read. An `Output` cannot be written until the guard has reserved
-//! it, a job reserves its own, and the crate's `clippy.toml` forbids every other way to write a file.
+//! it, a job reserves its own outputs, and the crate's `clippy.toml` forbids every other way to write a file.
 
 use std::any::Any;
 use std::fmt;
@@ -21,7 +21,7 @@ const STANDARD_INPUT: &str = "/dev/stdin";
 const STANDARD_OUTPUT: &str = "/dev/stdout";
 const STANDARD_ERROR: &str = "/dev/stderr";
 
-/// For the argument of an input that a library opens: `-` is standard input.
+/// The parser for an input path that a library opens. It maps `-` to standard input.
 pub(crate) fn input() -> impl TypedValueParser<Value = PathBuf> {
     dash_for(STANDARD_INPUT)
 }
@@ -38,7 +38,7 @@ fn dash_for(device: &'static str) -> impl TypedValueParser<Value = PathBuf> {
 #[derive(Clone, Debug)]
 struct Target {
     path: PathBuf,
-    /// The argument whose files it is a new form of, and so may take the place of.
+    /// The name of the input argument whose files this output updates, and so may overwrite.
     original: Option<&'static str>,
 }
 
@@ -60,7 +60,7 @@ impl Output {
         Target::parser(None).map(Self::new)
     }
 
-    /// For one that may take the place of the file of the argument `original`.
+    /// The parser for an output that may overwrite the file of the argument `original`.
     pub(crate) fn updating(original: &'static str) -> impl TypedValueParser<Value = Self> {
         Target::parser(Some(original)).map(Self::new)
     }
@@ -74,8 +74,8 @@ impl Output {
         Ok(reserved.write(contents)?)
     }
 
-    /// For what a stopped run has so far, which may be worse than a finished run's file. So it replaces nothing, and
-    /// goes to the first free name beside a file that is there. Returns where it went.
+    /// Writes the partial result of a stopped run, and returns the path used. A partial result may be worse than an
+    /// existing file, so if there is one it goes to the first free name beside that file.
     pub(crate) fn write_unfinished(&self, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
         let path = &self.target.path;
         if !self.is_file() || !path.metadata().is_ok_and(|file| file.len() > 0) {
@@ -93,7 +93,7 @@ impl Output {
         Ok(free)
     }
 
-    /// Whether writing it again replaces what was written, as it does not in a pipe.
+    /// Whether the output is a plain file, which a second write replaces. A pipe would receive both writes.
     pub(crate) fn is_file(&self) -> bool {
         self.reserved.get().is_some_and(tabia_lab::Output::is_file)
     }
@@ -114,12 +114,12 @@ pub(crate) struct JobOutput {
 }
 
 impl JobOutput {
-    /// For one that the job replaces. It may take the place of the files of the argument `original`.
+    /// The parser for an output that the job replaces. It may overwrite the files of the argument `original`.
     pub(crate) fn replaced(original: Option<&'static str>) -> impl TypedValueParser<Value = Self> {
         Target::parser(original).map(|target| Self { target, companions: Vec::new() })
     }
 
-    /// For one that the job adds to, and keeps a resume file for.
+    /// The parser for an output that the job appends to, and keeps a resume file for.
     pub(crate) fn resumed() -> impl TypedValueParser<Value = Self> {
         Target::parser(None).map(|target| Self {
             companions: Vec::from_iter(tabia_lab::Output::resume_file_of(&target.path)),
@@ -127,7 +127,7 @@ impl JobOutput {
         })
     }
 
-    /// For SPSA's values, which are resumed from a table.
+    /// The parser for SPSA's file of values, which is resumed from a CSV table beside it.
     pub(crate) fn with_table() -> impl TypedValueParser<Value = Self> {
         Target::parser(None).map(|target| {
             let table = target.path.with_added_extension("csv");
@@ -147,8 +147,8 @@ impl AsRef<Path> for JobOutput {
     }
 }
 
-/// Refuses an output that cannot be written, is in use, or is another of the command's files by any name. If one is
-/// standard output, what the command says goes to standard error from now on.
+/// Rejects an output that cannot be written, is in use, or is another of the command's files under any name. If an
+/// output is standard output, the command's messages go to standard error from now on.
 pub(crate) fn guard(command: &clap::Command, matches: &ArgMatches) -> Result<()> {
     let (inputs, outputs) = (inputs(command, matches), outputs(command, matches));
     let is_stream = |path: &Path, stream| is_same_file(path, Path::new(stream));
@@ -196,7 +196,7 @@ fn values<'a, T: Any + Clone + Send + Sync>(
 /// Each file that is read, with the name of its argument.
 fn inputs<'a>(command: &'a clap::Command, matches: &ArgMatches) -> Vec<(&'a str, PathBuf)> {
     let of_argument = |argument: &'a clap::Arg| {
-        // Words that stand by themselves are a position or a file.
+        // A positional string is a FEN or a path, so count it as an input if it is `-` or such a file exists.
         let words = values::<String>(matches, argument).map(PathBuf::from);
         let files =
             words.filter(|word| argument.is_positional() && (word.exists() || word == Path::new("-")));

@@ -44,20 +44,20 @@ pub(crate) struct GameArguments {
     /// Play Chess960
     #[arg(long)]
     chess960: bool,
-    /// End a game once both engines agree that it is won or dead
+    /// End a game once both engines agree that it is won or drawn
     #[arg(long)]
     adjudicate: bool,
     /// How far an engine may overstep its clock
     #[arg(long, value_name = "MILLISECONDS", default_value_t = 100)]
     margin: u64,
-    /// How long a move may take when there is no clock, and an engine to get ready (at least 30)
+    /// How long a move may take when there is no clock. An engine gets the same time, but at least 30, to get ready
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     timeout: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum TimeControl {
-    /// How other runners spell that there is no clock.
+    /// `inf`, which is how other match runners say that there is no clock.
     Infinite,
     Finite(Pace),
 }
@@ -108,7 +108,7 @@ impl GameArguments {
     }
 }
 
-/// Reads a book, and warns of what it held besides openings.
+/// Reads a book, and warns of any entries that were skipped.
 pub(crate) fn load_book(path: &Path, is_chess960: bool) -> Result<Book> {
     let book = Book::load_as(path, input::variant(is_chess960))?;
     if *book.skipped() != Skipped::default() {

@@ -10,17 +10,17 @@ use tabia_formats::{AnyReader, AnyRecord, Input, ReadError, Variant, Warning};
 
 use crate::cli::console::{self, At};
 
-/// Opens a file, or standard input for `-`, and unpacks it if it is packed.
+/// Opens a file, or standard input for `-`, and decompresses it if necessary.
 pub(crate) fn open(path: &Path) -> Result<Input> {
     if path == "-" { Input::new(io::stdin()) } else { Input::open(path) }.at(name(path))
 }
 
-/// The rules for a command that has the flag `--chess960`.
+/// The variant that the flag `--chess960` selects.
 pub(crate) fn variant(is_chess960: bool) -> Variant {
     if is_chess960 { Variant::Chess960 } else { Variant::Unstated }
 }
 
-/// What messages call an input.
+/// The name of an input, as messages show it.
 pub(crate) fn name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
 }
@@ -88,19 +88,19 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// The file that it names, unless it is a FEN.
+    /// The file that the argument names, or `None` if it is a FEN.
     pub(crate) fn file(&self) -> Option<&Path> {
         let [word] = self.words.as_slice() else { return None };
         let is_fen = word == "startpos" || (word.matches('/').count() >= 5 && !word.contains('.'));
         Some(Path::new(word)).filter(|path| !is_fen || path.exists())
     }
 
-    /// The one position. That of a game is its last.
+    /// The single position that the argument gives. For a game, this is its final position.
     pub(crate) fn board(&self) -> Result<Board> {
         self.board_as(None)
     }
 
-    /// With no `variant`, a FEN keeps every castling right, as in EPD.
+    /// Like `board`, under the rules of `variant`. With no `variant`, a FEN keeps every castling right, as in EPD.
     pub(crate) fn board_as(&self, variant: Option<Variant>) -> Result<Board> {
         let Some(path) = self.file() else {
             return match self.words.join(" ").as_str() {

@@ -33,7 +33,7 @@ pub(crate) fn given<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B
     value.into_iter().fold(builder, set)
 }
 
-/// Only a finished run replaces a file.
+/// Writes a run's result. A run that was stopped does not replace an existing file.
 pub(crate) fn write(output: &Output, contents: impl AsRef<[u8]>, is_finished: bool) -> Result<()> {
     if is_finished {
         return output.write(contents);
@@ -44,7 +44,7 @@ pub(crate) fn write(output: &Output, contents: impl AsRef<[u8]>, is_finished: bo
 }
 
 pub(crate) fn print_epoch(bar: &ProgressBar, Epoch { number, training_loss, held_out_loss, .. }: &Epoch) {
-    // A closed pipe must not cost the weights.
+    // Ignore write errors, so that a closed pipe does not end the run and lose the weights.
     let _ =
         bar.suspend(|| say!("epoch {number:3}  training {training_loss:.6}  held out {held_out_loss:.6}"));
 }

@@ -71,14 +71,14 @@ impl SearchArguments {
         self.threads
     }
 
-    /// Several, if they fit in memory together.
+    /// Makes `count` engines, or fails if they would not fit in memory together.
     pub(crate) fn engines(
         &self,
         program: Program<'_>,
         evaluation: Evaluation,
         count: usize,
     ) -> Result<Vec<BoxedEngine>> {
-        /// A new searcher has a table of 16 MiB, and a few more of its own.
+        /// A new searcher has a transposition table of 16 MiB, and needs a few MiB more for itself.
         const LEAST_MEBIBYTES: usize = 20;
         if count > 1 {
             let bytes = (self.hash.max(LEAST_MEBIBYTES) as u64).saturating_mul((count as u64) << 20);

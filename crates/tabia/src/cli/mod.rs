@@ -49,7 +49,7 @@ const EXAMPLES: &str = "Examples:
   tabia \"position startpos moves e2e4\" \"go depth 10\"
   tabia tunables    (lists the search's numbers, with what each means)";
 
-/// Makes `--sprt -5,0` into `--sprt=-5,0`. That value is optional, so it would be taken for a flag.
+/// Rewrites `--sprt -5,0` as `--sprt=-5,0`. The value is optional, so clap would take `-5,0` for a flag.
 fn attach_negative_bounds(words: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
     let is_negative = |word: &OsString| matches!(word.as_encoded_bytes(), [b'-', b'0'..=b'9' | b'.', ..]);
     let mut words = words.peekable();
@@ -62,7 +62,7 @@ fn attach_negative_bounds(words: impl Iterator<Item = OsString>) -> impl Iterato
     })
 }
 
-/// Is the whole of the program.
+/// Runs the whole program: parses the arguments, and runs the command that they name.
 pub(crate) fn run(mut builder: Box<dyn AnyBuilder + '_>) -> ExitCode {
     let words: Vec<String> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     console::exit(builder.take_evaluation().map_err(Into::into).and_then(|evaluation| {
@@ -87,7 +87,7 @@ fn run_command(program: Program<'_>) -> Result<()> {
     invocation.command.unwrap_or(Command::Uci(invocation.uci)).run(program)
 }
 
-/// The parser, with this program's name in its help and its engine's as the version.
+/// The argument parser, with this program's name in its help and the engine's name as its version.
 fn parser(engine: &str) -> clap::Command {
     let path = env::args_os().next().unwrap_or_default();
     let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -1,5 +1,5 @@
 //! The engine that the commands work with. Its types are hidden behind trait objects here, so that the commands are
-//! compiled once in this crate, and the search once in the author's.
+//! compiled once in this crate, and the search once in the engine author's crate.
 
 use std::io;
 
@@ -10,7 +10,7 @@ use tabia_uci::{Engine, RunError, Server};
 use crate::cli::console::At;
 use crate::engine::{AnyEvaluator, BuildError, EngineBuilder, Evaluation};
 
-/// An author's builder, and what it has asked of the stock evaluator.
+/// The engine author's builder, and its settings for the stock evaluator.
 pub(crate) struct Program<'a> {
     pub(crate) builder: Box<dyn AnyBuilder + 'a>,
     /// `None` if the evaluator is the author's own.
@@ -85,7 +85,7 @@ impl<S: Engine + 'static> AnyServer for Server<S> {
     }
 }
 
-/// Lays bare a failed write, so that a closed pipe is known for one.
+/// Unwraps an output error to its `io::Error`, so that `console::exit` can recognise a closed pipe.
 fn conclude(result: Result<io::Stdout, RunError>) -> Result<()> {
     match result {
         Ok(_) => Ok(()),
@@ -122,7 +122,7 @@ impl Resources {
     }
 }
 
-/// Another of the engine, for a thread of a job.
+/// Makes a copy of the engine, for one thread of a job.
 pub(crate) fn duplicate(engine: &dyn Engine) -> Result<tabia_uci::BoxedEngine> {
     engine
         .duplicate()

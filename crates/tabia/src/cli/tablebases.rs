@@ -12,10 +12,10 @@ use crate::cli::console;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct TablebaseArgument {
-    /// Probe the Syzygy tablebases in these folders, which are parted as in PATH
+    /// Probe the Syzygy tablebases in these folders, which are separated as in PATH
     #[arg(long, visible_alias = "syzygy-path", value_name = "FOLDERS", help_heading = "Search")]
     syzygy: Option<OsString>,
-    /// All the searchers of a command share them.
+    /// The opened tables, which all the searchers of a command share.
     #[arg(skip)]
     opened: OnceLock<Tables>,
 }
@@ -36,7 +36,8 @@ impl TablebaseArgument {
     }
 }
 
-/// Damage is found only when a file is first needed, so it is told when the command ends.
+/// Tables that report their damaged files when dropped at the end of the command, since damage is found only when a
+/// file is first needed.
 #[derive(Debug)]
 struct Tables(Arc<Syzygy>);
 

@@ -18,9 +18,9 @@ type MakeEvaluator<E> = Box<dyn FnOnce(Evaluation) -> Result<WithOptions<E>, Bui
 type Evaluate<S> = Box<dyn FnMut(&mut S, &Board) -> Score + Send>;
 type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 
-/// Builds a UCI engine that evaluates with an `E` and searches with an `S`. It starts as Tabia's own. The calls
-/// come in any order, but a [`search`](Self::search) is made for the evaluator so far, so it comes after
-/// [`evaluator`](Self::evaluator).
+/// Builds a UCI engine that evaluates with an `E` and searches with an `S`. A new builder gives Tabia's own engine, and
+/// each call changes one part. The calls may come in any order, except that [`search`](Self::search) must come after
+/// [`evaluator`](Self::evaluator), because the search is built for the evaluator's type.
 ///
 /// | Your idea is | Call | It keeps these options |
 /// |---|---|---|
@@ -29,24 +29,28 @@ type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 /// | An oracle | [`oracle`](Self::oracle) | all but `Oracle` |
 /// | A network | `evalfile`, or [`evaluation`](Self::evaluation) to scale it too | all |
 /// | Plug-ins on top of a network | `network_in_machine`, and [`plug_in`](Self::plug_in) | all but `Oracle` |
-/// | An evaluator | [`evaluator`](Self::evaluator) | all but `Evaluator`, `EvalFile`, `WeightsFile` and `Oracle` |
+/// | An evaluator | [`evaluator`](Self::evaluator) | all but the evaluator's |
 /// | A change to the search | [`policy`](Self::policy) | all |
-/// | A search, with an evaluator from here | [`search`](Self::search) | all but the searcher's: `Threads`, `Hash`, `Clear Hash`, `SyzygyProbeDepth` |
+/// | A search, with an evaluator from here | [`search`](Self::search) | all but the searcher's |
 /// | A whole engine | [`engine`](Self::engine) | all but the searcher's and the evaluator's |
 ///
-/// The `Syzygy` options need the feature `syzygy`, and those of a network the feature `nnue`. Whatever
-/// [tunables](tabia_eval::tunables) your parts declare are lines of `spsa`, and hidden options that `uci all` lists.
+/// The searcher's options are `Threads`, `Hash`, `Clear Hash` and `SyzygyProbeDepth`. The evaluator's are `Evaluator`,
+/// `EvalLayout`, `EvalFile`, `EvalScale`, `WeightsFile` and `Oracle`.
+///
+/// The `Syzygy` options need the feature `syzygy`, and a network's options need the feature `nnue`. Any
+/// [tunables](tabia_eval::tunables) that your parts declare are listed by the `spsa` command, and become hidden options
+/// that `uci all` lists.
 pub struct EngineBuilder<E = StockEvaluator, S = Searcher<E>> {
     basics: Basics,
     evaluator: MakeEvaluator<E>,
-    /// Gives `None` where the engine was given whole, and so its evaluator is not known.
+    /// Boxes the evaluator. Returns `None` if the author supplied a whole engine, whose evaluator is not known.
     box_evaluator: fn(E) -> Option<Box<dyn AnyEvaluator>>,
     engine: MakeEngine<E, S>,
-    /// Answers `eval`, where the search does not know its evaluator for one.
+    /// Answers the `eval` command for an author's own search, which does not expose its evaluator.
     evaluate: Option<Evaluate<S>>,
 }
 
-/// What does not depend on the types.
+/// The builder's fields that do not depend on its type parameters.
 struct Basics {
     name: String,
     author: String,
@@ -55,7 +59,7 @@ struct Basics {
     values: TunableValues,
 }
 
-/// An evaluator whose type can be asked.
+/// An evaluator that can be downcast to its concrete type.
 pub(crate) trait AnyEvaluator: Evaluator + Any {}
 
 impl<E: Evaluator + Any> AnyEvaluator for E {}
@@ -78,7 +82,8 @@ impl EngineBuilder {
         }
     }
 
-    /// Serves this engine, which needs none of our evaluators. It may be a [`BoxedEngine`](tabia_uci::BoxedEngine).
+    /// Uses a whole engine of your own, which needs none of Tabia's evaluators. It may be a
+    /// [`BoxedEngine`](tabia_uci::BoxedEngine).
     pub fn engine<S: Engine + 'static>(self, engine: S) -> EngineBuilder<(), S> {
         EngineBuilder {
             basics: Basics { recipe: None, ..self.basics },
@@ -91,27 +96,29 @@ impl EngineBuilder {
 }
 
 impl<S> EngineBuilder<StockEvaluator, S> {
-    /// As [`Evaluation::plug_in`]. The plug-ins go into whichever oracle the engine ends up with.
+    /// Adds plug-ins to the evaluation, as [`Evaluation::plug_in`] does. They go into whichever oracle the engine ends
+    /// up with.
     #[must_use]
     pub fn plug_in<O: Oracle>(self, amend: impl Fn(Box<dyn Oracle>) -> O + Send + Sync + 'static) -> Self {
         self.amend(|recipe| recipe.additions.push(Box::new(|evaluation| evaluation.plug_in(amend))))
     }
 
-    /// Has this oracle program the machine, in place of the standard one.
+    /// Uses this oracle to program the evaluation machine, in place of the standard oracle.
     #[must_use]
     pub fn oracle(self, oracle: impl Oracle + Clone) -> Self {
         self.amend(|recipe| recipe.oracle = Some(Box::new(|evaluation| evaluation.oracle(oracle))))
     }
 
-    /// Builds in the weights of a file that `tune` wrote, as `.weights(include_str!("../tuned.weights"))`. Calls add up.
+    /// Builds in the weights of a file that `tune` wrote, as in `.weights(include_str!("../tuned.weights"))`. Each call
+    /// lays its weights over the earlier ones.
     #[must_use]
     pub fn weights(self, text: &str) -> Self {
         self.amend(|recipe| recipe.weights.push(text.to_owned()))
     }
 
-    /// As [`Evaluation::evalfile`]. Embed your network by `.evalfile(Some(include_bytes!("net.bin")))`, or the one that
-    /// OpenBench names by `.evalfile(tabia::evalfile!())`. To scale it too, add
-    /// `.evaluation(Evaluation::new().eval_scale(120))`.
+    /// Embeds a network and evaluates with it, as [`Evaluation::evalfile`] does. Embed your own with
+    /// `.evalfile(Some(include_bytes!("net.bin")))`, or the network that OpenBench names with
+    /// `.evalfile(tabia::evalfile!())`. To scale its scores too, add `.evaluation(Evaluation::new().eval_scale(120))`.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn evalfile(self, bytes: Option<&'static [u8]>) -> Self {
@@ -119,7 +126,7 @@ impl<S> EngineBuilder<StockEvaluator, S> {
         self.amend(|recipe| recipe.additions.push(Box::new(|evaluation| evaluation.evalfile(Some(bytes)))))
     }
 
-    /// As [`Evaluation::network_in_machine`]: the plug-ins add to this network's score.
+    /// Makes the plug-ins add to this network's score, as [`Evaluation::network_in_machine`] does.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn network_in_machine(self, network: tabia_nnue::Network) -> Self {
@@ -128,7 +135,8 @@ impl<S> EngineBuilder<StockEvaluator, S> {
         })
     }
 
-    /// Starts with this evaluation, which can also have weights or a network of yours. The builder's other calls add to it.
+    /// Starts with this evaluation, which can also have weights or a network of yours. The builder's other calls add to
+    /// it.
     #[must_use]
     pub fn evaluation(self, evaluation: Evaluation) -> Self {
         self.amend(|recipe| recipe.base = evaluation)
@@ -141,9 +149,9 @@ impl<S> EngineBuilder<StockEvaluator, S> {
 }
 
 impl<P: Policy + Clone + 'static> EngineBuilder<StockEvaluator, Searcher<StockEvaluator, P>> {
-    /// Evaluates with this, and not with the machine or a network.
+    /// Uses your own evaluator in place of the machine or a network.
     pub fn evaluator<E: Evaluator + 'static>(self, evaluator: E) -> EngineBuilder<E, Searcher<E, P>> {
-        // The policy so far is known only to the searcher that would have been made.
+        // Only the closure that makes the searcher holds the policy, so make a throwaway searcher to get it back.
         let (unused, _) = (self.engine)((StockEvaluator::Machine(MachineEvaluator::default()), Vec::new()));
         let policy = unused.policy().clone();
         EngineBuilder {
@@ -157,14 +165,14 @@ impl<P: Policy + Clone + 'static> EngineBuilder<StockEvaluator, Searcher<StockEv
 }
 
 impl<E: Evaluator + 'static> EngineBuilder<E> {
-    /// Amends the stock search's decisions by this policy.
+    /// Installs a policy, which can change the stock search's decisions.
     pub fn policy<P: Policy + Clone + Send + 'static>(self, policy: P) -> EngineBuilder<E, Searcher<E, P>> {
         let engine = Box::new(|evaluator| searcher(evaluator, |searcher| searcher.with_policy(policy)));
         self.with_search(engine, None)
     }
 
-    /// Searches with the engine that `make` builds around the evaluator. `evaluator` finds that in the engine
-    /// again, so that its options and tunables can change it between searches.
+    /// Uses your own search: the engine that `make` builds around the evaluator. The function `evaluator` must return
+    /// the evaluator inside that engine, so that UCI options and tunables can change it between searches.
     pub fn search<S: Engine + 'static>(
         self,
         make: impl FnOnce(E) -> S + 'static,
@@ -195,7 +203,7 @@ impl<E, S: Engine + 'static> EngineBuilder<E, S> {
         self
     }
 
-    /// The server, to which more options can be added.
+    /// Builds the UCI server, to which more options can be added.
     ///
     /// # Errors
     /// If the weights, the network or the tunables' values do not fit.
@@ -204,7 +212,7 @@ impl<E, S: Engine + 'static> EngineBuilder<E, S> {
         self.build_with(evaluation)
     }
 
-    /// What the calls have asked of the stock evaluator, if that is the one in use.
+    /// Takes the settings of the stock evaluator, or `None` if another evaluator is in use.
     pub(crate) fn take_evaluation(&mut self) -> Result<Option<Evaluation>, BuildError> {
         self.basics.recipe.take().map(Recipe::into_evaluation).transpose()
     }
@@ -249,7 +257,7 @@ fn searcher<E: Evaluator + 'static, P: Policy + 'static>(
     (add_policy(Searcher::new(evaluator)), options.collect())
 }
 
-/// A searcher lists its evaluator's tunables itself; another search does not know of them.
+/// Makes UCI options of an evaluator's tunables, for an author's own search. The stock searcher lists them itself.
 fn tunable_options<E: Evaluator>(evaluator: &mut E) -> Vec<EngineOption<E>> {
     let option = |lent: tabia_eval::TunableMut<'_>| {
         let name = lent.name;

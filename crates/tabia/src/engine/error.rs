@@ -13,7 +13,7 @@ pub enum BuildError {
     /// The values do not fit the engine's tunables.
     #[error("tunables: {0}")]
     Tunables(#[from] TunableValuesError),
-    /// The bytes that were embedded are no network.
+    /// The embedded bytes are not a valid network.
     #[cfg(feature = "nnue")]
     #[error("EVALFILE: {0}")]
     Network(#[from] tabia_nnue::LoadError),

@@ -1,4 +1,4 @@
-//! All that the stock evaluator is made from.
+//! The settings from which the stock evaluator is built.
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use tabia_nnue::{Inputs, Network, NetworkEvaluator, NetworkFile};
 
 use super::{BuildError, StockEvaluator};
 
-/// The choice between the evaluation machine and a network, with what each is made from. The UCI options
-/// `Evaluator`, `EvalFile`, `EvalScale`, `WeightsFile` and `Oracle` start from it.
+/// The settings of the stock evaluator: whether it is the evaluation machine or a network, and what each is built from.
+/// They give the initial values of the UCI options `Evaluator`, `EvalFile`, `EvalScale`, `WeightsFile` and `Oracle`.
 ///
 /// ```
 /// use tabia::engine::Evaluation;
@@ -37,7 +37,7 @@ pub struct Evaluation {
     /// Whether the machine has the network in place of the standard terms.
     #[cfg(feature = "nnue")]
     pub(crate) has_network_in_machine: bool,
-    /// None for the built-in one.
+    /// The network that was given, or `None` to use the built-in one.
     #[cfg(feature = "nnue")]
     pub(super) network: Option<Network>,
     #[cfg(feature = "nnue")]
@@ -46,7 +46,7 @@ pub struct Evaluation {
     pub(super) inputs: Option<Arc<dyn Inputs>>,
     #[cfg(feature = "nnue")]
     evalfile: Option<&'static [u8]>,
-    /// Once it has been read, so that changing an option does not read it again.
+    /// Caches the built-in network, so that changing an option does not parse it again.
     #[cfg(feature = "nnue")]
     built_in: Arc<OnceLock<Network>>,
 }
@@ -77,32 +77,33 @@ impl Evaluation {
         }
     }
 
-    /// Puts plug-ins into the oracle's machines, as `|oracle| oracle.with_king(Mine)` does. Calls add up.
+    /// Puts plug-ins into the oracle's machines, as in `|oracle| oracle.with_king(Mine)`. Each call adds to the earlier
+    /// ones.
     #[must_use]
     pub fn plug_in<O: Oracle>(self, amend: impl Fn(Box<dyn Oracle>) -> O + Send + Sync + 'static) -> Self {
         let so_far = self.make_oracle;
         Self { make_oracle: Arc::new(move |standard| Box::new(amend(so_far(standard)))), ..self }
     }
 
-    /// Has this oracle program the machine, in place of the standard one and of the plug-ins so far.
+    /// Uses this oracle to program the machine. It replaces the standard oracle and any plug-ins added so far.
     #[must_use]
     pub fn oracle(self, oracle: impl Oracle + Clone) -> Self {
         Self { make_oracle: Arc::new(move |_| Box::new(oracle.clone())), is_standard: false, ..self }
     }
 
-    /// Whether the standard oracle gives one machine for every root.
+    /// Sets whether the standard oracle gives the same machine for every root, instead of adapting it to the position.
     #[must_use]
     pub fn frozen(self, is_frozen: bool) -> Self {
         Self { is_frozen, ..self }
     }
 
-    /// Gives the oracle these weights. Those that they lack keep their defaults.
+    /// Gives the oracle these weights. Any weight that is not among them keeps its default.
     #[must_use]
     pub fn weights(self, weights: Weights) -> Self {
         Self { weights, ..self }
     }
 
-    /// Whether every default weight is zero.
+    /// Sets whether every weight defaults to zero, so that only the weights given to `weights` count.
     #[must_use]
     pub fn zero_defaults(self, zero_defaults: bool) -> Self {
         Self { zero_defaults, ..self }
@@ -123,7 +124,8 @@ impl Evaluation {
         Self { has_network_in_machine: true, is_standard: false, ..self }.network(network)
     }
 
-    /// Whether to evaluate with a network: the one given, or else the built-in one of `nnue-embedded`.
+    /// Sets whether to evaluate with a network: the one that was given, or else the built-in network of the feature
+    /// `nnue-embedded`.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn use_network(self, uses_network: bool) -> Self {
@@ -137,15 +139,16 @@ impl Evaluation {
         Self { inputs: Some(Arc::new(inputs)), ..self }
     }
 
-    /// Takes so many percent of a network's scores, from 1 to 1,000: 100. See [`Network::suggested_eval_scale`].
+    /// Scales a network's scores by this percentage, from 1 to 1,000. The default is 100. See
+    /// [`Network::suggested_eval_scale`].
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn eval_scale(self, percent: u16) -> Self {
         Self { eval_scale: percent.clamp(1, 1000), ..self }
     }
 
-    /// If there are bytes, as [`evalfile!`](crate::evalfile) gives them, they are the built-in network, and are
-    /// evaluated with.
+    /// Makes `bytes` the built-in network and switches to evaluating with a network, unless `bytes` is `None`. The
+    /// macro [`evalfile!`](crate::evalfile) gives such bytes. A network given to `network` takes precedence over them.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn evalfile(self, bytes: Option<&'static [u8]>) -> Self {
@@ -157,7 +160,8 @@ impl Evaluation {
         }
     }
 
-    /// The evaluator. Weights whose names the oracle lacks are left out: [`build_oracle`](Self::build_oracle) lists them.
+    /// Builds the evaluator. Weights whose names the oracle lacks are left out: [`build_oracle`](Self::build_oracle)
+    /// lists them.
     ///
     /// # Errors
     /// If the weights do not fit the oracle, or the network is missing or damaged.
@@ -170,10 +174,11 @@ impl Evaluation {
         Ok(StockEvaluator::Machine(MachineEvaluator::new(self.build_oracle()?.0)))
     }
 
-    /// The oracle with its weights, to tune; and the names among the weights that it does not have.
+    /// Builds the oracle with its weights, for example to tune it. Also returns the names among the weights that the
+    /// oracle does not have.
     ///
     /// # Errors
-    /// If the weights do not fit it.
+    /// If the weights do not fit the oracle.
     pub fn build_oracle(&self) -> Result<(Box<dyn Oracle>, Applied), WeightsError> {
         let mut oracle = (self.make_oracle)(self.first_oracle());
         if self.zero_defaults {
@@ -183,7 +188,7 @@ impl Evaluation {
         Ok((oracle, applied))
     }
 
-    /// The one that the plug-ins go into.
+    /// The base oracle, which the plug-ins are added to.
     fn first_oracle(&self) -> Box<dyn Oracle> {
         #[cfg(feature = "nnue")]
         if let Some(network) = self.network.clone().filter(|_| self.has_network_in_machine) {

@@ -1,4 +1,5 @@
-//! A whole UCI engine from one idea, with every UCI option and UCI command of the `tabia` program that applies to it.
+//! Builds a whole UCI engine around your own plug-in, evaluator, policy or search. The engine gets every UCI option and
+//! UCI command of the `tabia` program that applies to it.
 //!
 //! ```no_run
 //! use tabia::search::policy::{MoveView, NodeView, Policy};
@@ -24,9 +25,9 @@
 //! }
 //! ```
 //!
-//! With the feature `cli`, the engine has the commands of `tabia` too. These tune it, test it against the stock search, and
-//! write the result into its source. Without `--only`, the stock search's numbers are tuned too;
-//! [`EngineBuilder::tunable_values`] builds those in.
+//! With the feature `cli`, the engine has the commands of `tabia` too. The commands below tune the example's parameter,
+//! test it against the stock search, and write the result into its source. Without `--only`, the stock search's
+//! parameters are tuned too, and [`EngineBuilder::tunable_values`] builds their values in.
 //!
 //! ```sh
 //! ./careful tune-search --only check_relief --nodes 4000 --output tuned.tunables
@@ -54,8 +55,8 @@ pub use stock::StockEvaluator;
 #[doc(inline)]
 pub use tabia_engine::*;
 
-/// The bytes of the network that OpenBench built the engine with, or `None`: for
-/// [`EngineBuilder::evalfile`](crate::EngineBuilder), or for an evaluator that reads a format of its own.
+/// Expands to the bytes of the network that OpenBench built the engine with, or to `None`. Pass them to
+/// [`EngineBuilder::evalfile`](crate::EngineBuilder), or to an evaluator that reads a format of its own.
 ///
 /// Use it in the engine's binary crate. Tabia's `openbench/Makefile` passes `EVALFILE` on to that crate alone.
 #[doc(alias = "EVALFILE")]

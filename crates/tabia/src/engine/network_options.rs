@@ -25,7 +25,7 @@ struct Request {
 struct Loader {
     current: Current,
     request: Arc<Mutex<Request>>,
-    /// The network and the choice of evaluator for when no file is named.
+    /// The initial network and the initial `uses_network`, which apply when no file is named.
     first: (Option<Network>, bool),
     has_network_in_machine: bool,
     inputs: Option<Arc<dyn Inputs>>,
@@ -94,7 +94,8 @@ impl Evaluation {
                 &KINDS,
                 move |evaluator, kind| for_kind.choose(evaluator, kind == KINDS[1]),
             ),
-            // To a client a path is any text, and its setter can give a remark.
+            // `EvalLayout` is a path option because a client sees that as a plain string, and its setter can return a
+            // remark.
             EngineOption::path("EvalLayout", move |evaluator, text| {
                 let layout = text.map(|text| text.to_string_lossy().parse()).transpose()?;
                 for_layout.load(evaluator, |request| request.layout = layout)

@@ -44,7 +44,8 @@ impl Evaluation {
         self.is_standard
     }
 
-    /// Emptying a file's option goes back to what this evaluation has.
+    /// The UCI options of this evaluation. Setting a file option to the empty string restores this evaluation's own
+    /// network or weights.
     pub(super) fn options(self) -> Vec<EngineOption<StockEvaluator>> {
         let current = Current(Arc::new(Mutex::new(self.clone())));
         let mut options = Vec::new();
@@ -64,7 +65,7 @@ impl Evaluation {
             let (mut weights, mut remark) = (self.weights.clone(), None);
             if let Some(path) = path {
                 weights = weights.with(&Weights::load(path)?);
-                // They are tried here as well, since the evaluator may be a network just now.
+                // Validate the weights now, since `amend` does not apply them while the evaluator is a network.
                 let tried = self.clone().weights(weights.clone()).build_oracle();
                 let unknown = tried.map_err(|cause| format!("{}: {cause}", path.display()))?.1.unknown;
                 remark = (!unknown.is_empty())

@@ -1,5 +1,5 @@
-//! What a builder's calls have asked of the stock evaluator. They are kept apart until the end, so that their order
-//! does not matter.
+//! The settings that a builder collects for the stock evaluator. They are combined only at the end, so that the order
+//! of the calls does not matter.
 
 use tabia_eval_machine::Oracle;
 
@@ -14,7 +14,7 @@ pub(super) struct Recipe {
     pub(super) oracle: Option<Change>,
     /// Plug-ins and networks.
     pub(super) additions: Vec<Change>,
-    /// The texts of files.
+    /// The contents of weights files.
     pub(super) weights: Vec<String>,
 }
 

@@ -54,7 +54,8 @@ impl Clone for StockEvaluator {
         }
     }
 
-    /// A derived `Clone` would throw away each helper thread's caches at every search.
+    /// Delegates to the evaluator's own `clone_from`. A derived `Clone` would throw away each helper thread's caches at
+    /// every search.
     fn clone_from(&mut self, source: &Self) {
         match (self, source) {
             (Self::Machine(own), Self::Machine(source)) => own.clone_from(source),

@@ -100,7 +100,8 @@ fn path_option<S: Engine>(shared: Shared) -> EngineOption<S> {
     })
 }
 
-/// The limits with only the moves that get the best result, unless several lines are wanted.
+/// Restricts the root moves to those with the best tablebase result. Returns `None` if the tables do not apply or
+/// several lines are wanted.
 fn narrow(tables: &Syzygy, game: &Game, limits: &Limits) -> Option<Limits> {
     if limits.ignores_tablebase
         || limits.multi_pv > Some(1)

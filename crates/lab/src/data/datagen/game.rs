@@ -10,7 +10,7 @@ use crate::data::sample::is_quiet;
 use crate::data::{Record, Sample, viriformat};
 use crate::play::{Adjudication, Choice, Fault, GameSetup, Pace, Player, Turn};
 
-/// An iteration is cut off at this many times the node limit.
+/// The hard node limit, as a multiple of the soft limit.
 const OVERRUN: u64 = 8;
 
 /// A player with the limit that it plays under.
@@ -19,13 +19,13 @@ pub(super) trait Mover: Send {
 
     fn choose(&mut self, game: &Game, halt: &Monitor) -> Result<Choice, Fault>;
 
-    /// The nodes of this game so far, if it counts them.
+    /// The nodes searched so far in this game, or 0 if the player does not count them.
     fn nodes(&self) -> u64 {
         0
     }
 }
 
-/// A searcher that may finish its iteration, so that its score is that of a whole search.
+/// A searcher with a soft node limit, so that its score normally comes from a completed iteration.
 pub(super) struct OwnSearcher<S> {
     searcher: S,
     limits: Limits,
@@ -57,7 +57,7 @@ impl<S: Analyser + Send> Mover for OwnSearcher<S> {
     }
 }
 
-/// Any player of matches.
+/// Adapts a match player, such as a UCI engine, to self-play.
 pub(super) struct Guest<'a> {
     pub(super) player: Box<dyn Player + 'a>,
     pub(super) pace: Pace,
@@ -81,7 +81,8 @@ pub(super) struct Played {
 }
 
 impl Played {
-    /// Plays on from `game` to the end, or until the monitor is stopped. `first_moves` are played in place of the mover's own.
+    /// Plays on from `game` to the end, or until the monitor is stopped. The game begins with `first_moves`, whatever
+    /// the mover would have chosen.
     pub(super) fn out(
         mut game: Game,
         first_moves: &[Move],
@@ -98,7 +99,8 @@ impl Played {
             let Choice { mv: best, score, .. } = mover.choose(&game, halt)?;
             let mv = first_moves.get(scores.len()).copied().unwrap_or(best);
             scores.push(score.map(|score| Adjudication::for_white(game.board().side_to_move(), score)));
-            // A reader tells a quiet position by the move that was played, so one that only looks quiet gets no score.
+            // Readers decide whether a position is quiet from the move that was played. If that move was imposed and
+            // the best move is not quiet, store no score, so that readers skip the position.
             let score = score.filter(|_| mv == best || is_quiet(game.board(), best));
             game.play(mv)
                 .and_then(|_| moves.push(mv, score))
@@ -107,13 +109,14 @@ impl Played {
         Ok(Self { moves, has_scores: scores.is_empty() || scores.iter().any(Option::is_some) })
     }
 
-    /// The whole game, and how many of its positions a trainer will take.
+    /// Encodes the whole game, and counts the positions in it that a trainer will use.
     pub(super) fn to_viriformat(&self) -> (Vec<u8>, u64) {
         let count = self.moves.samples().count() as u64;
         (if count == 0 { Vec::new() } else { self.moves.to_bytes() }, count)
     }
 
-    /// The quiet positions, and their number. Those of a player that gives no scores have the result alone.
+    /// Encodes the quiet positions as records, and counts them. If the player gives no scores, the records hold only
+    /// the result.
     pub(super) fn to_records(&self) -> (Vec<u8>, u64) {
         let samples: Vec<_> = if self.has_scores {
             self.moves.samples().collect()

@@ -9,7 +9,8 @@ use super::Datagen;
 use crate::job::random_for;
 use crate::play::{Adjudication, Book, random_opening};
 
-/// Wider than a match's, since a learner needs to see lopsided positions too.
+/// How unbalanced an opening may be, in centipawns. This is wider than in a match, since training needs lopsided
+/// positions too.
 const MARGIN: i32 = 300;
 
 /// How often random moves from a book's position are tried, in case all of them lose or end the game.
@@ -24,7 +25,8 @@ pub(super) struct Openings<'a> {
 impl<'a> Openings<'a> {
     pub(super) fn new(job: &'a Datagen) -> Self {
         let mut book_order: Vec<_> = (0..job.book.as_ref().map_or(0, Book::len)).collect();
-        // The games have the generators that count up from zero.
+        // Games use the random streams numbered up from zero, so the book's order uses those numbered down from the
+        // top.
         book_order.sort_by_cached_key(|&index| random_for(job.seed, !(index as u64)).u64(..));
         Self {
             job,
@@ -33,7 +35,8 @@ impl<'a> Openings<'a> {
         }
     }
 
-    /// That of the game with this index, and the moves that the game must go on with. `judge` gives the mover's score.
+    /// Returns the opening of game number `index`, and any moves that must be played first from there. `judge` gives
+    /// the mover's score.
     pub(super) fn opening(&self, index: u64, judge: impl FnMut(&Game) -> Score) -> (Game, Vec<Move>) {
         let mut random = random_for(self.job.seed, index);
         let Some(book) = &self.job.book else {
@@ -41,7 +44,8 @@ impl<'a> Openings<'a> {
         };
         let (round, place) = (index / book.len() as u64, index % book.len() as u64);
         let opening = book.opening(self.book_order[place as usize]);
-        // A player repeats itself, so an opening that comes again needs more variety the more often it has come.
+        // A deterministic player would repeat its game, so the more often an opening has been used, the more random
+        // plies it gets.
         let for_variety = round.checked_ilog2().map_or(0, |doublings| 2 + doublings / 2);
         match for_variety.max(self.job.book_plies.into()) {
             0 if self.job.seed == 0 => (opening, Vec::new()),
@@ -56,7 +60,7 @@ impl<'a> Openings<'a> {
     }
 }
 
-/// Adds so many random plies or one more, after which the score is about what it was.
+/// Adds `plies` random plies, or one more, that leave the score about the same.
 fn vary(opening: Game, plies: u32, random: &mut Rng, mut judge: impl FnMut(&Game) -> Score) -> Game {
     let mut for_white = |game: &Game| Adjudication::for_white(game.board().side_to_move(), judge(game));
     let (before, mut nearest) = (for_white(&opening), None);

@@ -14,13 +14,13 @@ use crate::job::{self, Existing, History, Journal, Output};
 use crate::play::{Book, Entrant, Fault, GameSetup};
 use crate::{JobError, Monitor};
 
-/// After this many games in a row with no position to keep, there will be none.
+/// The job fails after this many games in a row with no position to keep, since more games are unlikely to give any.
 const BARREN_GAMES: u32 = 200;
 
-/// A player that fails in this many games in a row is broken, and not just upset by one position.
+/// The job fails after this many faults in a row, which point to a broken player and not to one awkward position.
 const FAILED_GAMES: u32 = 3;
 
-/// What a game gave.
+/// The encoded data of one game, with its counts.
 #[derive(Default)]
 struct Harvest {
     bytes: Vec<u8>,
@@ -45,7 +45,7 @@ impl Datagen {
         self.format == Format::Viriformat
     }
 
-    /// Does the job with these movers, which are those of `entrant` or else the job's own searchers.
+    /// Runs the job. `movers` are the players of `entrant` or, without an entrant, the job's own searchers.
     pub(super) fn generate<M: Mover>(
         &self,
         movers: Vec<M>,
@@ -59,7 +59,7 @@ impl Datagen {
         let (journal, summary, last_game) =
             resume(Output::reserve(output, &inputs)?, &self.settings(entrant), monitor)?;
         monitor.set(summary.positions, self.positions, "positions");
-        // No setting tells what a searcher is. Whether it is the same shows when it plays the last game again.
+        // The settings cannot identify a searcher, so a resumed job replays the last game to check that it is the same.
         let mut replayed = last_game.filter(|_| entrant.is_none());
         let first = summary.games - u64::from(replayed.is_some());
         let games = first..if summary.positions < self.positions { u64::MAX } else { 0 };
@@ -85,7 +85,7 @@ impl Datagen {
         Ok(DatagenSummary { time: start.elapsed(), ..run.summary })
     }
 
-    /// What must not change when the job is resumed. The first four are all that version 1 had.
+    /// The settings that must match when the job is resumed. A version 1 resume file has only the first four.
     fn settings(&self, entrant: Option<&Entrant<'_>>) -> Vec<String> {
         let limit = self.depth.map_or(format!("{} nodes", self.nodes), |depth| format!("depth {depth}"));
         let mut settings = vec![
@@ -111,7 +111,7 @@ impl Datagen {
     ) -> Result<Harvest, Fault> {
         mover.new_game(&GameSetup { chess960: openings.need_chess960 })?;
         let mut judged = Ok(());
-        // After a fault, and with no score, any opening will do.
+        // If the player fails or gives no score, treat the opening as level, so that it is accepted.
         let (opening, first_moves) = openings.opening(index, |game: &Game| {
             let choice = judged.clone().and_then(|()| mover.choose(game, halt));
             choice
@@ -131,7 +131,7 @@ impl Datagen {
     }
 }
 
-/// The output, what earlier runs have put in it, and the bytes of their last game.
+/// Opens the output for appending. Also returns the totals of earlier runs and the bytes of their last game.
 fn resume(
     output: Output,
     settings: &[String],
@@ -182,7 +182,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// A game with a fault has no true result, so nothing of it is kept.
+    /// Drops a game that ended in a fault, since its result means nothing. Fails if the player is broken.
     fn forgive(&mut self, fault: Fault) -> Result<Harvest, JobError> {
         if self.failed_games == FAILED_GAMES || matches!(fault, Fault::Start(_)) {
             return Err(JobError::Engine(self.name.to_owned(), fault));

@@ -1,7 +1,7 @@
 //! Counting distinct hashes in a fixed amount of memory.
 //!
-//! While they fit, all are kept and the count is exact. After that only those below a ceiling are, and each stands for
-//! as many as the ceiling leaves out.
+//! While the hashes fit, all are kept and the count is exact. After that only the hashes below a threshold are kept,
+//! and their count is scaled up by the fraction of hashes that the threshold admits.
 
 /// 8 MiB of hashes.
 const CAPACITY: usize = 1 << 20;
@@ -9,13 +9,13 @@ const CAPACITY: usize = 1 << 20;
 #[derive(Clone)]
 pub(super) struct Distinct {
     hashes: Vec<u64>,
-    /// A hash is kept if it begins with so many zero bits.
+    /// A hash is kept if it has at least this many leading zero bits.
     zeros: u32,
 }
 
 impl Default for Distinct {
     fn default() -> Self {
-        // Writing to all of it now makes the memory in use the same for any input.
+        // Touching the whole buffer now makes the memory in use the same for any input.
         let mut hashes = vec![u64::MAX; CAPACITY];
         hashes.clear();
         Self { hashes, zeros: 0 }

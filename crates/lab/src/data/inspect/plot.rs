@@ -42,7 +42,7 @@ impl Survey {
         page.present()
     }
 
-    /// The centipawns in a bar, and the counts of each bar. The bars span all but the rarest scores.
+    /// Returns the width of a bar in centipawns, and each bar's counts. The bars span all but the rarest scores.
     fn score_bins(&self) -> (i32, Vec<[u64; 4]>) {
         let reach = [0.005, 0.995].map(|share| i32::from(self.score_quantile(share).unwrap_or(0)).abs());
         let width = (reach[0].max(reach[1]) / BARS / 5 + 1) * 5;
@@ -109,7 +109,7 @@ impl Survey {
         let most = self.king_squares.into_iter().max().unwrap_or(0).max(1) as f64;
         for (square, &count) in (0..).zip(&self.king_squares) {
             let (x, y) = (f64::from(square % 8 + 1), f64::from(square / 8 + 1));
-            // The root keeps the rare squares visible beside the usual ones.
+            // The square root keeps the rare squares visible beside the common ones.
             let shade = (count as f64 / most).sqrt();
             let ink = if shade > 0.7 { &WHITE } else { &BLACK };
             let style = ("sans-serif", 13).into_font().color(ink).pos(Pos::new(HPos::Center, VPos::Center));

@@ -1,4 +1,4 @@
-//! The figures of a set of positions.
+//! The statistics of a set of positions.
 
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
@@ -16,14 +16,14 @@ const SCORES: usize = 2 * Sample::MAX_SCORE as usize + 1;
 /// Counts of positions by their scores, results, phases and king squares. All are for the side to move.
 pub struct Survey {
     positions: u64,
-    /// By score, the positions with each result and then those with none.
+    /// For each score: the counts of losses, draws, wins and positions with no result.
     by_score: Vec<[u64; 4]>,
-    /// By result, with or without a score.
+    /// The counts of losses, draws and wins, including positions with no score.
     results: [u64; 3],
     pub(super) phases: [u64; FULL_PHASE + 1],
-    /// With the mover playing up the board.
+    /// The counts by the square of the mover's king, as the mover sees the board.
     pub(super) king_squares: [u64; Square::COUNT],
-    /// Counting sorts it, in place.
+    /// In a mutex because `duplicates` takes `&self` and sorts the hashes in place.
     distinct: Mutex<Distinct>,
 }
 
@@ -31,9 +31,10 @@ pub struct Survey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Duplicates {
-    /// How many there are. Beyond half a million distinct positions it may be an estimate.
+    /// The number of duplicates. Beyond half a million distinct positions it may be an estimate.
     pub count: u64,
-    /// How far that may be off, at 95% confidence: 0 if it is exact, and else under 0.4% of the positions.
+    /// The margin of error of `count` at 95% confidence. It is 0 if the count is exact, and otherwise under 0.4% of the
+    /// positions.
     pub error: u64,
 }
 
@@ -43,9 +44,9 @@ pub struct Duplicates {
 pub struct Fit {
     /// The scale that predicts best, from 1 to 10,000. It is the data's `label_scale` for tuning and training.
     pub scale: f64,
-    /// The mean squared error of those predictions, in points.
+    /// The mean squared error of the predictions at that scale, in points.
     pub error: f64,
-    /// The same for always predicting the mean result.
+    /// The mean squared error of always predicting the mean result, as a baseline.
     pub error_of_mean: f64,
 }
 
@@ -63,7 +64,7 @@ impl Default for Survey {
 }
 
 impl Survey {
-    /// Counts a sample whose score is no mate, with its record.
+    /// Counts a sample, whose score must not be a mate score. `record` is the same sample, packed.
     pub(super) fn add(&mut self, Sample { board, score, result }: &Sample, record: &Record) {
         self.positions += 1;
         if let Some(counts) =
@@ -86,17 +87,18 @@ impl Survey {
         self.positions
     }
 
-    /// How many have a score.
+    /// How many positions have a score.
     pub fn scored(&self) -> u64 {
         self.by_score.as_flattened().iter().sum()
     }
 
-    /// How many have this result.
+    /// How many positions have this result.
     pub fn with_result(&self, result: SideResult) -> u64 {
         self.results[result as usize]
     }
 
-    /// The lowest score that this share of the scores, from 0 to 1, does not exceed. The median's is 0.5.
+    /// The quantile of the scores at `share`, from 0 to 1: the lowest score that this fraction of the scores does not
+    /// exceed. 0.5 gives the median.
     pub fn score_quantile(&self, share: f64) -> Option<i16> {
         let (wanted, mut seen) = ((share * self.scored() as f64).max(1.0), 0);
         let found = self.scores().find(|(_, counts)| {
@@ -106,7 +108,7 @@ impl Survey {
         found.map(|(score, _)| score)
     }
 
-    /// The mean phase: 24 with all the pieces, and 0 with only kings and pawns. There is none without positions.
+    /// The mean phase: 24 with all the pieces, and 0 with only kings and pawns. `None` if there are no positions.
     pub fn mean_phase(&self) -> Option<f64> {
         let sum: u64 = self.phases.iter().zip(0..).map(|(count, phase)| count * phase).sum();
         (self.positions > 0).then(|| sum as f64 / self.positions as f64)

@@ -3,7 +3,7 @@
 use crate::data::Sample;
 use crate::job::stable_hash;
 
-/// What became of some positions.
+/// How many positions were written, and how many were left out for each reason.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Counts {
     pub(super) written: u64,
@@ -22,13 +22,14 @@ impl Counts {
         self.mate_scores += other.mate_scores;
     }
 
-    /// How many there were, kept or not.
+    /// The total number of positions, kept or not.
     pub(super) fn positions(&self) -> u64 {
         self.written + self.not_quiet + self.teacher_faults + self.mate_scores
     }
 }
 
-/// Some samples, known again by what they say and not by their bytes, so that a pipe is as good as a file.
+/// A fingerprint of some samples. It hashes their contents and not the input's bytes, so it works for a pipe as for a
+/// file.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Digest {
     pub(super) count: u64,
@@ -49,7 +50,7 @@ impl Digest {
 
 pub(super) struct Note {
     pub(super) counts: Counts,
-    /// What the step read. Version 1 of the resume file does not say.
+    /// The digest of the step's input. Version 1 of the resume file has none.
     pub(super) input: Option<Digest>,
 }
 

@@ -1,4 +1,4 @@
-//! Going on from earlier runs, once the input is known to begin with what they read.
+//! Resuming a job, after checking that the input begins with what the earlier runs read.
 
 use std::path::Path;
 
@@ -14,8 +14,8 @@ use crate::{JobError, Monitor};
 #[derive(Default)]
 pub(super) struct Earlier {
     pub(super) total: Counts,
-    /// Their last step, if their input ended inside it and this one goes on. It is done again in full, since a
-    /// teacher's scores depend on where a step begins.
+    /// The earlier runs' last step, if their input ended inside it and the present input is longer. The whole step is
+    /// done again, since a teacher's scores depend on where a step begins.
     pub(super) unfinished: Option<Step>,
 }
 
@@ -44,7 +44,8 @@ impl Label {
                 earlier.total.add(&note.counts);
             }
         }
-        // Any shift in the count shows in the last step, so the teacher is asked about that one alone.
+        // An added or missing position shifts every later step, so it is enough to label the last step again and
+        // compare.
         if let Some((step, records, before)) = in_doubt {
             let again = self.label(teacher, step, monitor)?;
             let is_same = positions(&again.records).eq(positions(&records));
@@ -55,7 +56,7 @@ impl Label {
         Ok(earlier)
     }
 
-    /// How many of `samples` a logged step read, or `None` if it read others.
+    /// How many of `samples` a logged step read, or `None` if it read different samples.
     fn covered(&self, note: &Note, records: &[u8], samples: &[Sample]) -> Option<usize> {
         match note.input {
             Some(digest) => {
@@ -69,8 +70,8 @@ impl Label {
         .map(<[_]>::len)
     }
 
-    /// Whether each record is one of the samples, in their order. A score that only one of the two has is no
-    /// difference: it is the teacher's, or is read by a newer rule.
+    /// Whether each record is one of the samples, in their order. A score that only the record or only the sample has
+    /// is ignored, since it may be the teacher's or be due to a newer parsing rule.
     fn come_from(&self, records: &[u8], samples: &[Sample]) -> bool {
         let mut samples = samples.iter();
         records.as_chunks().0.iter().map(|&bytes| Record::from_bytes(bytes)).all(|record| {
@@ -83,7 +84,8 @@ impl Label {
         })
     }
 
-    /// Whether a step's records say too little of what it read: they are other positions, or only some.
+    /// Whether only the teacher can verify a step's input: the step has no digest, and its records are the ends of
+    /// variations or only some of the positions that it read.
     fn leaves_doubt(&self, Note { counts, input }: &Note) -> bool {
         // A fault need not happen again, so asking the teacher would prove nothing.
         let can_ask = input.is_none() && self.teacher.is_some() && counts.teacher_faults == 0;

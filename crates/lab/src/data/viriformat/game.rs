@@ -11,7 +11,7 @@ use super::packing;
 use crate::data::sample::{centipawns, is_quiet};
 use crate::data::{Sample, SideResult};
 
-/// A start, legal moves with their scores, and a result.
+/// A game in viriformat: a start position, legal moves with their scores, and a result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     start: Board,
@@ -42,14 +42,15 @@ impl Game {
         self.winner
     }
 
-    /// Says who won, or that nobody did.
+    /// Sets the winner, or `None` for a draw.
     pub fn set_winner(&mut self, winner: Option<Color>) {
         self.winner = winner;
     }
 
     /// Adds a move, with the mover's score for the position in which it is played.
     ///
-    /// A mate score, or none, is stored as 32,767 with its sign, which trainers leave out.
+    /// A mate score is stored as 32,767 with its sign, and a missing score as 32,767 for the mover. Trainers skip such
+    /// positions.
     ///
     /// # Errors
     /// If the move is illegal.
@@ -92,7 +93,8 @@ impl Game {
         for (sample, mv) in self.moves() {
             game.play(mv).expect("a game holds only legal moves");
             if let Some(score) = sample.score.filter(|_| !sample.has_mate_score()) {
-                // Readers tell an engine's score by the depth after it, which the format does not keep.
+                // PGN readers recognise an engine's score by the depth after it. The format stores no depth, so the
+                // depth is written as 0.
                 game.comment(format_args!("{}/0", Score::new(score.into())));
             }
         }
@@ -104,14 +106,14 @@ impl Game {
         game
     }
 
-    /// The game as it is in a file, which is games end to end. The start's halfmove clock is kept up to 100,
-    /// and its move number up to 65,535.
+    /// Encodes the game. A viriformat file is such games end to end. The start position's halfmove clock is capped at
+    /// 100, and its move number at 65,535.
     pub fn to_bytes(&self) -> Vec<u8> {
         let moves = self.moves.iter().flat_map(|&(mv, score)| packing::pack_move(mv, score));
         packing::pack_header(&self.start, self.winner).into_iter().chain(moves).chain(packing::END).collect()
     }
 
-    /// Writes [those bytes](Self::to_bytes) in one `write_all`.
+    /// Writes [the encoded game](Self::to_bytes) in one `write_all`.
     ///
     /// # Errors
     /// If `output` fails.

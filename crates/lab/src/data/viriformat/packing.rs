@@ -15,7 +15,7 @@ const UNMOVED_ROOK: u8 = 6;
 const BLACK_PIECE: u8 = 8;
 const NO_SQUARE: u8 = 64;
 const BLACK_TO_MOVE: u8 = 128;
-/// The format's own crate takes no higher clock, and the fifty-move rule needs none.
+/// The `viriformat` crate rejects a higher halfmove clock, and the fifty-move rule does not need one.
 const MAX_CLOCK: u16 = 100;
 
 /// The top two bits of a move.
@@ -43,7 +43,7 @@ pub(super) fn pack_header(board: &Board, winner: Option<Color>) -> [u8; HEADER_S
     bytes
 }
 
-/// The start and the winner.
+/// Decodes the start position and the winner.
 pub(super) fn unpack_header(bytes: [u8; HEADER_SIZE]) -> Result<(Board, Option<Color>), GameError> {
     let [position @ .., turn, clock, number_low, number_high, _, _, result, _] = bytes;
     let [a, b, c, d, e, f, g, h, pieces @ ..] = position;

@@ -1,4 +1,4 @@
-//! A file of games, and how to go on after a damaged one.
+//! Reading a file of games, and recovering after a damaged game.
 
 use std::io::{self, Read};
 use std::iter::FusedIterator;
@@ -11,10 +11,11 @@ const BUFFER_SIZE: u64 = 1 << 16;
 
 /// An iterator over the games of a file, with every move checked. It does its own buffering.
 ///
-/// Damage gives one [`ReadError::Game`], and reading goes on at the next header that a legal move follows.
+/// A damaged game gives one [`ReadError::Game`]. Reading then continues at the next valid header that is followed by a
+/// legal move.
 #[derive(Debug)]
 pub struct Reader<R> {
-    /// `None` once it has ended or failed.
+    /// `None` once the input has ended or failed.
     input: Option<R>,
     buffer: Vec<u8>,
     /// How much of the buffer has been read, and how many bytes came before the buffer.
@@ -37,7 +38,8 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// How many bytes of sound games `head` has, if it is the start of a file. The last may run past its end.
+    /// How many bytes of `head`, the start of a file, belong to valid games. The last game may be cut off by the end of
+    /// `head`.
     pub(crate) fn sound_bytes(head: R) -> usize {
         let (mut reader, mut total) = (Self::new(head), 0);
         while let Ok(true) = reader.find_game() {
@@ -53,7 +55,7 @@ impl<R: Read> Reader<R> {
         self.earlier_bytes + self.used as u64
     }
 
-    /// The next bytes, if there are so many.
+    /// The next `COUNT` bytes, or `None` if fewer are left.
     #[inline]
     fn peek<const COUNT: usize>(&mut self) -> io::Result<Option<[u8; COUNT]>> {
         if self.buffer.len() - self.used < COUNT {
@@ -73,8 +75,8 @@ impl<R: Read> Reader<R> {
         Ok(())
     }
 
-    /// Moves to the next game, if there is one. After damage it may start at any byte, as it does where
-    /// a file that was cut short was joined to another.
+    /// Moves to the next game, if there is one. After damage a game may start at any byte, for example where a
+    /// truncated file was concatenated with another.
     fn find_game(&mut self) -> io::Result<bool> {
         while self.is_after_damage {
             let Some([header @ .., a, b, c, d]) = self.peek::<{ HEADER_SIZE + MOVE_SIZE }>()? else {

@@ -1,8 +1,11 @@
 //! A batch of examples, sorted and indexed so that a pass over it stays in the processor's cache.
 //!
-//! Each example has two perspectives: the mover's and the opponent's. They are grouped by king bucket, so that only one
-//! bucket's weights are in use at a time, and within that by their number of men, so that loops end where the
-//! processor expects.
+//! Each example has two perspectives: the mover's and the opponent's. The perspectives are grouped by king bucket, so
+//! that only one bucket's weights are in use at a time. Within a bucket they are sorted by piece count, so that the
+//! processor can predict the length of the loops.
+//!
+//! Throughout the trainer, a *slope* is a partial derivative, and the *other* features are the inputs that are not
+//! piece-squares, such as threats.
 
 use std::mem;
 use std::ops::ControlFlow;
@@ -14,9 +17,9 @@ use super::example::Example;
 use super::shape::{FEATURES, Hidden, Shape};
 use crate::learning::ThreadPool;
 
-/// The most perspectives in a segment. Their slopes for one tile fit the second-level cache.
+/// The most perspectives in a segment, chosen so that their gradients for one tile fit in the L2 cache.
 pub(super) const SEGMENT: usize = 2048;
-/// The counts of men, from none to 32.
+/// The number of possible piece counts, from 0 to 32.
 const COUNTS: usize = 33;
 
 #[derive(Clone, Copy, Default)]
@@ -31,7 +34,8 @@ pub(super) struct Perspective {
 }
 
 impl Perspective {
-    /// Its row among the output weights for one of the next layer's neurons, and its first vector in that row.
+    /// Locates this perspective's weights for one neuron of the next layer: returns the row among the output weights,
+    /// and the first vector in that row.
     #[inline(always)]
     pub(super) fn output_weights(self, (hidden, neurons): (Hidden, usize), neuron: usize) -> (usize, usize) {
         let (neuron, side) = (usize::from(self.output_bucket) * neurons + neuron, usize::from(self.side % 2));
@@ -45,20 +49,22 @@ pub(super) struct Segment {
     pub(super) bucket: usize,
     pub(super) perspectives: Vec<Perspective>,
     features: Vec<[u16; 32]>,
-    /// The features that are no piece-squares, for each perspective in turn.
+    /// The active features that are not piece-squares, for each perspective in turn.
     other_features: Vec<u32>,
-    /// Where each perspective's begin, and the last one's end. It is empty if the shape has none.
+    /// Where each perspective's entries begin in `other_features`, and then where the last ones end. It is empty if the
+    /// shape has no other features.
     other_starts: Vec<usize>,
-    /// The places of the perspectives whose examples have a slope.
+    /// The indices of the *learners*: the perspectives whose examples have a non-zero gradient.
     pub(super) learners: Vec<u16>,
     /// For each feature in turn, the learners that have it.
     users: Vec<u16>,
-    /// Where each feature's users end.
+    /// Where each feature's entries end in `users`.
     ends: Vec<u32>,
-    /// The same for the other features, of which few are in use: each of those, with where its users end.
+    /// Like `users`, for the other features. Few of those are active, so `other_ends` lists only the active features,
+    /// each with the end of its entries.
     other_users: Vec<u16>,
     other_ends: Vec<(u32, u32)>,
-    /// A place for each other feature, which is zero between uses.
+    /// A scratch counter for each other feature. All are zero between uses.
     other_places: Vec<u32>,
 }
 
@@ -66,12 +72,13 @@ pub(super) struct Segment {
 pub(super) struct Batch {
     pub(super) examples: Vec<Example>,
     sorted: Vec<Perspective>,
-    /// Kept for their memory, of which the first `in_use` count.
+    /// Only the first `in_use` segments are valid. The rest are kept to reuse their allocations.
     segments: Vec<Segment>,
     in_use: usize,
 }
 
-/// Makes batches of a size, on as many threads as there are `batches` to fill, and gives each in turn to `take`.
+/// Splits the examples into batches of `size`, and passes each to `take` in order. It fills as many batches in parallel
+/// as `batches` holds.
 pub(super) fn for_each(
     batches: &mut [Batch],
     (examples, size): (&[Example], usize),
@@ -97,7 +104,7 @@ impl Batch {
         &mut self.segments[..self.in_use]
     }
 
-    /// Those of all segments, in order.
+    /// The perspectives of all segments, in order.
     pub(super) fn perspectives(&self) -> &[Perspective] {
         &self.sorted
     }
@@ -125,7 +132,8 @@ impl Batch {
         }
     }
 
-    /// A counting sort. It returns where each count of men of each bucket ends.
+    /// Sorts the perspectives by king bucket and then by piece count, with a counting sort. Returns where each group
+    /// ends.
     fn sort(&mut self, examples: &[Example], shape: &Shape) -> Vec<usize> {
         let (layout, inputs) = (&shape.layout, shape.layout.piece_squares().unwrap_or_default());
         let views =
@@ -176,7 +184,7 @@ impl Segment {
         }
     }
 
-    /// The other features that are on for the perspective in this place.
+    /// The active other features of the perspective at index `place`.
     #[inline(always)]
     pub(super) fn other_features(&self, place: usize) -> &[u32] {
         match self.other_starts.get(place..place + 2) {
@@ -185,7 +193,7 @@ impl Segment {
         }
     }
 
-    /// The piece-squares that are on for the perspective in this place.
+    /// The active piece-squares of the perspective at index `place`.
     #[inline(always)]
     pub(super) fn features(&self, place: usize) -> &[u16] {
         &self.features[place][..self.perspectives[place].men.into()]
@@ -253,7 +261,7 @@ impl Segment {
         })
     }
 
-    /// The learners that have a feature, by their places among the learners.
+    /// The learners that have this feature, as indices into `learners`.
     #[inline(always)]
     pub(super) fn users(&self, feature: usize) -> &[u16] {
         let start = feature.checked_sub(1).map_or(0, |before| self.ends[before]);

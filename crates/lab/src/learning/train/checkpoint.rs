@@ -1,9 +1,10 @@
-//! All that changes during a run, and the file that keeps it.
+//! The state of a training run, and the checkpoint file that stores it.
 //!
-//! The file is a title, a checksum, and then little-endian 64-bit words: the run's identity, the steps, the
-//! loss of the pass in hand, the number of whole passes and three for each, and the best pass's number and loss. Last,
-//! as `f32`s, come all the weights, all their mean slopes, all their mean squared slopes, and the best pass's weights.
-//! Where there is no best pass yet, its number is all ones and it has no weights. Version 1 has nothing of it.
+//! The file is a title, a checksum, and then little-endian 64-bit words: the run's identity, the steps, the summed loss
+//! of the current epoch, the number of finished epochs, three words for each of those epochs, and the best epoch's
+//! number and loss. Last, as `f32`s, come all the weights, their mean gradients, their mean squared gradients, and the
+//! best epoch's weights. If there is no best epoch yet, its number is all ones and its weights are absent. Version 1
+//! stores nothing about the best epoch.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -17,7 +18,7 @@ use crate::{Epoch, JobError, Output};
 const TITLE: &[u8] = b"Tabia checkpoint 2\n";
 const FIRST_TITLE: &[u8] = b"Tabia checkpoint 1\n";
 const NO_BEST: u64 = u64::MAX;
-/// Above the size of all but the optimiser's numbers, after the most passes.
+/// An upper bound on the size of everything before the `f32`s, at the largest number of epochs.
 const MAX_HEAD: usize = 4 << 20;
 
 pub(super) struct Progress {
@@ -25,7 +26,7 @@ pub(super) struct Progress {
     pub(super) identity: u64,
     pub(super) model: Model,
     pub(super) steps: u64,
-    /// The summed loss of the pass in hand.
+    /// The summed loss of the current epoch.
     pub(super) loss: f64,
     pub(super) epochs: Vec<Epoch>,
     pub(super) best: Option<Best>,
@@ -60,7 +61,7 @@ impl Progress {
             .at(output.path())
     }
 
-    /// Goes on from the file, or starts it, so that a path that cannot be written is known at once.
+    /// Loads the checkpoint. If there is none, creates it now, so that a path that cannot be written fails at once.
     pub(super) fn resume(&mut self, output: &Output) -> Result<(), JobError> {
         let path = output.path();
         if !output.is_file() {
@@ -80,7 +81,8 @@ impl Progress {
         let mut rest = rest.ok_or("it is not a checkpoint that this version knows")?;
         let is_whole = u64::from_le_bytes(take(&mut rest).ok_or(DAMAGED)?) == stable_hash(0, rest);
         let mut word = || take(&mut rest).map(u64::from_le_bytes).ok_or(DAMAGED);
-        // The file of a larger network has not been read to its end.
+        // Compare the identity before the checksum. A larger network's file was only partly read, and would look
+        // damaged.
         if word()? != self.identity {
             return Err("it is the checkpoint of a run with other data or settings");
         } else if !is_whole {

@@ -14,7 +14,7 @@ pub(super) struct Example {
     /// Four bits for each occupied square: the kind of piece, and 6 more if it is Black's.
     pieces: [u8; 16],
     pub(super) points: f32,
-    /// Each side's, counted from its own first rank.
+    /// Each side's king square, counted from that side's own first rank.
     kings: [u8; 2],
     /// 7 if left and right are exchanged, and otherwise 0.
     flip: u8,
@@ -37,7 +37,7 @@ impl Example {
         Self { flip: if is_flipped { 7 } else { 0 }, ..self }
     }
 
-    /// None only if the temporary file was damaged.
+    /// Unpacks the position. It is `None` only if the temporary file was damaged.
     pub(super) fn position(&self) -> Option<Position> {
         let (mut sides, mut kinds, mut codes) = ([0; 2], [0; 6], u128::from_le_bytes(self.pieces));
         for square in Bitboard(self.occupied) {
@@ -55,7 +55,8 @@ impl Example {
         Square::ALL[usize::from(self.kings[side] ^ self.flip) % Square::COUNT]
     }
 
-    /// The piece-squares that are on for a side whose king's square has this `flip`.
+    /// Writes the active piece-squares of a side into `features`. `flip` is 7 if that side's king square makes the
+    /// inputs mirrored, and otherwise 0.
     #[inline(always)]
     pub(super) fn features(&self, side: usize, flip: u8, features: &mut [u16; 32]) {
         let turn = u16::from(flip ^ self.flip) ^ if side == 0 { 0 } else { 56 };

@@ -1,4 +1,4 @@
-//! What follows the tiles: the next layer's biases, any later layers, and the loss.
+//! The part of the network after the tiles: the next layer's biases, any later layers, and the loss.
 
 use std::array;
 
@@ -11,36 +11,37 @@ use super::optimiser::{STATES, Step};
 use super::shape::Shape;
 use crate::learning::{ThreadPool, sigmoid};
 
-/// The examples in one thread's piece of work. It is fixed, so that sums do not depend on the number of threads.
+/// The examples in one unit of parallel work. The size is fixed, so that floating-point sums do not depend on the
+/// number of threads.
 const PIECE: usize = 1024;
 
 pub(super) struct Head {
-    /// Turns the output into the logarithm of the odds.
+    /// The factor that turns the network's output into a logit.
     gain: f32,
     layers: Vec<Layer>,
     activation: Activation,
-    /// By the number of men.
+    /// The output bucket for each piece count.
     buckets: [usize; 33],
-    /// The [rest](Shape::rest) of the weights, and the optimiser's numbers for them, padded to whole vectors.
+    /// The [rest](Shape::rest) of the weights and their optimiser state, padded to whole vectors.
     pub(super) states: [Vec<f32>; STATES],
 }
 
-/// One of those after the hidden layer, with where its numbers lie.
+/// A layer after the hidden layer, with the offsets of its weights and biases.
 #[derive(Clone, Copy)]
 struct Layer {
-    /// 0 for the first, whose weights are in the tiles.
+    /// The number of inputs. It is 0 for the first layer, whose weights are in the tiles.
     inputs: usize,
     neurons: usize,
     weights: usize,
     biases: usize,
 }
 
-/// What some examples gave.
+/// The summed loss of some examples, and its gradients.
 pub(super) struct Errors {
     pub(super) loss: f64,
-    /// The loss's slope by each example's output.
+    /// The derivative of the loss with respect to each example's output.
     pub(super) slopes: Vec<f32>,
-    /// The same by each weight here, summed over the examples.
+    /// The derivative of the loss with respect to each weight of the head, summed over the examples.
     gradient: Vec<f32>,
 }
 
@@ -61,7 +62,8 @@ impl Head {
         }
     }
 
-    /// `sums` has what the tiles give each example's first neurons. It is left with the output's slopes by those.
+    /// Runs the head forward and backward. On entry, `sums` holds the tiles' input to each example's first-layer
+    /// neurons. On return, it holds the derivatives of the output with respect to those inputs.
     pub(super) fn errors(&self, examples: &[Example], sums: &mut [f32], pool: &ThreadPool) -> Errors {
         let mut pieces =
             Vec::from_iter(examples.chunks(PIECE).zip(sums.chunks_mut(PIECE * self.layers[0].neurons)));
@@ -88,7 +90,8 @@ impl Head {
     fn errors_of_piece(&self, examples: &[Example], sums: &mut [f32]) -> Errors {
         let mut errors = self.no_errors();
         if self.layers.len() == 1 {
-            // Going through the loops over layers for a lone bias would take a tenth of a small network's time.
+            // A fast path for a head that is only a bias, where the loops over layers would take a tenth of a small
+            // network's time.
             for (example, sum) in examples.iter().zip(sums) {
                 let bucket = self.buckets[usize::from(example.men)];
                 let slope = self.judge(*sum + self.states[0][bucket], example, &mut errors);
@@ -108,7 +111,7 @@ impl Head {
         errors
     }
 
-    /// Notes the loss of an example's output and its slope, and returns that slope.
+    /// Adds an example's loss and its derivative with respect to the output to `errors`, and returns that derivative.
     #[inline(always)]
     fn judge(&self, output: f32, example: &Example, errors: &mut Errors) -> f32 {
         let predicted = sigmoid(self.gain * output);
@@ -140,7 +143,9 @@ impl Head {
         values[last][0]
     }
 
-    /// Finds the output's slope by each neuron's sum, and adds to the gradient of a loss that has `slope` by the output.
+    /// Backpropagates one example. `slopes` receives the derivative of the output with respect to each neuron's sum.
+    /// The weights' gradients are scaled by `slope`, the loss's derivative with respect to the output, and added to
+    /// `gradient`.
     #[inline(always)]
     fn backward(
         &self,
@@ -166,7 +171,7 @@ impl Head {
         }
     }
 
-    /// From the activation's value.
+    /// The derivative of the activation function, computed from its output `value`.
     #[inline(always)]
     fn slope_of_activation(&self, value: f32) -> f32 {
         let is_flat = value <= 0.0 || (value >= 1.0 && self.activation != Activation::Relu);
@@ -182,13 +187,13 @@ impl Head {
     }
 }
 
-/// Adds a multiple of some terms, as far as both lists go.
+/// Adds `factor * terms` to `sums`, up to the length of the shorter slice.
 #[inline(always)]
 fn add(sums: &mut [f32], factor: f32, terms: &[f32]) {
     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
 }
 
-/// Eight sums are kept side by side, so that the compiler can use vectors.
+/// The dot product. It keeps eight partial sums, so that the compiler can vectorise the loop.
 #[inline(always)]
 fn dot(left: &[f32], right: &[f32]) -> f32 {
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());

@@ -1,5 +1,6 @@
-//! Training a network on the processor, for `tabia-nnue` to play with: (768 → N) × 2 → 1, or any other
-//! [layout](Trainer::layout), with inputs of your own too. `tabia::EngineBuilder::evalfile` embeds the result in an engine.
+//! Training a network for `tabia-nnue` on the CPU. The shape is (768 → N) × 2 → 1 or any other
+//! [layout](Trainer::layout), which may have inputs of your own. `tabia::EngineBuilder::evalfile` embeds the result in
+//! an engine.
 //!
 //! ```no_run
 //! use tabia_lab::Monitor;
@@ -40,8 +41,8 @@ use store::Examples;
 
 /// The settings of a training run.
 ///
-/// It learns towards a [`Target`]. One record in twenty is held out.
-/// The data goes through temporary files, at 32 bytes a position, so the memory does not grow with it.
+/// The network is fitted to a [`Target`]. One record in twenty is held out for validation. The data goes through
+/// temporary files, at 32 bytes a position, so memory use does not grow with the data.
 #[derive(Clone, Debug, Default)]
 pub struct Trainer(Settings);
 
@@ -51,14 +52,14 @@ impl Trainer {
         Self::default()
     }
 
-    /// The hidden neurons for each side, a multiple of 16 up to 2,048: 128.
+    /// Sets the number of hidden neurons for each side, a multiple of 16 up to 2,048. The default is 128.
     #[must_use]
     pub fn width(self, width: usize) -> Self {
         Self(Settings { width: Some(width), ..self.0 })
     }
 
-    /// The shape, which is otherwise the starter network's. It may be any whose hidden layer is clipped, and
-    /// [`Layout::with_inputs`] gives it inputs of your own.
+    /// Sets the network's shape. The default is that of bullet's starter network. Any layout with a clipped activation
+    /// in its hidden layer can be trained, and [`Layout::with_inputs`] adds inputs of your own.
     ///
     /// ```
     /// # use tabia_lab::train::Trainer;
@@ -71,68 +72,68 @@ impl Trainer {
         Self(Settings { layout: Some(layout), ..self.0 })
     }
 
-    /// Begins with the shape and the weights of the network in this file, and not with random ones.
+    /// Starts from the shape and the weights of the network in this file, instead of random weights.
     #[must_use]
     pub fn start_from(self, path: impl Into<PathBuf>) -> Self {
         Self(Settings { start_from: Some(path.into()), ..self.0 })
     }
 
-    /// The passes over the data: 20.
+    /// Sets the number of epochs (passes over the data). The default is 20.
     #[must_use]
     pub fn epochs(self, epochs: usize) -> Self {
         Self(Settings { epochs, ..self.0 })
     }
 
-    /// The size of the first steps, which then shrink to nothing: 0.004.
+    /// Sets the initial learning rate, which decays to zero along a cosine. The default is 0.004.
     #[must_use]
     pub fn learning_rate(self, learning_rate: f32) -> Self {
         Self(Settings { learning_rate, ..self.0 })
     }
 
-    /// The share of itself that a weight loses in a step of size 1: 0.05.
+    /// Sets the weight decay: each step shrinks a weight by this fraction times the learning rate. The default is 0.05.
     #[must_use]
     pub fn weight_decay(self, weight_decay: f32) -> Self {
         Self(Settings { weight_decay, ..self.0 })
     }
 
-    /// What the scores should predict.
+    /// Sets the target that the network's scores should predict.
     #[must_use]
     pub fn target(self, target: Target) -> Self {
         Self(Settings { target, ..self.0 })
     }
 
-    /// Whether each position has left and right exchanged in every other pass, to stretch small data: no.
-    /// It changes nothing for a mirrored shape.
+    /// Sets whether each position is mirrored left to right in every other epoch, which augments a small data set. It
+    /// is off by default, and changes nothing for a mirrored shape.
     #[must_use]
     pub fn flip_files(self, flip_files: bool) -> Self {
         Self(Settings { flip_files, ..self.0 })
     }
 
-    /// The seed of the first weights and of the shuffles: 1.
+    /// Sets the seed of the initial weights and of the shuffles. The default is 1.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self(Settings { seed, ..self.0 })
     }
 
-    /// The threads to use, of which one for each 64 neurons gets work. Their number does not change the network.
+    /// Sets the most threads to use. A run uses at most one for each 64 hidden neurons, or two if that is more. The
+    /// number of threads does not change the network.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self(Settings { threads, ..self.0 })
     }
 
-    /// Saves the run to this file after each pass and when it is stopped, and goes on from the file if it is
-    /// there.
+    /// Saves the run to this file after each epoch and when it is stopped, and resumes from the file if it exists.
     #[must_use]
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Self(Settings { checkpoint: Some(path.into()), ..self.0 })
     }
 
-    /// Trains on a file of records, calling `report` after each pass. It returns the network that had the lowest
-    /// held-out loss, even if it is stopped. If that is before the first step, there is none.
+    /// Trains on a file of records, calling `report` after each epoch. Returns the network that had the lowest held-out
+    /// loss, even if the run is stopped, or `None` if it is stopped before the first step.
     ///
     /// # Errors
-    /// If a setting is out of range, a file cannot be read or written, the data is too little, the network is too
-    /// large for the memory, or the checkpoint is damaged or is of other data or settings.
+    /// If a setting is out of range, a file cannot be read or written, there is too little data, the network does not
+    /// fit in memory, or the checkpoint is damaged or was made with other data or settings.
     pub fn run(
         &self,
         data: impl AsRef<Path>,

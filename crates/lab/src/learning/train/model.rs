@@ -11,10 +11,10 @@ use super::shape::{Hidden, Shape};
 use super::tile::{NEURONS, Scratch, Tile};
 use crate::learning::ThreadPool;
 
-/// Its numbers come and go in the order of its [`Shape`].
+/// The weights and their optimiser state. `numbers` and `set_numbers` list them in the order of the [`Shape`].
 pub(super) struct Model {
     shape: Shape,
-    /// The last may have neurons to spare, which stay dead at zero.
+    /// The last tile may have unused neurons, whose weights stay at zero.
     tiles: Vec<Tile>,
     head: Head,
     /// One for each thread.
@@ -23,7 +23,7 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// A model of zeros, whose score of `scale` centipawns multiplies the odds by e.
+    /// A model with all weights zero. A score of `scale` centipawns multiplies the odds by e.
     pub(super) fn new(shape: &Shape, scale: f32, threads: usize) -> Self {
         Self {
             shape: shape.clone(),
@@ -34,7 +34,7 @@ impl Model {
         }
     }
 
-    /// The summed loss of the examples. With a step, it also learns from them.
+    /// Returns the summed loss of the batch. Given a `step`, it also updates the weights.
     pub(super) fn loss(&mut self, batch: &mut Batch, step: Option<Step>, pool: &ThreadPool) -> f64 {
         let (level, neurons) = (self.level, self.shape.next_neurons());
         pool.share(&mut self.tiles, |tiles| {
@@ -82,7 +82,7 @@ impl Model {
         sums
     }
 
-    /// How many weights it has.
+    /// The number of weights.
     pub(super) fn len(&self) -> usize {
         self.shape.len()
     }
@@ -129,10 +129,11 @@ impl Model {
     }
 }
 
-/// Russian roulette. Most examples are already predicted well, so of those whose slopes are below the mean size, few
-/// are carried back, each with the mean size. On average the gradient is the same, for half the work.
+/// Skips most of the small gradients by Russian roulette. Most examples are already predicted well, so only a few of
+/// those with a gradient below the mean magnitude are backpropagated, each scaled up to that mean. The expected
+/// gradient is the same, for half the work.
 fn thin(slopes: &mut [f32]) {
-    /// A smaller batch is of data so little that the time does not matter.
+    /// Smaller batches occur only with so little data that the time does not matter.
     const MIN_BATCH: usize = 4096;
     let mean = slopes.iter().map(|slope| slope.abs()).sum::<f32>() / slopes.len() as f32;
     if slopes.len() < MIN_BATCH {

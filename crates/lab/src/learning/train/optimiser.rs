@@ -1,4 +1,4 @@
-//! Loshchilov and Hutter's AdamW, with weights held within what quantising allows.
+//! Loshchilov and Hutter's AdamW, with the weights clamped to the range that quantisation allows.
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
@@ -9,30 +9,31 @@ use crate::learning::{Adam, Stride};
 /// No weight may be larger, so that the quantised network cannot overflow.
 pub(super) const MAX_WEIGHT: f32 = 1.98;
 
-/// A threat's weight is held to what fits a byte, which makes the network faster in play.
+/// A threat's weight is clamped to fit a byte, which makes the network faster in play.
 pub(super) const MAX_THREAT_WEIGHT: f32 = 127.0 / 255.0;
 
 const ADAM: Adam = Adam { variance_decay: 0.999, epsilon: 1e-8 };
 /// Keeps the averages of rare features from fading into subnormal numbers, which are slow.
 const TRACE: f32 = 1e-16;
 
-/// What is kept for a weight: itself, and the running means of its slope and of that slope's square.
+/// The values kept for each weight: the weight itself, and the running means of its gradient and of the gradient's
+/// square.
 pub(super) const STATES: usize = 3;
 
 /// One step down the gradient.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     stride: Stride,
-    /// The share of a weight that its decay leaves.
+    /// The fraction of a weight that is left after weight decay.
     kept: f32,
     /// Turns a sum over the batch into a mean.
     share: f32,
-    /// The largest size that it leaves a weight.
+    /// The weights are clamped to this magnitude.
     limit: f32,
 }
 
 impl Step {
-    /// The step after `taken` of `planned`, which shrink along a cosine, for a batch of so many positions.
+    /// The next step of the cosine schedule, when `taken` of `planned` are done, for a batch of `positions` positions.
     pub(super) fn new(settings: &Settings, taken: u64, planned: u64, positions: usize) -> Self {
         let stride = ADAM.stride(settings.learning_rate, taken, planned);
         Self {
@@ -47,7 +48,7 @@ impl Step {
         Self { limit, ..self }
     }
 
-    /// Moves some weights by their slopes, each summed over the batch.
+    /// Updates 16 weights from their gradients, each summed over the batch.
     #[inline(always)]
     pub(super) fn take<S: Simd>(
         self,

@@ -1,4 +1,4 @@
-//! The one shape that a trainer's settings agree on.
+//! Resolves a trainer's width, layout and starting network into one shape.
 
 use tabia_nnue::{Activation, Layout, NetworkFile, check_inputs};
 
@@ -10,7 +10,7 @@ const DEFAULT_WIDTH: usize = 128;
 
 pub(super) struct Plan {
     pub(super) shape: Shape,
-    /// Those that have work.
+    /// The number of threads that have work to do.
     pub(super) threads: usize,
     /// The network to begin with.
     pub(super) start: Option<NetworkFile>,

@@ -1,4 +1,4 @@
-//! The passes over the data.
+//! The training loop.
 
 use std::env;
 use std::ops::ControlFlow;
@@ -22,7 +22,7 @@ use crate::job::{At, random_for, stable_hash};
 use crate::learning::{Target, ThreadPool};
 use crate::{Epoch, JobError, Monitor, Output};
 
-/// Small data gets small batches, so that a pass still takes this many steps.
+/// A small data set gets small batches, so that an epoch still has this many steps.
 const MIN_STEPS: u64 = 32;
 
 /// What a training run did.
@@ -31,13 +31,13 @@ const MIN_STEPS: u64 = 32;
 pub struct Training {
     /// The bytes of the network's file, with a header. It is the network that had the lowest held-out loss.
     pub network: Vec<u8>,
-    /// The pass after which it had those weights, or in which it was stopped. 0 is the network that it started from.
+    /// The epoch that gave this network, which may be an epoch that was stopped part-way. 0 is the starting network.
     pub best_epoch: usize,
-    /// Whether it made all its passes, and was not stopped before.
+    /// Whether the run finished all its epochs.
     pub is_finished: bool,
-    /// The [warning](tabia_nnue::Network::warning) about a bare file that it started from.
+    /// The [warning](tabia_nnue::Network::warning), if any, about a starting network whose file has no header.
     pub warning: Option<String>,
-    /// The losses of each whole pass from the first on, with those from before a checkpoint.
+    /// The losses of each finished epoch from the first on, including those restored from a checkpoint.
     pub epochs: Vec<Epoch>,
     /// The held-out loss of the network with its weights rounded, as they are in the file.
     pub quantized_loss: f64,
@@ -45,28 +45,30 @@ pub struct Training {
     pub positions: u64,
     /// The records that were left out.
     pub skipped: Skipped,
-    /// The positions learnt from in a second, with the time for shuffling and for the held-out loss.
+    /// The training speed in positions a second. The time includes shuffling and measuring the held-out loss.
     pub positions_per_second: f64,
 }
 
 impl Training {
-    /// An SVG chart of the training and the held-out loss after each pass.
+    /// An SVG chart of the training loss and the held-out loss after each epoch.
     #[cfg(feature = "plot")]
     pub fn plot(&self) -> String {
         crate::learning::plot(&self.epochs)
     }
 }
 
-/// More inputs have many more weights to move in a step, so they take fewer steps.
+/// The largest batch size. A network with more inputs has many more weights to update in a step, so it takes larger
+/// batches and fewer steps.
 fn max_batch(shape: &Shape) -> usize {
     if shape.king_buckets > 1 || shape.other_inputs.is_some() { 16_384 } else { 8192 }
 }
 
 /// The memory that a run needs, with any amount of data.
 pub(super) fn working_bytes(Plan { shape, threads, .. }: &Plan) -> u64 {
-    /// The optimiser's, the best and the rounded weights, and those of a checkpoint as it is read or put together.
+    /// How many copies of the weights may exist at once: the optimiser's state, the best weights, the rounded weights,
+    /// and a checkpoint that is being read or written.
     const COPIES: usize = STATES + 2 + 2 * (STATES + 1) + 1;
-    /// A batch, and what a backward pass needs.
+    /// The memory for one thread's batch and its backward pass.
     const THREAD_BYTES: usize = 6 << 20;
     /// About the most features that a perspective has beside its piece-squares.
     const OTHER_FEATURES: usize = 128;
@@ -94,7 +96,7 @@ pub(super) struct Run<'a> {
     window: Vec<Example>,
     /// One for each thread to fill.
     batches: Vec<Batch>,
-    /// The positions learnt from since this process took the run up.
+    /// The positions trained on since this process started or resumed the run.
     learnt: u64,
 }
 
@@ -145,7 +147,8 @@ impl<'a> Run<'a> {
     ) -> Result<Option<Training>, JobError> {
         let clock = Instant::now();
         monitor.set(self.progress.steps, self.planned_steps(), "steps");
-        // A network that it starts from is a candidate too, as is that of a checkpoint that kept no best one.
+        // The starting network is also a candidate for the best, as is the network of a checkpoint that stores no best
+        // one.
         let has_learnt =
             self.plan.start.is_some() || (self.progress.steps > 0 && !self.progress.epochs.is_empty());
         if self.progress.best.is_none() && has_learnt {
@@ -182,7 +185,7 @@ impl<'a> Run<'a> {
         }))
     }
 
-    /// Keeps the weights in hand if this, their held-out loss, is the lowest so far.
+    /// Keeps the current weights as the best if their held-out `loss` is the lowest so far.
     fn consider(&mut self, loss: f64) {
         let Progress { model, steps, best, .. } = &mut self.progress;
         if best.as_ref().is_none_or(|best| loss <= best.loss) {
@@ -203,7 +206,7 @@ impl<'a> Run<'a> {
         self.steps_per_epoch * self.settings.epochs as u64
     }
 
-    /// Takes the steps that are left of the pass in hand. None if the monitor stops it.
+    /// Runs the rest of the current epoch. Returns `None` if the monitor stops it.
     fn epoch(&mut self, monitor: &Monitor) -> Result<Option<Epoch>, JobError> {
         let (clock, number, training) =
             (Instant::now(), self.progress.epochs.len() + 1, &self.examples.training);
@@ -249,7 +252,8 @@ impl<'a> Run<'a> {
     }
 }
 
-/// A hash of the data and the settings. That of the starter network is what released checkpoints have.
+/// A hash of the data and the settings. The starter network's shape is hashed as its width alone, which keeps released
+/// checkpoints valid.
 fn identity(settings: &Settings, Plan { shape, start, .. }: &Plan, examples: &Examples) -> u64 {
     let Settings { epochs, learning_rate, weight_decay, target, flip_files, seed, .. } = settings;
     let Target { score_share, scale, label_scale } = *target;

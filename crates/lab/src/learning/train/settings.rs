@@ -1,4 +1,4 @@
-//! What a trainer has been told.
+//! A trainer's settings and their defaults.
 
 use std::path::PathBuf;
 use std::thread;

@@ -18,12 +18,13 @@ pub(super) enum Hidden {
     Pairwise,
 }
 
-/// Most weights lie in rows, each with a number for every hidden neuron: the piece-squares of each king bucket, any other
-/// features, the biases, the weights of the next layer, and then any factor's features. With the [rest](Self::rest)
-/// after them, that is the order of a checkpoint; and without the factor, of the network's file.
+/// The order of the weights. Most lie in rows, each with one number for every hidden neuron: the piece-squares of each
+/// king bucket, any other features, the biases, the weights of the next layer, and then the factor, if there is one. A
+/// checkpoint holds these rows and then the [rest](Self::rest). The network's file has the same order, without the
+/// factor.
 #[derive(Clone)]
 pub(super) struct Shape {
-    /// It states the width.
+    /// The layout, with its width always set.
     pub(super) layout: Layout,
     pub(super) width: usize,
     pub(super) hidden: Hidden,
@@ -31,7 +32,7 @@ pub(super) struct Shape {
     pub(super) king_buckets: usize,
     pub(super) other_inputs: Option<Arc<dyn Inputs>>,
     other_features: usize,
-    /// The largest weight of one of those.
+    /// The largest magnitude allowed for a weight of the other features.
     pub(super) other_limit: f32,
     /// The neurons of each layer after the hidden one, in one output bucket. The last is the output.
     pub(super) layers: Vec<usize>,
@@ -68,13 +69,14 @@ impl Shape {
         self.others().end
     }
 
-    /// The neurons that weigh the hidden layer, in one output bucket.
+    /// The number of neurons in the layer after the hidden one, in one output bucket.
     #[inline(always)]
     pub(super) fn next_neurons(&self) -> usize {
         self.layers[0]
     }
 
-    /// Each of those has a row for the mover and one for the opponent. If the layer is pairwise, they share one.
+    /// The rows of weights for each neuron of the next layer: one for the mover and one for the opponent. With a
+    /// pairwise hidden layer, both sides fit in one row.
     #[inline(always)]
     pub(super) fn rows_of_neuron(&self) -> usize {
         if self.hidden == Hidden::Pairwise { 1 } else { 2 }
@@ -86,7 +88,8 @@ impl Shape {
         self.biases() + 1..self.biases() + 1 + count
     }
 
-    /// What all king buckets share, so that a rare one learns from the others. A single bucket has none.
+    /// The rows of the *factor* (the factoriser): piece-square weights that all king buckets share, so that a rare
+    /// bucket learns from the others. The range is empty if there is only one bucket.
     #[inline(always)]
     pub(super) fn factor(&self) -> Range<usize> {
         self.outputs().end..self.outputs().end + if self.king_buckets > 1 { FEATURES } else { 0 }

@@ -1,7 +1,8 @@
 //! The examples, in temporary files, of which one window at a time is in memory.
 //!
-//! They are mixed twice. Each window's worth is shuffled as it is written, so a chunk of the file holds positions
-//! of many games. A window of a pass is then made of chunks from all over the file, and is shuffled again.
+//! The examples are shuffled twice. Each window's worth is shuffled as it is written, so a chunk of the file holds
+//! positions of many games. During an epoch, each window is made of chunks from all over the file, and is shuffled
+//! again.
 
 use std::env;
 use std::fs::File;
@@ -20,23 +21,24 @@ use crate::{JobError, Monitor};
 
 /// The examples that are in memory together.
 pub(super) const WINDOW: usize = 1 << 18;
-/// The examples in one read: 16 KiB, which a solid-state disk gives faster than they are learnt.
+/// The examples in one read: 16 KiB, which a solid-state disk delivers faster than training consumes it.
 const CHUNK: usize = 512;
-/// Whole runs of records are held out, so that in unshuffled data few games lie on both sides.
+/// The longest run of consecutive records. Whole runs are held out, so that in unshuffled data few games are split
+/// between the training and held-out sets.
 const MAX_RUN: u64 = 4096;
-/// The runs that are unpacked side by side.
+/// How many runs are decoded in parallel.
 const RUNS_TOGETHER: usize = 16;
 
 pub(super) struct Examples {
     pub(super) training: Store,
     pub(super) held_out: Store,
     pub(super) skipped: Skipped,
-    /// Of the whole input.
+    /// A hash of the whole input.
     pub(super) hash: u64,
 }
 
 impl Examples {
-    /// None if the monitor stops it.
+    /// Reads the records into the two stores. Returns `None` if the monitor stops it.
     pub(super) fn load(
         path: &Path,
         settings: &Settings,
@@ -129,8 +131,7 @@ pub(super) struct Store {
     pub(super) len: u64,
 }
 
-/// One order of a store's examples. It depends on the seed and the pass alone, so a resumed run meets the same
-/// batches.
+/// One order of a store's examples. It depends only on the seed and the epoch, so a resumed run gets the same batches.
 pub(super) struct Order {
     pub(super) seed: u64,
     pub(super) pass: u64,
@@ -142,7 +143,7 @@ impl Store {
         self.len.div_ceil(WINDOW as u64)
     }
 
-    /// Fills `window` with the examples of the one with this number.
+    /// Fills `window` with the examples of window number `number`.
     pub(super) fn read(&self, order: &Order, number: u64, window: &mut Vec<Example>) -> io::Result<()> {
         let first = number * WINDOW as u64;
         window.resize((self.len - first).min(WINDOW as u64) as usize, Example::zeroed());
@@ -160,7 +161,8 @@ impl Store {
         Ok(())
     }
 
-    /// Steps through the whole chunks by a stride that meets each once, which takes no memory. A short one stays last.
+    /// Permutes the full chunks by a stride that is coprime with their count, which needs no memory. A short final
+    /// chunk stays last.
     fn chunk_order(&self, order: &Order) -> impl Fn(u64) -> u64 + use<> {
         let count = if self.windows() > 1 { self.len / CHUNK as u64 } else { 0 };
         let mut random = random_for(!order.seed, order.pass);

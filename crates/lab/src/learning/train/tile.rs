@@ -1,11 +1,12 @@
-//! 64 hidden neurons with all their weights: forward to their share of the next layer's sums, and back to a step.
+//! A tile is 64 hidden neurons with all their weights. Its forward pass gives their share of the next layer's sums, and
+//! its backward pass updates the weights.
 //!
-//! A tile stays in the vector registers while every piece's row goes by. It is the work of one thread, so no gradient
-//! is copied or summed between threads.
+//! A tile's sums stay in the vector registers while every piece's row is added. Each tile is handled by one thread, so
+//! no gradient is copied or summed between threads.
 //!
-//! Speed here is bytes moved. The hidden layer is summed in 16-bit integers, four times as fine as the file's. Its
-//! activations wait for the backward pass as bytes, and their slopes are gathered as 16-bit floats (bfloat16), so a
-//! feature's gradient is summed in registers and is written once for a whole segment.
+//! Memory bandwidth limits the speed. So the hidden layer is summed in 16-bit integers, at four times the resolution of
+//! the file's. Its activations are stored as bytes until the backward pass, and their gradients as 16-bit floats
+//! (bfloat16). A feature's gradient is then summed in registers and written once for a whole segment.
 
 use std::mem;
 use std::ops::Range;
@@ -19,7 +20,7 @@ use super::optimiser::{STATES, Step};
 use super::shape::{FEATURES, Hidden, Shape};
 
 pub(super) const NEURONS: usize = 64;
-/// What stands for 1 in the hidden layer's sums.
+/// The fixed-point value of 1 in the hidden layer's sums.
 const FINE_ONE: i16 = 4 * u8::MAX as i16;
 
 /// `N` vectors of `LANES` numbers, each on a cache line.
@@ -51,11 +52,11 @@ impl Row {
 
 pub(super) struct Tile {
     shape: Shape,
-    /// By row.
+    /// The weights and their optimiser state, for each row.
     pub(super) states: Vec<[Row; STATES]>,
-    /// The features' rows with the factor added, and then the biases.
+    /// The weights in fixed point: the features' rows with the factor added, and then the biases.
     rounded: Vec<Lines<i16, 32, 2>>,
-    /// For each perspective of the batch, with 255 for 1.
+    /// The clipped sums for each perspective of the batch, with 255 standing for 1.
     activations: Vec<Lines<u8, 64, 1>>,
     /// What the tile adds to each neuron of the next layer, for each perspective.
     pub(super) shares: Vec<f32>,
@@ -63,13 +64,14 @@ pub(super) struct Tile {
 
 /// What a thread needs for the backward pass of one tile after another.
 pub(super) struct Scratch {
-    /// For each learner of a segment, the loss's slope by each sum, two to a word.
+    /// For each learner of a segment, the gradient of the loss with respect to each hidden sum, as two bfloat16s to a
+    /// word.
     slopes: Vec<Lines<u32, 16, 2>>,
-    /// For the features of one king bucket.
+    /// The gradient of the piece-squares of one king bucket.
     gradient: Vec<Row>,
-    /// For the biases and all rows after them.
+    /// The gradient of the biases and of all rows after them.
     shared_gradient: Vec<Row>,
-    /// For the features that are no piece-squares, with whether the batch has used each.
+    /// The gradient of each feature that is not a piece-square, and whether the batch has used that feature.
     other_gradient: Vec<(Row, bool)>,
 }
 
@@ -84,7 +86,7 @@ impl Tile {
         }
     }
 
-    /// Call it whenever the weights of these rows have changed.
+    /// Recomputes the fixed-point copy of these rows. Call this whenever their weights have changed.
     #[inline(always)]
     pub(super) fn round<S: Simd>(&mut self, simd: S, rows: Range<usize>) {
         let (factor, nothing) = (&self.states[self.shape.factor()], [Row::default(); STATES]);
@@ -108,7 +110,8 @@ impl Tile {
     pub(super) fn forward<S: Simd>(&mut self, simd: S, batch: &Batch) {
         self.activations.resize(batch.perspectives().len(), Lines::default());
         self.shares.resize(batch.perspectives().len() * self.shape.next_neurons(), 0.0);
-        // Each arm is compiled for its own activation, and the first for its one neuron too.
+        // The constants make the compiler specialise an arm for its activation, and the first arm for a single neuron
+        // too.
         match (self.shape.hidden, self.shape.next_neurons()) {
             (Hidden::Squared, 1) => self.forward_as(simd, (Hidden::Squared, 1), batch),
             (Hidden::Pairwise, neurons) => self.forward_as(simd, (Hidden::Pairwise, neurons), batch),
@@ -151,7 +154,8 @@ impl Tile {
         }
     }
 
-    /// Carries the loss's slopes by each example's neurons in the next layer back to every weight, and takes the step.
+    /// Backpropagates to every weight of the tile, and updates the weights. `slopes` is the gradient of the loss with
+    /// respect to each example's neurons in the next layer.
     #[inline(always)]
     pub(super) fn learn<S: Simd>(
         &mut self,
@@ -164,7 +168,7 @@ impl Tile {
         let (biases, factor, others) = (self.shape.biases(), self.shape.factor(), self.shape.others());
         let mut start = 0;
         for bucket in batch.segments().chunk_by(|one, next| one.bucket == next.bucket) {
-            // With many buckets the step is much of the work, so a row that the batch does not use is left alone.
+            // With many buckets the weight update is much of the work, so rows that the batch does not use are skipped.
             let mut is_used = [self.shape.king_buckets == 1; FEATURES];
             for segment in bucket {
                 let work = (segment, &self.activations[start..], slopes);
@@ -203,7 +207,8 @@ impl Tile {
         self.round(simd, biases..biases + 1);
     }
 
-    /// Finds the slopes by a segment's sums, and adds to the gradient of all but the features.
+    /// Computes the gradients with respect to a segment's hidden sums, and accumulates those of the biases and the next
+    /// layer's weights.
     #[inline(always)]
     fn spread<S: Simd>(
         &self,
@@ -248,7 +253,8 @@ impl Tile {
                 by_biases[line] += by_sums[line];
             }
             for half in 0..2 {
-                // The low number's bits are read as the end of the high one's, and on average make up for those cut off.
+                // The high number is truncated. It is read back with the low number's bits as the end of its mantissa,
+                // which on average makes up for the bits cut off.
                 let (low, high) = (by_sums[2 * half], by_sums[2 * half + 1]);
                 packed.0[half] = (high.to_bits() & 0xffff_0000 | (low.to_bits() + 0x8000) >> 16).to_array();
             }
@@ -258,7 +264,7 @@ impl Tile {
         }
     }
 
-    /// Leaves the gradient zero.
+    /// Updates one row of weights, and resets its gradient to zero.
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, row: usize, step: Step, gradient: &mut Row) {
         let [weights, means, variances] = &mut self.states[row];
@@ -280,7 +286,7 @@ impl Scratch {
         }
     }
 
-    /// Adds to each feature's gradient the slopes of the learners that have it.
+    /// Adds to each feature's gradient the gradients of the learners that have that feature.
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, segment: &Segment, is_used: &mut [bool; FEATURES]) {
         let slopes = &self.slopes[..SEGMENT];
@@ -338,7 +344,7 @@ fn lines(hidden: Hidden) -> usize {
     if hidden == Hidden::Pairwise { 2 } else { 4 }
 }
 
-/// The activations of clipped sums in which `one` stands for 1. In them, its square does.
+/// Applies the activation to clipped sums. In the input `one` stands for 1, and in the output `one * one` does.
 #[inline(always)]
 fn activate<S: Simd>(hidden: Hidden, clipped: [f32x16<S>; 4], one: f32) -> [f32x16<S>; 4] {
     let mut values = clipped;

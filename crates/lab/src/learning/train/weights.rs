@@ -1,4 +1,5 @@
-//! The weights as a list in the order of a [`Shape`]: the first ones, and those of a file.
+//! The weights as a flat list in the order of a [`Shape`]: initialising them, and converting them to and from a network
+//! file.
 
 use fastrand::Rng;
 use tabia_nnue::{LoadError, NetworkFile};
@@ -6,9 +7,10 @@ use tabia_nnue::{LoadError, NetworkFile};
 use super::optimiser::MAX_WEIGHT;
 use super::shape::{FEATURES, Shape};
 
-/// A bias and 32 piece-squares of this size, each with its factor, still fit 16 bits at the usual scale.
+/// The limit on a piece-square weight with its factor added. A bias and 32 weights of this size still fit 16 bits at
+/// the usual scale.
 const MAX_SUM: f32 = 1.95 * MAX_WEIGHT;
-/// A bias that starts most neurons where their activation has a slope.
+/// An initial bias that puts most neurons where their activation has a non-zero gradient.
 const BIAS: f32 = 0.25;
 
 /// Small weights, the same in every bucket.
@@ -17,7 +19,7 @@ pub(super) fn initial(shape: &Shape, random: &mut Rng) -> Vec<f32> {
         |count: usize, range: f32| Vec::from_iter((0..count).map(|_| range * (random.f32() - 0.5)));
     let (width, buckets) = (shape.width, shape.layout.output_buckets());
     let mut weights = spread(FEATURES * width, 0.1).repeat(shape.king_buckets);
-    // Beside the piece-squares, other features start at zero, so that a rare one adds no noise.
+    // If there are piece-squares, the other features start at zero, so that a rare feature adds no noise.
     weights.extend(spread(shape.others().len() * width, if shape.king_buckets > 0 { 0.0 } else { 0.1 }));
     weights.extend(vec![BIAS; width]);
     let mut inputs = shape.rows_of_neuron() * width;
@@ -36,7 +38,7 @@ pub(super) fn read(shape: &Shape, file: &NetworkFile) -> Vec<f32> {
     factorise(shape, file.weights())
 }
 
-/// The file of these weights, each rounded to what it can hold.
+/// Adds the factor into each king bucket, and quantises the weights into a network file.
 pub(super) fn write(shape: &Shape, mut weights: Vec<f32>) -> Result<NetworkFile, LoadError> {
     let factor =
         Vec::from_iter(weights.drain(shape.factor().start * shape.width..shape.factor().end * shape.width));
@@ -53,7 +55,7 @@ pub(super) fn check_room(shape: &Shape) -> Result<(), LoadError> {
     write(shape, vec![MAX_WEIGHT; shape.len()]).map(drop)
 }
 
-/// Takes the mean of the king buckets out of each, as their factor.
+/// Makes the mean of the king buckets their factor, and subtracts it from each bucket.
 fn factorise(shape: &Shape, mut weights: Vec<f32>) -> Vec<f32> {
     let width = shape.width;
     let (buckets, mut factor) =

@@ -16,7 +16,7 @@ pub(super) struct Dataset {
     held_out: Vec<Kept>,
     store: Store,
     curves: Vec<Curve>,
-    /// The most that any shard has.
+    /// The largest number of long sums in any shard.
     long_sums: usize,
     scale: f32,
     shared_error: f32,
@@ -48,14 +48,14 @@ impl Dataset {
         self.training.len().div_ceil(MIN_BATCHES).clamp(MIN_SHARDS_PER_BATCH, MAX_SHARDS_PER_BATCH)
     }
 
-    /// The training shards, dealt out afresh.
+    /// Shuffles the training shards into new batches.
     pub(super) fn batches(&self, random: &mut fastrand::Rng) -> Vec<Vec<&Kept>> {
         let mut shards: Vec<&Kept> = self.training.iter().collect();
         random.shuffle(&mut shards);
         shards.chunks(self.shards_per_batch()).map(<[_]>::to_vec).collect()
     }
 
-    /// The summed loss of a batch, and the gradient of its mean loss by each parameter.
+    /// The summed loss of a batch, and the gradient of its mean loss with respect to each parameter.
     pub(super) fn gradient(
         &self,
         batch: &[&Kept],
@@ -76,7 +76,8 @@ impl Dataset {
         Ok(losses.iter().map(|(loss, _)| loss).sum::<f64>() / count(&self.held_out) as f64)
     }
 
-    /// Each thread's loss on its share, and its model.
+    /// Splits the shards among the threads. Returns each thread's loss and its model, which holds the gradient if
+    /// `learns` is set.
     fn judge(
         &self,
         mut shards: Vec<&Kept>,

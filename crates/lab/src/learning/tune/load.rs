@@ -20,14 +20,14 @@ use crate::learning::{HELD_OUT_ONE_IN, MIN_POSITIONS, ThreadPool};
 /// The records that one thread takes at a time, and how many such pieces are read together.
 const PIECE: usize = 1 << 15;
 const PIECES: usize = 32;
-/// What a thread needs to trace a piece.
+/// The memory that a thread needs to trace a piece.
 const THREAD_MEMORY: u64 = 16 << 20;
 
-/// The positions in a shard. Small data gets small shards, so that a pass still takes enough steps.
+/// The most positions in a shard. A small data set gets small shards, so that an epoch still has enough steps.
 const MAX_SHARD: usize = 512;
 const MIN_SHARDS: usize = 64 * MIN_SHARDS_PER_BATCH;
 
-/// What all threads trace with.
+/// The state that all tracing threads share.
 struct Loader<'a> {
     tuner: &'a Tuner,
     oracle: &'a dyn Oracle,
@@ -38,7 +38,7 @@ struct Loader<'a> {
     curves: Mutex<Vec<Curve>>,
 }
 
-/// What became of some records.
+/// The shards traced from some records, with counts of the records used and skipped.
 #[derive(Default)]
 struct Traced {
     training: Vec<Kept>,
@@ -47,7 +47,7 @@ struct Traced {
     skipped: Skipped,
 }
 
-/// Traces every record, and notes in `tuning` what became of them. None if the monitor stops it.
+/// Traces every record, and writes the counts into `tuning`. Returns `None` if the monitor stops it.
 pub(super) fn dataset(
     tuner: &Tuner,
     oracle: &dyn Oracle,
@@ -56,7 +56,7 @@ pub(super) fn dataset(
     monitor: &Monitor,
     tuning: &mut Tuning,
 ) -> Result<Option<Dataset>, TuneError> {
-    // The smallest batch has no work for more.
+    // The smallest batch has no work for more threads than this.
     let threads = tuner.threads.min(MIN_SHARDS_PER_BATCH);
     let (pool, mut reader) = (ThreadPool::new(threads).map_err(TuneError::Thread)?, Reader::new(data));
     let expected = reader.most_records(tuner.data_bytes)?;
@@ -117,7 +117,7 @@ impl Loader<'_> {
             let admitted =
                 piece.samples().filter_map(|read| self.tuner.target.admit(read, &mut traced.skipped));
             let leaves = admitted.map(|(sample, points)| (sample.board, points));
-            // However little data there is, some runs are left to learn from when one is held out.
+            // Limit the length of a run, so that even a tiny data set has runs left to train on after one is held out.
             let longest = (piece.records().len() / HELD_OUT_ONE_IN).clamp(1, MAX_SHARD);
             let mut runs = roots::runs(leaves, self.tuner.reach, longest);
             traced.admitted += runs.iter().map(|run| run.len() as u64).sum::<u64>();
@@ -146,8 +146,8 @@ impl Loader<'_> {
     }
 }
 
-/// Takes out one run in twenty. They lie together, so that in data in game order few games are on both sides; but
-/// in a few places, as one game may be all recognised endings.
+/// Removes and returns one run in twenty. The runs are taken in blocks, so that in data in game order few games are
+/// split between the two sets. There is more than one block, as a single game may consist only of recognised endings.
 fn hold_out(runs: &mut Vec<Vec<Leaf>>) -> Vec<Vec<Leaf>> {
     let together = (runs.len() / (2 * HELD_OUT_ONE_IN)).max(1);
     let mut places = (0..HELD_OUT_ONE_IN * together).cycle().take(2 * HELD_OUT_ONE_IN * together);

@@ -1,7 +1,7 @@
 //! Tuning the weights of an oracle and its plug-ins by gradient descent.
 //!
-//! Each record is traced once, through the machine that the oracle's real code makes for its root. What is kept is
-//! how the score depends on the parameters, so nothing of the evaluation is written a second time.
+//! Each record is traced once, through the evaluation machine that the oracle's real code builds for the record's root.
+//! The trace says how the score depends on the parameters, so the tuner needs no second copy of the evaluation.
 //!
 //! ```no_run
 //! use tabia_eval_machine::StandardOracle;
@@ -42,7 +42,7 @@ use parameters::Pair;
 
 /// The settings of a tuning run.
 ///
-/// It learns towards a [`Target`]. One record in twenty is held out.
+/// The weights are fitted to a [`Target`]. One record in twenty is held out for validation.
 #[derive(Clone, Debug)]
 pub struct Tuner {
     epochs: usize,
@@ -61,9 +61,9 @@ pub struct Tuner {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// The losses before tuning, and then after each pass.
+    /// The losses before tuning, and then after each epoch.
     pub epochs: Vec<Epoch>,
-    /// The pass whose weights the oracle now has: the one with the lowest held-out loss.
+    /// The epoch with the lowest held-out loss, whose weights the oracle now has.
     pub best_epoch: usize,
     /// The tables that were tuned, and no others.
     pub weights: Weights,
@@ -75,14 +75,14 @@ pub struct Tuning {
     pub skipped: Skipped,
     /// How many more were left out because a recogniser decides them.
     pub recognized: u64,
-    /// The memory that the positions took.
+    /// The bytes of memory that the traced positions took.
     pub memory_bytes: usize,
-    /// What more they took in a temporary file.
+    /// The bytes of traced positions that were kept in a temporary file instead of memory.
     pub disk_bytes: u64,
 }
 
 impl Tuning {
-    /// An SVG chart of the training and the held-out loss after each pass.
+    /// An SVG chart of the training loss and the held-out loss after each epoch.
     #[cfg(feature = "plot")]
     pub fn plot(&self) -> String {
         crate::learning::plot(&self.epochs)
@@ -105,9 +105,9 @@ pub enum TuneError {
     TooLittleData {
         /// How many records there were.
         records: u64,
-        /// How many of them were sound, and neither mates nor recognised endings.
+        /// How many records were valid, and were neither mates nor recognised endings.
         usable: u64,
-        /// What was wrong with the others, unless a recogniser decides them.
+        /// Why the other records were left out. Recognised endings are not counted here.
         skipped: Skipped,
     },
     /// No weight's name begins with this.
@@ -116,16 +116,16 @@ pub enum TuneError {
          that `plus_posn`, `adjusted_with` or the like installs"
     )]
     NoSuchWeight(String),
-    /// There are this many weights to tune.
+    /// This number of weights is more than one run can tune.
     #[error("{0} weights are above the limit of {limit} for one run", limit = parameters::MAX_COUNT)]
     TooManyWeights(usize),
-    /// The term with this name cannot be followed back to its parameters.
+    /// The term with this name cannot be traced back to its parameters.
     #[error(
         "the term {0:?} is over 8,191 times a parameter, or is a sum of more than four that the oracle kept from \
          an earlier root"
     )]
     Untraceable(String),
-    /// There are hundreds of curved terms.
+    /// The evaluation has more than 250 curved (non-linear) terms.
     #[error("the evaluation is above the limit of 250 curved terms")]
     TooManyCurves,
     /// A setting is out of range.
@@ -134,10 +134,10 @@ pub enum TuneError {
     /// The system would not start another thread.
     #[error("cannot start a thread: {0}")]
     Thread(#[source] io::Error),
-    /// There is not even the memory to trace positions in.
+    /// There is not enough memory to trace the positions.
     #[error(transparent)]
     Memory(#[from] MemoryError),
-    /// The temporary file failed, which holds the positions that do not fit in memory.
+    /// The temporary file for positions that do not fit in memory could not be written or read.
     #[error("cannot keep positions in a temporary file in {}: {}", std::env::temp_dir().display(), .0)]
     TemporaryFile(#[source] io::Error),
 }
@@ -165,79 +165,83 @@ impl Tuner {
         }
     }
 
-    /// The passes over the data: 30.
+    /// Sets the number of epochs (passes over the data). The default is 30.
     #[must_use]
     pub fn epochs(self, epochs: usize) -> Self {
         Self { epochs, ..self }
     }
 
-    /// The size of the first steps in centipawns, which then shrink to nothing: 2.
+    /// Sets the initial learning rate in centipawns, which decays to zero along a cosine. The default is 2.
     #[must_use]
     pub fn learning_rate(self, learning_rate: f32) -> Self {
         Self { learning_rate, ..self }
     }
 
-    /// What the scores should predict.
+    /// Sets the target that the evaluation's scores should predict.
     #[must_use]
     pub fn target(self, target: Target) -> Self {
         Self { target, ..self }
     }
 
-    /// How firmly each weight is pulled back to its starting value: 1. It matters for the weights that few
-    /// records depend on; at 0 there is no pull.
+    /// Sets the strength of the L2 penalty that pulls each weight back to its starting value. It matters for the
+    /// weights that few records depend on. The default is 1, and 0 turns it off.
     #[must_use]
     pub fn regularization(self, regularization: f32) -> Self {
         Self { regularization, ..self }
     }
 
-    /// Tunes only the weights whose names begin with this, or with what another call gave.
+    /// Tunes only the weights whose names begin with `prefix`. Call this again to add more prefixes.
     #[must_use]
     pub fn only(mut self, prefix: impl Into<String>) -> Self {
         self.only.push(prefix.into());
         self
     }
 
-    /// The threads to use.
+    /// Sets the number of threads.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// Judges each record by the machine of an earlier one, as a search judges a leaf by that of its root: 0.
+    /// Sets how many plies a record may be from its *root*: an earlier record whose machine evaluates it, as a search
+    /// evaluates its leaves with the machine built for the root. The default is 0.
     ///
-    /// A record is a root, and those after it are its leaves until one is more than so many plies away, by the men
-    /// that have moved. So the data has to be in game order. At 0 each record is its own root, which makes
-    /// whatever an oracle reads from the root seem more lasting than it is.
+    /// The records after a root are its leaves until one is more than `reach` plies away, as estimated from the pieces
+    /// that have moved. So the data has to be in game order. At 0 each record is its own root, which makes whatever an
+    /// oracle reads from the root seem more lasting than it is.
     #[must_use]
     pub fn reach(self, reach: usize) -> Self {
         Self { reach, ..self }
     }
 
-    /// How much is forgiven of an error that all the leaves of a root share, from 0 to 1: 0. A search only compares
-    /// them with each other. It also keeps an oracle's many weights from learning each game's error by heart.
+    /// Sets the fraction, from 0 to 1, of an error shared by all the leaves of a root that is left out of the loss. The
+    /// default is 0.
+    ///
+    /// A search only compares those leaves with each other, so a shared error does no harm. Leaving it out also keeps
+    /// an oracle's many weights from overfitting each game's error.
     #[must_use]
     pub fn shared_error(self, shared_error: f32) -> Self {
         Self { shared_error, ..self }
     }
 
-    /// The most memory for traced positions: half of what is free. The rest go to a temporary file, and are read
-    /// back in each pass, with the same result.
+    /// Sets the most memory to use for traced positions. The default is half of the free memory. The other positions go
+    /// to a temporary file and are read back in each epoch, which gives the same result.
     #[must_use]
     pub fn memory_bytes(self, memory_bytes: u64) -> Self {
         Self { memory_bytes: Some(memory_bytes), ..self }
     }
 
-    /// The size of the data, if that is known, for the monitor to show progress by.
+    /// Gives the size of the data in bytes, if it is known, so that the monitor can show progress.
     #[must_use]
     pub fn data_bytes(self, data_bytes: u64) -> Self {
         Self { data_bytes, ..self }
     }
 
-    /// Tunes `oracle` on a file of training records, calling `report` after each pass. The oracle gets the
-    /// weights of the best pass, even if the run is stopped. If that is before the first report, there is no result.
+    /// Tunes `oracle` on a file of training records, calling `report` after each epoch. The oracle gets the weights of
+    /// the best epoch, even if the run is stopped. Returns `None` if it is stopped before the first report.
     ///
     /// # Errors
-    /// If the data cannot be read or is too little, the temporary file fails, or the settings or the oracle's
+    /// If the data cannot be read or has too few records, the temporary file fails, or the settings or the oracle's
     /// weights are out of range.
     pub fn run(
         &self,
@@ -272,7 +276,7 @@ impl Tuner {
         monitor: &Monitor,
         report: &mut dyn FnMut(Epoch, &[Pair]),
     ) -> Result<(), TuneError> {
-        /// The pull on a weight, against the summed loss of all positions.
+        /// The coefficient of the L2 penalty, relative to the summed loss of all positions.
         const PULL: f32 = 1e-4;
         let mut optimiser =
             Optimiser::new(start, self.regularization * PULL / dataset.training_positions() as f32);

@@ -13,7 +13,7 @@ pub(super) type Curve = fn(f32) -> f32;
 
 /// One thread's copy of the weights, numbered as in a [`Shard`], and the gradient that it has gathered.
 pub(super) struct Model<'a> {
-    /// The number of each is a power of two, so that a mask can stand in for a bounds check.
+    /// The lengths of `weights` and `gradient` are a power of two, so that a mask can replace a bounds check.
     weights: Vec<Pair>,
     gradient: Vec<Pair>,
     first_long_sum: usize,
@@ -22,12 +22,13 @@ pub(super) struct Model<'a> {
     shared_error: f32,
 }
 
-/// How a position's prediction came out.
+/// The error of one position's prediction, with the derivatives that the loss needs.
 struct Verdict {
     error: f32,
-    /// The prediction's slope by the score.
+    /// The derivative of the prediction with respect to the score.
     slope: f32,
-    /// About how far it would move if all scores under the root moved. Taken at the target, it has no gradient.
+    /// About how far the prediction would move if all scores under the root moved together. It is evaluated at the
+    /// target, so it does not depend on the weights.
     sway: f32,
 }
 
@@ -47,14 +48,15 @@ impl<'a> Model<'a> {
         Self { weights, gradient, first_long_sum, curves, scale, shared_error }
     }
 
-    /// By each parameter, of the summed loss of all that it has learnt from.
+    /// The gradient of the loss with respect to each parameter, summed over all the shards that the model has learnt
+    /// from.
     pub(super) fn gradient(&self) -> &[Pair] {
         &self.gradient[UNITS.len()..self.first_long_sum]
     }
 
-    /// The summed loss of a shard.
+    /// Returns the summed loss of a shard. If `learns` is set, it also adds to the gradient.
     pub(super) fn loss(&mut self, shard: &Shard, learns: bool) -> f64 {
-        // For each sum: first its value, and then the slope of the loss by it.
+        // This buffer first holds each sum's value, and later the derivative of the loss with respect to that sum.
         let mut sums = vec![[0.0; 2]; shard.sums.len()];
         self.add_up_long_sums(shard);
         add_up(&shard.tokens, &self.weights, &mut sums);
@@ -96,16 +98,17 @@ impl<'a> Model<'a> {
         loss
     }
 
-    /// The forgiven part of the one shift of all scores that would best mend these errors, by least squares.
+    /// Finds by least squares the common shift of all scores that best corrects these errors, and scales it by
+    /// `shared_error`.
     fn forgiven(&self, verdicts: &[Verdict]) -> f32 {
         let along: f32 = verdicts.iter().map(|verdict| verdict.error * verdict.sway).sum();
         self.shared_error * along / verdicts.iter().map(|verdict| verdict.sway * verdict.sway).sum::<f32>()
     }
 
-    /// It replaces the value of each sum by the slope of the score.
+    /// Evaluates one position. It replaces each sum's value by the derivative of the score with respect to that sum.
     #[inline(always)]
     fn judge(&self, position: &Position, root: &Root, sums: &[Sum], values: &mut [Pair]) -> Verdict {
-        /// So that a bare result, of 0 or 1, has some sway too.
+        /// Keeps `sway` above zero when the target is a bare result of 0 or 1.
         const LEAST_SWAY: f32 = 0.01;
         let middlegame = f32::from(position.phase) / f32::from(Phase::MIDDLEGAME.get());
         let (shares, mut slots) = ([middlegame, 1.0 - middlegame], [0.0; Slot::COUNT]);
@@ -156,7 +159,8 @@ fn long_sums(shard: &Shard) -> impl Iterator<Item = impl Iterator<Item = (usize,
     })
 }
 
-/// A curve's values and slopes. It is a black box, but over one centipawn any sensible one is all but straight.
+/// A curve's values and derivatives. The curve is a black box, so this takes a central difference over one centipawn,
+/// where any sensible curve is nearly straight.
 #[inline(always)]
 fn bend(curve: Curve, input: Pair) -> (Pair, Pair) {
     let (below, above) = (input.map(|input| curve(input - 0.5)), input.map(|input| curve(input + 0.5)));
@@ -185,7 +189,7 @@ fn add_up(bytes: &[u8], weights: &[Pair], sums: &mut [Pair]) {
     );
 }
 
-/// Carries the slope of the loss back from every sum to its weights.
+/// Backpropagates the gradient of the loss from every sum to its weights.
 fn spread(bytes: &[u8], slopes: &[Pair], gradient: &mut [Pair]) {
     tuned(
         #[inline(always)]
@@ -216,7 +220,8 @@ fn product(one: &Pair, other: &Pair) -> Pair {
     [one[0] * other[0], one[1] * other[1]]
 }
 
-/// The score, and its slope by each slot. A sum that is held at its bound has none.
+/// The score, and its derivative with respect to each slot. The derivative is zero for a sum that is clamped at its
+/// bound.
 #[inline(always)]
 fn score(root: &Root, slots: [f32; Slot::COUNT]) -> (f32, [f32; Slot::COUNT]) {
     const NEUTRAL: f32 = DrawScaling::NEUTRAL as f32;

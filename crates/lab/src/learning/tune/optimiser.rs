@@ -1,9 +1,9 @@
-//! The weights that are being tuned, each drawn back towards where it began.
+//! Adam for the tuner's weights, with an L2 penalty that pulls each weight towards its starting value.
 
 use super::parameters::Pair;
 use crate::learning::Adam;
 
-/// Gradients per centipawn are tiny, so the usual epsilon of 1e-8 would swallow them.
+/// Gradients per centipawn are tiny, so the usual epsilon of 1e-8 would dominate them.
 const ADAM: Adam = Adam { variance_decay: 0.995, epsilon: 1e-11 };
 
 pub(super) struct Optimiser {

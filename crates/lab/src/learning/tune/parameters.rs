@@ -8,7 +8,7 @@ use super::TuneError;
 pub(super) type Pair = [f32; 2];
 
 pub(super) const MAX_COUNT: usize = tape::MAX_PARAMETERS;
-/// What a weights file can hold.
+/// The largest magnitude that a weights file can hold.
 const MAX_VALUE: f32 = 30_000.0;
 
 /// Numbers the chosen weights so that traces lead back to them, makes constants of the others, and returns

@@ -1,14 +1,15 @@
 //! Finding roots and their leaves in records that are in game order.
 //!
-//! A record says neither which game it is from nor whose turn it was, but its board shows both: the next positions
-//! of a game, or of a search, differ from it by a few men, once they are turned the right way up.
+//! A record stores neither its game nor the side to move, but both can be inferred. The next positions of a game, or of
+//! a search, differ from it by only a few pieces once they are flipped to the same orientation.
 
 use tabia_board::{Board, Color, PieceKind};
 
 /// A position, and the points that White's score there should predict.
 pub(super) type Leaf = (Board, f32);
 
-/// Divides positions into runs of at most `longest`. The first of a run is its root, and all are turned its way.
+/// Divides positions into runs of at most `longest`. The first position of a run is its root, and the others are
+/// flipped to the root's orientation.
 pub(super) fn runs(positions: impl Iterator<Item = Leaf>, reach: usize, longest: usize) -> Vec<Vec<Leaf>> {
     let mut runs: Vec<Vec<Leaf>> = Vec::new();
     for (board, points) in positions {
@@ -20,18 +21,19 @@ pub(super) fn runs(positions: impl Iterator<Item = Leaf>, reach: usize, longest:
             run.push(ways[usize::from(turned < straight)]);
         } else {
             // A record always has White to move. Tables that differ by colour would be fitted as the mover's and the
-            // opponent's, so half the roots are turned round.
+            // opponent's, so half the roots have their colours flipped.
             runs.push(vec![ways[board.key() as usize % 2]]);
         }
     }
     runs
 }
 
-/// About the fewest plies from one board to another: one for each man on a new square, or for each that is gone.
+/// Estimates the fewest plies from one board to another: one for each piece on a new square or, if that is more, one
+/// for each piece that is gone.
 fn plies_between(root: &Board, leaf: &Board) -> usize {
     let moves = |side| {
         let arrivals = |&kind: &PieceKind| (leaf.pieces(side, kind) & !root.pieces(side, kind)).len();
-        // In an ending few men can move, so a king's walk is counted step by step.
+        // In an ending few pieces can move, so a king's walk is counted step by step.
         PieceKind::ALL[..5].iter().map(arrivals).sum::<usize>() + root.king(side).distance(leaf.king(side))
     };
     (moves(Color::White) + moves(Color::Black)).max(root.occupied().len().abs_diff(leaf.occupied().len()))

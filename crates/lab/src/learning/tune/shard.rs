@@ -1,7 +1,9 @@
-//! A few hundred positions, each as the way its score depends on the weights. All is from White's view.
+//! A shard holds a few hundred positions, each stored as the way its score depends on the weights. All scores are from
+//! White's view.
 //!
-//! The weights are numbered: first two units, of which any constant is a sum; then the oracle's parameters; then
-//! the shard's own long sums of parameters, such as the piece-square entries that an oracle computed for a root.
+//! The weights are numbered in this order: two unit weights, whose multiples express any constant; the oracle's
+//! parameters; and the shard's own *long sums* of parameters, such as the piece-square entries that an oracle computed
+//! for a root.
 
 use std::io::{self, Read};
 
@@ -15,7 +17,7 @@ pub(super) const UNITS: [Pair; 2] = [[1.0, 0.0], [0.0, 1.0]];
 #[derive(Clone, Default)]
 pub(super) struct Shard {
     pub(super) roots: Vec<Root>,
-    /// Those under the first root, then those under the next; and so on for the sums and their terms.
+    /// The positions, grouped by root. `sums` and `tokens` follow the same order.
     pub(super) positions: Vec<Position>,
     pub(super) sums: Vec<Sum>,
     pub(super) tokens: Vec<u8>,
@@ -28,7 +30,7 @@ pub(super) struct Shard {
 #[repr(C)]
 pub(super) struct Root {
     pub(super) positions: u16,
-    /// Each for White, then for Black.
+    /// The machine's bounds. Each array holds White's bound and then Black's.
     pub(super) max_eval: [i16; 2],
     pub(super) max_posn: [i16; 2],
 }
@@ -39,8 +41,8 @@ pub(super) struct Position {
     pub(super) target: f32,
     pub(super) sums: u8,
     pub(super) phase: u8,
-    /// How far back the sums are that its own are added to, or 0. Neighbours share most of their terms, so the
-    /// differences are far shorter than the sums.
+    /// If this is not 0, the position's sums are stored as differences from the sums this many places earlier.
+    /// Neighbouring positions share most of their terms, so the differences are far shorter than the sums.
     pub(super) back: u16,
 }
 
@@ -50,14 +52,14 @@ pub(super) struct Position {
 pub(super) struct Sum {
     /// A [`Slot`].
     pub(super) slot: u8,
-    /// The curve that it goes through first, if it is not [`LINEAR`].
+    /// The index of the curve that is applied to the sum, or [`LINEAR`] for none.
     pub(super) curve: u8,
 }
 
 pub(super) const LINEAR: u8 = u8::MAX;
 
-/// Where a sum goes in the machine's formula. A stage's linear terms are all in White's slot, with
-/// their signs; a curve has to be applied first, so Black's are in a slot that is subtracted.
+/// Where a sum goes in the machine's formula. A stage's linear terms are all in White's slot, with their signs. A curve
+/// must be applied before the sign, so Black's curved terms have their own slot, which is subtracted.
 #[derive(Clone, Copy)]
 pub(super) enum Slot {
     Material,

@@ -20,7 +20,7 @@ struct State {
     file: Option<File>,
 }
 
-/// A shard, wherever it is.
+/// A handle to a shard, which is in memory or in the temporary file.
 pub(super) struct Kept {
     pub(super) positions: usize,
     pub(super) long_sums: usize,
@@ -54,7 +54,7 @@ impl Store {
         Ok(Kept { positions: shard.positions.len(), long_sums: shard.long_sums.len(), place })
     }
 
-    /// Call it only once all have been kept.
+    /// Returns a shard. Call this only after the last `keep`, since it moves the file's offset.
     pub(super) fn fetch<'a>(&self, kept: &'a Kept) -> io::Result<Cow<'a, Shard>> {
         match kept.place {
             Place::Memory(ref shard) => Ok(Cow::Borrowed(shard)),

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::parameters::Pair;
 
-/// The multiples of the weights with these indices.
+/// A weight's index and its multiple.
 pub(super) type Term = (u32, i32);
 
 /// What each byte stands for. A multiple is there twice, ready for both phases.
@@ -48,8 +48,8 @@ static TOKENS: Tokens = {
     tokens
 };
 
-/// Appends the sum of `terms`, which it sorts. No weight may come twice, and no multiple be zero. Multiples are kept
-/// within 16 bits.
+/// Encodes the sum of `terms`, which it sorts, and appends it to `bytes`. No weight may occur twice, and no multiple
+/// may be zero. Multiples are clamped to 16 bits.
 pub(super) fn write(terms: &mut [Term], bytes: &mut Vec<u8>) {
     terms.sort_unstable_by_key(|&(index, _)| index);
     let mut position = 0;

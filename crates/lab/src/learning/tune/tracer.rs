@@ -20,7 +20,7 @@ const MAX_CONSTANT: i32 = 1 << 14;
 const LINEAR_SLOTS: [Slot; 5] =
     [Slot::Material, Slot::Structure, Slot::Position, Slot::Scale, Slot::BlackScale];
 
-/// One thread's means of tracing.
+/// One thread's state for tracing positions.
 pub(super) struct Tracer<'a> {
     oracle: &'a dyn Oracle,
     /// Each parameter before tuning.
@@ -30,7 +30,7 @@ pub(super) struct Tracer<'a> {
     shard: Shard,
     /// The index and the value of each long sum of the present root.
     long_sums: FxHashMap<tape::Sum, (u32, Tapered)>,
-    /// The sums of this position and of the last, of which only so many are in use.
+    /// The sums of this position and of the previous one, each with the number of drafts in use.
     drafts: [(Vec<Draft>, usize); 2],
     /// A multiple for each weight, all zero between uses.
     multiples: Vec<i32>,
@@ -69,7 +69,7 @@ impl<'a> Tracer<'a> {
         self.shard.positions.len()
     }
 
-    /// Traces a root and its leaves, but for those that a recogniser decides.
+    /// Traces a root and its leaves, except those that a recogniser decides.
     pub(super) fn trace(&mut self, run: &[Leaf]) -> Result<(), TuneError> {
         let (tape, first) = (Tape::start(), self.positions());
         let machine = self.oracle.program(&run[0].0);
@@ -110,7 +110,7 @@ impl<'a> Tracer<'a> {
         Ok(())
     }
 
-    /// Begins another sum, and returns its place.
+    /// Begins another sum, and returns its index.
     fn begin(&mut self, slot: Slot, curve: u8) -> usize {
         let ((drafts, count), sum) = (&mut self.drafts[0], Sum { slot: slot as u8, curve });
         if *count == drafts.len() {
@@ -122,7 +122,7 @@ impl<'a> Tracer<'a> {
         *count - 1
     }
 
-    /// Adds a weight to a sum, as multiples of what it was made from and a constant.
+    /// Adds a weight to a sum, as a constant plus multiples of the parameters that the weight was computed from.
     #[inline(always)]
     fn add(&mut self, place: usize, weight: Weight, sign: i32, tape: &Tape) -> Option<()> {
         let mut constant = weight.value();
@@ -178,7 +178,8 @@ impl<'a> Tracer<'a> {
             .filter(|&number| number != LINEAR)
     }
 
-    /// Writes the drafted position, as its difference from the last if they have as many sums.
+    /// Writes the drafted position. If the previous position has the same number of sums, only the difference is
+    /// written.
     fn write(&mut self, target: f32, phase: Phase) -> Result<(), TuneError> {
         let [(drafts, count), (last, last_count)] = &mut self.drafts;
         let sums = u8::try_from(*count).map_err(|_| TuneError::TooManyCurves)?;

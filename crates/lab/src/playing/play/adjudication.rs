@@ -20,7 +20,8 @@ impl Default for Adjudication {
 }
 
 impl Adjudication {
-    /// A win at 1,000 centipawns for 3 moves, and a draw within 10 for 8 moves once 40 have been played.
+    /// The default rules: a win after 3 moves at 1,000 centipawns or more, and a draw after 8 moves within 10
+    /// centipawns of level, once 40 moves have been played.
     pub fn new() -> Self {
         Self::default()
     }
@@ -38,7 +39,7 @@ impl Adjudication {
         Self { draw_score: centipawns, draw_moves: moves, draw_after: after, ..self }
     }
 
-    /// As resume files have it, so it must not change between releases.
+    /// The rules as text. Resume files store this text, so it must not change between releases.
     pub(crate) fn identity(self) -> String {
         let Self { win_score, win_moves, draw_score, draw_moves, draw_after } = self;
         format!(
@@ -60,7 +61,7 @@ impl Adjudication {
         (winner.is_some() || is_drawn).then_some(Outcome { winner, ending: Ending::Adjudication })
     }
 
-    /// A mover's score as [`judge`](Self::judge) wants it.
+    /// Converts a mover's score to White's view, as [`judge`](Self::judge) needs it.
     pub(crate) fn for_white(mover: Color, score: Score) -> i32 {
         score.centipawns() * mover.sign()
     }

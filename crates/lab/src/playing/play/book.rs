@@ -20,8 +20,8 @@ pub struct Book {
 }
 
 impl Book {
-    /// Reads an EPD or PGN file, which may be [packed](Input). Openings that cannot be read, or in which the game is
-    /// over, are [skipped](Self::skipped). An opening is standard chess [unless it shows](Variant::Unstated) that it
+    /// Reads an EPD or PGN file, which may be [compressed](Input). Openings that cannot be read, or in which the game
+    /// is over, are [skipped](Self::skipped). An opening is standard chess [unless it shows](Variant::Unstated) that it
     /// is Chess960.
     ///
     /// # Errors
@@ -30,7 +30,7 @@ impl Book {
         Self::load_as(path, Variant::Unstated)
     }
 
-    /// The same, with the rules of the openings that have no `Variant` tag.
+    /// Reads an EPD or PGN file as `load` does, and uses `variant` for the openings that have no `Variant` tag.
     ///
     /// # Errors
     /// As for [`load`](Self::load).
@@ -67,7 +67,7 @@ impl Book {
         self.openings.len()
     }
 
-    /// What the file held besides.
+    /// The entries of the file that were skipped, and any warnings about it.
     pub fn skipped(&self) -> &Skipped {
         &self.skipped
     }

@@ -11,7 +11,7 @@ use super::Pace;
 pub(super) struct Clocks {
     pub(super) paces: PerSide<Pace>,
     remaining: PerSide<Duration>,
-    /// The opening's moves do not count.
+    /// The moves that each side has made, not counting the opening's.
     moves_made: PerSide<u32>,
 }
 
@@ -45,7 +45,7 @@ impl Clocks {
         }
     }
 
-    /// A side has made its move in this time.
+    /// Updates the clocks after `side` has taken `spent` over its move.
     pub(super) fn press(&mut self, side: Color, spent: Duration) {
         self.moves_made[side] += 1;
         let left = self.remaining[side].saturating_sub(spent);

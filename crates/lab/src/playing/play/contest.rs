@@ -16,7 +16,8 @@ use crate::stats::Sprt;
 use crate::stats::side_result::SideResult;
 use crate::{JobError, Monitor};
 
-/// After this many repeated pairs in a row, and a whole book of them, a test can learn nothing more.
+/// An SPRT ends without a verdict after this many repeated pairs in a row, or a whole book's worth if that is more,
+/// since repeats add no evidence.
 const STALE_PAIRS: usize = 20;
 
 /// The length of a match with no test and no other limit.
@@ -61,20 +62,20 @@ impl Match {
         Self { book: Some(book), ..self }
     }
 
-    /// Sets the seed for the choice of openings, which is otherwise 0.
+    /// Sets the seed for the choice of openings. The default is 0.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Plays so many games at a time.
+    /// Sets how many games are played in parallel.
     #[must_use]
     pub fn concurrency(self, games: usize) -> Self {
         Self { concurrency: games, ..self }
     }
 
-    /// Adds the games to this file, and keeps the score in `FILE.resume`. Running the same match again
-    /// goes on after the last whole pair.
+    /// Appends the games to this file, and keeps the score in `FILE.resume`. Running the same match again resumes it
+    /// after the last complete pair.
     #[must_use]
     pub fn pgn(self, path: impl Into<PathBuf>) -> Self {
         Self { pgn: Some(path.into()), ..self }
@@ -94,32 +95,33 @@ impl Match {
         self
     }
 
-    /// Sets how far a player may overstep its clock, which is otherwise 100 ms.
+    /// Sets how far a player may overstep its clock. The default is 100 ms.
     #[must_use]
     pub fn time_margin(mut self, margin: Duration) -> Self {
         self.referee.time_margin = margin;
         self
     }
 
-    /// Sets how long a UCI engine may take over a move when there is no clock, which is otherwise 60 s. It
-    /// may take as long to start or to get ready for a game, and at least 30 s.
+    /// Sets how long a UCI engine may take over a move when there is no clock. The default is 60 s. The engine gets the
+    /// same time, but at least 30 s, to start and to get ready for a game.
     #[must_use]
     pub fn move_timeout(mut self, timeout: Duration) -> Self {
         self.referee.move_timeout = timeout;
         self
     }
 
-    /// The most pairs that it will play: as set, or else 100 if there is no test.
+    /// The most pairs that the match will play. Unless it was set, this is 100 without an SPRT, and `None` (no limit)
+    /// with one.
     pub fn pair_limit(&self) -> Option<u64> {
         self.pairs.or(self.sprt.is_none().then_some(DEFAULT_PAIRS))
     }
 
-    /// Plays the match, and calls `on_pair` on this thread after each pair. The monitor counts pairs, of a
-    /// total of 0 if there is no limit.
+    /// Plays the match, and calls `on_pair` on this thread after each pair. The monitor counts pairs, and its total is
+    /// 0 if there is no limit.
     ///
     /// # Errors
-    /// If an engine cannot be started, or the PGN file cannot be written or belongs to another match. A
-    /// fault in play is no error: it loses that game.
+    /// If an engine cannot be started, or the PGN file cannot be written or belongs to another match. A fault during
+    /// play is not an error: the player at fault loses that game.
     ///
     /// # Panics
     /// If a player in this process panics, once every thread and engine has ended.
@@ -169,7 +171,7 @@ impl Match {
         Plan::new(self.referee.clone(), self.book.as_ref(), self.seed, names)
     }
 
-    /// The files that the games are made from.
+    /// The match's input files: those of the entrants, and the book.
     pub(crate) fn inputs<'a>(&'a self, entrants: &[&'a Entrant<'_>]) -> Vec<&'a Path> {
         let of_entrants = entrants.iter().flat_map(|entrant| &entrant.files).map(PathBuf::as_path);
         of_entrants.chain(self.book.as_ref().and_then(Book::file)).collect()
@@ -221,7 +223,7 @@ struct PlayedPair {
     faults: Vec<GameFault>,
 }
 
-/// What a PGN file that ends so lacks of the blank line that must stand before another game.
+/// The newlines to append to a PGN file that ends in `tail`, so that a blank line precedes the next game.
 fn missing_blank_line(tail: &[u8]) -> &'static str {
     match tail {
         [] | [.., b'\n', b'\n'] | [.., b'\n', b'\r', b'\n'] => "",

@@ -16,7 +16,7 @@ pub(super) struct EnginePlayer<E> {
 }
 
 impl<E: Engine> EnginePlayer<E> {
-    /// The engine as it is, with no option set.
+    /// Wraps the engine without setting any option.
     pub(super) fn new(engine: E) -> Self {
         Self { options: engine.options(), engine }
     }

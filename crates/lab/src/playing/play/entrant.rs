@@ -8,15 +8,15 @@ use super::{EngineCommand, EnginePlayer, Fault, Pace, Player, UciEngine};
 use crate::play::parameter::Parameter;
 use crate::{JobError, Monitor};
 
-/// It is told how long an engine may take to answer.
+/// Makes a player. The duration is how long an engine may take to answer.
 type Factory<'a> = Box<dyn FnMut(Duration, &Monitor) -> Result<Seat<'a>, Fault> + Send + 'a>;
 
 /// One side of a match: a name, and a way to make a player for each game that runs at a time.
 pub struct Entrant<'a> {
     pub(crate) name: String,
-    /// What must be the same for a job to be resumed.
+    /// Identifies the entrant in a resume file. A job is resumed only if this is the same.
     pub(crate) identity: String,
-    /// What no output may overwrite.
+    /// The entrant's files, which no output may overwrite.
     pub(crate) files: Vec<PathBuf>,
     pace: Option<Pace>,
     make: Factory<'a>,
@@ -25,14 +25,15 @@ pub struct Entrant<'a> {
 /// A player that is ready for its games.
 pub(crate) struct Seat<'a> {
     pub(crate) player: Box<dyn Player + 'a>,
-    /// Its own limit, which goes before the job's.
+    /// The player's own limit, which overrides the job's.
     pub(crate) pace: Option<Pace>,
-    /// What it can have tuned if it is asked by name, beyond the parameters that it lists.
+    /// The spin options that SPSA can tune if the user names them, besides the parameters that the player lists.
     pub(crate) spin_options: Vec<Parameter>,
 }
 
 impl<'a> Entrant<'a> {
-    /// Players in this process. A resumed match knows them by the name alone.
+    /// An entrant whose players are made by `make` and run in this process. A resumed match identifies the entrant by
+    /// its name alone.
     pub fn new<P: Player + 'a>(name: impl Into<String>, mut make: impl FnMut() -> P + Send + 'a) -> Self {
         let name = name.into();
         let seat =
@@ -62,7 +63,7 @@ impl<'a> Entrant<'a> {
         Self { name, identity, files, pace: None, make: Box::new(seat) }
     }
 
-    /// Gives it a clock or a limit of its own, in place of the match's, for time odds.
+    /// Gives the entrant a clock or a limit of its own, in place of the match's, for time odds.
     #[must_use]
     pub fn pace(self, pace: Pace) -> Self {
         Self { identity: format!("{} at {pace}", self.identity), pace: Some(pace), ..self }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 /// How much a player may think.
 ///
-/// What fastchess takes means the same here. It has no hourglass.
+/// A time control that fastchess accepts has the same meaning here. The hourglass is an addition that fastchess lacks.
 ///
 /// | Text | Meaning |
 /// |---|---|
@@ -29,11 +29,11 @@ pub enum Pace {
         /// The moves after which `base` is added again, if it ever is.
         moves: Option<NonZeroU32>,
     },
-    /// So many nodes a move.
+    /// A fixed number of nodes for each move.
     Nodes(u64),
-    /// So many plies a move.
+    /// A fixed depth in plies for each move.
     Depth(u32),
-    /// So much time a move.
+    /// A fixed time for each move.
     MoveTime(Duration),
     /// A clock that starts at this time, and gains what the opponent's hourglass loses.
     Hourglass(Duration),
@@ -53,7 +53,7 @@ impl Pace {
     /// The words that may stand before `=`.
     pub(super) const KEYS: [&str; 5] = ["tc", "st", "nodes", "depth", "plies"];
 
-    /// Whether this is the spelling for no clock, which goes with a limit on nodes or depth.
+    /// Whether `text` is `inf` or `infinite`, which means no clock and is used together with a limit on nodes or depth.
     pub fn is_infinite(text: &str) -> bool {
         ["inf", "infinite"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
     }

@@ -1,4 +1,4 @@
-//! What is tuned: the lines of input of OpenBench and of fishtest.
+//! The parameters that SPSA tunes, in the input formats of OpenBench and fishtest.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -16,8 +16,8 @@ use crate::job::At;
 
 const FORM: &str = "name, int or float, value, min, max, c_end, r_end";
 
-/// One number to tune. Its text is OpenBench's line `name, int, value, min, max, c_end, r_end`. Fishtest's is read too, which
-/// leaves out the `int`.
+/// One number for SPSA to tune. Its text form is OpenBench's line `name, int, value, min, max, c_end, r_end`.
+/// Fishtest's form, which leaves out the `int`, is also read.
 ///
 /// ```
 /// use tabia_lab::spsa::Parameter;
@@ -38,8 +38,8 @@ pub struct Parameter {
     pub min: f64,
     /// The highest value to try.
     pub max: f64,
-    /// How far from the value the two players are set in the last iteration, one on either side. At 0 the
-    /// parameter is held still: both players get its value, and so does the result.
+    /// The perturbation in the last iteration: one player is set this far above the value, and the other this far
+    /// below. At 0 the parameter is held fixed: both players get its value, and so does the result.
     pub c_end: f64,
     /// The learning rate in the last iteration: a game that is won then moves the value by `r_end * c_end`.
     pub r_end: f64,
@@ -51,15 +51,16 @@ pub struct Parameter {
 pub struct ParseParameterError(String);
 
 impl Parameter {
-    /// A whole number, with the usual `c_end` of a twentieth of its range and `r_end` of 0.002.
+    /// An integer parameter with the usual settings: a `c_end` of a twentieth of its range, but at least 0.5, and an
+    /// `r_end` of 0.002.
     pub fn new(name: impl Into<String>, value: i32, range: RangeInclusive<i32>) -> Self {
         let [value, min, max] = [value, *range.start(), *range.end()].map(f64::from);
         let c_end = ((max - min) / 20.0).max(0.5);
         Self { name: name.into(), is_integer: true, value, min, max, c_end, r_end: 0.002 }
     }
 
-    /// Reads a file with a line for each. Blank lines, `#` comments and a first line that names the
-    /// columns are passed over.
+    /// Reads a file with one parameter on each line. Blank lines, `#` comments and a first line that names the columns
+    /// are skipped.
     ///
     /// # Errors
     /// If it cannot be read, is above 1 MiB, has no parameter, or has a line that is wrong.
@@ -75,7 +76,7 @@ impl Parameter {
         parameters.map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause)).at(path)
     }
 
-    /// Whether it is held still, by a [`c_end`](Self::c_end) of 0.
+    /// Whether the parameter is held fixed, by a [`c_end`](Self::c_end) of 0.
     pub fn is_held(&self) -> bool {
         self.c_end == 0.0
     }

@@ -34,16 +34,16 @@ pub trait Player: Send {
         Vec::new()
     }
 
-    /// The numbers that it has been given in place of its defaults. The result of SPSA holds those that are not tuned
-    /// too, so that it is all that is needed to make this player again.
+    /// The parameter values that the player was given in place of its defaults. SPSA copies those that it does not tune
+    /// into its result, so that the result alone is enough to recreate this player.
     fn preset(&mut self) -> TunableValues {
         TunableValues::default()
     }
 
-    /// Sets a number for the next game. SPSA sets all of its own before each.
+    /// Sets a parameter for the next game. SPSA sets all the parameters that it tunes before each game.
     ///
     /// # Errors
-    /// If it has no such number, or does not take the value. That ends the job.
+    /// If the player has no such parameter, or rejects the value. The error ends the job.
     fn set_parameter(&mut self, name: &str, value: f64) -> Result<(), Fault> {
         Err(Fault::Parameter(format!("it has no parameter {name:?} to set to {value}")))
     }
@@ -92,7 +92,7 @@ impl<'a> Turn<'a> {
     }
 }
 
-/// A player's move, with what it thought of it.
+/// A player's move, with the score and the depth of its search if it reports them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choice {
@@ -142,7 +142,8 @@ impl<E: Evaluator + Send, P: Policy + Send> Player for Searcher<E, P> {
     }
 }
 
-/// The values of all but the stock search's tunables that are at their defaults. Of others the defaults are not known.
+/// The parameters' values, except for the stock search's tunables that are at their defaults. Any other parameter is
+/// always included, since its default is not known.
 pub(super) fn beyond_stock(parameters: Vec<Parameter>) -> TunableValues {
     let stock = Searcher::new(tabia_eval::from_fn(|_| tabia_eval::Score::DRAW)).all_tunables();
     let stock: TunableValues = stock.into_iter().map(|tunable| (tunable.name, tunable.value)).collect();

@@ -15,7 +15,7 @@ pub(crate) fn balanced(
 ) -> Game {
     let mut attempts = 0;
     loop {
-        // The margin widens in the end, so that even a judge who likes nothing is satisfied.
+        // The margin doubles every 100 attempts, so that the loop ends even if `judge` finds nothing level.
         let margin = margin << (attempts / 100).min(16);
         attempts += 1;
         if let Some(game) = walk(random, chess960).filter(|game| judge(game).centipawns().abs() <= margin) {

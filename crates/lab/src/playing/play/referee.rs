@@ -13,7 +13,7 @@ use crate::Monitor;
 /// The rules of every game in a match.
 #[derive(Clone, Debug)]
 pub(super) struct Referee {
-    /// For a player that has none of its own.
+    /// The limit for a player that has none of its own.
     pub(super) pace: Pace,
     pub(super) chess960: bool,
     pub(super) adjudication: Option<Adjudication>,

@@ -13,13 +13,14 @@ use crate::stats::{Pentanomial, Sprt, Verdict};
 pub struct Standing {
     /// The pairs played.
     pub pairs: u64,
-    /// How many of them an earlier run played.
+    /// How many pairs were played by earlier runs.
     pub resumed_pairs: u64,
-    /// How many began from an opening that had been used before.
+    /// How many pairs began from an opening that had been used before.
     pub repeated_openings: u64,
-    /// How many repeated an earlier pair move for move.
+    /// How many pairs repeated an earlier pair move for move.
     pub repeated_pairs: u64,
-    /// The evidence: every pair but those that repeated an earlier one, which tell nothing new.
+    /// The results that Elo and the SPRT are computed from. Pairs that repeated an earlier pair are left out, since
+    /// they add no evidence.
     pub pentanomial: Pentanomial,
     /// The games won.
     pub wins: u64,
@@ -68,7 +69,7 @@ pub struct GameFault {
     pub round: String,
     /// The name of the entrant at fault.
     pub entrant: String,
-    /// What it did.
+    /// How the entrant failed.
     pub fault: Fault,
 }
 
@@ -78,7 +79,7 @@ impl fmt::Display for GameFault {
     }
 }
 
-/// All that the score needs of a pair. The resume file keeps it as a line of numbers.
+/// What scoring needs to know about a pair. The resume file stores it as a line of numbers.
 pub(super) struct Pair {
     pub(super) results: [SideResult; 2],
     pub(super) faults: [u64; 2],
@@ -103,11 +104,11 @@ impl Pair {
     }
 }
 
-/// A standing, with what it takes to notice repeats.
+/// A standing, with the hashes needed to detect repeated openings and pairs.
 #[derive(Default)]
 pub(super) struct Scorer {
     pub(super) standing: Standing,
-    /// The latest pairs in a row that were repeats.
+    /// How many of the latest pairs in a row were repeats.
     pub(super) stale_pairs: usize,
     openings: HashSet<u64>,
     pairs: HashSet<u64>,

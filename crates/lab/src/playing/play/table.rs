@@ -13,7 +13,7 @@ use crate::{JobError, Monitor, job};
 const JUDGE_NODES: u64 = 3000;
 const BALANCE: i32 = 80;
 
-/// What one thread plays with.
+/// One thread's two players, and its searcher for checking that random openings are balanced.
 pub(crate) struct Table<'a> {
     pub(crate) seats: [Seat<'a>; 2],
     judge: Option<Searcher<MachineEvaluator>>,
@@ -30,7 +30,7 @@ pub(crate) struct Finished {
     pub(super) played: Played,
     pub(super) round: String,
     pub(crate) result: SideResult,
-    /// With the index of the entrant at fault.
+    /// The fault that ended the game, if any, with the index of the entrant at fault.
     pub(crate) fault: Option<(usize, GameFault)>,
 }
 

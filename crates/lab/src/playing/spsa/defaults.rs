@@ -10,12 +10,12 @@ use tabia_search::TunableValues;
 use crate::job::At;
 use crate::{JobError, Output};
 
-/// Makes `values` the defaults in the source files that declare them with `tunables!`, each on a line of the
-/// form `name = 70 in 20..=200;`. Only those numbers change. It returns how many did.
+/// Makes `values` the defaults in the source files that declare them with `tunables!`, each on a line of the form
+/// `name = 70 in 20..=200;`. Only those numbers are rewritten. Returns how many changed.
 ///
 /// # Errors
-/// Unless each name is declared exactly once, and its value is a whole number in the declared range: no file
-/// is changed then. Or if a file cannot be read or written.
+/// If a name is not declared exactly once, or its value is not a whole number in the declared range. No file is changed
+/// in those cases. It also fails if a file cannot be read or written.
 pub fn set_defaults(values: &TunableValues, sources: &[impl AsRef<Path>]) -> Result<usize, JobError> {
     let (sources, mut files) = (Vec::from_iter(sources.iter().map(AsRef::as_ref)), Vec::new());
     for (index, path) in sources.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Tuning a search's numbers by playing games: simultaneous perturbation stochastic approximation (SPSA).
 //!
-//! Each iteration moves every parameter a little up or down at random, and plays a short match against the
-//! opposite choice. The values then step towards the winner's. Input and schedule are OpenBench's.
+//! Each iteration moves every parameter a little up or down at random, and plays a short match against the opposite
+//! choice. The values then step towards the winner's. The input format and the schedule are OpenBench's.
 //!
 //! ```
 //! use tabia_lab::Monitor;
@@ -52,8 +52,9 @@ pub struct Spsa {
 }
 
 impl Spsa {
-    /// A run of 1,000 iterations, each a match like `games` from new openings, of 8 pairs unless that sets a
-    /// number. It tunes the [parameters](crate::play::Player::parameters) that the entrant lists.
+    /// Creates a run of 1,000 iterations that tunes the [parameters](crate::play::Player::parameters) that the entrant
+    /// lists. Each iteration is a match with the settings of `games`, from new openings. It has 8 pairs unless `games`
+    /// sets another number.
     pub fn new(games: Match) -> Self {
         let schedule = Schedule { iterations: 1000, alpha: 0.602, gamma: 0.101, a_ratio: 0.1 };
         Self {
@@ -67,13 +68,13 @@ impl Spsa {
         }
     }
 
-    /// Tunes these in place of those that the entrant lists.
+    /// Tunes these parameters in place of those that the entrant lists.
     #[must_use]
     pub fn parameters(self, parameters: impl IntoIterator<Item = Parameter>) -> Self {
         Self { parameters: Some(Vec::from_iter(parameters)), ..self }
     }
 
-    /// Tunes only this parameter, and any others that are named so. It may be any spin option of a UCI engine.
+    /// Tunes only this parameter, which may be any spin option of a UCI engine. Call this again to add more.
     #[must_use]
     pub fn only(mut self, name: impl Into<String>) -> Self {
         self.only.push(name.into());
@@ -87,21 +88,22 @@ impl Spsa {
         self
     }
 
-    /// Sets the exponent by which the steps shrink, which is otherwise 0.602.
+    /// Sets the exponent by which the steps shrink. The default is 0.602.
     #[must_use]
     pub fn alpha(mut self, alpha: f64) -> Self {
         self.schedule.alpha = alpha;
         self
     }
 
-    /// Sets the exponent by which the perturbations shrink, which is otherwise 0.101.
+    /// Sets the exponent by which the perturbations shrink. The default is 0.101.
     #[must_use]
     pub fn gamma(mut self, gamma: f64) -> Self {
         self.schedule.gamma = gamma;
         self
     }
 
-    /// Sets Spall's A, which damps the first steps, as a share of the iterations. It is otherwise 0.1.
+    /// Sets Spall's stability constant A, which damps the first steps, as a fraction of the iterations. The default is
+    /// 0.1.
     #[must_use]
     pub fn a_ratio(mut self, ratio: f64) -> Self {
         self.schedule.a_ratio = ratio;
@@ -120,8 +122,8 @@ impl Spsa {
         Self { r_end: Some(r_end), ..self }
     }
 
-    /// Keeps the latest values in this file, and their paths in `FILE.csv`. The same run again goes on after
-    /// the last whole iteration.
+    /// Writes the latest values to this file, and the values after every iteration to `FILE.csv`. Starting the same run
+    /// again resumes it after the last complete iteration.
     #[must_use]
     pub fn output(self, path: impl Into<PathBuf>) -> Self {
         Self { output: Some(path.into()), ..self }

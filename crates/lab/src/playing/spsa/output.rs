@@ -15,7 +15,7 @@ pub(super) struct Files {
 }
 
 impl Files {
-    /// Adds the iterations of an earlier run to `summary`.
+    /// Opens the files, and adds the iterations of any earlier run to `summary`.
     pub(super) fn open(
         path: &Path,
         inputs: &[&Path],
@@ -43,7 +43,7 @@ impl Files {
         Ok(files)
     }
 
-    /// Keeps the latest iteration.
+    /// Writes the latest iteration to both files.
     pub(super) fn commit(&mut self, summary: &SpsaSummary) -> Result<(), JobError> {
         let values: Vec<_> = summary.latest().map(|(_, value)| value.to_string()).collect();
         let mut rows = String::new();
@@ -90,9 +90,9 @@ fn is_from_run(path: &Path, summary: &SpsaSummary) -> bool {
     let iterations = |text: String| text.strip_prefix("# After ")?.split(' ').next()?.parse::<u64>().ok();
     let Ok(stored) = TunableValues::load(path) else { return false };
     match std::fs::read_to_string(path).ok().and_then(iterations) {
-        // Its table has lost its end, so the run will come to these values again.
+        // The table has lost its last rows, so the run will reach these values again.
         Some(iterations) if iterations > summary.iterations => summary.iterations > 0 || iterations == 1,
-        // Before the first iteration, it holds only what the entrant was given.
+        // Before the first iteration, the file holds only the entrant's starting values.
         Some(0) if summary.iterations == 0 => true,
         Some(iterations) => {
             let values = summary.values_after(iterations);
@@ -102,7 +102,7 @@ fn is_from_run(path: &Path, summary: &SpsaSummary) -> bool {
     }
 }
 
-/// A note is the iteration's faults and then its values.
+/// Adds the iteration in a resume note to `summary`. A note is the number of faults and then the values.
 fn replay(note: &str, summary: &mut SpsaSummary) -> Option<()> {
     let (faults, values) = note.split_once(' ')?;
     let values: Vec<f64> = values.split(' ').map(|value| value.parse().ok()).collect::<Option<_>>()?;

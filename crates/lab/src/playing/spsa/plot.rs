@@ -34,7 +34,7 @@ fn draw_all(summary: &SpsaSummary, svg: &mut String) -> Drawn {
 
 fn draw(area: &DrawingArea<SVGBackend<'_>, Shift>, parameter: &Parameter, path: &[f64]) -> Drawn {
     let [lowest, highest] = [f64::min, f64::max].map(|pick| path.iter().copied().fold(path[0], pick));
-    // A path that stays within its probes has found nothing, and should look flat.
+    // A path that moves less than its perturbation is only noise, and should look flat.
     let margin = parameter.c_end.max(highest.abs().max(lowest.abs()) * 1e-6).max(1e-9) / 2.0;
     let last = path.len() - 1;
     let mut chart = ChartBuilder::on(area)

@@ -14,12 +14,13 @@ impl Spsa {
     /// Tunes the entrant, and calls `on_iteration` on this thread after each iteration, which the monitor
     /// counts too.
     ///
-    /// With more games at a time than an iteration has pairs, several iterations start from the same values, as
-    /// on OpenBench's workers. Up to that number, the concurrency changes no result.
+    /// If the concurrency is higher than the number of pairs in an iteration, several iterations start from the same
+    /// values, as on OpenBench's workers. Up to that number, the concurrency does not change the result.
     ///
     /// # Errors
-    /// If the settings are unsound, the engine cannot be started or does not take a parameter's whole range, or
-    /// the output cannot be written or belongs to another run. A fault in play is no error: it loses that game.
+    /// If the settings are invalid, the engine cannot be started or does not accept a parameter's whole range, or the
+    /// output cannot be written or belongs to another run. A fault during play is not an error: the player at fault
+    /// loses that game.
     ///
     /// # Panics
     /// If a player in this process panics, once every thread and engine has ended.
@@ -96,14 +97,15 @@ impl Run<'_> {
     }
 
     fn perturb(&self, summary: &SpsaSummary, iteration: u64) -> Vec<Perturbation> {
-        // The openings have the parts from 0 upwards.
+        // The openings use the random streams numbered up from 0, so count down from the top.
         let mut random = job::random_for(self.spsa.games.seed, u64::MAX - iteration);
         let perturb =
             |(parameter, value)| self.spsa.schedule.perturb(parameter, value, iteration, &mut random);
         summary.latest().map(perturb).collect()
     }
 
-    /// Plays these iterations from the latest values. Threads take single games, to wait little at the end.
+    /// Plays these iterations from the latest values. Each task is one game and not a pair, so that threads idle less
+    /// at the end.
     fn iterate(
         &self,
         iterations: Range<u64>,

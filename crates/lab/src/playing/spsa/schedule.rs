@@ -1,4 +1,4 @@
-//! How far each iteration probes and steps, as OpenBench has it.
+//! The sizes of each iteration's perturbation and step, computed as in OpenBench.
 
 use fastrand::Rng;
 
@@ -57,7 +57,7 @@ impl Schedule {
         let c = (c_end * (last / now).powf(self.gamma)).max(if is_integer { 0.5 } else { 0.0 });
         let a = r_end * c_end * c_end * ((stability + last) / (stability + now)).powf(self.alpha);
         let direction = if random.bool() { 1.0 } else { -1.0 };
-        // Rounding at random keeps the mean, and rounding both alike keeps the distance.
+        // Stochastic rounding keeps the mean, and using one random number for both values keeps their distance.
         let dither = random.f64();
         let values = [value + direction * c, value - direction * c]
             .map(|value| if is_integer { (value + dither).floor() } else { value }.clamp(min, max));

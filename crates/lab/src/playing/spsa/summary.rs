@@ -1,4 +1,4 @@
-//! Where the parameters have been.
+//! The history of the parameters' values.
 
 use tabia_search::TunableValues;
 
@@ -9,18 +9,18 @@ use crate::play::GameFault;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpsaSummary {
-    /// What is tuned, with the values at the start.
+    /// The parameters that are tuned, with their starting values.
     pub parameters: Vec<Parameter>,
     /// The iterations that are done.
     pub iterations: u64,
-    /// How many of them an earlier run did.
+    /// How many iterations were done by earlier runs.
     pub resumed_iterations: u64,
     /// The games that ended by a crash, a hang, an illegal move or running out of time.
     pub faults: u64,
     /// The faults in the latest iteration.
     pub latest_faults: Vec<GameFault>,
     paths: Vec<Vec<f64>>,
-    /// What the entrant was given and is not tuned.
+    /// The entrant's preset values that are not tuned.
     fixed: Vec<(String, f64)>,
 }
 
@@ -49,8 +49,8 @@ impl SpsaSummary {
         self.parameters.iter().zip(self.paths.iter().map(Vec::as_slice))
     }
 
-    /// The latest values, with those of integers rounded. After them come the entrant's [other numbers](crate::play::Player::preset),
-    /// such as those of an earlier stage.
+    /// The latest values, rounded for integer parameters. After them come the entrant's
+    /// [other preset values](crate::play::Player::preset), such as those from an earlier stage of tuning.
     pub fn values(&self) -> TunableValues {
         self.values_after(self.iterations)
     }

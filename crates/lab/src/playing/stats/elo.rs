@@ -23,14 +23,14 @@ pub struct Elo {
 impl Pentanomial {
     /// How much stronger the first player is; `None` before the first pair.
     ///
-    /// The interval is by likelihood ratio, so it has a true width even if every game was drawn.
+    /// The interval comes from the likelihood ratio, so it has a meaningful width even if every game was drawn.
     pub fn elo(&self) -> Option<Elo> {
         let score = self.score()?;
         let [estimate, low, high] = [score, self.edge(score, 0.0), self.edge(score, 1.0)].map(elo_of_score);
         Some(Elo { estimate, low, high })
     }
 
-    /// The score between these two at which the results stop being plausible.
+    /// Finds one end of the 95% interval by bisection, between a score inside the interval and a score outside it.
     fn edge(&self, mut plausible: f64, mut implausible: f64) -> f64 {
         while (plausible - implausible).abs() > 1e-9 {
             let middle = plausible.midpoint(implausible);

@@ -15,7 +15,7 @@ const ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
 /// The 97.5th percentile of the normal distribution.
 const DEVIATIONS_AT_95_PERCENT: f64 = 1.959_964;
 
-/// What a kind of pair that has not occurred counts as, so that there is always a variance.
+/// The pseudo-count for a kind of pair that has not occurred, so that the variance is never zero.
 const UNSEEN: f64 = 1e-3;
 
 impl Pentanomial {
@@ -35,8 +35,9 @@ impl Pentanomial {
     /// Like [`misfit`](Self::misfit), for a true normalised Elo.
     pub(super) fn normalized_misfit(&self, elo: f64) -> f64 {
         let (lead, counts) = (elo / ELO_PER_DEVIATION, self.counts().map(|count| (count as f64).max(UNSEEN)));
-        // The condition, that the mean is `lead` deviations above a half, is not linear in the distribution. So
-        // we fit under its tangent, and draw the next tangent there. The first is one that scores can meet.
+        // The constraint, that the mean is `lead` deviations above a half, is not linear in the distribution. So we
+        // linearise it, fit, and linearise again at the fitted distribution. The starting point is chosen so that the
+        // first linear constraint is feasible.
         let mut deviation = (0.25 / lead.abs()).min(0.25);
         let (mut mean, mut misfit) = (0.5 + lead * deviation, f64::INFINITY);
         for _ in 0..30 {

@@ -45,8 +45,8 @@ impl Pentanomial {
             .map(|(count, score)| (count as f64, score))
     }
 
-    /// How badly a true score of `mean`, strictly between 0 and 1, explains the results: their
-    /// log-likelihood under the best distribution of all, less that under the best one with this mean.
+    /// How badly a true score of `mean`, strictly between 0 and 1, explains the results: their maximum log-likelihood
+    /// over all distributions, minus their maximum over the distributions with this mean.
     ///
     /// Nothing here divides by a variance, so results that are all alike need no special case.
     pub(super) fn misfit(&self, mean: f64) -> f64 {
@@ -56,8 +56,8 @@ impl Pentanomial {
     }
 }
 
-/// Finds the likeliest distribution under which `excess` has a mean of zero, if there is any. It weights each
-/// kind of pair by `count / (1 + multiplier * excess)`.
+/// Returns the Lagrange multiplier of the maximum-likelihood distribution under which `excess` has a mean of zero, if
+/// there is one. That distribution weights each kind of pair by `count / (1 + multiplier * excess)`.
 pub(super) fn multiplier(counts: [f64; 5], excess: [f64; 5]) -> Option<f64> {
     // By Lagrange duality the multiplier maximises a concave function. Its limits stand for distributions that
     // put weight on kinds of pair that were never seen.

@@ -14,10 +14,10 @@ pub enum SideResult {
 }
 
 impl SideResult {
-    /// In the order of their codes in a record.
+    /// All results, in the order of their codes in a record.
     pub(crate) const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
 
-    /// The result for `side` of a game that `winner` won, or nobody did.
+    /// The result for `side` of a game that `winner` won. A `winner` of `None` is a draw.
     pub fn of(side: Color, winner: Option<Color>) -> Self {
         match winner {
             None => Self::Draw,
@@ -26,7 +26,7 @@ impl SideResult {
         }
     }
 
-    /// 0, 0.5 or 1.
+    /// The points that the result is worth: 0, 0.5 or 1.
     pub fn points(self) -> f32 {
         f32::from(self as u8) / 2.0
     }

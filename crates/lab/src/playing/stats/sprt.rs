@@ -9,10 +9,10 @@ use super::elo::score_of_elo;
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SprtError {
-    /// These are not two hypotheses in rising order.
+    /// The hypotheses are not in rising order, or not within 1,000 Elo of zero.
     #[error("the hypotheses {0} and {1} must be in rising order, and within 1000 Elo of zero")]
     Hypotheses(f64, f64),
-    /// This is not a usable error rate.
+    /// This error rate is not strictly between 0 and 0.5.
     #[error("the error rate {0} must be above 0 and below 0.5")]
     ErrorRate(f64),
 }
@@ -20,13 +20,13 @@ pub enum SprtError {
 /// The hypothesis that a test has accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
-    /// The lower one: the change is not worth the upper bound.
+    /// The lower hypothesis: the change gains less than the upper bound.
     H0,
-    /// The upper one: the change is worth more than the lower bound.
+    /// The upper hypothesis: the change gains more than the lower bound.
     H1,
 }
 
-/// The scale on which a test's hypotheses are stated. The same two numbers make another test on each.
+/// The scale on which a test's hypotheses are stated. The same two numbers give a different test on each scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EloModel {
@@ -46,8 +46,8 @@ impl fmt::Display for EloModel {
     }
 }
 
-/// A test between two Elo differences that may be looked at after every pair, and ends as soon as the
-/// evidence is enough. Printing it gives its hypotheses, as in `logistic Elo [0, 5]`.
+/// A sequential probability ratio test (SPRT) between two Elo differences. It may be checked after every pair, and ends
+/// as soon as there is enough evidence. Printing it gives its hypotheses, as in `logistic Elo [0, 5]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
     hypotheses: [f64; 2],
@@ -67,7 +67,7 @@ impl Sprt {
         is_sound.then_some(test).ok_or(SprtError::Hypotheses(elo0, elo1))
     }
 
-    /// Takes the hypotheses to be on this scale, and not the logistic one.
+    /// Sets the scale of the hypotheses. The default is logistic Elo.
     #[must_use]
     pub fn model(self, model: EloModel) -> Self {
         Self { model, ..self }
@@ -91,7 +91,7 @@ impl Sprt {
         lower - upper
     }
 
-    /// The ratios at which H0 and H1 are accepted.
+    /// The log-likelihood ratios at which H0 and H1 are accepted.
     pub fn bounds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }

@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     /// The book, or - for standard output
     #[arg(short, long, value_name = "FILE", value_parser = Output::parser())]
     output: Output,
-    /// Take so many plies from the start of each game
+    /// Take this many plies from the start of each game
     #[arg(long, visible_alias = "max-ply", value_name = "N", default_value_t = BookBuilder::DEFAULT_PLIES)]
     plies: usize,
     /// Leave out the moves that were played in fewer games

@@ -81,7 +81,7 @@ impl Format {
     }
 }
 
-/// For the commands that write only records.
+/// Warns if the output has a viriformat extension. This is for the commands that write only records.
 pub(crate) fn warn_if_named_viriformat(output: &Path) {
     if Format::by_name(output) == Format::Viriformat {
         console::warn(format_args!("{}: this command writes records, not viriformat", output.display()));

@@ -19,8 +19,8 @@ use crate::cli::program::Program;
 
 /// Show what the oracle chose and why, and each term of the static score for each side
 ///
-/// Scores are centipawns from White's view. A network or another evaluator has no terms, so for one it shows what each piece is
-/// worth to its owner.
+/// Scores are centipawns from White's view. A network or another evaluator has no terms, so for one it shows what each
+/// piece is worth to its owner.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia explain 8/5pk1/6p1/1P6/8/6P1/r4PK1/1R6 w - - --svg board.svg")]
 pub(crate) struct Arguments {

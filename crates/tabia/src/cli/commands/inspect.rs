@@ -24,10 +24,10 @@ pub(crate) struct Arguments {
     /// Only positions with such a score, in centipawns for the side to move
     #[arg(long, value_name = "RANGE", value_parser = parse_range, allow_hyphen_values = true)]
     score: Option<RangeInclusive<i64>>,
-    /// Only positions after so many plies, by their move numbers. Records have none
+    /// Only positions whose ply, by their move number, is in this range. Records have no move number
     #[arg(long, value_name = "RANGE", value_parser = parse_range)]
     ply: Option<RangeInclusive<i64>>,
-    /// Only positions with so many men, kings and pawns included
+    /// Only positions whose number of pieces, kings and pawns included, is in this range
     #[arg(long, value_name = "RANGE", value_parser = parse_range)]
     men: Option<RangeInclusive<i64>>,
     /// Print the data in place of its figures
@@ -108,7 +108,7 @@ fn warn_of(skipped: &[(PathBuf, Skipped)]) {
     }
 }
 
-/// Each line of the summary, by its heading. One that the data has nothing for is left out.
+/// Each line of the summary, with its heading. Lines that do not apply to the data are left out.
 fn figures(Inspection { read, games, survey, .. }: &Inspection) -> Vec<(&'static str, String)> {
     let (positions, duplicates) = (survey.positions(), survey.duplicates());
     let share = |count: u64| format!("{:.1}%", 100.0 * count as f64 / positions.max(1) as f64);

@@ -22,7 +22,7 @@ pub(crate) mod uci;
 
 use crate::cli::program::Program;
 
-/// Those that evaluate or search are also given the program.
+/// Declares the subcommands. Those marked `(program)` evaluate or search, so their `run` is also given the program.
 macro_rules! commands {
     ($program:ident; $($(#[$attribute:meta])* $name:ident => $module:ident $(($given:ident))?,)*) => {
         #[derive(Debug, clap::Subcommand)]

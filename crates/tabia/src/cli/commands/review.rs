@@ -60,7 +60,8 @@ pub(crate) fn run(mut arguments: Arguments, program: Program<'_>) -> Result<()> 
     let reviewers = reviewers(&arguments, program)?;
     let counter = console::progress_counter();
     let monitor = console::monitor(&counter)?;
-    // Those that are being reviewed. One with no game waits its turn as an empty game.
+    // The passages under review, in order. A passage with no game is reviewed as an empty game, which keeps the output
+    // in order.
     let passages = RefCell::new(VecDeque::new());
     let games = PassageReader::new(input::open(&arguments.file)?).map_while(|passage| {
         let game = passage.game().cloned().unwrap_or_default();

@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
     /// The seed for the order
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Write only what bullet reads rightly: the records that have these labels, with no mark for a missing one
+    /// Make the output safe for bullet: keep only the records that have these labels, and fill in any other label
     #[arg(long, value_name = "LABELS", num_args = 0..=1, require_equals = true, default_missing_value = "both")]
     for_bullet: Option<Wanted>,
 }

@@ -36,7 +36,7 @@ pub(crate) struct Arguments {
     evaluator: EvaluatorArguments,
 }
 
-/// A record that asks something, with its line in the file.
+/// An EPD record that poses a problem, with its line number.
 type Problem = (u64, Record);
 
 pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
@@ -86,7 +86,7 @@ struct Tally {
 }
 
 impl Tally {
-    /// Returns a note on anything but a plain solution.
+    /// Counts a result. Returns a line to print unless the verdict is a plain `Solved`.
     fn add(&mut self, (line, record): &Problem, report: &Report) -> Option<String> {
         let verdict = record.judge(report.best_move(), report.score().mate_moves());
         self.verdicts.push(verdict);

@@ -12,8 +12,8 @@ use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 
 /// Train a network on training records
 ///
-/// The network of the pass with the lowest held-out loss is written. Ctrl-C writes the best so far, to OUTPUT.stopped if
-/// the output exists.
+/// The network of the pass with the lowest held-out loss is written. Ctrl-C writes the best so far, to OUTPUT.stopped
+/// if the output exists.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Example:\n  tabia train games.bin --output net.bin --flip-files --checkpoint net.checkpoint"
@@ -51,7 +51,7 @@ pub(crate) struct Arguments {
     weight_decay: Option<f32>,
     #[command(flatten)]
     target: TargetArguments,
-    /// Exchange each position's left and right in every other pass, to stretch small data. A mirrored shape has no need
+    /// Mirror each position left to right in every other pass, to augment small data. No effect on a mirrored shape
     #[arg(long)]
     flip_files: bool,
     /// The seed of the first weights and of the shuffles [default: 1]

@@ -27,7 +27,7 @@ pub(crate) struct Arguments {
     /// Write the tuned weights to this file, with any others that are not the defaults; it may be that of --weights
     #[arg(long, short, value_name = "FILE", value_parser = Output::updating("weights"))]
     output: Output,
-    /// Write every weight, and not only those
+    /// Write every weight, including those that are at their defaults
     #[arg(long)]
     write_all: bool,
     /// Draw the losses into this SVG file
@@ -48,10 +48,12 @@ pub(crate) struct Arguments {
     /// How firmly weights are pulled back to where they started [default: 1]
     #[arg(long, value_name = "FACTOR")]
     regularization: Option<f32>,
-    /// Judge each record by the machine of an earlier one, at most so many moves away; the data must be in game order
+    /// Evaluate each record with the machine built for an earlier one (its root), at most this many plies away; the
+    /// data must be in game order
     #[arg(long, value_name = "PLIES", default_value_t = 0)]
     reach: usize,
-    /// How much is forgiven of an error that all the positions under one root share, from 0 to 1 [default: 0]
+    /// How much of an error that all the positions under one root share is left out of the loss, from 0 to 1 [default:
+    /// 0]
     #[arg(long, value_name = "SHARE")]
     shared_error: Option<f32>,
     /// Keep at most this much of the traced positions in memory, and the rest in a temporary file [default: half of
@@ -82,12 +84,12 @@ impl Arguments {
     }
 }
 
-/// The beginnings of all the weights' names, but those of what the standard oracle reads from the root. Fitted to the
-/// roots themselves, that would be trusted far too much below them.
+/// The name prefixes of all weights except those for what the standard oracle reads from the root. If those were fitted
+/// on the roots themselves, they would be trusted far too much deeper in the tree.
 fn lasting_groups(oracle: &dyn Oracle) -> BTreeSet<String> {
     let is_of_root = |name: &str| name.split('.').rev().skip(1).any(|group| OF_ROOT.contains(&group));
     let names = oracle.tables().into_iter().map(|(name, _)| name).filter(|name| !is_of_root(name));
-    // An oracle that wraps the standard one puts its field's name first, so one part of a name is too few.
+    // An oracle that wraps the standard one puts its field's name first, so a prefix needs two parts of the name.
     names.map(|name| name.split_inclusive('.').take(2).collect()).collect()
 }
 

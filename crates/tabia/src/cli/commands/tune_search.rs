@@ -94,7 +94,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         bar.set_message(furthest_moved(summary));
         if logged.elapsed() >= LOG_INTERVAL {
             logged = Instant::now();
-            // A pipe gets only the last picture. One that cannot be written must not cost the run.
+            // Redraw only a plain file, as a pipe should get just the final picture. A failed write must not end the
+            // run.
             if arguments.plot.as_ref().is_some_and(Output::is_file) {
                 let _ = arguments.draw(summary);
             }

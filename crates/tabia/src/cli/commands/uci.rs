@@ -21,7 +21,7 @@ pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     arguments.engine.server(program)?.serve(arguments.all_options)
 }
 
-/// Whether the arguments are commands of the protocol, and not one of ours with its flags.
+/// Whether the arguments are UCI commands, as opposed to a subcommand with its flags.
 pub(crate) fn is_protocol(arguments: &[String]) -> bool {
     const COMMANDS: [&str; 15] = [
         "d",
@@ -42,7 +42,7 @@ pub(crate) fn is_protocol(arguments: &[String]) -> bool {
     ];
     let Some((first, rest)) = arguments.split_first() else { return false };
     match first.split_once(' ').map_or(first.as_str(), |(word, _)| word) {
-        // These two are commands of ours as well.
+        // These two are both UCI commands and subcommands.
         "bench" | "uci" => {
             let has_flag = rest.iter().any(|word| word.starts_with('-'));
             first.contains(' ') || (!has_flag && rest.iter().any(|word| word.parse::<u32>().is_err()))

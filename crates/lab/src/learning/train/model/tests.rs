@@ -106,7 +106,8 @@ fn assert_gradient_is_the_slope(shape: &Shape) {
             Color::ALL.map(|side| active_rows(shape, &board, side)),
         )
     });
-    // Whole steps of the file's scale, which no rounding changes; and enough for sums to be clipped at either end.
+    // The weights are multiples of the file's quantisation step, so rounding changes nothing. They are large enough for
+    // sums to be clipped at either end.
     let mut exact = Vec::from_iter((0..count).map(|_| f64::from(random.i8(-60..=60)) / 255.0));
     if shape.layers.len() > 1 {
         exact[count - shape.rest()..].iter_mut().for_each(|weight| *weight += 0.2);
@@ -116,14 +117,14 @@ fn assert_gradient_is_the_slope(shape: &Shape) {
         [Level::new(), Level::fallback()].map(|level| step(shape, &FENS.map(example), &weights, level));
     let expected = plain_loss(shape, &boards, &exact);
     assert!((loss - expected).abs() < 1e-5, "{layout}: {loss}, {expected}");
-    // After one step the running mean is a tenth of the slope.
+    // After one step, Adam's running mean is a tenth of the gradient.
     let means = model.numbers(1);
     let features = &means[..shape.biases() * shape.width];
     let largest = features.iter().fold(0.0, |largest: f32, mean| largest.max(mean.abs()));
     assert!(features.iter().filter(|mean| mean.abs() > 0.05 * largest).count() > shape.width, "{layout}");
     assert!(means.iter().zip(plain.numbers(1)).all(|(mean, plain)| (mean - plain).abs() < 5e-5));
     for index in (0..count).filter(|&index| index % 211 == 0 || means[index].abs() > 1e-9) {
-        // A sum of exactly 0 or 1 has one slope to the left, and another to the right.
+        // At a sum of exactly 0 or 1, the left and right derivatives differ.
         let [left, right] = [-NUDGE, NUDGE].map(|nudge| {
             let kept = exact[index];
             exact[index] += nudge;

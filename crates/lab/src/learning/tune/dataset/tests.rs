@@ -28,11 +28,11 @@ fn boards(games: usize) -> Vec<Board> {
 fn oracle() -> StandardOracle {
     let (mut oracle, mut random) = (StandardOracle::default(), fastrand::Rng::with_seed(1));
     oracle.visit_mut(&Name::ROOT, &mut |name, weights| {
-        // Some tuned scales are at their limit, where they have no slope to compare.
+        // Some tuned scales are clamped at their limit, where they have no gradient to compare.
         if name.to_string().starts_with("scaling") {
             weights.fill(Weight::new(-10, -10));
         }
-        // A bound that moves with the weights has a slope that the tuner does not follow.
+        // The tuner does not differentiate through a bound that depends on the weights.
         if name.to_string().starts_with("narrowing") {
             return weights.fill(Weight::default());
         }
@@ -99,7 +99,7 @@ fn gradients_agree_with_finite_differences() {
         "class.short_against_short.posn.king_attack",
     ] {
         for phase in [0, 1] {
-            // The steepest of the group stands clearest of the rounding in the loss.
+            // The largest gradient of the group is the least affected by rounding in the loss.
             let members = (0..start.len()).filter(|&parameter| names[parameter].starts_with(group));
             let parameter = members
                 .max_by(|&a, &b| gradient[a][phase].abs().total_cmp(&gradient[b][phase].abs()))

@@ -12,8 +12,8 @@ use crate::job::stable_hash;
 /// `OwnBook` and `Ponder` to false. A value that begins with a quote is read as a shell reads it, so it may hold
 /// commas.
 ///
-/// `tc`, `st`, `nodes` and `depth` give it a [`Pace`](crate::play::Pace) of its own, unless it declares an option of
-/// that name. `TunablesFile` sets each option in a
+/// The options `tc`, `st`, `nodes` and `depth` give the engine a [`Pace`](crate::play::Pace) of its own, unless it
+/// declares an option of that name. `TunablesFile` sets each option that is listed in a
 /// [file of values](tabia_search::TunableValues).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EngineCommand {
@@ -29,7 +29,7 @@ pub enum ParseCommandError {
     /// No program is named, or a quote is left open.
     #[error("expected COMMAND[,Option=value...], with every quote closed")]
     Command,
-    /// This text stands where an option should.
+    /// This text was found where `Option=value` was expected.
     #[error("expected Option=value after the comma, not {0:?}")]
     Option(String),
 }
@@ -143,7 +143,8 @@ impl FromStr for EngineCommand {
 /// What stands before a separator, that separator if there was one, and the text after it.
 type Split<'a, T> = Result<(T, Option<char>, &'a str), ParseCommandError>;
 
-/// A name or a value. Only one that begins with a quote is a shell's, so `C:\nets` and `O'Kelly` need none.
+/// Reads a name or a value. Shell quoting applies only if it begins with a quote, so `C:\nets` and `O'Kelly` need no
+/// escaping.
 fn field<'a>(text: &'a str, separators: &[char]) -> Split<'a, String> {
     if text.trim_start().starts_with(['"', '\'']) {
         return shell_words(text, separators).map(|(words, end, rest)| (words.join(" "), end, rest));

@@ -12,7 +12,8 @@ pub(super) struct Declared {
 
 enum Kind {
     Check,
-    /// An end that the engine leaves out is infinite. It is whole unless the engine itself gives a fraction.
+    /// A bound that the engine leaves out is infinite. The option takes only integers unless its declaration has a
+    /// fraction.
     Spin {
         default: Option<f64>,
         range: RangeInclusive<f64>,
@@ -55,8 +56,8 @@ impl Declared {
         Some((whole((*default)?)?, whole(*range.start())?..=whole(*range.end())?))
     }
 
-    /// The line that sets it, spelt as the engine spells it; or what it takes in place of this value. An
-    /// engine would pass over such a value in silence, and play at another setting.
+    /// Returns the `setoption` line, in the engine's own spelling. An invalid value gives an error that says what the
+    /// option accepts, since the engine would silently ignore the value and play with another setting.
     pub(super) fn set(&self, value: &str) -> Result<String, String> {
         let one_of = |choices: &[&str]| {
             let exact = choices.iter().find(|&&choice| choice == value);

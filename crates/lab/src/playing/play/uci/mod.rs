@@ -26,24 +26,24 @@ use crate::play::parameter::Parameter;
 /// The least time that an engine gets to start, or to get ready for a game.
 const SETUP_PATIENCE: Duration = Duration::from_secs(30);
 
-/// How long it may take to list its options a second time, which it need not do at all.
+/// How long to wait for the reply to `uci all`, which an engine may never send.
 const LISTING_PATIENCE: Duration = Duration::from_secs(2);
 
 /// A UCI engine as a player.
 pub(crate) struct UciEngine {
     command: EngineCommand,
-    /// `None` after a fault: a process that has failed once is never heard again.
+    /// `None` after a fault, since a process that has failed is never used again.
     process: Option<Process>,
     setup_patience: Duration,
     options: Options,
     setup: Setup,
-    /// The line that sets each parameter that changes with the next game.
+    /// The `setoption` lines to send before the next game, by parameter name.
     changes: BTreeMap<String, String>,
     chess960: bool,
 }
 
 impl UciEngine {
-    /// An engine that may take `timeout` over a move may take as long to get ready.
+    /// Starts the engine. It gets `timeout`, but at least `SETUP_PATIENCE`, to get ready.
     pub(crate) fn start(command: EngineCommand, timeout: Duration, monitor: &Monitor) -> Result<Self, Fault> {
         let mut engine = Self {
             command,
@@ -115,7 +115,7 @@ impl UciEngine {
 
     fn think(&mut self, turn: &Turn<'_>) -> Result<(Move, Vec<Assessment>), Fault> {
         let (request, limit) = (self.request(turn), turn.limits().nodes);
-        // Old engines pass over `go nodes`. Their games would be won by thinking longer, or lost on time.
+        // Old engines ignore `go nodes`. Their games would be won by thinking longer, or lost on time.
         let overrun = |nodes| {
             let limit = limit.filter(|limit| nodes > limit.saturating_mul(4).saturating_add(MANY_NODES))?;
             Some(Fault::Start(format!(
@@ -170,7 +170,7 @@ fn limits(turn: &Turn<'_>) -> String {
 
 impl Player for UciEngine {
     fn new_game(&mut self, &GameSetup { chess960 }: &GameSetup) -> Result<(), Fault> {
-        // Not the job's monitor: a stop in the middle of a match must not look like a fault.
+        // Use a fresh monitor and not the job's, so that a stop in the middle of a match does not look like a fault.
         let (monitor, patience) = (Monitor::new(), self.setup_patience);
         if self.process.is_none() {
             self.restart(&monitor)?;
@@ -187,14 +187,16 @@ impl Player for UciEngine {
     }
 
     fn parameters(&mut self) -> Vec<Parameter> {
-        // An engine that does not know the command may end at it. It has none, and is started again.
+        // An engine that does not know `spsa` may exit on it. It then has no parameters, and is restarted when next
+        // needed.
         let patience = self.setup_patience;
         let remarks = self.converse(|process| synchronise(process, "spsa\n", patience, &Monitor::new()));
         remarks.unwrap_or_default().parameters.into_iter().map(|listed| self.setup.as_set(listed)).collect()
     }
 
     fn preset(&mut self) -> TunableValues {
-        // An engine that reads files of values itself refuses one that names anything but its tunables.
+        // An engine with its own `TunablesFile` option rejects a file that names anything but its tunables, so keep
+        // only those.
         let tunables = self.options.has(VALUES_KEY).then(|| self.parameters());
         self.setup.preset(tunables.as_deref())
     }

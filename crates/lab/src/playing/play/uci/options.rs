@@ -7,7 +7,7 @@ use super::declared::Declared;
 use crate::play::parameter::Parameter;
 use crate::play::{Fault, Pace};
 
-/// What makes a match fair. Each is set if the engine has it, unless the user sets it.
+/// The options that make a match fair. Each is set if the engine has it, unless the user sets it.
 const DEFAULTS: [(&str, &str); 4] =
     [("Threads", "1"), ("Hash", "16"), ("OwnBook", "false"), ("Ponder", "false")];
 
@@ -22,17 +22,17 @@ fn is_among(keys: &[&str], name: &str) -> bool {
 #[derive(Default)]
 pub(super) struct Options(pub(super) Vec<Declared>);
 
-/// A command's options, sorted by whom they are for.
+/// A command's options, split into those for the engine and those for the match.
 #[derive(Default)]
 pub(super) struct Setup {
     /// The `setoption` lines.
     pub(super) lines: String,
     pub(super) pace: Option<Pace>,
-    /// In the order in which they were first set.
+    /// The numeric options, in the order in which they were first set.
     numbers: Vec<Number>,
 }
 
-/// The value that a command leaves an option with.
+/// The final value that a command gives a numeric option.
 struct Number {
     name: String,
     value: f64,
@@ -49,8 +49,8 @@ impl Setup {
         }
     }
 
-    /// The numbers that came from a file, and those that were set directly and are among `tunables`. With no such list,
-    /// all are kept but the threads and the memory, which are each match's own affair.
+    /// The values that came from a file, and those that were set directly and are among `tunables`. With no such list,
+    /// all are kept except `Threads` and `Hash`, which each match sets for itself.
     pub(super) fn preset(&self, tunables: Option<&[Parameter]>) -> TunableValues {
         let is_tunable = |name: &str| match tunables {
             Some(tunables) => tunables.iter().any(|tunable| tunable.name.eq_ignore_ascii_case(name)),
@@ -60,7 +60,7 @@ impl Setup {
         kept.map(|number| (&number.name, number.value)).collect()
     }
 
-    /// The parameter at the value that the command gives it, of which the engine's declaration knows nothing.
+    /// Replaces a parameter's declared default by the value that the command sets, if there is one.
     pub(super) fn as_set(&self, mut parameter: Parameter) -> Parameter {
         let set = self.numbers.iter().find(|number| number.name.eq_ignore_ascii_case(&parameter.name));
         parameter.value = set.map_or(parameter.value, |number| number.value);
@@ -86,7 +86,8 @@ impl Options {
         self.find(name).ok_or_else(unknown).and_then(|declared| declared.set(value)).map_err(Fault::Start)
     }
 
-    /// A name that the engine declares is the engine's, even if it is `depth` or another word of ours.
+    /// Turns a command's options into `setoption` lines and a pace. An option that the engine declares goes to the
+    /// engine, even if its name is `depth` or another pace keyword.
     pub(super) fn setup(&self, command: &EngineCommand) -> Result<Setup, Fault> {
         let given = &command.options;
         let is_given = |name: &str| given.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
@@ -116,8 +117,8 @@ impl Options {
         Ok(setup)
     }
 
-    /// Sets each option of the file, as any of them may have been tuned. An engine that has a `TunablesFile` of its own is
-    /// left to read a file that names anything else, or is of another format.
+    /// Sets each option that the file lists, as any of them may have been tuned. If the file names anything else or is
+    /// in another format, an engine that has its own `TunablesFile` option is given the path instead.
     fn add_values(&self, setup: &mut Setup, path: &str) -> Result<(), Fault> {
         let values = TunableValues::load(path).map_err(|error| Fault::Start(error.to_string()));
         values.iter().flat_map(TunableValues::iter).for_each(|(name, value)| setup.note(name, value, true));

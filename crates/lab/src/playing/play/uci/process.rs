@@ -1,4 +1,4 @@
-//! An engine's process, which may die, hang or babble at any time.
+//! An engine's process, which may crash, hang or flood its output at any time.
 
 use std::io::{self, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -16,30 +16,30 @@ use crate::play::Fault;
 /// The most bytes that are kept of a line.
 const MAX_LINE: usize = 1 << 14;
 
-/// How often a wait looks whether the job has been stopped.
+/// How often a wait checks whether the job has been stopped.
 const GLANCE: Duration = Duration::from_millis(100);
 
-/// How long a process that is ending may take about it.
+/// How long to wait for a process to exit.
 const GRACE: Duration = Duration::from_millis(500);
 
 /// The most bytes that are kept of the end of the engine's standard error.
 const LAST_WORDS: usize = 300;
 
-/// Dropping it kills and reaps the process.
+/// A running engine. Dropping this kills and reaps the process.
 pub(super) struct Process {
     child: Child,
     input: ChildStdin,
-    /// A thread digests the output, so we wake once a move however much the engine prints.
+    /// A reader thread parses the output, so this thread wakes once a move however much the engine prints.
     replies: Receiver<Reply>,
     last_words: Receiver<String>,
-    /// A system with no shell has none, and its engines end only when they are dropped.
+    /// `None` on a system with no shell. The engine is then killed only when this is dropped.
     watchdog: Option<Watchdog>,
     is_reaped: bool,
 }
 
 impl Process {
     pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
-        // In a group of its own it does not get the terminal's Ctrl-C, which would look like a crash.
+        // In its own process group the engine does not get the terminal's Ctrl-C, which would look like a crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let watchdog = Watchdog::start(&mut command);
@@ -75,7 +75,7 @@ impl Process {
         pick: impl Fn(Reply) -> Option<T>,
     ) -> Result<T, Fault> {
         let start = Instant::now();
-        // Whatever it said unasked is no answer to this.
+        // Discard earlier replies, which cannot be the answer to this request.
         self.replies.try_iter().take(8).for_each(drop);
         if self.input.write_all(lines.as_bytes()).is_err() {
             return Err(self.post_mortem());
@@ -105,7 +105,7 @@ impl Process {
 
     /// Kills the process and those that it started, and says how it ended.
     fn reap(&mut self) -> String {
-        // Once it is reaped, its number may be another's.
+        // Once the process is reaped its ID may be reused, so signal it only the first time.
         if !std::mem::replace(&mut self.is_reaped, true) {
             self.watchdog = None;
             #[cfg(unix)]

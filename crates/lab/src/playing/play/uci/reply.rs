@@ -8,7 +8,7 @@ use crate::play::parameter::Parameter;
 /// More options than this are not remembered, so that an engine cannot fill our memory.
 const MAX_OPTIONS: usize = 1 << 14;
 
-/// Nor are more variations than a position has moves.
+/// The most variations that are remembered. No position has more moves.
 const MAX_VARIATIONS: usize = 256;
 
 /// No search of fewer nodes than this is taken to have ignored its limit.
@@ -16,7 +16,7 @@ pub(super) const MANY_NODES: u64 = 1 << 20;
 
 const REMARK: &str = "info string ";
 
-/// UCI has no way to refuse an option. This is how engines built on Tabia do it.
+/// The prefix with which engines built on Tabia reject an option, since UCI has no way to do that.
 const COMPLAINT: &str = "info string error:";
 
 pub(super) enum Reply {
@@ -24,15 +24,16 @@ pub(super) enum Reply {
     Greeting(Vec<Declared>),
     /// `readyok`, with what came since the last one.
     Ready(Remarks),
-    /// `bestmove`, with the last word on each variation before it, the best first.
+    /// `bestmove`, with the last report on each variation before it, the best first.
     BestMove(String, Vec<Assessment>),
-    /// A search has reached so many nodes. It is told only as they double, so that the client seldom wakes.
+    /// A search has reached this many nodes. It is sent only when the count has doubled, so that the client seldom
+    /// wakes.
     Nodes(u64),
 }
 
 #[derive(Default)]
 pub(super) struct Remarks {
-    /// Only the first is kept.
+    /// The first error that the engine reported.
     pub(super) complaint: Option<String>,
     /// The answer to `spsa`.
     pub(super) parameters: Vec<Parameter>,

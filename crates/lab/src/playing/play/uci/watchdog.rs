@@ -1,7 +1,7 @@
 //! Making sure that an engine does not outlive this process, however this one ends.
 //!
-//! No handler runs when a process is killed outright, but the system does close its files. So each engine is
-//! tied to something that acts on that.
+//! No handler runs when a process is killed outright, but the system does close its files and handles. So each engine
+//! has a watchdog that kills it when one of our handles closes.
 
 pub(super) use self::system::Watchdog;
 
@@ -12,9 +12,9 @@ mod system {
     use std::os::unix::process::CommandExt;
     use std::process::{self, Child, Command, Stdio};
 
-    /// Reads the engine's number, waits for the end of its input, and kills the engine's process group. A wrapper
-    /// may have started another group, so where there is a `/proc` it also kills whatever has inherited the
-    /// environment variable `$1`. It looks again, as one of those may just have forked.
+    /// Reads the engine's process ID, waits for end of file, and kills the engine's process group. A wrapper may have
+    /// started another group, so where there is a `/proc` the script also kills whatever has inherited the environment
+    /// variable `$1`. It repeats that search, as one of those processes may just have forked.
     const SCRIPT: &str = r#"
         trap '' HUP INT TERM
         read -r engine || exit
@@ -27,8 +27,8 @@ mod system {
         done
     "#;
 
-    /// A shell that sleeps on a pipe from this process. Dropping it kills what it watches, so it must be
-    /// dropped before that is reaped and its number can be another's.
+    /// A shell that blocks on a pipe from this process. Dropping it kills the engine, so it must be dropped before the
+    /// engine is reaped and its process ID can be reused.
     pub(in crate::playing::play::uci) struct Watchdog(Child);
 
     impl Watchdog {
@@ -36,7 +36,7 @@ mod system {
             let mark = format!("TABIA_ENGINE_{}_{:016X}", process::id(), RandomState::new().hash_one(()));
             engine.env(&mark, "1");
             let mut shell = Command::new("/bin/sh");
-            // In a group of its own it survives whatever is sent to ours.
+            // In its own process group the shell survives any signal sent to ours.
             shell.args(["-c", SCRIPT, "tabia-watchdog", &mark]).env_clear().process_group(0);
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
         }
@@ -50,7 +50,7 @@ mod system {
 
     impl Drop for Watchdog {
         fn drop(&mut self) {
-            // This closes the pipe first.
+            // `wait` closes the pipe first, which makes the script kill the engine.
             let _ = self.0.wait();
         }
     }
