@@ -1,4 +1,4 @@
-//! Analyses several positions at once, and cancels one from another thread. It still gives its best move so far.
+//! Analyses two positions at once, and cancels one search from another thread. It still returns its best move so far.
 
 use std::thread;
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! The whole search over an evaluation of one line: a closure that counts material.
+//! Runs the full search with a very small evaluator: a closure that counts material.
 
 use std::error::Error;
 

@@ -1,6 +1,6 @@
-//! A complete UCI engine with one idea of its own: the king likes company.
+//! A complete UCI engine with one evaluation idea of its own: a bonus for each pawn next to its king.
 //!
-//! `cargo run --release --example engine` speaks UCI; add `bench` for its signature.
+//! `cargo run --release --example engine` speaks UCI; add `bench` for the node count that identifies its search.
 
 use tabia::board::{Board, Color, PieceKind, attacks};
 use tabia::eval_machine::{AnalyzeKing, Oracle, Part, PawnFacts, Tapered};

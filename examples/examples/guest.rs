@@ -1,5 +1,5 @@
-//! An engine that has its own board, which is `cozy-chess`, and its own search. From Tabia it takes only the table, the
-//! network, the prober, the time manager and the protocol.
+//! An engine with its own board, from `cozy-chess`, and its own search. From Tabia it takes only the transposition
+//! table, the network, the tablebase prober, the time manager and the UCI server.
 //!
 //! `cargo run --release --example guest`
 
@@ -27,7 +27,7 @@ struct Guest {
     nodes: u64,
 }
 
-/// The protocol gives its own board, which is converted once for each search.
+/// The UCI server passes a Tabia board, which is converted once for each search.
 fn convert(board: &tabia_board::Board) -> Board {
     Board::from_fen(&board.shredder_fen().to_string(), true).expect("a position that a game can reach")
 }
@@ -58,14 +58,14 @@ fn bits(mv: Move) -> u16 {
 }
 
 impl Guest {
-    /// Brings a ply's accumulator up to date from the one above it.
+    /// Updates the network's accumulator for this ply from the parent position's.
     fn accumulate(&mut self, board: &Board, ply: usize) -> &Accumulator {
         let [parent, child] = &mut self.accumulators[ply..ply + 2] else { unreachable!() };
         child.update(parent, &for_network(board), &mut self.cache);
         child
     }
 
-    /// A position that has just had a capture or a pawn move, by the tablebase.
+    /// The tablebase's score for a position. It is valid only straight after a capture or a pawn move.
     fn probe(&self, board: &Board, ply: usize) -> Option<Score> {
         let tables = self
             .tablebase
@@ -78,7 +78,7 @@ impl Guest {
         })
     }
 
-    /// Alpha-beta, which below depth 1 tries only captures. None once it has to stop.
+    /// Alpha-beta search, which below depth 1 tries only captures unless in check. Returns `None` if it has to stop.
     fn score(
         &mut self,
         board: &Board,

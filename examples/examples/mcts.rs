@@ -10,12 +10,12 @@ use tabia::uci::{Engine, Line, Reporter, TimeManager};
 use tabia::{Board, Evaluator, Game, Limits, Move, Report, Score, board::MoveSet};
 
 const EXPLORATION: f32 = 1.0;
-/// The centipawns that make the odds of winning e to 1.
+/// The advantage, in centipawns, at which the odds of winning are e (about 2.72) to 1.
 const SCALE: f32 = 200.0;
-/// About 400 MB. A full tree grows no further, and its leaves are visited again.
+/// The limit on the tree's size, about 400 MB. A full tree grows no further, and its leaves are visited again.
 const MAX_NODES: usize = 10_000_000;
 
-/// A position, as the move that leads to it. Its value is the chance of winning for that move's mover.
+/// A position, stored as the move that leads to it. Its value is the chance of winning for the side that moved.
 struct Node {
     mv: Option<Move>,
     prior: f32,
@@ -40,7 +40,7 @@ struct Mcts {
 }
 
 impl Mcts {
-    /// Walks from a node to a leaf, and returns the chance for the side to move.
+    /// Runs one playout from a node down to a leaf, and returns the chance that the node's side to move wins.
     fn simulate(&mut self, index: usize, game: &mut Game) -> f32 {
         let board = *game.board();
         let is_drawn = game.repetitions() > 1 || board.halfmove_clock() >= 100 || board.outcome().is_some();
@@ -69,7 +69,7 @@ impl Mcts {
         chance
     }
 
-    /// Moves that win material or give check are thought likelier.
+    /// Adds a node's children. Moves that win material or give check get a higher prior probability.
     fn expand(&mut self, index: usize, board: &Board, moves: &[Move]) {
         if self.tree.len() < MAX_NODES {
             let weight =

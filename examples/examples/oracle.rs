@@ -1,4 +1,4 @@
-//! An oracle of one's own: it looks at the root, and draws each side's pieces towards the enemy king.
+//! A custom oracle, which sets up the evaluation from the root. It draws knights and queens towards the enemy king.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use tabia_eval_machine::{EvalMachine, MachineEvaluator, Oracle, Stamp, StandardO
 use tabia_search::{Limits, Searcher};
 
 part! {
-    /// Declared so, all its weights can be tuned and loaded from a file.
+    /// Declaring it in `part!` lets all its weights be tuned and loaded from a file.
     struct KingHunter {
         standard: StandardOracle,
         each_step_away: Weight,
@@ -28,7 +28,7 @@ impl Oracle for KingHunter {
             }
             machine.reasons.push(format!("{side}'s knights and queen head for {target}.").into());
         }
-        // A king's step changes the scores by little, so the search may keep what it has found.
+        // A king move changes the scores only a little, so joining one family lets later searches reuse stored results.
         machine.join_family(Stamp::default().with_name("king hunter"));
         machine
     }

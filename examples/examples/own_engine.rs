@@ -1,4 +1,4 @@
-//! A search of one's own as a complete UCI engine: it gets the protocol, the time manager and `bench`.
+//! Your own search as a complete UCI engine. Tabia supplies the protocol, the time manager and `bench`.
 //!
 //! `cargo run --release --example own_engine`
 
@@ -15,7 +15,7 @@ struct Search {
 }
 
 impl Search {
-    /// None once it has to stop.
+    /// Alpha-beta search in negamax form. Returns `None` if the search has to stop.
     fn score(
         &mut self,
         board: &Board,

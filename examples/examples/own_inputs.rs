@@ -1,4 +1,4 @@
-//! A network that is shown something new, beside the pieces on their squares: passed pawns.
+//! A network with extra input features, passed pawns, beside the usual pieces on their squares.
 //!
 //! `cargo run --release --example own_inputs -- train games.bin` trains it on records from `tabia datagen`, and writes
 //! `passers.nnue`. With no arguments it is a UCI engine, which plays with that file if it is there.
@@ -36,7 +36,7 @@ impl Inputs for Passers {
         }
     }
 
-    /// This is optional, and makes it faster: most moves leave the pawns alone, and so change nothing here.
+    /// An optional speed-up: returns true, with no features changed, if no pawn has moved or been captured.
     fn changes(&self, before: &Position, after: &Position, _: Color, _: &mut tabia_nnue::Changes) -> bool {
         let pawns = before.by_kind(PieceKind::Pawn) | after.by_kind(PieceKind::Pawn);
         before.differences(after).is_disjoint(pawns)
@@ -52,7 +52,7 @@ fn train(data: &str) -> Result<ExitCode, Box<dyn Error>> {
 }
 
 fn play() -> Result<ExitCode, Box<dyn Error>> {
-    // The option `EvalFile` takes other networks for these inputs.
+    // The UCI option `EvalFile` can then load other networks that were trained with these inputs.
     let mut evaluation = Evaluation::new().inputs(Passers);
     if Path::new(FILE).exists() {
         evaluation = evaluation.network(Network::load_with(FILE, Passers)?);

@@ -1,4 +1,4 @@
-//! A small search of one's own, on just the board and the transposition table.
+//! A small search of your own, which uses only Tabia's board and transposition table.
 
 use std::cmp::Reverse;
 use std::error::Error;
@@ -6,7 +6,7 @@ use std::error::Error;
 use tabia_board::{Board, Move, MoveSet};
 use tabia_tt::{Bound, Record, Table};
 
-/// The same at any distance, so the table needs no adjustment; deepening finds the shortest mate first.
+/// All mates score the same, so stored scores need no adjusting by ply. Iterative deepening finds the shortest first.
 const MATE: i16 = 30_000;
 
 fn material(board: &Board) -> i16 {
@@ -14,7 +14,7 @@ fn material(board: &Board) -> i16 {
     (values.sum::<i32>() * board.side_to_move().sign()) as i16
 }
 
-/// Alpha-beta. At depth 0 it goes on with captures only, and the mover may decline them.
+/// Alpha-beta search. At depth 0 it tries only captures and promotions, and the mover may decline them (stand pat).
 fn search(table: &Table, board: &Board, depth: u8, mut alpha: i16, beta: i16) -> i16 {
     if board.count_moves() == 0 {
         return if board.in_check() { -MATE } else { 0 };

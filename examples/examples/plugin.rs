@@ -1,4 +1,4 @@
-//! A plug-in of one's own: it wraps the standard king plug-in, and adds a term.
+//! An evaluation plug-in of your own: it wraps the standard king plug-in, and adds a term.
 
 use std::error::Error;
 
@@ -23,7 +23,7 @@ impl Terms for WaryKing {
         tally.term("king on open file", self.on_open_file * open_files.contains(board.king(side)));
     }
 
-    /// Saying that it reads no more than this lets the machine cache its scores.
+    /// Declares that the king terms depend only on pawns and kings, which lets the machine cache their scores.
     fn king_reads(&self) -> Reads {
         Reads::PAWNS | Reads::KINGS
     }

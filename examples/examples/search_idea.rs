@@ -1,5 +1,5 @@
-//! A complete UCI engine with one search idea: a history of quiet moves by which of the mover's pieces is the
-//! most valuable one under threat. It is used in ordering and in reductions, and its weight can be tuned.
+//! A complete UCI engine with one search idea: a history of quiet moves, indexed by the most valuable of the mover's
+//! pieces that is under attack. It is used in move ordering and in reductions, and its weight can be tuned.
 //!
 //! `cargo run --release --example search_idea` speaks UCI; add `bench` for its signature, or `spsa`.
 

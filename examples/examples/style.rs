@@ -1,4 +1,4 @@
-//! A strong UCI engine with a style of its own: the built-in network, and one term that loves to attack the king.
+//! A strong UCI engine with its own style: the built-in network, plus a bonus for each piece that attacks the king.
 //!
 //! `cargo run --release --example style` speaks UCI; add `explain` and a FEN to see the term beside the network.
 

@@ -1,4 +1,5 @@
-//! Correction history: how far static scores have been from search results, in positions that share a feature.
+//! Correction history: records how far static scores have been from search results in positions that share a feature,
+//! such as the pawn structure, and adds that error to later static scores.
 
 use prefetch_index::prefetch_index;
 use tabia_board::zobrist::NonPawnKeys;
@@ -8,23 +9,23 @@ use tabia_eval::Stamp;
 use crate::ordering::{HistoryScore, PieceTo, zeroed};
 
 const INDEX_BITS: u32 = 14;
-/// The two sides to move lie side by side.
+/// Each index has two adjacent slots, one for each side to move.
 const SLOTS: usize = 2 << INDEX_BITS;
 const FEATURES: usize = 4;
 
 /// A running error for each side to move and each value of a few features.
 pub(crate) struct Corrections {
     errors: Box<[[HistoryScore; SLOTS]; FEATURES]>,
-    /// The evaluation that made those errors.
+    /// The stamp of the evaluation whose errors these are.
     stamp: Option<Stamp>,
 }
 
-/// Where one position's errors are kept.
+/// The slots that hold one position's errors, one for each feature.
 #[derive(Clone, Copy)]
 pub(crate) struct Features([u16; FEATURES]);
 
 impl Features {
-    /// The pawns, each side's other pieces, and the last two moves.
+    /// The four features are the pawns, White's other pieces, Black's other pieces, and the last two moves.
     #[inline(always)]
     pub(crate) fn of(board: &Board, pieces: NonPawnKeys, previous: [PieceTo; 2]) -> Self {
         let moves = (previous[0].index() * PieceTo::COUNT + previous[1].index()) as u64;
@@ -47,7 +48,7 @@ impl Corrections {
         }
     }
 
-    /// Forgets the errors of any evaluation but this one.
+    /// Switches to the evaluation with this stamp, and clears the errors if they came from another.
     pub(crate) fn adopt(&mut self, stamp: Stamp) {
         if self.stamp != Some(stamp) {
             self.clear();
@@ -63,7 +64,7 @@ impl Corrections {
         }
     }
 
-    /// The centipawns to add to a static score. `weight` is what one saturated feature gives, twice over.
+    /// The centipawns to add to a static score. One feature adds at most half of `weight`.
     #[inline]
     pub(crate) fn get(&self, features: Features, weight: i32) -> i32 {
         let mut sum = 0;
@@ -73,7 +74,7 @@ impl Corrections {
         sum * weight / (2 * HistoryScore::LIMIT)
     }
 
-    /// What to learn when a search to `depth` came out `error` centipawns above the corrected static score.
+    /// The size of the update after a search to `depth` has scored `error` centipawns above the corrected static score.
     #[inline]
     pub(crate) fn bonus(error: i32, depth: i32) -> i32 {
         (3 * error * depth).clamp(-HistoryScore::LIMIT / 4, HistoryScore::LIMIT / 4)

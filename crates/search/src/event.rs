@@ -4,16 +4,16 @@ use tabia_board::Move;
 
 use crate::Report;
 
-/// News from a running search: see [`Searcher::search_with_events`](crate::Searcher::search_with_events).
+/// An event in a running search: see [`Searcher::search_with_events`](crate::Searcher::search_with_events).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// An iteration has ended, or the search has.
+    /// An iteration, or the whole search, has ended.
     Report(&'a Report),
-    /// The first thread begins on a move of the root.
+    /// The first thread is starting to search one of the root's moves.
     #[non_exhaustive]
     RootMove {
-        /// The iteration.
+        /// The depth at which the root is being searched. After a fail high it may be less than the iteration's depth.
         depth: u32,
         /// The move.
         mv: Move,
@@ -23,7 +23,7 @@ pub enum Event<'a> {
     /// The system refused to start some threads.
     #[non_exhaustive]
     FewerThreads {
-        /// How many the search runs on.
+        /// How many threads the search is running on.
         threads: usize,
     },
 }

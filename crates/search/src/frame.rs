@@ -9,9 +9,10 @@ use crate::ordering::{PieceTo, QuietSlot};
 
 /// No line is followed further than this, which bounds the recursion.
 pub(crate) const MAX_PLY: usize = 126;
-/// A ply taken modulo this is unchanged, and needs no bounds check.
+/// A power of two above every ply. Indexing by `ply % PLIES` changes nothing, but lets the compiler drop a bounds
+/// check.
 pub(crate) const PLIES: usize = MAX_PLY.next_power_of_two();
-/// Frames before the root and after the last ply, so that looking either way needs no test.
+/// Spare frames before the root and after the last ply, so that a node can look back or ahead without a range check.
 pub(crate) const LOOK_BACK: usize = 8;
 const LOOK_AHEAD: usize = 2;
 
@@ -20,23 +21,23 @@ pub(crate) type Frames = [Frame; LOOK_BACK + PLIES + LOOK_AHEAD];
 /// What the nodes below a node need to know of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
-    /// The move being searched. Before the root it is the game's.
+    /// The move being searched. The frames before the root hold the game's last moves.
     pub(crate) played: MoveRecord,
-    /// The move being searched, as the histories know it.
+    /// The move being searched, as an index into the continuation history.
     pub(crate) piece_to: PieceTo,
-    /// Where the history of that move is, if it is a quiet one of the main search.
+    /// That move's index in the butterfly history, if it is a quiet move of the main search.
     pub(crate) quiet_slot: Option<QuietSlot>,
-    /// The plies by which it is being reduced.
+    /// The plies by which the move is being reduced.
     pub(crate) reduction: i32,
-    /// The cutoffs at this ply since the node two above was entered.
+    /// How many nodes at this ply have cut off since their grandparent was entered.
     pub(crate) cutoffs: u32,
-    /// None in check.
+    /// The node's static score, or `None` in check.
     pub(crate) static_score: Option<Score>,
-    /// The last quiet move that caused a cutoff at this ply.
+    /// The killer move: the last quiet move that was best at this ply, usually by causing a cutoff.
     pub(crate) killer: Option<Move>,
-    /// The plies since the last null move, or more.
+    /// The plies since the last null move, or `u16::MAX` if the line has none.
     pub(crate) since_null: u16,
-    /// Where the corrections of the position are.
+    /// The position's slots in the correction history.
     pub(crate) features: Features,
     pub(crate) non_pawn_keys: NonPawnKeys,
     /// How many moves came before the one being searched.
@@ -82,7 +83,7 @@ pub struct PlayedMove {
     pub captured: Option<PieceKind>,
 }
 
-/// The makings of a [`PlayedMove`]. Every node writes one and only a policy reads it, so the reader does the work.
+/// The raw data for a [`PlayedMove`]. Every node writes one and only a policy reads it, so it is decoded when read.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct MoveRecord {
     mv: Option<Move>,

@@ -10,12 +10,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Searcher::default`] uses the standard evaluation machine (feature `machine`, on by default);
-//! [`Searcher::new`] takes any evaluator. With one thread the search runs on the caller's and spawns
-//! nothing, and under a depth or node limit it is deterministic.
+//! [`Searcher::default`] uses the standard evaluation machine (feature `machine`, on by default); [`Searcher::new`]
+//! takes any evaluator. With one thread, the search runs on the calling thread and spawns no other, and under a depth
+//! or node limit it is deterministic.
 //!
-//! To change one of its decisions, such as a reduction or a pruning rule, write a [`policy`]. A whole search of
-//! your own can take [`Limits`], [`TimeManager`] and [`Report`] from the small crate `tabia-engine`.
+//! To change one of the search's decisions, such as a reduction or a pruning rule, write a [`policy`]. If you write a
+//! whole search of your own, you can take [`Limits`], [`TimeManager`] and [`Report`] from the small crate
+//! `tabia-engine`.
 
 #![forbid(unsafe_code)]
 

@@ -29,8 +29,8 @@ impl Window {
         Self { alpha, beta: alpha + 1 }
     }
 
-    /// Whether the question is how soon a near mate comes. Margins in centipawns say nothing about that, and
-    /// the tree is small enough to search in full.
+    /// Whether the window only asks how soon a near mate comes. Pruning margins in centipawns say nothing about that,
+    /// and such a tree is small enough to search in full.
     #[inline]
     pub(crate) fn seeks_mate(self, ply: usize) -> bool {
         const NEAR: usize = 9;
@@ -48,7 +48,7 @@ impl Neg for Window {
     }
 }
 
-/// A position being searched. The steps fill in the later fields.
+/// A position being searched. The fields from `tt_entry` on are filled in as the search of the node proceeds.
 pub(crate) struct Node<'b> {
     pub(crate) board: &'b Board,
     pub(crate) window: Window,
@@ -57,27 +57,28 @@ pub(crate) struct Node<'b> {
     pub(crate) is_pv: bool,
     /// Whether a cutoff is expected here.
     pub(crate) is_cut_node: bool,
-    /// A move to leave out, to see how the others do without it.
+    /// The move that a singular extension's test leaves out, to see how well the other moves do.
     pub(crate) excluded: Option<Move>,
     pub(crate) tt_entry: Option<TtEntry>,
     /// The TT move: a legal move to try first.
     pub(crate) tt_move: Option<Move>,
     /// Whether the position is, or has been, on the principal variation.
     pub(crate) was_pv: bool,
-    /// The evaluator's exact score, as the table keeps it.
+    /// The evaluator's exact score before any correction, which is what the TT stores.
     pub(crate) raw_score: Option<Score>,
     /// That score after corrections; minus infinity in check.
     pub(crate) static_score: Score,
-    /// The static score, or the table's score where that says more.
+    /// The best guess at the node's value: the TT score if its bound shows the static score to be wrong, and otherwise
+    /// the static score.
     pub(crate) estimate: Score,
     /// Whether the static score is better than on the mover's last turn.
     pub(crate) improving: bool,
-    /// Whether the other king is cornered, and a mate is expected.
+    /// Whether a mate is expected and the opponent's king is cornered.
     pub(crate) attacks_king: bool,
     pub(crate) context: Context,
-    /// The size of the correction, in centipawns. Where it is large, the static score is less to be trusted.
+    /// The absolute size of the correction, in centipawns. The larger it is, the less reliable the static score.
     pub(crate) doubt: i32,
-    /// The stock rules in use, less those that the policy has switched off here.
+    /// The built-in rules in use, except those that the policy has switched off at this node.
     pub(crate) rules: Heuristics,
 }
 
@@ -125,7 +126,7 @@ impl<'b> Node<'b> {
 pub struct TtEntry {
     /// Its score, with any mate counted from this search's root.
     pub score: Score,
-    /// How that stands to the true value.
+    /// Whether the score is exact, a lower bound or an upper bound.
     pub bound: ScoreBound,
     /// Its depth, which is 0 for quiescence.
     pub depth: i32,
@@ -152,7 +153,7 @@ pub(crate) struct BestSoFar {
     pub(crate) score: Score,
     /// The last move that raised alpha.
     pub(crate) best_move: Option<Move>,
-    /// The first moves that were searched and did not.
+    /// The first 32 moves that were searched and did not raise alpha.
     pub(crate) failures: ArrayVec<Move, 32>,
     /// How many moves have been searched.
     pub(crate) searched: i32,

@@ -5,11 +5,11 @@ use tabia_eval::Score;
 
 use crate::{Limits, Tablebase, Wdl};
 
-/// The question that all threads work on.
+/// The position, moves and limits that all threads search.
 pub(crate) struct Root<'a> {
     pub(crate) game: &'a Game,
     pub(crate) limits: &'a Limits,
-    /// The best tier first.
+    /// The moves to choose from, with the best tier first.
     pub(crate) moves: Vec<RankedMove>,
     pub(crate) multi_pv: usize,
     pub(crate) node_limit: u64,
@@ -19,11 +19,12 @@ pub(crate) struct Root<'a> {
     pub(crate) tablebase: Option<&'a dyn Tablebase>,
 }
 
-/// A move with the tablebase's judgement of it. Without one, all moves are of one tier.
+/// A root move with the tablebase's verdict on it. Moves that the tablebase ranks equally form a tier. With no
+/// tablebase, all moves are in one tier.
 #[derive(Clone, Copy)]
 pub(crate) struct RankedMove {
     pub(crate) mv: Move,
-    /// The search only chooses among the moves of one tier. The best is 0.
+    /// The search compares only moves of the same tier. The best tier is 0.
     pub(crate) tier: usize,
     pub(crate) verdict: Option<Wdl>,
 }
@@ -42,7 +43,8 @@ impl<'a> Root<'a> {
             multi_pv,
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             mate_moves: limits.mate.unwrap_or(0) as usize,
-            // Where every move left makes progress, probes would make them all look alike and hide the way to mate.
+            // If the root moves were ranked by distance, all that remain make progress. Probing in the tree would then
+            // give them all the same score and hide the way to mate.
             tablebase: tablebase.filter(|_| by_distance.is_none()),
             moves: by_distance
                 .or_else(|| rank(&legal, multi_pv, |moves| covering?.filter_root_by_result(game, moves)))
@@ -58,7 +60,7 @@ impl<'a> Root<'a> {
     }
 }
 
-/// Takes the best of the moves that are left, tier after tier, until there are enough for the lines.
+/// Sorts moves into tiers by applying `keep_best` to those that remain, until there are enough for the MultiPV lines.
 fn rank(
     moves: &[Move],
     lines: usize,
@@ -77,7 +79,8 @@ fn rank(
 }
 
 impl RankedMove {
-    /// The score to report: the tablebase knows better than anything but a mate.
+    /// The score to report. The tablebase's verdict replaces the search's score, unless that is already the same win or
+    /// loss.
     pub(crate) fn reported(self, score: Score) -> Score {
         match self.verdict {
             Some(Wdl::Win) if !score.is_win() => Score::tablebase_win_in(0),
@@ -88,7 +91,8 @@ impl RankedMove {
     }
 }
 
-/// Whether tables for this many pieces can hold the position. None holds castling rights.
+/// Whether tablebases of up to `max_pieces` pieces can contain the position. They have no positions with castling
+/// rights.
 #[inline]
 pub(crate) fn covers(max_pieces: usize, board: &Board) -> bool {
     board.occupied().len() <= max_pieces && board.castling_rooks().is_empty()

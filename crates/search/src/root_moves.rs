@@ -1,4 +1,4 @@
-//! One thread's findings on the root's moves.
+//! The root's moves, with the line, score and node count that one thread has found for each.
 
 use std::cmp::Reverse;
 
@@ -20,7 +20,7 @@ pub(crate) struct RootMoves {
 struct RootMove {
     ranked: RankedMove,
     line: Line,
-    /// The score in the latest pass, if the move raised alpha there.
+    /// The score in the latest pass (one search of the root with one window), if the move raised alpha in it.
     pass_score: Option<Score>,
     nodes: u64,
 }
@@ -36,7 +36,7 @@ impl RootMoves {
         Self { moves: moves.iter().map(unsearched).collect(), pv_index: 0, is_proven: false }
     }
 
-    /// Opens all moves for another iteration, but for one whose line is proven.
+    /// Makes all moves available to the next iteration, except a first move that is proven to be the shortest mate.
     pub(crate) fn reopen(&mut self) {
         self.pv_index = self.is_proven.into();
     }
@@ -45,7 +45,7 @@ impl RootMoves {
         self.is_proven
     }
 
-    /// Puts the shortest mate first, for good.
+    /// Puts a line that is proven to be the shortest mate first, where it stays for the rest of the search.
     pub(crate) fn prove(&mut self, line: Line) {
         if let Some(index) = line.moves.first().and_then(|&mv| self.position(mv)) {
             self.moves[..=index].rotate_right(1);
@@ -67,7 +67,8 @@ impl RootMoves {
         self.open().any(|open| open == mv)
     }
 
-    /// The moves that the current line is chosen from.
+    /// The open moves, from which the current line is chosen: those of its tier that have no line yet in this
+    /// iteration.
     fn open(&self) -> impl Iterator<Item = Move> {
         let rest = self.moves[self.pv_index..].iter().map(|candidate| candidate.ranked);
         rest.take_while(|ranked| ranked.tier == self.moves[self.pv_index].ranked.tier).map(|ranked| ranked.mv)
@@ -79,7 +80,7 @@ impl RootMoves {
         }
     }
 
-    /// The first move of `line` has raised alpha.
+    /// Records that the first move of `line` has raised alpha.
     pub(crate) fn improve(&mut self, line: &[Move], score: Score, is_cutoff: bool) {
         if let Some(index) = line.first().and_then(|&mv| self.position(mv)) {
             let candidate = &mut self.moves[index];
@@ -90,21 +91,21 @@ impl RootMoves {
         }
     }
 
-    /// Ends a pass over the open moves. The sort is stable, so those that raised nothing keep their order.
+    /// Sorts the open moves after a pass. The sort is stable, so moves that did not raise alpha keep their order.
     pub(crate) fn finish_pass(&mut self) {
         let rest = &mut self.moves[self.pv_index..];
         rest.sort_by_key(|candidate| Reverse(candidate.pass_score));
         rest.iter_mut().for_each(|candidate| candidate.pass_score = None);
     }
 
-    /// Takes the current line as final for this iteration. It may have come out above an earlier one.
+    /// Makes the current MultiPV line final for this iteration, and sorts it in, since it may beat an earlier line.
     pub(crate) fn finish_line(&mut self) {
         self.pv_index += 1;
         self.moves[..self.pv_index]
             .sort_by_key(|candidate| (candidate.ranked.tier, Reverse(candidate.line.score)));
     }
 
-    /// The lines, with the tablebase's verdicts. None shows more than one of a better tier.
+    /// The lines, with scores adjusted to the tablebase's verdicts. No line scores more than a line of a better tier.
     pub(crate) fn lines(&self) -> impl Iterator<Item = Line> {
         self.moves.iter().scan(None, |ceiling: &mut Option<Score>, RootMove { ranked, line, .. }| {
             let mut line = line.clone();

@@ -1,4 +1,4 @@
-//! The searcher: all that lasts from one search to the next.
+//! The searcher, which holds the settings and tables that last from one search to the next.
 
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
@@ -25,7 +25,7 @@ use crate::{Tunable, TunableError, Tunables};
 /// It is a principal variation search (PVS), whose decisions a [`Policy`] can amend.
 ///
 /// If an evaluator, a policy or a progress callback panics, every thread is stopped and joined, and the panic then
-/// goes on in the caller. The searcher can be used again afterwards.
+/// resumes on the calling thread. The searcher can be used again afterwards.
 #[doc(alias("PVS", "negamax", "alpha-beta", "Lazy SMP"))]
 pub struct Searcher<E, P = StandardPolicy> {
     table: Arc<Table>,
@@ -35,15 +35,16 @@ pub struct Searcher<E, P = StandardPolicy> {
     tunables: Tunables,
     tablebase: Option<Arc<dyn Tablebase>>,
     tablebase_depth: i32,
-    /// Counts the changes that the evaluator's stamp may not show.
+    /// Counts changes to the settings that make stored scores invalid but may not change the evaluator's stamp.
     revision: u64,
-    /// The last search's evaluation, and a bit for each age of the table at which it was in use.
+    /// The stamp of the last search's evaluation, and a bit for each TT age at which that evaluation was in use.
     last_stamp: (Stamp, u32),
 }
 
 impl<E: Evaluator> Searcher<E> {
-    /// A searcher with one thread and a table of 16 MiB. The system supplies the table's pages as they are first
-    /// used, which can take tens of milliseconds: [`clear`](Self::clear) it before a search that is short of time.
+    /// A searcher with one thread and a transposition table of 16 MiB. The operating system maps the table's pages on
+    /// first use, which can take tens of milliseconds. To pay that cost before a search that is short of time, call
+    /// [`clear`](Self::clear).
     ///
     /// ```
     /// use tabia_board::Board;
@@ -56,7 +57,7 @@ impl<E: Evaluator> Searcher<E> {
     /// ```
     ///
     /// # Panics
-    /// If the system has not even that much memory to give.
+    /// If the table cannot be allocated.
     pub fn new(evaluator: E) -> Self {
         Self {
             table: Arc::default(),
@@ -109,8 +110,8 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         self.search_with_progress(game, limits, |_| {})
     }
 
-    /// Like [`search`](Self::search), and calls `progress` on the caller's thread after each iteration. Its
-    /// last call has the same lines as the result.
+    /// Like [`search`](Self::search), but calls `progress` on the caller's thread after each iteration. The last call
+    /// has the same lines as the returned report.
     ///
     /// ```
     /// use tabia_board::Board;
@@ -133,7 +134,8 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         })
     }
 
-    /// Like [`search_with_progress`](Self::search_with_progress), and tells of more: the move being searched, for one.
+    /// Like [`search_with_progress`](Self::search_with_progress), but reports other events too, such as which root move
+    /// is being searched.
     ///
     /// ```
     /// use tabia_board::Board;
@@ -194,7 +196,8 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         report
     }
 
-    /// Forgets everything, as before a new game. The table keeps its size, and is wiped by all threads.
+    /// Forgets everything that earlier searches have learnt, as before a new game. The transposition table keeps its
+    /// size, and all threads share the work of clearing it.
     pub fn clear(&mut self) {
         self.table.clear(self.threads());
         self.main.forget();
@@ -205,19 +208,20 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     /// Replaces the transposition table by an empty one of this size.
     ///
     /// # Errors
-    /// If the size is zero or the memory cannot be had. The old table then stays, with its contents.
+    /// If the size is zero or the memory cannot be allocated. The old table is then kept, with its contents.
     pub fn set_table_size(&mut self, mebibytes: usize) -> Result<(), SizeError> {
         self.table = Arc::new(Table::new(mebibytes)?);
-        // Touching the pages now keeps their faults off the clock.
+        // Touch the pages now, so that their page faults do not take time from a search.
         self.table.clear(self.threads());
         Ok(())
     }
 
-    /// Searches with this transposition table from now on, which other searchers may be using at the same time. Each
-    /// then finds what the others have stored, and [`clear`](Self::clear) empties it for all.
+    /// Uses this transposition table from now on. Other searchers may be using it at the same time: each then finds
+    /// what the others have stored, and [`clear`](Self::clear) empties it for all of them.
     ///
-    /// Entries are kept apart by the evaluator's [`Stamp`]. So searchers that share a table must evaluate alike, or have
-    /// evaluators whose stamps differ. Share it after changing their settings: a later change hides the earlier entries.
+    /// The evaluator's [`Stamp`] is mixed into each entry's key. So searchers that share a table must either evaluate
+    /// alike or have evaluators with different stamps. Change a searcher's settings before you give it the table,
+    /// because after a later change it no longer finds the earlier entries.
     ///
     /// ```
     /// use std::sync::Arc;
@@ -234,7 +238,7 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_table(&mut self, table: Arc<Table>) {
-        // Nothing in this table is from before the searcher's changes, so they need no longer be counted.
+        // The new table has no entries from before this searcher's settings changed, so the revision can start again.
         if !Arc::ptr_eq(&self.table, &table) {
             (self.table, self.revision, self.last_stamp) = (table, 0, Default::default());
             self.main.corrections.clear();
@@ -260,8 +264,8 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
     /// ```
     ///
     /// # Errors
-    /// If the number is zero or above [`MAX_THREADS`](crate::MAX_THREADS), or the system has not the
-    /// memory for them. The number is then unchanged.
+    /// If the number is zero or above [`MAX_THREADS`](crate::MAX_THREADS), or there is not enough memory for that many
+    /// threads. The number of threads is then unchanged.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ThreadCountError>
     where
         E: Clone + Send,
@@ -280,7 +284,7 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         &self.main.evaluator
     }
 
-    /// The evaluator, to change or replace. No score that was found with it is used again; the move
+    /// The evaluator, to change or replace. After this call the search reuses none of its earlier scores, but the move
     /// ordering keeps what it has learnt.
     pub fn evaluator_mut(&mut self) -> &mut E {
         self.revision += 1;
@@ -305,19 +309,19 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         self.tablebase = tablebase;
     }
 
-    /// Probes the tablebase's largest tables only at this depth or more, which spares a slow disk. At first it is
-    /// 1, which is everywhere but in quiescence.
+    /// Probes the tablebase's largest tables only at this depth or more, which saves reads from a slow disk. The
+    /// default is 1, which probes everywhere except in quiescence.
     #[doc(alias = "SyzygyProbeDepth")]
     pub fn set_tablebase_depth(&mut self, depth: u32) {
         self.tablebase_depth = depth.try_into().unwrap_or(i32::MAX);
     }
 
-    /// The techniques in use.
+    /// The search techniques that are switched on.
     pub fn heuristics(&self) -> Heuristics {
         self.heuristics
     }
 
-    /// Uses these techniques and no others. Scores found with the old ones are not used again.
+    /// Switches these techniques on and all others off. If that is a change, earlier scores are not used again.
     ///
     /// ```
     /// use tabia_search::{Heuristics, Searcher};
@@ -331,24 +335,24 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
         self.heuristics = heuristics;
     }
 
-    /// The numbers of the search.
+    /// The search's tunable parameters.
     pub fn tunables(&self) -> &Tunables {
         &self.tunables
     }
 
-    /// The numbers of the search, to change.
+    /// The search's tunable parameters, to change.
     pub fn tunables_mut(&mut self) -> &mut Tunables {
         &mut self.tunables
     }
 
-    /// The numbers of the policy, of the evaluator and of the search, in that order. A name hides any later
-    /// one that is the same.
+    /// The tunable parameters of the policy, the evaluator and the search, in that order. If two have the same name,
+    /// only the first is listed.
     pub fn all_tunables(&mut self) -> Vec<Tunable> {
         let Worker { policy, evaluator, .. } = &mut self.main;
         describe([policy.tunables(), evaluator.tunables(), self.tunables.lend()].into_iter().flatten())
     }
 
-    /// Sets one of [those](Self::all_tunables) by its name, in any letter case.
+    /// Sets [any tunable parameter](Self::all_tunables) by its name, in any letter case.
     ///
     /// ```
     /// use tabia_search::Searcher;
@@ -393,8 +397,8 @@ impl<E: Evaluator, P: Policy> crate::Analyser for Searcher<E, P> {
     }
 }
 
-/// Compiles the standard search here. In a debug build the crates that use it then share this copy, where each would
-/// otherwise spend seconds on one of its own.
+/// Forces the standard search to be compiled in this crate. In a debug build, dependent crates then share this copy,
+/// instead of each spending seconds compiling its own.
 #[cfg(all(feature = "machine", debug_assertions))]
 #[used]
 static STANDARD_SEARCH: fn(&Game, &Limits) -> Report = |game, limits| {

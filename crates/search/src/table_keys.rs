@@ -1,4 +1,4 @@
-//! Where a position is in the transposition table.
+//! The keys under which positions are stored in the transposition table.
 
 use tabia_board::{Board, Move, PieceKind};
 use tabia_tt::Table;
@@ -17,8 +17,8 @@ impl TableKeys<'_> {
         self.with_clock(board.key(), board.halfmove_clock())
     }
 
-    /// Starts loading the entry of the position after a move. Memory takes longer to answer than a node takes to begin,
-    /// so the sooner the better.
+    /// Prefetches the entry of the position after a move. A read from memory takes longer than starting the child node,
+    /// so call this as early as possible.
     #[inline]
     pub(crate) fn prefetch_after(self, board: &Board, mv: Move) {
         let resets = board.piece_on(mv.to()).is_some() | board.by_kind(PieceKind::Pawn).contains(mv.from());
@@ -26,8 +26,8 @@ impl TableKeys<'_> {
         self.table.prefetch(self.with_clock(board.likely_key_after(mv), clock));
     }
 
-    /// A score depends on the halfmove clock once that runs high, so from then on each stretch of the clock has
-    /// entries of its own.
+    /// Near the fifty-move draw a score depends on the halfmove clock. So from a clock of 24 on, each range of eight
+    /// plies has different keys.
     #[inline]
     fn with_clock(self, key: u64, clock: u16) -> u64 {
         key ^ self.salt ^ u64::from(clock.saturating_sub(16) / 8)

@@ -1,4 +1,4 @@
-//! Lazy SMP: every thread searches the same root, and they help each other through the table.
+//! Lazy SMP: every thread searches the same root, and finds the others' results in the shared transposition table.
 
 use std::sync::RwLock;
 use std::sync::atomic::AtomicBool;
@@ -11,10 +11,10 @@ use crate::tree::Tree;
 use crate::worker::{Shared, Worker};
 use crate::{Policy, Report};
 
-/// The most threads that a searcher takes.
+/// The most threads that a searcher can use.
 pub const MAX_THREADS: usize = 1024;
 
-/// A number of threads was out of range, or the system has not the memory for them.
+/// The number of threads was out of range, or there is not enough memory for that many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
 pub struct ThreadCountError(Cause);
@@ -27,17 +27,18 @@ enum Cause {
     NoMemory { asked: usize, possible: usize },
 }
 
-/// The threads beyond the first.
+/// The helper threads, which are all threads but the first.
 pub(crate) struct Helpers<E, P> {
     workers: Vec<Worker<E, P>>,
-    /// Chosen in `resize`, the one place that knows `Clone + Send`. A searcher with one thread needs neither.
+    /// Set in `resize`, the only function with the `Clone + Send` bounds. A searcher with one thread needs neither.
     run: Runner<E, P>,
     /// Whether the first thread's evaluator, or its policy, has been changed since the helpers copied it.
     pub(crate) is_evaluator_stale: bool,
     pub(crate) is_policy_stale: bool,
 }
 
-/// Its last argument searches on the caller's thread, and is told how many others have started.
+/// Runs one search on all threads. The last argument is the first thread's search: it runs on the calling thread, and
+/// is given the number of helpers that have started.
 type Runner<E, P> =
     fn(&mut Helpers<E, P>, &mut Worker<E, P>, &Shared<'_>, &mut dyn FnMut(&mut Worker<E, P>, usize));
 
@@ -69,7 +70,7 @@ impl<E: Evaluator, P: Policy> Helpers<E, P> {
         }
         let before = self.len();
         self.workers.truncate(threads - 1);
-        // Running out of memory later would end the process, so each new thread's share is tried for now.
+        // Running out of memory during a search would abort the process, so try reserving each thread's memory now.
         let mut trials = Vec::with_capacity(threads);
         while self.len() < threads - 1 {
             trials.push(reserve_for_thread(self.len()));
@@ -100,7 +101,8 @@ impl<E: Evaluator, P: Policy> Helpers<E, P> {
     }
 }
 
-/// Address space for a helper's stack and tables, if the system has it. None of it is touched.
+/// Reserves address space for a helper's stack and tables without touching it, or returns `None` if there is too
+/// little.
 fn reserve_for_thread(helper: usize) -> Option<Vec<u8>> {
     const MEBIBYTE: usize = 1 << 20;
     // The GNU allocator maps a heap of 64 MiB for each thread, up to eight a core.
@@ -141,8 +143,8 @@ fn run_in_parallel<E: Evaluator + Clone + Send, P: Policy + Clone + Send>(
     });
 }
 
-/// Runs `assist` on a new thread for each worker, and `lead` on this one with the number of threads that have started.
-/// If the system has not so many to give, the search is as sound with fewer.
+/// Runs `assist` on a new thread for each worker, and `lead` on this thread with the number of threads that have
+/// started. If the system refuses to start some, the search is still correct with fewer.
 ///
 /// These are plain threads because a pool such as rayon's runs the caller's other jobs while it waits for its own.
 fn run_beside<W: Send>(workers: &mut [W], assist: impl Fn(&mut W) + Sync, lead: impl FnOnce(usize)) {
@@ -160,14 +162,14 @@ fn run_beside<W: Send>(workers: &mut [W], assist: impl Fn(&mut W) + Sync, lead: 
         let threads = Vec::from_iter(workers.iter_mut().map_while(start));
         drop(closed);
         lead(threads.len());
-        // Joining by hand passes on the helper's own panic, where the scope would make up another.
+        // Joining explicitly passes on the helper's own panic. The scope would replace it with a generic one.
         for thread in threads {
             thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
         }
     });
 }
 
-/// Stops every thread, even if this one ends in a panic.
+/// Sets the stop flag when it is dropped, so that every thread stops even if this one panics.
 struct StopOnDrop<'a>(&'a AtomicBool);
 
 impl StopOnDrop<'_> {

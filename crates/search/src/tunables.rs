@@ -1,4 +1,5 @@
-//! The numbers of the search. Each is declared once, here, with its default and its range.
+//! The search's tunable parameters, each with its default and its range. Numbers that are not tunable stay beside the
+//! code that uses them, and the time manager's parameters are declared in `tabia-engine`.
 
 use std::collections::HashSet;
 
@@ -25,10 +26,10 @@ pub struct Tunable {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TunableError {
-    /// There is none with this name.
+    /// There is no tunable with this name.
     #[error("the search has no tunable called {0}")]
     Unknown(String),
-    /// This value is outside its range.
+    /// The value is outside the tunable's range.
     #[error("{name} takes {min} to {max}, not {1}", name = .0.name, min = .0.min, max = .0.max)]
     OutOfRange(Tunable, i32),
 }
@@ -189,7 +190,7 @@ tunables! {
     material_scale = -3 in -16..=16;
 }
 
-/// The margins, depths and factors of the search and of its time plan, by name.
+/// The tunable margins, depths and factors of the search and of its time management, which are set by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tunables {
     pub(crate) tree: TreeTunables,
@@ -201,7 +202,7 @@ impl Tunables {
         self.tree.lend().into_iter().chain(self.time.tunables()).collect()
     }
 
-    /// Sets one by its name, in any letter case.
+    /// Sets a tunable by its name, in any letter case.
     ///
     /// # Errors
     /// If there is no such name, or the value is outside its range.
@@ -217,7 +218,7 @@ impl Tunable {
     }
 }
 
-/// Of two with one name, the first hides the second.
+/// Describes each tunable. If two have the same name, only the first is kept.
 pub(crate) fn describe<'a>(lent: impl IntoIterator<Item = TunableMut<'a>>) -> Vec<Tunable> {
     let mut names = HashSet::new();
     lent.into_iter()

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::{Line, Report, StopReason};
 
-/// What the lowest score counts for, in centipawns above nothing.
+/// The centipawns added to every vote, so that the thread with the lowest score still counts for something.
 const LEAST_WEIGHT: i64 = 12;
 
 /// One thread's best line, and the last iteration that it finished.
@@ -13,15 +13,16 @@ pub(crate) struct Vote {
     pub(crate) depth: u32,
 }
 
-/// A helper's line, if its move beats the first thread's. Each thread votes with its depth, times how far its score is
-/// above the lowest. A proven win needs no votes.
+/// Returns a helper's line if its move wins the vote against the first thread's. A thread's vote weighs its depth times
+/// how far its score is above the lowest. A proven win is chosen whatever the votes.
 pub(crate) fn outvoting(report: &Report, mut votes: Vec<Vote>) -> Option<Line> {
-    // Several lines must be of one search, and a depth that was asked for is the first thread's.
+    // There is no vote under MultiPV, whose lines must all come from one thread, or when the search has reached a depth
+    // limit, which only the first thread is sure to have completed.
     let [first] = &report.lines[..] else { return None };
     if report.stop_reason == Some(StopReason::Depth) || first.score.is_loss() {
         return None;
     }
-    // An unfinished iteration proves no loss.
+    // A helper's losing score may come from an unfinished iteration, which does not prove the loss.
     votes.retain(|vote| vote.depth > 0 && !vote.line.score.is_loss());
     votes.push(Vote { line: first.clone(), depth: report.depth });
     let lowest = votes.iter().map(|vote| vote.line.score).min()?;
@@ -30,7 +31,7 @@ pub(crate) fn outvoting(report: &Report, mut votes: Vec<Vote>) -> Option<Line> {
     for vote in &votes {
         *totals.entry(vote.line.moves.first()).or_insert(0) += weight(vote);
     }
-    // Of equals the last is taken, which is the first thread.
+    // In a tie `max_by_key` takes the last vote, which is the first thread's.
     let best = votes.iter().max_by_key(|vote| match vote.line.score {
         score if score.is_win() => (Some(score), 0, 0),
         _ => (None, totals[&vote.line.moves.first()], weight(vote)),

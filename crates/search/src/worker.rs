@@ -16,10 +16,12 @@ use crate::{Heuristics, Policy};
 /// What all the threads of one search see.
 pub(crate) struct Shared<'a> {
     pub(crate) table: &'a Table,
-    /// Evaluations of one family share their entries in the table, and their corrections.
+    /// The evaluation's family. Evaluations of one family score so nearly alike that they share TT entries and
+    /// corrections.
     pub(crate) family: Stamp,
-    /// A bit for each age of entry whose static score is this very evaluation's. A stale one would be stored again
-    /// and again, whereas a stale result gives way to a deeper search.
+    /// A bit for each TT age whose entries hold static scores from exactly this evaluation, and not just from its
+    /// family. An outdated static score would be read and stored again for ever, whereas a deeper search replaces an
+    /// outdated search result.
     pub(crate) static_ages: u32,
     pub(crate) root: &'a Root<'a>,
     pub(crate) heuristics: Heuristics,
@@ -31,7 +33,7 @@ pub(crate) struct Shared<'a> {
     pub(crate) votes: Mutex<Vec<Vote>>,
 }
 
-/// On cache lines of their own, so that counting does not slow the reading of the rest.
+/// Aligned to their own cache lines, so that writing a counter does not slow other threads' reads of nearby fields.
 #[derive(Default)]
 #[repr(align(128))]
 pub(crate) struct Counters {

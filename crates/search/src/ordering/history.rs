@@ -26,19 +26,19 @@ impl HistoryScore {
     }
 }
 
-/// A table that is too large to build on the stack.
+/// Allocates a zeroed table directly on the heap, because it is too large to build on the stack.
 pub(crate) fn zeroed<T: Zeroable>() -> Box<T> {
     bytemuck::zeroed_box()
 }
 
-/// A move as the piece and the square that it goes to, which is all that continuation history knows of it.
+/// A move reduced to its piece and its destination square, which is how the continuation history indexes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct PieceTo(u16);
 
 impl PieceTo {
     /// The null move, or a move from before the root.
     pub(crate) const NONE: Self = Self((Piece::COUNT * Square::COUNT) as u16);
-    /// With a whole row for no piece, an index needs neither a test nor a bounds check.
+    /// Includes a whole row for "no piece", so that indexing needs neither a branch nor a bounds check.
     pub(crate) const COUNT: usize = (Piece::COUNT + 1) * Square::COUNT;
 
     #[inline]
@@ -66,7 +66,7 @@ impl Context {
     pub(crate) const NONE: Self = Self { threats: Bitboard::EMPTY, previous: [PieceTo::NONE; 3] };
 }
 
-/// A quiet move as its side, its squares, and which of those two are attacked.
+/// A quiet move's index in the butterfly history: its side, its two squares, and whether each square is attacked.
 #[derive(Clone, Copy)]
 pub(crate) struct QuietSlot(u16);
 
@@ -84,16 +84,16 @@ impl QuietSlot {
 
 pub(crate) struct History(Box<Tables>);
 
-/// The rows of the pawn history. Structures that share one blur each other, but a search meets few.
+/// The number of rows in the pawn history. Pawn structures that share a row mix their scores, but a search meets few.
 const PAWN_STRUCTURES: usize = 256;
 
 #[derive(Zeroable)]
 struct Tables {
-    /// The butterfly history.
+    /// The butterfly history: by the move's origin and destination.
     quiet: [HistoryScore; QuietSlot::COUNT],
     /// The continuation history: by an earlier move, then by this one.
     continuation: [[HistoryScore; PieceTo::COUNT]; PieceTo::COUNT],
-    /// The capture history: by move, then by victim, and by whether that is defended.
+    /// The capture history: by move, then by the captured piece and whether it is defended.
     noisy: [[HistoryScore; 2 * PieceKind::COUNT]; PieceTo::COUNT],
     /// The pawn history: by the pawns' key, then by the move.
     pawn: [[HistoryScore; PieceTo::COUNT]; PAWN_STRUCTURES],
@@ -104,9 +104,9 @@ impl History {
         Self(zeroed())
     }
 
-    /// Keeps so many sixteenths of the butterfly history, which was learnt at another root.
+    /// Scales the butterfly history to `kept` sixteenths, because it was learnt in the search of another position.
     pub(crate) fn fade(&mut self, kept: i32) {
-        // Without wide vectors this takes longer than a search of a hundred nodes.
+        // Without wide SIMD instructions this loop takes longer than a search of a hundred nodes.
         tabia_board::tuned(
             #[inline(always)]
             || {
@@ -121,7 +121,7 @@ impl History {
         bytemuck::write_zeroes(&mut *self.0);
     }
 
-    /// Scores a node's quiet moves. What they share is looked up once.
+    /// A function that scores a node's quiet moves. The table rows that they all use are looked up only once.
     #[inline(always)]
     pub(crate) fn quiet(&self, board: &Board, context: &Context) -> impl Fn(Move) -> i32 {
         let (tables, context) = (&*self.0, *context);
@@ -200,7 +200,7 @@ fn pawn_structure(board: &Board) -> usize {
     board.pawn_key() as usize % PAWN_STRUCTURES
 }
 
-/// No king is ever captured, so its place serves for a promotion that captures nothing.
+/// No king is ever captured, so the king's index is used for a promotion that captures nothing.
 #[inline(always)]
 fn victim_index(board: &Board, context: &Context, mv: Move) -> usize {
     2 * board.captured(mv).unwrap_or(PieceKind::King).index() + usize::from(context.threats.contains(mv.to()))

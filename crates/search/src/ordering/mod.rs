@@ -1,4 +1,4 @@
-//! Move ordering: alpha-beta is only as fast as its first guess is good.
+//! Move ordering. The sooner the best move is tried, the sooner alpha-beta cuts off, and the fewer nodes it searches.
 
 mod history;
 mod picker;

@@ -35,7 +35,7 @@ pub(crate) struct Picker {
 }
 
 impl Picker {
-    /// The most that a move can score, either way.
+    /// The largest absolute value of a move's ordering score.
     pub(crate) const MAX_SCORE: i32 = 65_535;
 
     /// `tt_move` must be legal; `killer` need not be.
@@ -85,8 +85,8 @@ impl Picker {
         self.stage == Stage::BadNoisy
     }
 
-    /// `amend` has the last word on each score. Each move's entry in the table has been prefetched, as early as the move
-    /// was known to be likely.
+    /// The next move to search. `amend` may change each move's ordering score. The TT entry of the position after the
+    /// move has already been prefetched, as soon as the move looked likely to be searched.
     #[inline(always)]
     pub(crate) fn next(
         &mut self,
@@ -118,7 +118,7 @@ impl Picker {
         while self.stage == Stage::GoodNoisy {
             match self.ranking.take_best(stack) {
                 Some((mv, _)) if Some(mv) == self.tt_move => {}
-                // A bad one that there is no room to keep is merely tried too soon.
+                // If the list of bad captures is full, a bad capture is tried now, which is early but harmless.
                 Some((mv, score)) if is_good(board, context, mv, score) || self.bad.try_push(mv).is_err() => {
                     return Some(mv);
                 }
@@ -176,7 +176,7 @@ impl Picker {
         None
     }
 
-    /// Finds the quiet move that is next in turn, so that its entry loads while the one before it is searched.
+    /// Selects the next quiet move one turn early, so that its TT entry loads while the move before it is searched.
     #[inline(always)]
     fn look_ahead(&mut self, board: &Board, stack: &MoveStack, keys: TableKeys<'_>) {
         self.coming = self.ranking.take_best(stack).map(|(mv, _)| mv);
@@ -185,7 +185,7 @@ impl Picker {
         }
     }
 
-    /// If the picker is at `stage`, it goes on to `next`.
+    /// If the picker is at `stage`, moves it on to `next` and returns true.
     #[inline]
     fn leaves(&mut self, stage: Stage, next: Stage) -> bool {
         let is_there = self.stage == stage;
@@ -196,15 +196,16 @@ impl Picker {
     }
 }
 
-/// The most valuable victim (MVV) first, as far as history agrees.
+/// Orders captures and promotions by most valuable victim (MVV), adjusted by the capture history.
 #[inline(always)]
 fn noisy_score(board: &Board, history: &History, context: &Context, mv: Move) -> i32 {
     let value = |kind: Option<PieceKind>| kind.map_or(0, PieceKind::exchange_value);
     16 * (value(board.captured(mv)) + value(mv.promotion())) + history.noisy(board, context, mv) / 2
 }
 
-/// A capture that has done well before may lose a little in the exchange. If neither of its squares is attacked,
-/// nothing can take back, even from behind the mover.
+/// Whether a capture or a promotion is tried before the quiet moves. One with a high ordering score may lose a little
+/// in the exchange. If neither of its squares is attacked, no recapture is possible, even by an x-ray through the
+/// mover.
 #[inline(always)]
 fn is_good(board: &Board, context: &Context, mv: Move, score: i32) -> bool {
     let value = |square| board.piece_on(square).map_or(0, |piece| piece.kind().exchange_value());

@@ -1,18 +1,18 @@
-//! Taking scored moves best first, without sorting them: most lists are dropped after a move or two.
+//! Selects scored moves best first, one at a time. Sorting would be wasted, as most nodes use only a move or two.
 
 use std::ops::Range;
 
 use tabia_board::{Board, Move, MoveList, MoveSet};
 
-/// A move's score above its fifteen bits, so that no two of a list are equal.
+/// A move's score in the high bits and the move itself in the low 15 bits, so no two keys in a list are equal.
 type Key = i32;
 
 const MOVE_BITS: u32 = 15;
-/// Below every move's key, and no move itself.
+/// A key that is lower than every move's key, and does not decode to a move.
 const PADDING: Key = Key::MIN;
-/// The keys that one vector instruction compares.
+/// How many keys one SIMD instruction compares.
 const LANES: usize = 8;
-/// The keys that one list may need, with its padding.
+/// The most keys that one list can need, including its padding.
 const ROOM: usize = (MoveList::CAPACITY + LANES).next_multiple_of(LANES);
 
 #[inline]
@@ -23,7 +23,7 @@ fn key(mv: Move, score: i32) -> Key {
 /// The scored moves of all the nodes on the current line, end to end.
 pub(crate) struct MoveStack {
     groups: Vec<[Key; LANES]>,
-    /// The groups in use.
+    /// How many groups are in use.
     top: usize,
 }
 
@@ -71,8 +71,8 @@ impl Ranking {
         stack.top = self.groups.end;
     }
 
-    /// Replaces the list by the captures and promotions, which are so few that each is scored as it is found. The scores
-    /// must be within ±65,535.
+    /// Replaces the list by the captures and promotions, which are so few that each is scored as it is generated. The
+    /// scores must be within ±65,535.
     #[inline(always)]
     pub(super) fn refill_noisy(
         &mut self,
@@ -81,7 +81,7 @@ impl Ranking {
         mut score: impl FnMut(Move) -> i32,
     ) {
         let mut length = 0;
-        // The closure counts for itself, which keeps the count in a register.
+        // The closure owns its counter, so that the compiler can keep it in a register.
         let (keys, mut count, total) = (stack.room(self.groups.start), 0, &mut length);
         board.for_each_move(
             MoveSet::Noisy,
@@ -95,7 +95,8 @@ impl Ranking {
         self.close(stack, length);
     }
 
-    /// The same for the quiet moves. They are listed first, which leaves one loop for the processor to predict.
+    /// Replaces the list by the quiet moves. They are generated first and then scored in one loop, which is easier for
+    /// the processor's branch predictor.
     #[inline(always)]
     pub(super) fn refill_quiet(
         &mut self,
@@ -121,14 +122,15 @@ impl Ranking {
     /// The best move that has not been taken, and its score.
     #[inline(always)]
     pub(super) fn take_best(&mut self, stack: &MoveStack) -> Option<(Move, i32)> {
-        // A key above the ceiling wraps round to a gap wider than the padding's, so no branch is needed.
+        // The best key is the one with the smallest gap below the ceiling. For a key that has been taken, the
+        // subtraction wraps round to a gap wider than the padding's, so no branch is needed to exclude it.
         let gap = |key: Key| self.ceiling.wrapping_sub(key).cast_unsigned();
         let mut gaps = [gap(PADDING); LANES];
         for group in &stack.groups[self.groups.clone()] {
             for lane in 0..LANES {
                 gaps[lane] = gaps[lane].min(gap(group[lane]));
             }
-            // Only the last group is padded. Testing for that keeps the compiler to one vector a group.
+            // Only the last group is padded. This test makes the compiler use one vector for each group.
             if group[LANES - 1] == PADDING {
                 break;
             }

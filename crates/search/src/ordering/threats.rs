@@ -1,10 +1,10 @@
-//! What the position alone says of a quiet move, before any history is known: checks and threats.
+//! Ordering bonuses for quiet moves that come from the position and not from history: checks and threats.
 
 use tabia_board::{Bitboard, Board, Move, Piece, PieceKind, attacks};
 
 use super::Context;
 
-// On the scale of the histories.
+// These are in the same units as the history scores.
 const CHECK_BONUS: i32 = 14_500;
 const ESCAPE_BONUS: i32 = 6_400;
 const DANGER_MALUS: i32 = 5_400;
@@ -12,7 +12,8 @@ const DANGER_MALUS: i32 = 5_400;
 /// A set of squares for each kind of piece, and an empty one for no piece.
 type ByKind = [Bitboard; PieceKind::COUNT + 1];
 
-/// Safe checks come early, as they are forcing, and so do escapes from a lesser piece. Moves into its attack come late.
+/// A function that gives a quiet move's ordering bonus. Safe checks get a bonus because they are forcing, and so do
+/// escapes from the attack of a less valuable piece. Moves into such an attack get a penalty.
 #[inline(always)]
 pub(super) fn bonus(board: &Board, context: &Context) -> impl Fn(Move) -> i32 {
     let (checks, dangers) = (safe_checks(board, context.threats), dangers(board, context.threats));
@@ -43,7 +44,7 @@ fn safe_checks(board: &Board, threats: Bitboard) -> ByKind {
     [pawn, knight, bishop, rook, bishop | rook, Bitboard::EMPTY, Bitboard::EMPTY]
 }
 
-/// Where a lesser piece attacks. Nearly every piece is less than a queen.
+/// For each kind of piece, the squares that a less valuable enemy piece attacks. For a queen, any attack counts.
 #[inline(always)]
 fn dangers(board: &Board, threats: Bitboard) -> ByKind {
     let (by_pawns, by_minors) = lesser_attacks(board);

@@ -1,4 +1,4 @@
-//! Several ideas as one policy, and a switch for each.
+//! Combining policies: a tuple of policies is a policy, and a switch turns one of them on or off.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::Heuristics;
 
-/// An idea that can be switched off alone. In an engine, its name is that of a hidden UCI option.
+/// A policy that can be switched off by itself. In an engine, the switch's name becomes a hidden UCI option.
 ///
 /// ```
 /// use tabia_search::Searcher;
@@ -29,14 +29,15 @@ use crate::Heuristics;
 #[derive(Clone, Debug)]
 pub struct Switch<P> {
     name: &'static str,
-    /// Whether the idea's hooks are called. It hears of a new game and lends its tunables either way.
+    /// Whether the policy's hooks are called. Even when this is false, `new_game` is called and the tunables are
+    /// listed.
     pub is_on: bool,
-    /// The idea.
+    /// The policy that is switched on or off.
     pub policy: P,
 }
 
 impl<P> Switch<P> {
-    /// The idea under this name, switched on.
+    /// Wraps a policy in a switch with this name, which starts on.
     pub const fn new(name: &'static str, policy: P) -> Self {
         Self { name, is_on: true, policy }
     }
@@ -66,7 +67,7 @@ macro_rules! deciding {
     )*};
 }
 
-/// Hooks that only listen.
+/// Hooks that return nothing. Each part is called in turn.
 macro_rules! listening {
     ($parts:tt $($hook:ident($($argument:ident: $type:ty),*);)*) => {$(
         #[inline(always)]
@@ -137,7 +138,8 @@ impl<P: Policy> Policy for Switch<P> {
 
 macro_rules! tuples {
     ($(($($part:ident $field:tt),*))*) => {$(
-        /// The ideas are asked in order, and each amends the decision of the one before. The first to prune a node ends it.
+        /// The policies are called in order, and each gets the answer of the one before as its `stock`. The first
+        /// policy to prune a node ends it.
         impl<$($part: Policy),*> Policy for ($($part,)*) {
             forward_hooks!([$($field)*]);
 

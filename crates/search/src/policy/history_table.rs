@@ -7,8 +7,8 @@ use tabia_board::{Color, File, Move, Piece, PieceKind, Rank, Square};
 
 use crate::ordering::HistoryScore;
 
-/// A running score for each value of a key, such as `(Piece, Square)`. An update has the usual gravity: the
-/// nearer a score is to the limit, the less a bonus adds, so recent results count most.
+/// A running score for each value of a key, such as `(Piece, Square)`. Updates use the formula known as history
+/// gravity: the nearer a score is to its limit, the less a bonus adds, so recent results count most.
 ///
 /// ```
 /// use tabia_board::{PieceKind, Square};
@@ -36,14 +36,14 @@ impl<K: HistoryKey> HistoryTable<K> {
         self.scores[key.index()].get()
     }
 
-    /// Rewards a key, or with a negative bonus punishes it. The stock bonuses are about 300 for each ply of
-    /// depth, up to 2,400.
+    /// Adds a bonus to a key's score, or a penalty if `bonus` is negative. The stock bonuses are about 300 for each ply
+    /// of depth, up to 2,400.
     #[inline]
     pub fn update(&mut self, key: K, bonus: i32) {
         self.scores[key.index()].update(bonus.clamp(-Self::MAX_SCORE, Self::MAX_SCORE));
     }
 
-    /// Keeps a percentage of every score, from 0 to 100, as when a new search begins.
+    /// Scales every score to `percent_kept` percent, from 0 to 100. Use it to age the table when a new search begins.
     #[doc(alias("age", "decay"))]
     pub fn fade(&mut self, percent_kept: i32) {
         self.scores.iter_mut().for_each(|score| score.scale(percent_kept.clamp(0, 100), 100));
@@ -81,7 +81,8 @@ pub trait HistoryKey: Copy {
     /// How many values it has: at most 2^28, or the table does not compile.
     const COUNT: usize;
 
-    /// Its number, below [`COUNT`](Self::COUNT). A table panics on any other, as a slice does.
+    /// This value's index, which must be below [`COUNT`](Self::COUNT). A table panics on a larger index, as a slice
+    /// does.
     fn index(self) -> usize;
 }
 

@@ -1,10 +1,11 @@
-//! The occasions on which the stock histories learn.
+//! The reasons for which the stock histories are updated.
 
 use tabia_board::Move;
 use tabia_eval::Score;
 
-/// Why a move is rewarded or punished in the stock histories: see [`Policy::history_bonus`](super::Policy::history_bonus).
-/// The previous move is the one that [led to the node](super::NodeView::previous), and learns only if it is quiet.
+/// Why a move is rewarded or penalised in the stock histories: see
+/// [`Policy::history_bonus`](super::Policy::history_bonus). The previous move is the one that [led to the
+/// node](super::NodeView::previous). Its history is updated only if it is quiet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum HistoryUpdate {
@@ -15,10 +16,10 @@ pub enum HistoryUpdate {
         mv: Move,
         /// Its score.
         score: Score,
-        /// How many other moves were searched in vain.
+        /// How many other moves were searched and did not raise alpha.
         failures: usize,
     },
-    /// A move that was searched in vain is punished. A quiet one is only if the best move is quiet too.
+    /// A move that did not raise alpha is penalised. A quiet move is penalised only if the best move is quiet too.
     #[doc(alias = "malus")]
     #[non_exhaustive]
     FailedMove {
@@ -27,13 +28,14 @@ pub enum HistoryUpdate {
         /// How many of the node's moves had failed before it.
         earlier: usize,
     },
-    /// The transposition table's quiet move is rewarded, as its entry has ended the node.
+    /// The transposition table's move, which is quiet, is rewarded because its entry has caused a cutoff.
     #[non_exhaustive]
     TtCutoff {
         /// The move.
         mv: Move,
     },
-    /// A quiet move beat alpha at a reduced depth and was searched again. It is rewarded if it held, and else punished.
+    /// A quiet move beat alpha at a reduced depth and was searched again. It is rewarded if it beat alpha again, and
+    /// otherwise penalised.
     #[doc(alias = "post-LMR")]
     #[non_exhaustive]
     Research {
@@ -42,7 +44,7 @@ pub enum HistoryUpdate {
         /// Its score in the second search.
         score: Score,
     },
-    /// The previous move is punished, as it was one of its node's first two and has been refuted here.
+    /// The previous move is penalised, because it was one of the first two at its node and this node has refuted it.
     PreviousRefuted,
     /// The previous move is rewarded, as this node has failed low.
     #[non_exhaustive]
@@ -50,7 +52,7 @@ pub enum HistoryUpdate {
         /// This node's score.
         score: Score,
     },
-    /// The previous move is rewarded or punished by what it did to the static score.
+    /// The previous move is rewarded or penalised by how it changed the static score.
     #[non_exhaustive]
     StaticGain {
         /// The centipawns that it gained for its mover.

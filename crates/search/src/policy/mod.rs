@@ -1,7 +1,8 @@
-//! A search idea of your own, inside our search.
+//! Policies: hooks that put a search idea of your own into Tabia's search.
 //!
-//! The outline of a node stays ours. At each step a [`Policy`] is told what the stock search has decided, and
-//! returns its own decision. It is compiled in, so a hook that you do not write costs nothing.
+//! The steps of a node are fixed. At each step, a hook of your [`Policy`] is given the decision of the built-in search,
+//! which is called the *stock* decision, and returns the decision to use. The policy is compiled into the search, so a
+//! hook that you do not write costs nothing.
 //!
 //! ```
 //! use tabia_board::Board;
@@ -58,10 +59,11 @@ pub use view::{MoveView, NodeResult, NodeView};
 pub use crate::frame::PlayedMove;
 pub use crate::node::TtEntry;
 
-/// Reductions are summed in fractions of a ply: this many make one.
+/// One ply, in the units that reductions use, so that a reduction can be a fraction of a ply.
 pub const ONE_PLY: i32 = 1024;
 
-/// Amends the decisions of the search. Every hook is optional, and by default returns the stock decision.
+/// Changes the decisions of the search. Every hook is optional. A hook that makes a decision is given the built-in
+/// search's answer as `stock`, and by default returns it.
 ///
 /// | Step | Hooks, in the order that they are called |
 /// |---|---|
@@ -73,91 +75,100 @@ pub const ONE_PLY: i32 = 1024;
 ///
 /// A tuple of up to eight policies is a policy, with the tunables of all. A [`Switch`] turns one of them off.
 ///
-/// Each thread has a policy of its own, which starts as a clone of the first thread's and keeps its state from
-/// search to search. Whatever the hooks return, the search ends, gives a legal line, and claims no false mate.
+/// Each thread has its own policy, which starts as a clone of the first thread's and keeps its state from search to
+/// search. Whatever the hooks return, the search terminates, gives a legal line, and reports no false mate.
 #[allow(unused_variables, reason = "the defaults name what a hook sees")]
 pub trait Policy {
-    /// Hears that a search begins, on each thread. Age a history or reset a count here.
+    /// Called on each thread when a search begins. Age a history or reset a counter here.
     fn begin_search(&mut self, root: &RootView<'_>) {}
 
-    /// Hears that an iteration begins, on each thread.
+    /// Called on each thread when an iteration begins.
     fn begin_iteration(&mut self, root: &RootView<'_>) {}
 
-    /// The window in which an iteration first searches the root. The stock one is [full](Aspiration::full) in the first
-    /// iterations and around a mate. A window whose alpha is not below its beta counts as the stock one.
+    /// The window in which an iteration first searches the root. The stock window is [full](Aspiration::full) in the
+    /// first iterations and when the score is a mate. If your window's alpha is not below its beta, the stock window is
+    /// used.
     fn aspiration_window(&mut self, root: &RootView<'_>, stock: Aspiration) -> Aspiration {
         stock
     }
 
-    /// The next window, after the score has fallen outside one.
+    /// The window to try next, after the root's score has fallen outside the last one.
     fn widen_window(&mut self, root: &RootView<'_>, failed: &FailedWindow, stock: Aspiration) -> Aspiration {
         stock
     }
 
-    /// The soft limit: no iteration begins once the search has taken this long. It is asked of the first thread after
-    /// each iteration, if the limits have a clock. The hard limit, which keeps the clock from running out, still holds.
+    /// The soft time limit: no new iteration begins once the search has taken this long. Called on the first thread
+    /// after each iteration, if the limits include a clock. The hard limit, which keeps the clock from running out,
+    /// still applies.
     #[doc(alias("time management", "soft limit"))]
     fn time_to_spend(&mut self, root: &RootView<'_>, stock: Duration) -> Duration {
         stock
     }
 
-    /// Hears that a node is entered, before anything is known of it but its window and depth. Keep state for each ply
-    /// in a [`PerPly`].
+    /// Called when a node is entered, before anything but its window and depth is known. Keep state for each ply in a
+    /// [`PerPly`].
     ///
     /// A position may be entered again at the same ply before it is left: by razoring, by the verification of a null
     /// move, or with a move [excluded](NodeView::excluded_move).
     #[inline]
     fn enter(&mut self, node: &NodeView<'_>) {}
 
-    /// Hears that a node is left, however it ended, once for each `enter`. There is no score if the search has to stop.
-    /// The node's alpha is the one that it began with.
+    /// Called when a node is left, however it ended, once for each call of `enter`. `score` is `None` if the search has
+    /// to stop. The node's alpha is the one that it began with.
     #[inline]
     fn leave(&mut self, node: &NodeView<'_>, score: Option<Score>) {}
 
-    /// What a draw is worth to the node's mover: by repetition, fifty moves, stalemate, insufficient material or a
-    /// tablebase. For contempt, give the [root's side](NodeView::is_root_side) less than 0 and the other as much more.
-    /// It is also asked at nodes that are not drawn, to see whether a repetition would be good enough. And it is asked
-    /// at the root as a search begins: searches whose answers for White differ there share no entries in the table.
+    /// The score of a draw for the side to move, whether by repetition, fifty moves, stalemate, insufficient material
+    /// or a tablebase. For contempt, return a negative score for the [root's side](NodeView::is_root_side) and the
+    /// opposite score for the other side.
+    ///
+    /// The hook is also called at nodes that are not drawn, to see whether a repetition would cause a cutoff, and at
+    /// the root when a search begins. Two searches that value a draw differently for White at the root share no entries
+    /// in the transposition table.
     #[doc(alias = "contempt")]
     #[inline]
     fn draw_score(&mut self, node: &NodeView<'_>, stock: Score) -> Score {
         stock
     }
 
-    /// Scores a move for ordering, highest first. Captures and promotions are ranked among themselves, and
-    /// so are quiet moves. The TT move and the killer move have their own turns, whatever their scores.
+    /// Scores a move for ordering, highest first. Captures and promotions are ranked among themselves, and so are quiet
+    /// moves. The transposition table (TT) move and the killer move have fixed places in the order, whatever their
+    /// scores.
     ///
-    /// Stock scores lie within about ±30,000, and the result is clamped to ±65,535. A quiet move's is half its history
-    /// and its bonuses: [`NodeView::view_move`] shows the parts of the history.
+    /// Stock scores lie within about ±30,000, and the result is clamped to ±65,535. A quiet move's stock score is half
+    /// the sum of its history and its bonuses for checks and threats. [`NodeView::view_move`] shows the parts of the
+    /// history.
     #[inline]
     fn order(&mut self, node: &NodeView<'_>, mv: Move, stock: i32) -> i32 {
         stock
     }
 
-    /// Whether to return the transposition table's score without a search. It is asked off the principal
-    /// variation, when the entry's bound is outside the window. The static score is not known yet.
+    /// Whether to return the transposition table's score without a search. Called at non-PV nodes, when the entry's
+    /// bound is outside the window. The static score is not known yet.
     #[inline]
     fn tt_cutoff(&mut self, node: &NodeView<'_>, entry: TtEntry, stock: bool) -> bool {
         stock
     }
 
-    /// Amends the static score, which the stock correction history has already had. It is not asked in check.
+    /// Changes the static score, after the stock correction history has been applied. Not called in check.
     ///
-    /// In quiescence `stock` may be only a bound from a lazy evaluation, and the hook may then be asked again
-    /// with the exact score. So a higher `stock` should not give a lower result.
+    /// In quiescence `stock` may be only a bound from a lazy evaluation, and the hook may then be called again with the
+    /// exact score. So a higher `stock` should not give a lower result.
     #[inline]
     fn correct(&mut self, node: &NodeView<'_>, stock: Score) -> Score {
         stock
     }
 
-    /// Whether the node counts as improving, which most stock rules ask. It is not asked in check or in quiescence.
+    /// Whether the node counts as improving, which makes several stock rules prune and reduce differently. The stock
+    /// answer is whether the static score is higher than on the mover's last turn. Not called in check or in
+    /// quiescence.
     #[inline]
     fn is_improving(&mut self, node: &NodeView<'_>, stock: bool) -> bool {
         stock
     }
 
-    /// A margin of a stock rule, asked where the rule's other conditions hold. Match on the one that you change, and
-    /// return `stock` for the rest. The answer is held within ±2^20.
+    /// The margin that a stock rule uses. Called when the rule's other conditions hold. Match on the margin that you
+    /// want to change, and return `stock` for the rest. The result is clamped to ±2^20.
     #[inline]
     fn margin(&mut self, node: &NodeView<'_>, margin: Margin, stock: i32) -> i32 {
         stock
@@ -169,69 +180,76 @@ pub trait Policy {
         stock
     }
 
-    /// May end a node before its moves with a score, ahead of the stock rules: reverse futility pruning (RFP),
-    /// razoring, null move pruning (NMP) and ProbCut. It is asked at every node of the main search, on the
-    /// principal variation and in check too, but for the root and the test of a singular move.
+    /// Return a score to end the node before its moves are searched. This runs ahead of the stock rules: reverse
+    /// futility pruning (RFP), razoring, null move pruning (NMP) and ProbCut. Called at every node of the main search,
+    /// including PV nodes and nodes in check, except at the root and in a singular extension's test.
     ///
-    /// `search` runs shallower searches and switches stock rules off. Those searches call the hooks, so this
-    /// one has no `self`: [`Pruning::policy`] lends it. A mate score is clamped, as it would be no proof.
+    /// Use `search` to run shallower searches and to switch stock rules off. Those searches call the policy's other
+    /// hooks, so this hook cannot take `self`: get the policy from [`Pruning::policy`]. A mate score is clamped to a
+    /// static score, because the search has not proved it.
     #[inline]
     fn prune_node(node: &NodeView<'_>, search: &mut Pruning<'_, Self>) -> Option<Score> {
         None
     }
 
-    /// The score with which a rule ends the node, or none to search on. `rule` is the flag of reverse futility pruning,
-    /// razoring, the null move or ProbCut; that of singular extensions for a multi-cut; and empty for a policy's own
-    /// [`prune_node`](Self::prune_node). A changed score is never taken for a mate.
+    /// Called when a rule is about to end the node. Return the score to end it with, or `None` to go on searching.
+    /// `rule` is the flag of reverse futility pruning, razoring, null move pruning or ProbCut. For a multi-cut it is
+    /// the flag of singular extensions, and for a policy's own [`prune_node`](Self::prune_node) it is empty. A score
+    /// that you change is clamped, so it never counts as a mate.
     #[inline]
     fn node_cutoff(&mut self, node: &NodeView<'_>, rule: Heuristics, stock: Option<Score>) -> Option<Score> {
         stock
     }
 
-    /// Whether to leave a move out, as late move pruning (LMP), futility pruning and SEE pruning do. It is not
-    /// asked at the root, nor until some move of the node has escaped mate.
+    /// Whether to skip a move, as late move pruning (LMP), futility pruning and SEE pruning do. Not called at the root,
+    /// nor until some move of the node is known to avoid being mated.
     #[inline]
     fn skip(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: Skip) -> Skip {
         stock
     }
 
-    /// Like [`skip`](Self::skip), in quiescence. Most captures that lose material never get this far, unless
-    /// [`QUIESCENCE_PRUNING`](crate::Heuristics::QUIESCENCE_PRUNING) is off. In check it is asked once a move has escaped mate.
+    /// Like [`skip`](Self::skip), in quiescence. Most captures that lose material are dropped before this hook sees
+    /// them, unless [`QUIESCENCE_PRUNING`](crate::Heuristics::QUIESCENCE_PRUNING) is off. In check, it is called only
+    /// once some move is known to avoid being mated.
     ///
-    /// The static score may be only an upper bound here, from a lazy evaluation. Skipping does not raise the node's score.
+    /// The static score may be only an upper bound here, from a lazy evaluation. Skipping a move does not raise the
+    /// node's score.
     #[inline]
     fn skip_in_quiescence(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: Skip) -> Skip {
         stock
     }
 
-    /// The plies to add to a move's depth, which may be fewer than none. Every search of the move gets them, the reduced
-    /// one too: [`research_depth`](Self::research_depth) changes only the second. What is asked for beyond `stock` takes
-    /// no line past twice the iteration's depth.
+    /// The plies to add to a move's depth, which may be negative. They apply to every search of the move, including the
+    /// reduced one. To change only the search that follows a reduced one, use [`research_depth`](Self::research_depth).
+    /// An extension beyond `stock` is clamped, so that it takes no line past twice the iteration's depth.
     #[inline]
     fn extend(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
         stock
     }
 
-    /// The late move reduction (LMR) of a move's first search, in which [`ONE_PLY`] is a ply. It is asked for
-    /// each move but the first, from depth 2 up. The result is rounded towards zero, and leaves a ply to search.
-    /// It may be negative, as `stock` often is, but counts as no less than [`least_reduction`](Self::least_reduction).
+    /// The late move reduction (LMR) of a move's first search, in units where [`ONE_PLY`] is one ply. Called for every
+    /// move but the first, from depth 2 up. The result is rounded towards zero to whole plies, and always leaves at
+    /// least one ply to search. It may be negative, as `stock` often is, but is raised to at least
+    /// [`least_reduction`](Self::least_reduction).
     ///
-    /// For a formula of your own, ignore `stock`. With the stock rule switched off it is still asked, and `stock` is 0.
+    /// To use a formula of your own, ignore `stock`. If the stock rule is switched off, the hook is still called, and
+    /// `stock` is 0.
     #[inline]
     fn reduce(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
         stock
     }
 
-    /// The lowest that a reduction can be, in whole plies, which by stock is 0. At -1, a move whose reduction is
-    /// `-ONE_PLY` or less is searched a ply deeper. That takes no line past twice the iteration's depth.
+    /// The smallest reduction allowed, in whole plies. The stock value is 0. If you return -1, a move whose reduction
+    /// is `-ONE_PLY` or less is searched a ply deeper, though no line grows past twice the iteration's depth.
     #[doc(alias = "negative reduction")]
     #[inline]
     fn least_reduction(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
         stock
     }
 
-    /// The depth at which to search a reduced move again, now that it has beaten alpha with `score`. `best_score` is the
-    /// best of the moves before it. There is no second search unless the result is above the reduced depth.
+    /// The depth at which to search a reduced move again, now that it has beaten alpha with `score`. `best_score` is
+    /// the best score of the moves before it. The move is searched again only if the result is greater than the reduced
+    /// depth.
     #[doc(alias("do deeper", "do shallower"))]
     #[inline]
     fn research_depth(
@@ -245,67 +263,69 @@ pub trait Policy {
         stock
     }
 
-    /// Hears a move's score in the main search, before it can raise the node's alpha.
+    /// Called with each move's score in the main search, before that score can raise the node's alpha.
     #[inline]
     fn after_move(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, score: Score) {}
 
-    /// What a node below the root returns when its moves, or standing pat, have reached beta with `score`. The stock
-    /// answer is drawn towards beta. It is not asked about a mate, and counts as no less than beta.
+    /// The score that a node below the root returns when a move, or standing pat, has reached beta with `score`. The
+    /// stock answer lies between `score` and beta. Not called for mate scores. A result below beta is raised to beta.
     #[inline]
     fn fail_high_score(&mut self, node: &NodeView<'_>, score: Score, stock: Score) -> Score {
         stock
     }
 
-    /// What the stock histories add for a move, which is negative for a punishment. The stock amounts are about 300 for
-    /// each ply of depth, up to 2,400, and 0 changes nothing.
+    /// The amount that the stock histories add for a move, which is negative for a penalty. The stock amounts are about
+    /// 300 for each ply of depth, up to 2,400. Return 0 to leave the histories unchanged.
     #[inline]
     fn history_bonus(&mut self, node: &NodeView<'_>, update: HistoryUpdate, stock: i32) -> i32 {
         stock
     }
 
-    /// What the stock correction history adds for a node that is not in check: positive if its static score was too
-    /// low. `stock` is within ±4,096, and is 0 where the result teaches nothing, as when the best move captures.
+    /// The amount that the stock correction history adds for a node that is not in check. It is positive if the static
+    /// score was too low. `stock` is within ±4,096, and is 0 if the result says nothing about the static score, as when
+    /// the best move is a capture.
     #[inline]
     fn correction_bonus(&mut self, node: &NodeView<'_>, result: &NodeResult<'_>, stock: i32) -> i32 {
         stock
     }
 
-    /// What to store in the transposition table as a node's result, or none to store nothing. A mate whose score or
-    /// bound is changed is no proof any more, and is stored as the largest static score.
+    /// The result to store in the transposition table for a node, or `None` to store nothing. If you change the score
+    /// or the bound of a mate, it is no longer proven, and is stored as the largest static score.
     #[inline]
     fn tt_store(&mut self, node: &NodeView<'_>, stock: Option<TtResult>) -> Option<TtResult> {
         stock
     }
 
-    /// Whether a new entry takes the place of an old one of the same position. By stock it does, unless it is not exact
-    /// and the old one is of this search and four plies deeper.
+    /// Whether a new entry replaces an old entry for the same position. The stock answer is yes, unless the new score
+    /// is only a bound and the old entry is from this search and at least four plies deeper.
     #[inline]
     fn tt_overwrite(&mut self, old: TtSlot, new: TtSlot, stock: bool) -> bool {
         stock
     }
 
-    /// What the entry of another position is worth. A new entry can go in four places, and the one that is worth least
-    /// gives way. The stock worth is the depth, less 4 for each search since.
+    /// How valuable another position's entry is, when a new entry needs a slot. A new entry has four possible slots,
+    /// and replaces the least valuable entry in them. The stock value is the entry's depth, less 4 for each search
+    /// since it was stored.
     #[doc(alias = "replacement scheme")]
     #[inline]
     fn tt_worth(&mut self, slot: TtSlot, stock: i32) -> i32 {
         stock
     }
 
-    /// Hears how a node of the main search ended, if it searched its moves. Update histories here.
+    /// Called with the result of a node of the main search, if the node searched its moves. Update your histories here.
     #[inline]
     fn learn(&mut self, node: &NodeView<'_>, result: &NodeResult<'_>) {}
 
-    /// Forgets what it has learnt, as the searcher is [cleared](crate::Searcher::clear).
+    /// Called when the searcher is [cleared](crate::Searcher::clear). Forget what the policy has learnt here.
     fn new_game(&mut self) {}
 
-    /// Its numbers, as [`tunables!`](crate::tunables) declares them. Each is a line of `spsa`, and a hidden UCI
-    /// option that `uci all` lists.
+    /// The policy's tunable parameters, as [`tunables!`](crate::tunables) declares them. In an engine, each gets a line
+    /// in the output of `spsa`, and a hidden UCI option that `uci all` lists.
     fn tunables(&mut self) -> Vec<TunableMut<'_>> {
         Vec::new()
     }
 
-    /// Its switches by name, each of which is a hidden UCI option. A [`Switch`] has one.
+    /// The policy's on/off switches, by name. In an engine, each is a hidden UCI option. A [`Switch`] provides one.
     fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
         Vec::new()
     }

@@ -3,8 +3,8 @@
 use super::NodeView;
 use crate::frame::{LOOK_BACK, PLIES};
 
-/// A value for each ply of the line being searched, as a search keeps on its stack. A node writes its own, and reads or
-/// resets those of the plies around it. A value stays until it is written again.
+/// A value for each ply of the line being searched, like the search stack of other engines. A node writes its own
+/// value, and reads or resets those of nearby plies. A value stays until it is written again.
 ///
 /// ```
 /// use tabia_eval::Score;
@@ -32,7 +32,7 @@ use crate::frame::{LOOK_BACK, PLIES};
 #[derive(Clone, Debug)]
 pub struct PerPly<T>(Box<[T; SLOTS]>);
 
-/// With spare values before the root and after the last ply.
+/// One slot for each ply, plus spare slots before the root and after the last ply.
 const SLOTS: usize = LOOK_BACK + PLIES + LOOK_BACK;
 
 impl<T> PerPly<T> {
@@ -42,13 +42,13 @@ impl<T> PerPly<T> {
         self.below(node, 0)
     }
 
-    /// The value so many plies nearer to the root: 1 is the parent's. Before the root there are spare values.
+    /// The value that is `plies` nearer to the root: 1 is the parent's. Plies before the root have spare values.
     #[inline]
     pub fn above(&mut self, node: &NodeView<'_>, plies: usize) -> &mut T {
         &mut self.0[(LOOK_BACK + node.ply() % PLIES).saturating_sub(plies)]
     }
 
-    /// The value so many plies further from the root: 1 is the children's.
+    /// The value that is `plies` further from the root: 1 is the children's.
     #[inline]
     pub fn below(&mut self, node: &NodeView<'_>, plies: usize) -> &mut T {
         &mut self.0[(LOOK_BACK + node.ply() % PLIES).saturating_add(plies).min(SLOTS - 1)]

@@ -11,9 +11,9 @@ use crate::node::Node;
 
 /// What [`Policy::prune_node`] can do at its node.
 ///
-/// Each search has a zero window: it asks whether the node's mover scores `beta` or more, and the score that
-/// it returns is only a bound on that side of `beta`. Its depth is clamped to less than the node's, and 0 is
-/// quiescence. It returns none once the whole search has to stop.
+/// Each search has a null window: it only tests whether the side to move at this node scores `beta` or more. A result
+/// of `beta` or more is a lower bound, and any other is an upper bound. The depth is clamped to less than the node's,
+/// and depth 0 is quiescence. A search returns `None` once the whole search has to stop.
 ///
 /// ```
 /// use tabia_eval::Score;
@@ -44,7 +44,7 @@ pub struct Pruning<'a, P: ?Sized> {
     pub(crate) unreduced_depth: i32,
 }
 
-/// The tree, without the evaluator's type.
+/// The operations of the search tree that `Pruning` needs, as a trait object that hides the evaluator's type.
 pub(crate) trait Subtree<P: ?Sized> {
     fn policy(&mut self) -> &mut P;
     fn ordered_moves(&mut self, node: &Node<'_>) -> MoveList;
@@ -59,8 +59,8 @@ impl<P: ?Sized> Pruning<'_, P> {
         self.tree.policy()
     }
 
-    /// Switches stock rules off for this node and its moves, such as [`Heuristics::NULL_MOVE`]. Any rule that
-    /// prunes, extends or reduces can be; the nodes below are not affected.
+    /// Switches stock rules, such as [`Heuristics::NULL_MOVE`], off for this node and its moves. Any rule that prunes,
+    /// extends or reduces can be switched off. The nodes below are not affected.
     ///
     /// ```
     /// use tabia_eval::Score;
@@ -84,14 +84,14 @@ impl<P: ?Sized> Pruning<'_, P> {
         self.forbidden |= rules;
     }
 
-    /// Takes plies off the node's depth, as an internal iterative reduction (IIR) does. One always stays.
+    /// Takes plies off the node's depth, as an internal iterative reduction (IIR) does. At least one ply remains.
     #[inline]
     pub fn reduce_depth(&mut self, plies: i32) {
         self.depth = (self.depth - plies.max(0)).max(1);
     }
 
-    /// Gives the node back plies of the [reduction](NodeView::previous_reduction) of the move that led to it, but no
-    /// more than that took.
+    /// Adds plies to the node's depth, to undo some or all of the [reduction](NodeView::previous_reduction) of the move
+    /// that led here. It never adds more than the reduction took.
     #[doc(alias = "hindsight")]
     #[inline]
     pub fn restore_depth(&mut self, plies: i32) {
@@ -118,7 +118,8 @@ impl<P: ?Sized> Pruning<'_, P> {
         self.tree.search_again(self.node, beta, depth)
     }
 
-    /// Asks a policy that is a field of this one, which `part` finds. A tuple of policies does so by itself.
+    /// Calls `prune_node` on a policy that is a field of this one. `part` returns that field. A tuple of policies does
+    /// this for its members automatically.
     #[inline]
     pub fn delegate<Part: Policy>(
         &mut self,
@@ -139,7 +140,7 @@ impl<P: ?Sized> Pruning<'_, P> {
     }
 }
 
-/// The tree, as a part of its policy sees it.
+/// Wraps the tree so that its `policy` method returns one field of the whole policy.
 struct Within<'a, P: ?Sized, Part> {
     tree: &'a mut dyn Subtree<P>,
     part: fn(&mut P) -> &mut Part,

@@ -31,7 +31,7 @@ impl<'a> RootView<'a> {
         self.root.game
     }
 
-    /// What the search was asked for, with the clock.
+    /// The limits of the search, including the clock.
     pub fn limits(&self) -> &'a Limits {
         self.root.limits
     }
@@ -46,7 +46,7 @@ impl<'a> RootView<'a> {
         self.nodes
     }
 
-    /// The time since the search began. Only the first thread keeps the time, so the others have none.
+    /// The time since the search began. Only the first thread keeps the time, so this is `None` on the others.
     pub fn elapsed(&self) -> Option<Duration> {
         self.elapsed
     }
@@ -61,8 +61,8 @@ impl<'a> RootView<'a> {
         self.lines().next().map_or(Score::DRAW, |line| line.score)
     }
 
-    /// A line for each of the root's moves, the best first. Only those that were asked for, as by MultiPV, are sure
-    /// to have a score from the latest iteration.
+    /// A line for each of the root's moves, the best first. Only the first line, or as many as MultiPV asks for, is
+    /// sure to have a score from the latest iteration.
     pub fn lines(&self) -> impl Iterator<Item = &'a Line> + use<'a> {
         self.moves.efforts().map(|(line, _)| line)
     }
@@ -111,13 +111,13 @@ impl Aspiration {
 pub struct FailedWindow {
     /// The window.
     pub window: Aspiration,
-    /// The score. The search has failed low if that is at most `window.alpha`, and else high.
+    /// The score. The search failed low if this is at most `window.alpha`, and otherwise failed high.
     pub score: Score,
     /// How many windows have failed in this iteration, this one included.
     pub failures: u32,
 }
 
 impl FailedWindow {
-    /// After this many failures the stock search widens the window by itself, so that the iteration ends.
+    /// After this many failures the search widens the window without asking the policy, so that the iteration ends.
     pub const MAX_FAILURES: u32 = 24;
 }

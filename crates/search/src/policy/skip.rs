@@ -1,13 +1,13 @@
 //! What a policy may leave out of a node.
 
 bitflags::bitflags! {
-    /// What to leave out of a node's search. `Skip::empty()` is nothing.
+    /// Which moves of a node to skip. `Skip::empty()` skips none.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Skip: u8 {
         /// This move.
         const MOVE = 1;
-        /// The moves after this one, which are then not even generated: in quiescence all of them, and in the
-        /// main search the quiet ones, but for checks to a king in danger. Add `MOVE` to leave this one out as well.
+        /// The moves after this one, which then need not be generated. In quiescence that is all of them. In the main
+        /// search it is the quiet moves, except checks on a king in danger. Add `MOVE` to skip this move as well.
         const REST = 1 << 1;
     }
 }

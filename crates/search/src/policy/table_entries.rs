@@ -13,11 +13,11 @@ use crate::ScoreBound;
 pub struct TtResult {
     /// Its score, with any mate counted from the root.
     pub score: Score,
-    /// How that stands to the true value.
+    /// Whether the score is exact, a lower bound or an upper bound.
     pub bound: ScoreBound,
     /// Its depth, which is stored as 0 to 255.
     pub depth: i32,
-    /// The best move. With none, an entry of the same position keeps the move that it has.
+    /// The best move. If this is `None`, an existing entry for the same position keeps its move.
     pub best_move: Option<Move>,
     /// Whether the position is, or has been, on the principal variation.
     pub was_pv: bool,
@@ -29,7 +29,7 @@ pub struct TtResult {
 pub struct TtSlot {
     /// Its depth.
     pub depth: i32,
-    /// The kind of its score. There is none if it holds only a static score.
+    /// Whether its score is exact or a bound, or `None` if the entry holds only a static score.
     pub bound: Option<ScoreBound>,
     /// Whether it has a best move.
     pub has_move: bool,
@@ -63,7 +63,7 @@ pub(crate) fn score_bound(bound: Bound) -> Option<ScoreBound> {
     }
 }
 
-/// A policy's rules of replacement, as the table asks for them.
+/// Adapts a policy's replacement hooks to the table's `Replacement` trait.
 pub(crate) struct ReplacementBy<'a, P>(pub(crate) &'a mut P);
 
 impl<P: Policy> Replacement for ReplacementBy<'_, P> {

@@ -17,7 +17,7 @@ pub struct NodeView<'a> {
     /// The frames of the nodes above, and last the node's own.
     pub(crate) frames: &'a [Frame; LOOK_BACK + 1],
     pub(crate) root_depth: i32,
-    /// None while the policy can run searches, which change it.
+    /// `None` in `prune_node`, where the policy can run searches that change the history.
     pub(crate) history: Option<&'a History>,
 }
 
@@ -31,13 +31,13 @@ impl<'a> NodeView<'a> {
         self.node.board
     }
 
-    /// The plies left to search. In quiescence it is 0 at the horizon, and falls from there.
+    /// The plies left to search. It is 0 at the first node of quiescence, and negative in the nodes below that.
     #[inline]
     pub fn depth(&self) -> i32 {
         self.node.depth
     }
 
-    /// The plies from the root, which has 0.
+    /// The distance from the root, in plies. The root's ply is 0.
     #[inline]
     pub fn ply(&self) -> usize {
         self.node.ply
@@ -61,7 +61,7 @@ impl<'a> NodeView<'a> {
         self.alpha > self.node.window.alpha
     }
 
-    /// The score that a move must beat. It rises as moves do.
+    /// The score that a move must beat. It rises each time a move beats it.
     #[inline]
     pub fn alpha(&self) -> Score {
         self.alpha
@@ -86,7 +86,8 @@ impl<'a> NodeView<'a> {
         self.node.was_pv
     }
 
-    /// Whether a cutoff is expected. A node that is neither this nor a PV node is an all node.
+    /// Whether this is a cut node, where a cutoff is expected. A node that is neither a cut node nor a PV node is an
+    /// all node, where every move is expected to fail low.
     #[inline]
     pub fn is_cut_node(&self) -> bool {
         self.node.is_cut_node
@@ -99,8 +100,8 @@ impl<'a> NodeView<'a> {
         Some(self.node.static_score).filter(|&score| score != -Score::INFINITY)
     }
 
-    /// The static score, or the transposition table's score where that is a bound beyond it. The stock rules prune a
-    /// node by this.
+    /// The best guess at the node's value: the transposition table's score if its bound shows the static score to be
+    /// wrong, and otherwise the static score. The stock rules use it to prune a node.
     #[inline]
     pub fn estimate(&self) -> Option<Score> {
         self.static_score().map(|_| self.node.estimate)
@@ -112,7 +113,8 @@ impl<'a> NodeView<'a> {
         self.static_score().zip(self.node.raw_score).map_or(0, |(corrected, raw)| corrected - raw)
     }
 
-    /// Whether the static score is better than on the mover's last turn. It is false in quiescence.
+    /// Whether the static score is higher than on the mover's last turn. While the node's moves are searched, it is
+    /// also true if the static score is at least beta. It is false in quiescence.
     #[inline]
     pub fn is_improving(&self) -> bool {
         self.node.improving
@@ -137,8 +139,8 @@ impl<'a> NodeView<'a> {
         self.node.excluded
     }
 
-    /// The squares that the opponent attacks. They are at hand from the main search's first move on, and
-    /// elsewhere are worked out at each call.
+    /// The squares that the opponent attacks. They are cached once the main search starts on the node's moves, and
+    /// elsewhere are computed at each call.
     #[inline(always)]
     pub fn threats(&self) -> Bitboard {
         match self.node.context.threats {
@@ -148,15 +150,15 @@ impl<'a> NodeView<'a> {
         }
     }
 
-    /// The move so many plies ago, in the search or in the game before it: 1 is the opponent's last. There is
-    /// none for a null move, before the game's start, or beyond [`MAX_PREVIOUS`](Self::MAX_PREVIOUS).
+    /// The move that was made `plies` plies ago, in the search or in the game before it: 1 is the opponent's last move.
+    /// Returns `None` for a null move, before the game's start, or beyond [`MAX_PREVIOUS`](Self::MAX_PREVIOUS).
     #[inline]
     pub fn previous(&self, plies: usize) -> Option<PlayedMove> {
         self.frame_above(plies)?.played.played_move()
     }
 
-    /// The static score so many plies ago, for the side that was then to move. There is none if that side was in
-    /// check, before the root, or where the depth is below 0.
+    /// The static score `plies` plies ago, for the side that was then to move. Returns `None` if that side was in
+    /// check, if that is before the root, or if this node's depth is below 0.
     #[inline]
     pub fn previous_static_score(&self, plies: usize) -> Option<Score> {
         self.frame_above(plies)?.static_score.filter(|_| self.depth() >= 0)
@@ -169,14 +171,16 @@ impl<'a> NodeView<'a> {
         self.frames[LOOK_BACK - 1].reduction
     }
 
-    /// The last quiet move that caused a cutoff at this ply. It need not be legal here.
+    /// The killer move: the last quiet move that was best at this ply, usually by causing a cutoff. It may be illegal
+    /// here.
     #[inline]
     pub fn killer(&self) -> Option<Move> {
         self.frames[LOOK_BACK].killer
     }
 
-    /// What is known of one of the node's legal moves, such as its histories, for a hook that is given no [`MoveView`].
-    /// Its index and its count of searched moves are 0. There is none before the node begins on its moves.
+    /// A view of one of the node's legal moves, so that a hook that is given no [`MoveView`] can read the move's
+    /// histories. The view's index and its count of searched moves are 0. Returns `None` until the node starts on its
+    /// moves.
     #[inline]
     pub fn view_move(&self, mv: Move) -> Option<MoveView<'a>> {
         let history =
@@ -214,7 +218,7 @@ impl MoveView<'_> {
         self.index
     }
 
-    /// How many of those were searched.
+    /// How many of the node's earlier moves were searched, and not skipped.
     #[inline]
     pub fn searched_before(&self) -> i32 {
         self.searched
@@ -232,27 +236,28 @@ impl MoveView<'_> {
         self.node.board.gives_check(self.mv)
     }
 
-    /// Its stock history. For a quiet move that is the butterfly, continuation and pawn histories, within
-    /// about ±70,000; for any other, the capture history, within ±16,384.
+    /// The move's stock history score. For a quiet move it is a weighted sum of the butterfly, continuation and pawn
+    /// histories, within about ±70,000. For any other move it is the capture history, within ±16,384.
     #[inline]
     pub fn history(&self) -> i32 {
         self.history.of(self.node.board, &self.node.context, self.mv)
     }
 
-    /// The part of a quiet move's [history](Self::history) that goes by its two squares, within ±16,384.
+    /// The part of a quiet move's [history](Self::history) that is indexed by its two squares, within ±16,384.
     #[doc(alias = "main_history")]
     #[inline]
     pub fn butterfly_history(&self) -> i32 {
         self.history.butterfly(self.node.board, &self.node.context, self.mv)
     }
 
-    /// The parts that go by the moves one, two and four plies ago, each within ±16,384.
+    /// The parts of a quiet move's history that are indexed by the moves one, two and four plies ago, each within
+    /// ±16,384.
     #[inline]
     pub fn continuation_history(&self) -> [i32; 3] {
         self.history.continuations(self.node.board, &self.node.context, self.mv)
     }
 
-    /// The part that goes by the pawn structure, within ±16,384.
+    /// The part of a quiet move's history that is indexed by the pawn structure, within ±16,384.
     #[inline]
     pub fn pawn_history(&self) -> i32 {
         self.history.pawn(self.node.board, self.mv)

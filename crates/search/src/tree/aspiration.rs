@@ -12,7 +12,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     pub(super) fn aspiration_search(&mut self, depth: i32) {
         let expected = self.expected_score();
         self.is_mate_expected = self.expects_mate(expected);
-        // Large scores vary more.
+        // Large scores vary more between iterations, so they get a wider window.
         let mut reach = self.tunables.aspiration_window + expected.centipawns().abs() / 16;
         let mut stock = Aspiration::full();
         if depth >= self.tunables.aspiration_depth && !expected.is_decisive() {
@@ -32,7 +32,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// The next window, which reaches beyond a score that fell outside the last.
+    /// The window to try after `score` fell outside the last one. The edge that failed moves to `reach` beyond the
+    /// score.
     fn widened(
         &self,
         Aspiration { alpha, beta, reduction }: Aspiration,
@@ -43,7 +44,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             let lower = if score.is_loss() { -Score::INFINITY } else { score - reach };
             return Aspiration { alpha: lower, beta: alpha + (beta - alpha) / 2, reduction: 0 };
         }
-        // Good news needs less proof than bad, unless it is a mate that a shallower search would lose.
+        // After a fail high the root is searched up to two plies less deeply, since the move is already known to be
+        // good. A mate keeps the full depth, because a shallower search could miss it.
         let reduces = self.uses(Heuristics::LATE_MOVE_REDUCTIONS) && !score.is_decisive();
         Aspiration {
             alpha,
@@ -52,8 +54,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// The best line's scores swing from one iteration to the next, so their running average is the better guess.
-    /// On the way to a mate they only rise.
+    /// The score on which to centre the window. Scores swing from one iteration to the next, so their running average
+    /// is the better guess. On the way to a mate they only rise, so the last score is used then.
     fn expected_score(&mut self) -> Score {
         let last = self.root_moves.current().score;
         if self.root_moves.pv_index > 0 || last.is_decisive() || self.is_mate_expected {

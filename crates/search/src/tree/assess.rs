@@ -1,4 +1,4 @@
-//! The static score of a node, and what the search makes of it.
+//! The static score of a node: the evaluator's score, with the search's corrections.
 
 use tabia_board::Board;
 use tabia_eval::{Estimate, Evaluator, Score};
@@ -7,18 +7,18 @@ use super::Tree;
 use crate::node::{Node, TtEntry};
 use crate::{Heuristics, Policy};
 
-/// Whatever an evaluator says, it is not a proof.
+/// Clamps a score to the range of static scores, so that an evaluator's score is never mistaken for a proven result.
 #[inline]
 pub(super) fn as_static(score: Score) -> Score {
     Score::new(score.centipawns())
 }
 
-/// Turns an evaluator's score into the one that the search believes. It keeps their order, so a bound on
-/// one is a bound on the other.
+/// Turns the evaluator's raw score into the static score that the search uses. A higher raw score never gives a lower
+/// result, so a bound on the raw score gives a bound on the static score.
 #[derive(Clone, Copy)]
 struct Adjustment {
     correction: i32,
-    /// In 256ths.
+    /// The factor by which the raw score is scaled, in 256ths.
     damping: i32,
 }
 
@@ -39,7 +39,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         if node.raw_score.is_none() {
             node.raw_score = Some(as_static(self.evaluator.evaluate(node.board)));
-            // Keep it, in case the node is pruned before there is anything else to store.
+            // Store the evaluation in the TT now, in case the node is pruned before it has a result to store.
             if node.tt_entry.is_none() {
                 self.save_static_score(node);
             }
@@ -59,14 +59,16 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         node.improving = policy.is_improving(&view, stock);
     }
 
-    /// Like `assess`, for quiescence, where a bound outside the window serves as well as the score.
+    /// Lazy evaluation: like `assess`, but for quiescence, where the evaluator may stop once it knows that the score is
+    /// outside the window. The bound that it then returns is enough to decide whether to stand pat.
     #[inline(always)]
     pub(super) fn assess_lazily(&mut self, node: &mut Node<'_>) {
         let adjustment = self.adjustment(node.board);
         let (alpha, beta) = (node.window.alpha, node.window.beta);
         let estimate = match node.raw_score {
             Some(raw) => Estimate::Exact(raw),
-            // A bound just below alpha would let through captures that the score itself shows to be hopeless.
+            // The lower edge has a margin, because delta pruning with a bound just below alpha would search captures
+            // that the exact score shows to be hopeless.
             None if self.uses(Heuristics::LAZY_EVALUATION) => self.evaluator.estimate(
                 node.board,
                 alpha - (adjustment.correction + self.tunables.lazy_margin),
@@ -80,7 +82,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             Estimate::AtMost(_) if corrected <= alpha => {}
             Estimate::AtLeast(_) if corrected >= beta => {}
             Estimate::Exact(_) => node.raw_score = Some(as_static(raw)),
-            // Damping, or the policy, has pulled the bound back inside the window.
+            // Damping or the policy has moved the bound back inside the window, so the exact score is needed.
             _ => {
                 let raw = *node.raw_score.insert(as_static(self.evaluator.evaluate(node.board)));
                 corrected = self.ask_correct(node, adjustment.apply(raw));
@@ -89,7 +91,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         set_static_score(node, corrected);
     }
 
-    /// What the last move gained in static score, for its mover.
+    /// How much the last move raised the static score, for the side that made it. `None` if either score is unknown.
     #[inline]
     pub(super) fn static_gain(&self) -> Option<i32> {
         Some(-self.frame(0).static_score? - self.frame(1).static_score?)
@@ -106,6 +108,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if board.in_check() { stock } else { self.ask_correct(node, stock) }
     }
 
+    /// The correction history's offset, and the damping. Damping shrinks the score as the fifty-move draw comes nearer,
+    /// so that the side that is ahead makes progress.
     #[inline(always)]
     fn adjustment(&self, board: &Board) -> Adjustment {
         let mut adjustment = Adjustment { correction: 0, damping: 256 };
@@ -115,7 +119,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         if self.uses(Heuristics::CLOCK_DAMPING) {
             adjustment.damping -= i32::from(board.halfmove_clock().min(100)) * 5 / 4;
-            // Scaling by material: a lead is worth more with fewer men, if the tunable is below zero.
+            // Material scaling: with a negative `material_scale`, a lead counts for more as pieces are exchanged.
             adjustment.damping += (board.occupied().len() as i32 - 20) * self.tunables.material_scale / 4;
         }
         adjustment

@@ -1,4 +1,5 @@
-//! Iterative deepening: the root is searched to one depth after another.
+//! Iterative deepening: the root is searched to depth 1, then 2, and so on. The early iterations cost little, fill the
+//! tables that order the moves, and leave a move to play whenever the search has to stop.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,7 +11,7 @@ use crate::voting::Vote;
 use crate::{Event, Line, MAX_DEPTH, Policy, Report, StopReason, TimeManager};
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// Deepens until the time manager says no more, reporting each iteration.
+    /// The first thread's search: deepens until the time manager stops it, and reports each iteration.
     pub(crate) fn lead(&mut self) -> Report {
         let root = self.shared.root;
         if let (Some(time), 1) = (&mut self.time, root.moves.len()) {
@@ -31,8 +32,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 return report;
             }
         }
-        // An unfinished iteration may have found a better move, but its lines are not a complete set.
-        // Nor does it prove a loss: a move that it did not reach may hold out for longer.
+        // An unfinished iteration may have found a better move, but it has no complete set of MultiPV lines. Nor does
+        // it prove a loss, since a move that it did not reach may resist for longer.
         let mut last = self.report(report.depth);
         last.stop_reason = self.stop_reason();
         if root.multi_pv > 1 && report.depth == 0 {
@@ -54,7 +55,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// Deepens until the leading thread is done, filling the table, and then votes.
+    /// A helper thread's search: deepens and fills the TT until the first thread is done, then votes for its best line.
     pub(crate) fn assist(&mut self) {
         self.tell_search_begins();
         let mut depth = 0;
@@ -100,7 +101,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 }
 
-/// Unsearched lines, of which the first has the best move that was found.
+/// Puts the best move found so far first among lines that have not been searched.
 fn led_by(mut lines: Vec<Line>, best: Option<Move>) -> Vec<Line> {
     let place = lines.iter().position(|line| line.moves.first().copied() == best);
     lines.swap(0, place.unwrap_or(0));

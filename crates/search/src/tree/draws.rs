@@ -10,7 +10,7 @@ use crate::frame::MAX_PLY;
 /// The plies without a capture or a pawn move that draw the game.
 pub(super) const FIFTY_MOVES: u16 = 100;
 
-/// The game's positions that can still recur, then those of the current line.
+/// The positions to test for repetition: the game's recent positions, followed by those of the current line.
 pub(super) struct Repetitions {
     positions: Vec<Position>,
     root: usize,
@@ -28,8 +28,8 @@ impl Position {
         Self { key: board.key(), occupied: board.occupied() }
     }
 
-    /// Whether the mover of `board` can bring this position about. The squares that differ name the only move that
-    /// could, so no cuckoo table of moves is needed.
+    /// Whether the mover of `board` can reach this position in one move. The two squares whose occupancy differs
+    /// identify the only move that could, so the usual cuckoo table of moves is not needed.
     #[inline(always)]
     fn follows(self, board: &Board) -> bool {
         let (left, entered) = (board.occupied() - self.occupied, self.occupied - board.occupied());
@@ -58,8 +58,9 @@ impl Repetitions {
         self.positions[self.root + ply] = Position::of(board);
     }
 
-    /// A position that recurs within the line can be repeated again, so once is enough. One from the game
-    /// has to have stood there twice, as the rule says.
+    /// Whether the position at `ply` is a draw by repetition. One earlier occurrence after the root is enough, since
+    /// the same moves could repeat it again. Otherwise it must have occurred twice before, as the threefold rule
+    /// requires.
     #[inline]
     fn is_repeated(&self, ply: usize, reversible_plies: usize) -> bool {
         let now = self.root + ply;
@@ -76,7 +77,7 @@ impl Repetitions {
         false
     }
 
-    /// Whether a move repeats a position of the line.
+    /// Whether the mover has a move that repeats a position of the current line.
     #[inline(always)]
     fn is_upcoming(&self, board: &Board, ply: usize, reversible_plies: usize) -> bool {
         let mut distance = 3;
@@ -100,7 +101,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             || self.repetitions.is_repeated(self.ply, self.reversible_plies(board))
     }
 
-    /// Upcoming repetition: whether the mover can draw with its next move.
+    /// Upcoming repetition: whether the mover can draw by repetition with its next move. If so, the node is worth at
+    /// least a draw, and the search knows that a ply sooner.
     #[inline(always)]
     pub(super) fn can_repeat(&self, board: &Board) -> bool {
         self.repetitions.is_upcoming(board, self.ply, self.reversible_plies(board))

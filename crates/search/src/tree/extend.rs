@@ -16,7 +16,7 @@ const LIMITED_RAZORING_DEPTH: i32 = 3;
 const MATING_CHECK_PLIES: i32 = 4;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// The plies to add to a move's depth, which may be fewer than none.
+    /// The plies to add to a move's depth. A negative number reduces the move.
     #[inline(always)]
     pub(super) fn extension<N: NodeType>(
         &mut self,
@@ -29,6 +29,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(self.ask_extend(node, candidate, best, stock))
     }
 
+    /// The built-in extension, from the first rule that applies: singular extension, check extension, limited razoring.
+    ///
+    /// Limited razoring takes a ply off a move if the evaluator's upper bound on the score after it is far below alpha.
+    /// The move is unlikely to make up that gap, but is still searched. The rule applies only at depth 3.
     #[inline(always)]
     fn stock_extension<N: NodeType>(
         &mut self,
@@ -57,9 +61,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(-i32::from(is_razored))
     }
 
-    /// Check extension: a check that does not just give the piece away leaves few answers, so the ply is cheap. But a
-    /// queen can check for ever, so a line grows only a little beyond the iteration's depth. Where a mate is
-    /// expected it may grow more, and a check with one answer always counts.
+    /// Check extension: searches a check a ply deeper if it loses no material. Checks often lead to tactics and have
+    /// few replies, so the ply is cheap. A queen can check for ever, so a line may grow only a little beyond the
+    /// iteration's depth. While a mate is expected it may grow more, and a check with only one reply is always
+    /// extended.
     #[inline(always)]
     fn extends_check(&self, node: &Node<'_>, candidate: &Candidate, child: &Board) -> bool {
         let for_mate = MATING_CHECK_PLIES * i32::from(self.is_mate_expected);
@@ -70,13 +75,14 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 || (has_room && node.board.see_at_least(candidate.mv, 0)))
     }
 
-    /// Without a limit, extensions could follow one another for ever.
+    /// Extensions stop at twice the root's depth. Without a limit, they could follow one another for ever.
     #[inline]
     pub(super) fn may_extend(&self) -> bool {
         (self.ply as i32) < 2 * self.root_depth
     }
 
-    /// The table's score for its move, if that is sure enough to test the other moves against.
+    /// The TT score, if this is the TT move and its entry is reliable enough for the singular test: nearly as deep as
+    /// this node, and a lower bound or an exact score.
     #[inline]
     fn singular_candidate(&self, node: &Node<'_>, candidate: &Candidate) -> Option<Score> {
         let entry = node.tt_entry?;
@@ -89,7 +95,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         qualifies.then_some(entry.score)
     }
 
-    /// Too shallow for the test, a move counts as singular if it has failed high where the static score is well short.
+    /// Singular extension without the test, for a cut node that is too shallow for it. If the TT says that the node
+    /// failed high although its static score is well below alpha, the first move probably has a tactic that the others
+    /// lack, so it is extended.
     #[inline(always)]
     fn is_singular_untested(&self, node: &Node<'_>) -> bool {
         node.uses(Heuristics::SINGULAR_EXTENSION)
@@ -101,7 +109,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && node.tt_entry.is_some_and(|entry| entry.bound == ScoreBound::Lower)
     }
 
-    /// Singular extension: searches the node without the TT move. If the rest fall well short, all hangs on that move.
+    /// Singular extension: searches the node at half the depth without the TT move. If every other move falls well
+    /// short of the TT score, the result depends on that one move, so it gets one to three more plies. The test is
+    /// costly and has a minimum depth, so it matters mostly in long searches.
+    ///
+    /// If the TT move is not singular but a cutoff is expected, the move is reduced instead (a negative extension),
+    /// since another move is likely to do as well.
     #[inline(always)]
     fn singular_extension<N: NodeType>(&mut self, node: &Node<'_>, tt_score: Score) -> Flow<i32> {
         let margin = self.margin(node, Margin::Singular, node.depth * self.tunables.singular_margin / 16);
@@ -123,7 +136,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             let third = is_quiet && exceeds(Margin::TripleExtension, triple);
             Continue(1 + i32::from(second) + i32::from(third))
         } else if !N::IS_PV && others >= node.window.beta && !others.is_decisive() {
-            // Multi-cut: two moves beat beta, and one of them will surely hold.
+            // Multi-cut: a move other than the TT move reaches beta even in the shallow search. At least one of the two
+            // would very probably do so at full depth, so cut off now.
             self.cut_off(node, Heuristics::SINGULAR_EXTENSION, others).map_continue(|()| 0)
         } else if tt_score >= node.window.beta || node.is_cut_node {
             Continue(-2 + i32::from(N::IS_PV))

@@ -1,5 +1,5 @@
-//! Where the search asks its policy. Each answer is bounded here, so that no policy can break the search. With
-//! a hook that returns the stock decision, all of this compiles to nothing.
+//! The calls to the policy's hooks. Each answer is clamped here, so that no policy can break the search. If a hook just
+//! returns the stock (built-in) decision, the call and the clamp compile to nothing.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::RangeInclusive;
@@ -22,13 +22,13 @@ use crate::{Heuristics, Policy};
 
 const BONUSES: RangeInclusive<i32> = -HistoryScore::LIMIT..=HistoryScore::LIMIT;
 
-/// A policy's number, held within a range. The stock one needs no test, so an unwritten hook leaves no code.
+/// Clamps a policy's answer to a range. The stock answer is not clamped, so a hook with its default body costs nothing.
 #[inline]
 fn within(answer: i32, stock: i32, range: RangeInclusive<i32>) -> i32 {
     if answer == stock { stock } else { answer.clamp(*range.start(), *range.end()) }
 }
 
-/// A policy's score, which is never taken for a proof.
+/// Clamps a score that a policy has changed to the range of static scores, so that it is not mistaken for a mate.
 #[inline]
 fn unproven(answer: Score, stock: Score) -> Score {
     if answer == stock { stock } else { as_static(answer) }
@@ -47,8 +47,8 @@ fn view<'n>(
     NodeView { node, alpha, frames, root_depth, history: Some(history) }
 }
 
-// The move generator is compiled anew for each type of closure. Made here, this one does not depend on the type of the
-// node or on the evaluator, so all of those share one copy.
+// The move generator is compiled again for each closure type. This closure is made in a free function so that its type
+// depends on neither the node type nor the evaluator, and all of them share one copy.
 #[inline(always)]
 fn order_by<P: Policy>(view: NodeView<'_>, policy: &mut P) -> impl FnMut(Move, i32) -> i32 {
     #[inline(always)]
@@ -122,7 +122,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     #[inline(always)]
     pub(super) fn ask_prune_node(&mut self, node: &mut Node<'_>, unreduced_depth: i32) -> Flow {
-        // The policy's own searches write to the frames, so it sees a copy.
+        // The policy's own searches change the frames, so its view holds a copy of them.
         let (frames, root_depth) = (*self.at(node).1.frames, self.root_depth);
         let view = NodeView { node, alpha: node.window.alpha, frames: &frames, root_depth, history: None };
         let mut pruning =
@@ -132,7 +132,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         score.map_or(Continue(()), |score| self.cut_off(node, Heuristics::empty(), as_static(score)))
     }
 
-    /// Ends a node by a rule, unless the policy forbids it.
+    /// Ends a node on behalf of a pruning rule, unless the policy vetoes the cutoff.
     #[inline]
     pub(super) fn cut_off(&mut self, node: &Node<'_>, rule: Heuristics, stock: Score) -> Flow {
         let (policy, node) = self.at(node);
@@ -177,7 +177,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// The greatest depth that a policy may give a child: with it, the line is twice as long as the iteration's depth.
+    /// The greatest depth that a policy may give a child. It makes the line twice as long as the root's depth.
     #[inline]
     fn deepest_child(&self, node: &Node<'_>) -> i32 {
         2 * self.root_depth - node.ply as i32 - 1
@@ -196,7 +196,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         within(policy.extend(&view, &mv, stock), stock, -node.depth..=most)
     }
 
-    /// The whole plies to take off a child's `depth`, from a stock reduction in fractions of one.
+    /// Asks the policy for a reduction. `stock` is in 1024ths of a ply, and the result is in whole plies.
     #[inline(always)]
     pub(super) fn ask_reduce(
         &mut self,
@@ -226,7 +226,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         within(policy.research_depth(&node, &mv, score, best.score, stock), stock, 1..=most)
     }
 
-    /// Asked only where neither the score nor beta is decisive.
+    /// Call this only if neither the score nor beta is a proven win or loss.
     #[inline(always)]
     pub(super) fn ask_fail_high_score(&mut self, node: &Node<'_>, score: Score, stock: Score) -> Score {
         let (policy, node) = self.at(node);

@@ -1,5 +1,5 @@
-//! Telling when a mate may be near. Pruning trusts the static score, which knows nothing of mates, so it holds
-//! back around a king that has nowhere to go.
+//! King danger: recognising that a mate may be near. Pruning relies on the static score, which cannot see mates, so the
+//! search prunes less around a king that has almost no flight squares.
 
 use tabia_board::{Board, Color, Move, MoveSet, attacks};
 use tabia_eval::{Evaluator, Score};
@@ -8,14 +8,15 @@ use super::Tree;
 use crate::node::has_pieces;
 use crate::{Heuristics, Policy};
 
+/// The nodes after which a search is long enough to give up some depth in looking for a mate.
 const SPARE_NODES: u64 = 8_000;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// Whether to hold back in the coming iteration, after one that ended with `score`. It then spends its nodes on
-    /// checks and on cornered kings, and leaves out the rules that trust a margin in centipawns.
+    /// Whether the coming iteration should look for a mate, given that the last one ended with `score`. If so, it
+    /// spends more nodes on checks and cornered kings, and turns off some rules that rely on a margin in centipawns.
     ///
-    /// Doing so everywhere costs a third of a ply. So it is kept for a lopsided game, where a mate is what is left to
-    /// find, and for a root that has a cornered king or few moves, once the search is long enough to spare the depth.
+    /// Doing this in every search would cost a third of a ply. So it is done only if one side is far ahead, or if the
+    /// root has a cornered king or a side with few moves and the search is long enough to spare the depth.
     pub(super) fn expects_mate(&self, score: Score) -> bool {
         let board = self.shared.root.game.board();
         let is_cramped = |board: Board| !board.in_check() && has_pieces(&board) && self.has_few_moves(&board);
@@ -32,8 +33,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.is_mate_expected && is_cornered(board, side)
     }
 
-    /// Reverse futility and the null move both take it that some move will keep the score. That fails where
-    /// mate threatens, and in zugzwang, which needs there to be few moves.
+    /// Whether the mover may be facing mate (its king is cornered) or zugzwang (it has few moves). Reverse futility
+    /// pruning and null move pruning both assume that some move keeps the score, which is false in those cases.
     #[inline(always)]
     pub(super) fn may_have_no_good_move(&self, board: &Board) -> bool {
         self.is_mate_expected && (is_cornered(board, board.side_to_move()) || self.has_few_moves(board))
@@ -45,7 +46,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 }
 
-/// Whether the enemy has taken two or more of this king's flight squares, and left it one at most.
+/// Whether this side's king is cornered: the enemy attacks two or more of its flight squares, and at most one is safe.
 #[inline(always)]
 fn is_cornered(board: &Board, side: Color) -> bool {
     let flights = attacks::king(board.king(side)) & !board.by_side(side);
@@ -55,7 +56,7 @@ fn is_cornered(board: &Board, side: Color) -> bool {
     }
 }
 
-/// Some move that mates at once.
+/// A move that gives checkmate, if there is one.
 #[inline(never)]
 pub(super) fn mate_in_one(board: &Board) -> Option<Move> {
     let mut mate = None;

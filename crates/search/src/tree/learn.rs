@@ -1,4 +1,4 @@
-//! What a finished node teaches about moves and about the evaluation.
+//! Learning from a finished node: updates to the move histories, the killer move and the correction history.
 
 use tabia_board::Move;
 use tabia_eval::{Evaluator, Score};
@@ -22,11 +22,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         policy.learn(&node, &result);
     }
 
-    /// A quiet move that raises the static score is probably a fair one, which is known long before any cutoff.
+    /// Rewards or penalises the previous quiet move by how it changed the static score. This gives the move ordering a
+    /// hint long before the move has caused any cutoff.
     #[inline]
     pub(super) fn learn_from_static_gain(&mut self, node: &Node<'_>) {
         if let (Some(slot), Some(gain)) = (self.frame(1).quiet_slot, self.static_gain()) {
-            // The turn has passed, which alone costs the mover about this much.
+            // Giving the turn to the opponent costs about this many centipawns, whatever the move.
             const TEMPO: i32 = 40;
             let stock = (gain + TEMPO).clamp(-100, 100) * self.tunables.history_swing;
             let bonus = self.history_bonus(node, HistoryUpdate::StaticGain { gain }, stock);
@@ -34,11 +35,11 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// Rewards the best move, and punishes those that were tried in vain.
+    /// Rewards the best move in the histories, and penalises the moves that were searched and did not raise alpha.
     #[inline(always)]
     fn learn_from_best_move(&mut self, node: &Node<'_>, mv: Move, best: &BestSoFar) {
         let board = node.board;
-        // A success that the static score did not foresee teaches more.
+        // The update is larger if the static score predicted that no move would raise alpha.
         let depth = node.depth + i32::from(!board.in_check() && node.static_score <= node.window.alpha);
         let update = HistoryUpdate::BestMove { mv, score: best.score, failures: best.failures.len() };
         let bonus = self.history_bonus(node, update, self.history_step(depth, self.tunables.history_bonus));
@@ -63,8 +64,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// The table's move has cut off again, though it was not searched. It is not tested for legality, as the rare move
-    /// of another position with the same key only adds noise to a history.
+    /// Rewards a quiet TT move after a TT cutoff, although the move was not searched. It is not tested for legality: in
+    /// the rare case that it belongs to another position with the same key, it only adds noise to a history.
     #[inline(always)]
     pub(super) fn learn_from_tt_cutoff(&mut self, node: &Node<'_>, mv: Option<Move>) {
         let board = node.board;
@@ -76,7 +77,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.blame_previous_move(node);
     }
 
-    /// The opponent's last move was one of its first choices, and has been refuted.
+    /// Penalises the opponent's last move, which this node has refuted, if it was quiet and one of the first two tried.
     #[inline(always)]
     fn blame_previous_move(&mut self, node: &Node<'_>) {
         let previous = self.frame(1);
@@ -88,7 +89,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// A move of `parent` beat alpha at a reduced depth, and has been searched again. It has not been taken back yet.
+    /// Rewards or penalises a quiet move of `parent` that beat alpha at a reduced depth, by whether it did so again in
+    /// its second search. Call this before the move is taken back.
     #[inline(always)]
     pub(super) fn learn_from_research(
         &mut self,
@@ -106,7 +108,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// Nothing here reached alpha, so the opponent's last move was a good one: more so if a cutoff was expected.
+    /// Rewards the opponent's last quiet move, because no reply to it beat alpha. The reward is larger if this node was
+    /// expected to cut off.
     #[inline(always)]
     fn credit_previous_move(&mut self, node: &Node<'_>, score: Score) {
         let previous = *self.frame(1);
@@ -130,13 +133,15 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.history_step(depth, self.tunables.history_bonus) * sixteenths / 16
     }
 
-    /// Deeper results are rarer and surer, so they count for more.
+    /// The size of a history update. It grows with the depth, because deeper results are rarer and more reliable.
     #[inline]
     fn history_step(&self, depth: i32, per_ply: i32) -> i32 {
         (per_ply * depth - per_ply / 2).min(self.tunables.history_limit)
     }
 
-    /// Only where the static score should have been right, and the result shows which way it was wrong.
+    /// Updates the correction history with the gap between the search result and the static score. It learns nothing if
+    /// the best move is a capture or a promotion, which a static score is not meant to foresee, or if the result is a
+    /// bound that does not show which way the static score was wrong.
     #[inline(always)]
     fn learn_correction(&mut self, node: &Node<'_>, best: &BestSoFar) {
         if !self.uses(Heuristics::CORRECTION_HISTORY) || node.board.in_check() || node.excluded.is_some() {

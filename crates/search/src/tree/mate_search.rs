@@ -1,4 +1,5 @@
-//! A search of every move for a short mate, which no pruning can hide. It evaluates nothing, so it is cheap.
+//! Mate search: tries every move in search of a short mate, which the main search's pruning could hide. It never calls
+//! the evaluator, so it is cheap.
 
 use tabia_board::{Board, Move};
 use tabia_eval::{Evaluator, Score};
@@ -7,15 +8,17 @@ use super::Tree;
 use super::king_danger::mate_in_one;
 use crate::{Heuristics, Line, Policy};
 
-/// For a mate in one, two and three moves: the nodes of ordinary search beside which looking for it costs
-/// about a hundredth of the time. A mate in four would need millions.
+/// How many nodes the main search runs before looking for a mate in one, two and three moves. By then the mate search
+/// costs about a hundredth of the time. For a mate in four the figure would be millions.
 const DUE_AFTER_NODES: [u64; 3] = [16_000, 16_000, 48_000];
 
-/// The last defence that held, by the attacker's moves left. It will probably hold against the next try too.
+/// The last defence that avoided mate, indexed by the attacker's moves left. It is tried first, as it will probably
+/// refute the next attempt too.
 type Killers = [Option<Move>; DUE_AFTER_NODES.len()];
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// Looks for each length of mate once, the shortest first, when it is due or the limits ask for it.
+    /// Looks for a mate of each length once, the shortest first, when enough nodes have been searched or the limits ask
+    /// for a mate.
     pub(super) fn search_short_mates(&mut self) {
         while let Some(&due) = DUE_AFTER_NODES.get(self.mate_moves_searched) {
             let moves = self.mate_moves_searched + 1;
@@ -35,7 +38,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// A mate in `moves` by one of `keys`, where there is no shorter one, against the longest defence.
+    /// The line of a mate in `moves` that begins with one of `keys`, against the defence that lasts longest. There must
+    /// be no shorter mate. A key, as in chess problems, is the first move of a mate.
     fn mating_line(&mut self, board: &Board, keys: &[Move], moves: usize) -> Option<Vec<Move>> {
         let killers = &mut Killers::default();
         let key = *keys.iter().find(|&&key| self.is_key(board, key, moves, killers))?;
@@ -57,7 +61,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// Whether `key` mates in `moves` or fewer, itself included.
+    /// Whether playing `key` forces mate in `moves` moves or fewer, counting `key` as the first.
     fn is_key(&mut self, board: &Board, key: Move, moves: usize, killers: &mut Killers) -> bool {
         self.after(board, key, |tree, board| {
             let defences = board.legal_moves();
@@ -74,7 +78,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         })
     }
 
-    /// What `ask` says after a move. If that draws, or the search has to stop, the answer is the default: no mate.
+    /// Makes a move and returns the result of `ask` on the new position. If the move draws, or the search has to stop,
+    /// it returns `T::default()`, which means no mate.
     fn after<T: Default>(&mut self, board: &Board, mv: Move, ask: impl FnOnce(&mut Self, &Board) -> T) -> T {
         let child = &board.play_unchecked(mv);
         self.descend(board, Some(mv), child, |tree| {

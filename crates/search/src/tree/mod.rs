@@ -39,7 +39,7 @@ use draws::Repetitions;
 use pvs::NodeType;
 use variation::Variations;
 
-/// The nodes between two looks at the clock and the other threads.
+/// How many nodes a thread searches between two checks of the clock, the node limit and the stop flag.
 const POLL_INTERVAL: u64 = 512;
 
 /// The state of one thread during one search.
@@ -47,12 +47,12 @@ pub(crate) struct Tree<'a, E, P> {
     shared: &'a Shared<'a>,
     tunables: TreeTunables,
     root_moves: RootMoves,
-    /// Only the leading thread keeps the time.
+    /// Only the first thread has a time manager. It stops the helper threads when it finishes.
     time: Option<TimeManager>,
     /// Once this is set, every score that comes back is meaningless.
     stopped: bool,
     selective_depth: usize,
-    /// That of the best line, over the iterations so far.
+    /// A running average of the best line's score over the iterations so far.
     average_score: Option<Score>,
     listener: &'a mut Listener<'a>,
     evaluator: &'a mut E,
@@ -61,7 +61,7 @@ pub(crate) struct Tree<'a, E, P> {
     corrections: &'a mut Corrections,
     keys: TableKeys<'a>,
     heuristics: Heuristics,
-    /// Whether this iteration spends its nodes on checks and cornered kings: see [`king_danger`].
+    /// Whether this iteration prunes less around checks and cornered kings, to find a mate: see [`king_danger`].
     is_mate_expected: bool,
     tablebase_pieces: usize,
     ply: usize,
@@ -69,13 +69,13 @@ pub(crate) struct Tree<'a, E, P> {
     move_stack: MoveStack,
     variations: Variations,
     repetitions: Repetitions,
-    /// The iteration, or 0 before the first.
+    /// The depth of the current iteration, or 0 before the first.
     iteration: u32,
-    /// The depth at which the root is being searched, which is less after it has failed high.
+    /// The depth at which the root is being searched. After a fail high it may be less than the iteration's depth.
     root_depth: i32,
-    /// No null move is tried before this ply, while one is being verified.
+    /// While a null move cutoff is being verified, no null move is tried before this ply. Otherwise it is 0.
     null_move_ply: usize,
-    /// The longest mate that has been looked for among all moves.
+    /// The length, in moves, of the longest mate that the exhaustive mate search has looked for.
     mate_moves_searched: usize,
     nodes: u64,
     published_nodes: u64,
@@ -125,14 +125,15 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
         }
     }
 
-    /// Adds this thread's new nodes to the count of all threads, and returns that.
+    /// Adds this thread's new nodes to the count shared by all threads, and returns the total.
     fn publish_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
         self.shared.counters.nodes.fetch_add(new, Relaxed) + new
     }
 
-    /// Makes a move (none is the null move), runs `search` on the result, and takes the move back.
-    /// If the search has to stop, the result is the default. Nothing else pushes or pops, so the two stay in balance.
+    /// Makes a move (`None` is the null move), runs `search` on the new position, and takes the move back. If the
+    /// search has already had to stop, it returns `T::default()`. Only this function pushes and pops the evaluator's
+    /// state, so every push has its pop.
     #[inline(always)]
     fn descend<T: Default>(
         &mut self,
@@ -188,7 +189,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
         Node::new(board, window, depth, self.ply, N::IS_PV, self.heuristics)
     }
 
-    /// The frame so many plies above the current node.
+    /// The frame of the node `back` plies nearer to the root: 0 is the current node's, and 1 is its parent's.
     #[inline]
     fn frame(&self, back: usize) -> &Frame {
         &self.frames[self.ply % PLIES + LOOK_BACK - back]
@@ -199,13 +200,13 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
         &mut self.frames[self.ply % PLIES + LOOK_BACK - back]
     }
 
-    /// The frame so many plies below the current node.
+    /// The frame that is `plies` further from the root than the current node's.
     #[inline]
     fn frame_ahead(&mut self, plies: usize) -> &mut Frame {
         &mut self.frames[self.ply % PLIES + LOOK_BACK + plies]
     }
 
-    /// The moves before the node that is so many plies above the current one, without its threats.
+    /// The history context of the node `back` plies nearer to the root: the moves that led to it, with no threats.
     #[inline]
     fn context(&self, back: usize) -> Context {
         let piece_to = |plies: usize| self.frame(back + plies).piece_to;

@@ -17,7 +17,7 @@ pub(super) struct Candidate {
     /// How many moves came before it, searched or skipped.
     pub(super) index: i32,
     pub(super) is_quiet: bool,
-    /// Not looked up for the first move, which is neither skipped nor reduced.
+    /// The move's history score. It is left at 0 for the first move, which is neither skipped nor reduced.
     pub(super) history: i32,
 }
 
@@ -96,7 +96,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 if candidate.index == 0 {
                     return -tree.search::<N::First>(child, -window, depth, !N::IS_PV && !node.is_cut_node);
                 }
-                // PVS: later moves are expected to fail, which a null window shows most cheaply.
+                // PVS: later moves are expected not to beat alpha, and a null window is the cheapest way to confirm
+                // that. Only a move that does beat alpha is searched again with the full window.
                 let (score, depth) = tree.zero_window_search(node, candidate, child, best, depth, reduction);
                 if N::IS_PV && score > window.alpha {
                     return -tree.search::<PvNode>(child, -window, depth, false);
@@ -110,7 +111,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.unless_stopped(score)
     }
 
-    /// Tests a move against alpha, first at a reduced depth (LMR). Returns its score, and the depth that it has earned.
+    /// Tests with a null window whether a move beats alpha: first at a reduced depth (LMR), and again without the
+    /// reduction if it does. Returns the score, and the depth at which to do any further search of the move.
     #[inline(always)]
     fn zero_window_search(
         &mut self,
@@ -133,7 +135,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if score <= best.alpha {
             return (score, depth);
         }
-        // A surprise by a wide margin deserves a closer look, and one by a hair a shorter.
+        // Search again a ply deeper if the move beat the best score by a lot, and a ply shallower if it only just did.
         let surplus = score - best.score;
         let deeper = surplus > self.tunables.deeper_margin + 2 * depth && self.may_extend();
         let stock = depth + i32::from(deeper) - i32::from(surplus < depth && !score.is_decisive());
@@ -146,7 +148,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         (score, depth)
     }
 
-    /// Takes note of a move's score, and says whether it is a cutoff.
+    /// Updates the node's best score, best move and alpha with a move's score. Returns whether the move causes a
+    /// cutoff.
     #[inline]
     pub(super) fn record<N: NodeType>(
         &mut self,
@@ -158,7 +161,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         best.searched += 1;
         best.score = best.score.max(score);
         if score <= best.alpha {
-            // With the list full, the rest simply go unpunished.
+            // If the list is full, later moves just get no history penalty.
             let _ = best.failures.try_push(mv);
             return false;
         }

@@ -15,13 +15,15 @@ use crate::policy::{ReplacementBy, TtResult, score_bound};
 use crate::{Heuristics, Policy, ScoreBound, Wdl, root};
 
 const NO_STATIC_SCORE: i16 = i16::MIN;
-/// A key knows the clock only roughly, so this near the fifty-move draw a stored score is not trusted.
+/// From this halfmove clock on there are no TT cutoffs. The TT key includes the clock only roughly, which is not enough
+/// so near the fifty-move draw.
 const TRUSTED_CLOCK: u16 = FIFTY_MOVES - 10;
 
-/// What a record says at this node, unless it holds only a static score.
+/// A TT record's result, with mates counted from the root. `None` if the record has only a static score, or a mate that
+/// the fifty-move rule could prevent.
 #[inline]
 fn unpack(record: Packed, board: &Board, ply: usize) -> Option<TtEntry> {
-    // A mate that was in time on another path may come too late on this one.
+    // The mate may have been found with a lower halfmove clock, and now come after the fifty-move draw.
     let plies_left = usize::from(FIFTY_MOVES.saturating_sub(board.halfmove_clock()));
     let too_late = Score::from_table(record.score(), 0).mate_plies().is_some_and(|plies| plies > plies_left);
     let bound = score_bound(record.bound())?;
@@ -33,14 +35,14 @@ fn unpack(record: Packed, board: &Board, ply: usize) -> Option<TtEntry> {
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// Reads the node's entry, and ends the node with a TT cutoff if that is deep enough. PV nodes are always
-    /// searched, which keeps their lines whole.
+    /// Reads the node's TT entry. If the entry is deep enough and its bound is outside the window, returns the stored
+    /// score without a search (a TT cutoff). PV nodes are always searched, so that the principal variation is complete.
     #[inline(always)]
     pub(super) fn probe_tt<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow {
         node.was_pv = N::IS_PV;
         if let Some(record) = self.keys.table.probe(self.keys.of(node.board)) {
             node.was_pv |= record.was_pv();
-            // With a move left out this is another question, which the entry does not answer.
+            // The stored score is for all the moves, so it does not apply to a search that excludes one.
             if node.excluded.is_none() && self.uses(Heuristics::TABLE_CUTOFFS) {
                 node.tt_entry = unpack(record, node.board, self.ply);
             }
@@ -68,7 +70,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(())
     }
 
-    /// Ends a node that a tablebase knows. Its result holds only for a fresh fifty-move count.
+    /// Ends the node with the tablebase's result, if there is one. That result assumes a halfmove clock of 0, so the
+    /// tablebase is probed only straight after a capture or a pawn move.
     #[inline(always)]
     pub(super) fn probe_tablebase<N: NodeType>(&mut self, node: &Node<'_>) -> Flow {
         let pieces = self.tablebase_pieces.saturating_sub((node.depth < self.shared.tablebase_depth).into());
@@ -86,7 +89,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             Wdl::Loss if node.board.is_checkmate() => Score::mated_in(self.ply),
             Wdl::Loss => -Score::tablebase_win_in(self.ply),
         };
-        // Deeper than it was asked, since a probe costs much more than a look in the table.
+        // Stored with extra depth, so that later iterations use the TT entry and not a much slower tablebase probe.
         self.save(node, score, ScoreBound::Exact, node.depth + 6, None);
         Break(score)
     }

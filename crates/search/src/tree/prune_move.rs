@@ -1,4 +1,4 @@
-//! Ways to skip a move without searching it.
+//! Move pruning: rules that skip a move without searching it. Each can be wrong, and accepts that risk to save nodes.
 
 use tabia_board::PieceKind;
 use tabia_eval::{Evaluator, Score};
@@ -14,7 +14,7 @@ use crate::{Heuristics, Policy};
 const HISTORY_PRUNING_DEPTH: i32 = 4;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// Whether to skip a move. It may tell the picker to skip the rest of the quiet ones too.
+    /// Whether to skip a move. This may also tell the picker to skip the remaining quiet moves.
     #[inline(always)]
     pub(super) fn skips<N: NodeType>(
         &mut self,
@@ -23,7 +23,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         best: &mut BestSoFar,
         picker: &mut Picker,
     ) -> bool {
-        // Until some move has escaped mate, skipping the others could report a mate that is not there.
+        // Until some move is known to avoid being mated, skipping the others could report a false mate.
         if best.score.is_loss() {
             return false;
         }
@@ -35,6 +35,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         skip.contains(Skip::MOVE)
     }
 
+    /// What the built-in rules would skip. They skip nothing when the window asks about a near mate or the mover has
+    /// only king and pawns, and they never skip a check on a king that is in danger.
     #[inline(always)]
     fn stock_skip(
         &mut self,
@@ -60,7 +62,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             | Skip::MOVE.when(skip.is_empty() && self.is_futile(node, candidate, best))
     }
 
-    /// Futility pruning and SEE pruning. Both count material, so they leave the critical captures alone.
+    /// Applies futility pruning and SEE pruning to a capture that loses material. Both judge by material alone, so they
+    /// spare the captures that the evaluator calls critical, such as one that leads to a known won or drawn ending.
     #[inline(always)]
     fn skips_losing_capture(&mut self, node: &Node<'_>, candidate: &Candidate, best: &BestSoFar) -> bool {
         let most_lost = self.tunables.see_noisy_margin * node.depth + candidate.history / 64;
@@ -69,7 +72,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && !self.evaluator.critical_captures(node.board).contains(candidate.mv.to())
     }
 
-    /// Futility pruning of a capture that loses material: even its victim and a margin would not reach alpha.
+    /// Futility pruning of a capture that loses material: skips it if the static score, plus the captured piece, plus a
+    /// margin that grows with the depth, does not beat alpha. The capture would fall short even if it won the piece for
+    /// nothing. Checks and promotions are spared, and the rule has a maximum depth.
     #[inline(always)]
     fn is_futile_capture(&mut self, node: &Node<'_>, candidate: &Candidate, best: &BestSoFar) -> bool {
         let (board, tunables) = (node.board, &self.tunables);
@@ -91,7 +96,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && depth <= self.tunables.futility_depth
     }
 
-    /// SEE pruning: the move loses more in the exchange than the depth could win back.
+    /// SEE pruning: skips a move that loses more material than a margin allows, by static exchange evaluation (SEE). A
+    /// sacrifice seldom pays off in the few plies that are left. The margin grows with the depth, so deeper searches
+    /// try larger sacrifices.
     #[inline]
     fn loses_too_much(
         &mut self,
@@ -105,17 +112,26 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             && !node.board.see_at_least(candidate.mv, -self.move_margin(node, candidate, best, margin, stock))
     }
 
-    /// Late move pruning (LMP): with good ordering, the moves after this many are rarely best.
+    /// Late move pruning (LMP): the move index after which the remaining quiet moves are skipped. With good move
+    /// ordering, a quiet move that comes so late is rarely the best. The count grows with the square of the depth, so
+    /// the rule acts only near the leaves. It is halved if the static score is not improving.
     #[inline]
     fn late_move_count(&mut self, node: &Node<'_>) -> i32 {
         let stock = (self.tunables.late_move_base + node.depth * node.depth) >> u32::from(!node.improving);
         self.margin(node, Margin::LateMoveCount, stock)
     }
 
-    /// History pruning, futility pruning and SEE pruning.
+    /// Applies three rules to a quiet move: history pruning, futility pruning and SEE pruning.
+    ///
+    /// History pruning skips a move whose history score is far below zero: it has failed again and again in similar
+    /// positions, and will probably fail here. It applies only if the move's reduced depth is 4 or less.
+    ///
+    /// Futility pruning skips this and the later quiet moves if the static score plus a margin does not beat alpha,
+    /// since a quiet move seldom gains that much. A check does not trigger the rule. The margin grows with the depth
+    /// and the rule has a maximum depth, so it acts mostly near the leaves.
     #[inline(always)]
     fn skip_quiet(&mut self, node: &Node<'_>, candidate: &Candidate, best: &mut BestSoFar) -> Skip {
-        // Judge the move at the depth that it would really get.
+        // Judge the move by the depth that it would probably get after its late move reduction.
         let depth = (node.depth - self.base_reduction(node, candidate) / ONE_PLY).max(0);
         let stock = self.tunables.history_pruning_margin * node.depth;
         if node.uses(Heuristics::HISTORY_PRUNING)
@@ -144,8 +160,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         )
     }
 
-    /// Heinz's futility pruning. At depth 1 the opponent can stand pat on a score that the evaluator's bounds
-    /// put at alpha or below, corrections aside; at depth 2 a margin has to cover one more move of ours.
+    /// Heinz's futility pruning, from DarkThought: skips a move if the evaluator's ceiling (an upper bound on the
+    /// static score after the move) does not beat alpha. At depth 1 that is safe, score corrections aside, as the
+    /// opponent can stand pat on that score. Extended futility pruning, at depth 2, adds a margin to cover one more
+    /// move of ours. Both apply only in the last two plies, however long the search.
     #[inline(always)]
     fn is_futile(&mut self, node: &Node<'_>, candidate: &Candidate, best: &mut BestSoFar) -> bool {
         let margin = match node.depth {
@@ -161,7 +179,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         true
     }
 
-    /// The evaluator's ceiling on a move that gives no check, if that is at most `threshold`.
+    /// The evaluator's upper bound on the static score after a move, if that bound is at most `threshold`. Returns
+    /// `None` if the mover is in check or the move gives check.
     #[inline(always)]
     pub(super) fn ceiling_below(
         &mut self,
@@ -170,7 +189,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         threshold: Score,
     ) -> Option<Score> {
         let (board, mv) = (node.board, candidate.mv);
-        // A ceiling costs something to find, and is seldom below the present score, the gain and a margin.
+        // The ceiling takes time to compute, and is seldom below the static score plus the captured piece plus a
+        // margin. So the evaluator is asked only if the threshold is at least that high.
         let gain = board.captured(mv).map_or(0, PieceKind::exchange_value) + self.tunables.ceiling_margin;
         if board.in_check() || threshold - node.static_score < gain || board.gives_check(mv) {
             return None;

@@ -1,4 +1,6 @@
-//! Ways to end a node without searching its moves in full.
+//! Node pruning: rules that end a node without searching its moves in full. Each can be wrong, and accepts that risk to
+//! save nodes. Reverse futility pruning, razoring, null move pruning and ProbCut's search are never used at a PV node,
+//! in check, or when the window asks about a near mate.
 
 use std::ops::ControlFlow::Continue;
 
@@ -17,9 +19,10 @@ const NULL_MOVE_MARGIN_PER_PLY: i32 = 25;
 const PROBCUT_REDUCTION: i32 = 4;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
+    /// Tries in turn each rule that may end the node. Two reductions also adjust the node's depth here.
     #[inline(always)]
     pub(super) fn prune_node<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow {
-        // What the plies below have learnt came from positions too unlike the ones to come.
+        // The killer move and cutoff count of the deeper plies came from another subtree, so they are reset.
         self.frame_ahead(1).killer = None;
         self.frame_ahead(2).cutoffs = 0;
         let unreduced_depth = node.depth + self.frame(1).reduction;
@@ -27,7 +30,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if !N::IS_ROOT && node.excluded.is_none() {
             self.ask_prune_node(node, unreduced_depth)?;
         }
-        // Any static score beats being mated, so there it shows nothing.
+        // These rules compare the static score with the window. If beta is a lost score, every static score beats it,
+        // so the comparison would prove nothing.
         if !N::IS_PV
             && !node.board.in_check()
             && node.excluded.is_none()
@@ -43,8 +47,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if !N::IS_PV && !self.is_mate_expected {
             self.tt_probcut(node)?;
         }
-        // Internal iterative reduction (IIR): a node with no TT move was not important before, and would be badly
-        // ordered now.
+        // Internal iterative reduction (IIR): search a PV node or cut node a ply less deeply if it has no TT move. Such
+        // a node did not matter in earlier iterations, and its moves would be badly ordered. If it does matter, the
+        // next iteration finds a TT move here. The rule has a minimum depth, so it does not apply near the leaves.
         if node.uses(Heuristics::INTERNAL_REDUCTIONS)
             && !N::IS_ROOT
             && (N::IS_PV || node.is_cut_node)
@@ -56,7 +61,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(())
     }
 
-    /// Reverse futility pruning (RFP): so far above beta that the few plies left are unlikely to bring it down.
+    /// Reverse futility pruning (RFP): cuts off without a search if the estimated score is above beta by a margin that
+    /// grows with the depth. The mover has the turn, and seldom loses that much in the few plies that are left. The
+    /// rule has a maximum depth, so in a long search it prunes only the plies nearest the leaves.
     #[inline(always)]
     fn reverse_futility(&mut self, node: &Node<'_>) -> Flow {
         let tunables = &self.tunables;
@@ -86,7 +93,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(())
     }
 
-    /// Razoring: so far below alpha that only a capture could help, and none does.
+    /// Razoring: if the estimated score is far below alpha, runs a quiescence search, and fails low if that does too.
+    /// With so few plies left, a quiet move is unlikely to make up the gap, and quiescence has tried the captures. The
+    /// rule applies only in the last three plies, however long the search.
     #[inline(always)]
     fn razor(&mut self, node: &Node<'_>) -> Flow {
         if node.uses(Heuristics::RAZORING)
@@ -104,8 +113,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(())
     }
 
-    /// Null move pruning (NMP): if passing is good enough, a real move will be too. Zugzwang is likeliest with
-    /// only pawns, and deep nodes check for it with a search of their own moves.
+    /// Null move pruning (NMP): lets the mover pass, and cuts off if a much shallower search still reaches beta, since
+    /// a real move is nearly always better than passing. The exception is zugzwang, so the mover must have more than
+    /// king and pawns, and deep nodes verify the cutoff by searching real moves. The rule starts at depth 3, and
+    /// reduces more as the depth grows, so it saves more in long searches.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>) -> Flow {
         let (board, beta) = (node.board, node.window.beta);
@@ -139,11 +150,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 return Continue(());
             }
         }
-        // A mate after passing is no proof of one.
+        // Passing is not a legal move, so a mate found after it is not proven.
         self.cut_off(node, Heuristics::NULL_MOVE, if score.is_win() { beta } else { score })
     }
 
-    /// ProbCut: a capture that beats beta by a margin in a shallow search would most likely do so in a deep one.
+    /// ProbCut: cuts off if a capture or a promotion beats beta by a wide margin in a search that is four plies
+    /// shallower. Shallow scores predict deep ones well, so the full search would very probably reach beta too. The
+    /// rule starts at depth 5, so it matters mostly in long searches.
     #[inline(always)]
     fn probcut(&mut self, node: &mut Node<'_>) -> Flow {
         let (board, depth) = (node.board, node.depth - PROBCUT_REDUCTION);
@@ -186,7 +199,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(())
     }
 
-    /// ProbCut with no search: the table has a shallow result that is far above beta.
+    /// ProbCut from the TT: cuts off if the stored result, though up to three plies too shallow for a TT cutoff, is far
+    /// above beta. The reasoning is the same as for ProbCut, but the shallow search has already been done.
     #[inline(always)]
     fn tt_probcut(&mut self, node: &Node<'_>) -> Flow {
         if !node.uses(Heuristics::PROBCUT) || node.window.beta.is_decisive() {
@@ -206,7 +220,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 }
 
-/// A score above beta that was not searched for is only half believed.
+/// The score halfway between `score` and `beta`. A cutoff without a full search may overstate how far above beta the
+/// node is, so it returns this instead. If either score is a proven win or loss, `score` is returned unchanged.
 #[inline]
 pub(super) fn average_with_beta(score: Score, beta: Score) -> Score {
     if score.is_decisive() || beta.is_decisive() { score } else { beta + (score - beta) / 2 }

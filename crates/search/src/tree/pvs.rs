@@ -10,12 +10,12 @@ use crate::frame::MAX_PLY;
 use crate::node::{BestSoFar, Node, Window};
 use crate::{Heuristics, Policy};
 
-/// A step of a node either ends it with a score or lets it go on.
+/// The result of one step of a node: `Break` ends the node with a score, and `Continue` goes on to the next step.
 pub(super) type Flow<T = ()> = ControlFlow<Score, T>;
 
-/// What a node is to the principal variation. Each type gets its own compiled code.
+/// Whether a node is the root, a PV node or a non-PV node. The search is compiled separately for each type.
 pub(super) trait NodeType {
-    /// Whether it may be on the principal variation, and so has an open window.
+    /// Whether the node may be on the principal variation (PV), and so is searched with an open window.
     const IS_PV: bool = true;
     const IS_ROOT: bool = false;
     /// The type of its first child.
@@ -41,8 +41,8 @@ impl NodeType for NonPvNode {
     type First = Self;
 }
 
-/// Runs a node with the processor's best instructions. A debug build compiles it only once, for any processor, as a
-/// second copy of the search for each evaluator and policy would double the wait.
+/// Runs a node in code compiled for the best instructions that this processor has. A debug build uses only the portable
+/// code, because a second copy of the search for each evaluator and policy would double the compile time.
 #[inline(always)]
 pub(super) fn run_node(visit: impl FnOnce() -> Score) -> Score {
     #[cfg(debug_assertions)]
@@ -58,7 +58,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.search_node::<RootNode>(self.shared.root.game.board(), window, depth, false, None)
     }
 
-    /// The value of `board` for its mover, or a bound on it if that is outside the window.
+    /// The score of `board` for the side to move. A result outside the window is only a bound on the true score.
     #[inline(always)]
     pub(super) fn search<N: NodeType>(
         &mut self,
@@ -106,14 +106,15 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let mut best = BestSoFar::new(node.window, -Score::INFINITY);
         self.search_moves::<N>(node, &mut best)?;
         self.temper_fail_high::<N>(node, &mut best);
-        // A good move in an important position leads to another.
+        // If this node failed low, the move that led here was good. So if the parent has been on the principal
+        // variation, treat this position as having been on it too.
         node.was_pv |= best.best_move.is_none() && self.frame(1).was_pv && node.depth > 3;
         self.learn(node, &best);
         self.store::<N>(node, &best);
         Continue(best.score)
     }
 
-    /// Ends a node that the rules, or the limit on plies, leave nothing to search in.
+    /// Ends a node that needs no search: a draw, a node at the ply limit, or a line too long to beat a known mate.
     #[inline(always)]
     pub(super) fn enter<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow {
         if N::IS_PV {
@@ -130,21 +131,23 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if self.ply >= MAX_PLY || (node.depth <= 0 && !self.uses(Heuristics::QUIESCENCE)) {
             return Break(self.leaf_score(node));
         }
-        // A PV node whose window holds the draw is searched, so that its line is whole.
+        // Upcoming repetition: the mover can force a draw, so cut off if a draw reaches beta. If the draw is inside a
+        // PV node's window, the node is searched instead, so that the principal variation is complete.
         if node.window.beta <= draw
             && self.uses(Heuristics::UPCOMING_REPETITION)
             && self.can_repeat(node.board)
         {
             return Break(draw);
         }
-        // Mate distance pruning: no line from here can beat a mate that is nearer to the root.
+        // Mate distance pruning: the best possible result here is to mate on the next move, and the worst is to be
+        // mated now. If the window lies outside that range, a shorter mate is already known. This loses nothing.
         let window = &mut node.window;
         window.alpha = window.alpha.max(Score::mated_in(self.ply));
         window.beta = window.beta.min(Score::mate_in(self.ply + 1));
         if window.alpha >= window.beta { Break(window.alpha) } else { Continue(()) }
     }
 
-    /// Gives up the node if the last search was cut short, since its score then means nothing.
+    /// Abandons the node if the search was stopped while finding `score`, which is then meaningless.
     #[inline]
     pub(super) fn unless_stopped(&self, score: Score) -> Flow<Score> {
         if self.stopped { Break(Score::DRAW) } else { Continue(score) }

@@ -1,4 +1,5 @@
-//! Quiescence search (qsearch): past the horizon, captures are played out until the static score can be believed.
+//! Quiescence search (qsearch): once the depth has run out (the horizon), only captures and promotions are searched. A
+//! static score in the middle of an exchange would be misleading, so the exchange is played out first.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -14,13 +15,13 @@ use crate::ordering::Picker;
 use crate::policy::{Margin, Skip};
 use crate::{Heuristics, Policy};
 
-/// If the best two captures do not help, a third seldom does.
+/// The most moves that a node usually tries. If the best two captures do not help, a third seldom does.
 const MOST_MOVES: i32 = 2;
-/// For so many plies past the horizon, a critical capture is tried however late it comes.
+/// For this many plies past the horizon, a capture that the evaluator calls critical is tried however late it comes.
 const CRITICAL_PLIES: i32 = 2;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// The depth is 0 at the horizon, and falls from there.
+    /// Searches a position in quiescence. `depth` is 0 at the horizon, and one less for each ply beyond it.
     #[inline(never)]
     pub(super) fn quiesce<N: NodeType>(&mut self, board: &Board, window: Window, depth: i32) -> Score {
         run_node(
@@ -39,7 +40,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     fn visit_leaf<N: NodeType>(&mut self, node: &mut Node<'_>) -> Flow<Score> {
         self.enter::<N>(node)?;
         self.probe_tt::<N>(node)?;
-        // Unless it is in check, the mover may stand pat: some quiet move will keep the static score.
+        // Unless in check, the mover may stand pat: decline every capture and take the static score. This assumes that
+        // some quiet move would keep that score.
         if !node.board.in_check() {
             self.assess_lazily(node);
         }
@@ -64,7 +66,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(best.score)
     }
 
-    /// A mate is often a quiet move, which quiescence would not try.
+    /// Looks for a mate in one if the opponent's king is in danger. The mating move is often quiet, so quiescence would
+    /// otherwise miss it.
     #[inline(always)]
     fn find_mate_in_one<N: NodeType>(&mut self, node: &Node<'_>) -> Flow {
         let board = node.board;
@@ -77,7 +80,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Break(Score::mate_in(self.ply + 1))
     }
 
-    /// Searches the captures and promotions, or in check the evasions.
+    /// Searches the captures and promotions, or in check the evasions. Quiescence pruning skips captures that lose
+    /// material, all but the first two moves, and those that delta pruning rejects. They seldom change the score, and
+    /// if the line matters, a later iteration searches it in full.
     #[inline(always)]
     fn search_captures<N: NodeType>(&mut self, node: &mut Node<'_>, best: &mut BestSoFar) -> Flow {
         let (board, prunes) = (node.board, self.uses(Heuristics::QUIESCENCE_PRUNING));
@@ -86,12 +91,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if !board.in_check() {
             picker.skip_quiet();
         }
-        // With one move from some ply on, the tree stays small even among many queens.
+        // Far past the horizon only one move is tried, which keeps the tree small even with many queens on the board.
         let mut moves_left = (self.tunables.quiescence_moves + node.depth).clamp(1, MOST_MOVES);
         let critical = if prunes { self.evaluator.critical_captures(board) } else { Bitboard::EMPTY };
         let seeks_critical = critical.any() && node.depth > -CRITICAL_PLIES;
         for index in 0.. {
-            // In check, everything has to be tried until one move escapes mate.
+            // In check, no move may be skipped until one is known to avoid being mated.
             let may_skip = !best.score.is_loss();
             if prunes && may_skip {
                 picker.skip_quiet();
@@ -122,7 +127,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if best.score == -Score::INFINITY { Break(Score::mated_in(self.ply)) } else { Continue(()) }
     }
 
-    /// Whether the move causes a cutoff.
+    /// Searches one move, and returns whether it causes a cutoff.
     #[inline(always)]
     fn search_capture<N: NodeType>(&mut self, node: &Node<'_>, mv: Move, best: &mut BestSoFar) -> Flow<bool> {
         let board = node.board;
@@ -134,7 +139,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         Continue(self.record::<N>(node, mv, self.unless_stopped(score)?, best))
     }
 
-    /// Delta pruning: the victim and a margin would still leave the score at alpha or below.
+    /// Delta pruning: skips a capture if the static score, plus the captured piece, plus a margin, does not beat alpha.
+    /// The opponent can stand pat after it, so the capture would fall short even if it won the piece for nothing. A
+    /// capture that wins no material in the exchange is judged without the piece. Checks and promotions are spared.
     #[inline(always)]
     fn delta_pruning(&mut self, node: &Node<'_>, mv: Move, best: &mut BestSoFar) -> bool {
         let board = node.board;

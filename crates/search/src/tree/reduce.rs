@@ -10,7 +10,7 @@ use crate::node::{BestSoFar, Node};
 use crate::policy::ONE_PLY;
 use crate::{Heuristics, Policy};
 
-/// Natural logarithms in 32nds, summed from 1/x in integers so that every machine gets the same ones.
+/// Natural logarithms, in 32nds. They are computed by integrating 1/x in integers, so all machines get the same values.
 const LOGARITHMS: [i32; 64] = {
     let (mut table, mut sum, mut number) = ([0; 64], 0, 2);
     while number < 64 {
@@ -26,7 +26,8 @@ fn logarithm(number: i32) -> i32 {
     LOGARITHMS[(number as usize).min(LOGARITHMS.len() - 1)]
 }
 
-/// Where a mate is expected, checks get a ply more, and moves that are no part of an attack on a king a ply less.
+/// The change to a reduction while a mate is expected. A check is reduced a ply less. Any other move is reduced a ply
+/// more, unless the opponent's king is cornered or the mover is in check. This spends the nodes on forcing lines.
 #[inline]
 fn reduction_for_mate(node: &Node<'_>, child: &Board) -> i32 {
     if child.in_check() {
@@ -37,7 +38,8 @@ fn reduction_for_mate(node: &Node<'_>, child: &Board) -> i32 {
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// The part of a reduction that is known before the move is made.
+    /// The part of a reduction that is known before the move is made, in 1024ths of a ply. It grows with ln(depth) ×
+    /// ln(move number), and shrinks as the move's history score rises.
     #[inline]
     pub(super) fn base_reduction(&self, node: &Node<'_>, candidate: &Candidate) -> i32 {
         let tunables = &self.tunables;
@@ -46,8 +48,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             + (lateness * tunables.reduction_factor - candidate.history * tunables.reduction_history) / 1024
     }
 
-    /// With the static score known, takes back part of the reduction of a move that has turned out well, or
-    /// adds to that of one that has not.
+    /// Hindsight reduction: revises the reduction of the move that led here, now that the new static score is known. A
+    /// heavily reduced move that raised its mover's static score gets a ply back, and a reduced move that lowered it by
+    /// a margin loses another. The reduction was only a guess from the move's place in the order, and this is new
+    /// evidence.
     #[inline]
     pub(super) fn hindsight_reduction(&self, node: &mut Node<'_>) {
         let (Some(static_gain), None) = (self.static_gain(), node.excluded) else { return };
@@ -59,7 +63,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// A cutoff from a shallow, reduced tree overstates its margin, so the score is drawn towards beta.
+    /// Moves the score of a fail high towards beta, because a shallow, reduced search tends to overstate how far above
+    /// beta the node is. The node still cuts off. The adjustment shrinks as the depth grows.
     #[inline(always)]
     pub(super) fn temper_fail_high<N: NodeType>(&mut self, node: &Node<'_>, best: &mut BestSoFar) {
         let (score, beta) = (best.score, node.window.beta);
@@ -70,7 +75,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
-    /// The plies to take off the `depth` of a move's first search.
+    /// Late move reduction (LMR): the plies to take off the `depth` of a move's first search. With good move ordering a
+    /// late move is rarely the best, and one that beats alpha anyway is searched again without the reduction.
+    /// Reductions start at depth 2 and grow with the depth, so they save more in long searches.
     #[inline(always)]
     pub(super) fn reduction<N: NodeType>(
         &mut self,
@@ -88,6 +95,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.ask_reduce(node, candidate, best, depth, stock)
     }
 
+    /// The built-in reduction, in 1024ths of a ply. Signs that the move will fail add to it, and signs that the move or
+    /// the node is important take from it.
     #[inline(always)]
     fn stock_reduction<N: NodeType>(
         &mut self,
@@ -96,7 +105,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         child: &Board,
         best: &BestSoFar,
     ) -> i32 {
-        // Where the replies keep cutting off, the next move is likely to be refuted as well.
+        // If the opponent's replies at the next ply have often caused cutoffs, this move will probably be refuted too.
         let is_easily_refuted = self.frame_ahead(1).cutoffs > 2;
         let tunables = &self.tunables;
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;

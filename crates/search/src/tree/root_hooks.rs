@@ -1,4 +1,4 @@
-//! Where the search asks its policy about the root: between iterations, and around each pass.
+//! The calls to the policy's hooks for the root: between iterations, and around each aspiration window.
 
 use tabia_eval::{Evaluator, Score};
 
@@ -27,8 +27,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         self.salt_by_contempt();
     }
 
-    /// Stored scores depend on what a draw is worth to White, which contempt changes with the side at the root. So each
-    /// such value has entries of its own.
+    /// Mixes the draw score into the TT keys. Stored scores depend on what a draw is worth to White, and with contempt
+    /// that changes with the side to move at the root. So searches with different draw scores must not share entries.
     fn salt_by_contempt(&mut self) {
         let board = self.shared.root.game.board();
         let root = self.node::<RootNode>(board, Window { alpha: -Score::INFINITY, beta: Score::INFINITY }, 0);
@@ -56,7 +56,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         bounded(policy.widen_window(&root, &failed, stock), stock)
     }
 
-    /// Whether the leading thread begins another iteration.
+    /// Whether the first thread should begin another iteration.
     pub(super) fn should_deepen(&mut self, report: &Report) -> bool {
         let Some(mut time) = self.time.take() else { return false };
         let (root, policy) = self.root_view();
@@ -67,7 +67,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     }
 }
 
-/// An edge that a policy has moved is open or a static score, since one among the mates would be taken for a proof.
+/// Makes a policy's aspiration window safe to use. An edge that the policy has moved must be infinite or a static
+/// score, because an edge in the range of mate scores could be mistaken for a proven mate.
 fn bounded(window: Aspiration, stock: Aspiration) -> Aspiration {
     let edge = |score: Score, stock| {
         if score == stock || score.abs() == Score::INFINITY { score } else { as_static(score) }

@@ -38,11 +38,12 @@ impl<E: Evaluator, P: Policy> Subtree<P> for Tree<'_, E, P> {
 
     fn search_again(&mut self, node: &Node<'_>, beta: Score, depth: i32) -> Option<Score> {
         let (window, depth) = shallower(node, beta, depth);
-        // Searches that make no move would otherwise go on past every limit.
+        // The limits are normally checked when a move is made. This search may make none, so check them here.
         if self.poll() {
             return None;
         }
-        // A reduction is given back in hindsight only once. Otherwise the depth might never fall.
+        // Hide the parent's reduction, so that the hindsight rule does not give a ply back a second time. Otherwise the
+        // depth might never fall.
         let reduction = mem::take(&mut self.frame_mut(1).reduction);
         let score = self.search::<NonPvNode>(node.board, window, depth, node.is_cut_node);
         self.frame_mut(1).reduction = reduction;
