@@ -38,13 +38,12 @@ pub(crate) fn reasons(
     if played.score.is_decisive() || better.score.is_decisive() {
         return Vec::new();
     }
-    // The machine for `board` picks the position to explain in both lines. `explain` then asks the oracle for a new
-    // machine at each of those positions.
+    // The machine for `board` explains both lines. With one for each, a change of machine could be named as the cause.
     machine.prepare(board);
     let mut sums = BTreeMap::<String, i32>::new();
     for (line, sign) in [(played, board.side_to_move().sign()), (better, -board.side_to_move().sign())] {
         let position = telling_position(machine, board, line);
-        for term in machine.explain(&position).terms {
+        for term in machine.machine().explain(&position).terms {
             let change = sign * term.net();
             let sum = sums.entry(term.name).or_default();
             *sum = sum.saturating_add(change);
@@ -100,7 +99,30 @@ fn after_exchanges(mut board: Board) -> Board {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use tabia_board::{Color, Piece, Square};
+    use tabia_eval_machine::{EvalMachine, Oracle, Weight};
+
     use super::*;
+
+    /// The reasons for 1. a3 being 300 centipawns worse than 1. e4, by an oracle that values a pawn on e4 so for some roots.
+    fn reasons_with_e4_valued(for_root: fn(&Board) -> bool) -> Vec<TermChange> {
+        let oracle = EvalMachine::default().adjusted(move |root, machine| {
+            let entry = (Piece::WhitePawn, Square::E4);
+            Arc::make_mut(&mut machine.piece_on_square_table)[entry] +=
+                Weight::new(300, 300) * for_root(root);
+        });
+        let board = Board::start();
+        let line = |score, san| Line::new(Score::new(score), vec![board.parse_san(san).unwrap()]);
+        reasons(&mut MachineEvaluator::new(oracle), &board, &line(0, "a3"), &line(300, "e4"))
+    }
+
+    #[test]
+    fn both_lines_are_explained_by_the_machine_of_the_position_before_the_move() {
+        assert_eq!(reasons_with_e4_valued(|root| root.side_to_move() == Color::White).len(), 1);
+        assert_eq!(reasons_with_e4_valued(|root| root.side_to_move() == Color::Black), []);
+    }
 
     fn named(changes: &[(&str, i32)], loss: i32) -> Vec<String> {
         let changes = changes.iter().map(|&(name, change)| (name.to_owned(), change)).collect();
