@@ -13,7 +13,7 @@ pub enum Event<'a> {
     /// The first thread is starting to search one of the root's moves.
     #[non_exhaustive]
     RootMove {
-        /// The depth at which the root is being searched. After a fail high it may be less than the iteration's depth.
+        /// The iteration's depth.
         depth: u32,
         /// The move.
         mv: Move,

@@ -154,7 +154,7 @@ tunables! {
     reduction_refuted = 843 in 0..=2000;
     /// The centipawns of static score that a reduced move must lose for its search to lose another ply.
     hindsight_margin = 83 in 20..=300;
-    /// The centipawns by which a reduced move must beat the best score to be searched again a ply deeper.
+    /// The centipawns by which a reduced move must beat the best score, with two more a ply, to be searched a ply deeper.
     deeper_margin = 33 in 10..=150;
 
     /// The reward in the histories for the best move, for each ply of depth.

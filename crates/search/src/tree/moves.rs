@@ -62,7 +62,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     fn announce(&mut self, &Candidate { mv, index, .. }: &Candidate) {
         let number = (self.root_moves.pv_index + index as usize + 1) as u32;
-        (self.listener)(Event::RootMove { depth: self.root_depth as u32, mv, number });
+        (self.listener)(Event::RootMove { depth: self.iteration, mv, number });
     }
 
     #[inline(always)]
