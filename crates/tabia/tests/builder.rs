@@ -187,6 +187,21 @@ fn a_network_can_be_given_before_or_after_the_policy_and_the_evaluation() {
 }
 
 #[test]
+#[cfg(feature = "nnue-embedded")]
+fn an_embedded_file_becomes_the_network_under_the_plug_ins_in_either_order() {
+    let file = include_bytes!("../../cli/tests/fixtures/network-1/buckets.nnue");
+    let bonus = |oracle: Box<dyn Oracle>| oracle.plus_posn(Bonus::default());
+    let score = |builder: EngineBuilder| {
+        replies(&mut builder.plug_in(bonus).weights(BONUS).build().unwrap(), &["eval"])
+    };
+    let expected = score(builder().network_in_machine(tabia::nnue::Network::from_bytes(file).unwrap()));
+    let built_in = tabia::nnue::Network::embedded;
+    assert_ne!(score(builder().network_in_machine(built_in())), expected);
+    assert_eq!(score(builder().network_in_machine(built_in()).evalfile(Some(file))), expected);
+    assert_eq!(score(builder().evalfile(Some(file)).network_in_machine(built_in())), expected);
+}
+
+#[test]
 fn built_in_weights_must_be_the_oracles() {
     let error = builder().weights(BONUS).build().unwrap_err();
     assert!(error.to_string().contains("Bonus.for_white"), "{error}");

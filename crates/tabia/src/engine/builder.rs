@@ -126,7 +126,8 @@ impl<S> EngineBuilder<StockEvaluator, S> {
         self.amend(|recipe| recipe.additions.push(Box::new(|evaluation| evaluation.evalfile(Some(bytes)))))
     }
 
-    /// Makes the plug-ins add to this network's score, as [`Evaluation::network_in_machine`] does.
+    /// Makes the plug-ins add to this network's score, as [`Evaluation::network_in_machine`] does. A network that is
+    /// given to [`evalfile`](Self::evalfile) takes its place.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn network_in_machine(self, network: tabia_nnue::Network) -> Self {

@@ -13,6 +13,9 @@ use tabia_nnue::{Inputs, Network, NetworkEvaluator, NetworkFile};
 
 use super::{BuildError, StockEvaluator};
 
+/// Makes the oracle to use from the base one.
+type MakeOracle = dyn Fn(Box<dyn Oracle>) -> Box<dyn Oracle> + Send + Sync;
+
 /// The settings of the stock evaluator: whether it is the evaluation machine or a network, and what each is built from.
 /// They give the initial values of the UCI options `Evaluator`, `EvalFile`, `EvalScale`, `WeightsFile` and `Oracle`.
 ///
@@ -26,7 +29,7 @@ use super::{BuildError, StockEvaluator};
 /// ```
 #[derive(Clone)]
 pub struct Evaluation {
-    make_oracle: Arc<dyn Fn(Box<dyn Oracle>) -> Box<dyn Oracle> + Send + Sync>,
+    make_oracle: Arc<MakeOracle>,
     /// Whether the oracle is made from the standard one, and so can be frozen.
     pub(super) is_standard: bool,
     pub(super) is_frozen: bool,
@@ -155,9 +158,18 @@ impl Evaluation {
         Self {
             evalfile: bytes,
             built_in: Arc::default(),
-            uses_network: self.uses_network || bytes.is_some(),
+            uses_network: self.uses_network || (bytes.is_some() && !self.has_network_in_machine),
             ..self
         }
+    }
+
+    /// Makes the network of [`evalfile`](Self::evalfile) the machine's, if the machine has one.
+    #[cfg(feature = "nnue")]
+    pub(super) fn with_evalfile_in_machine(mut self) -> Result<Self, BuildError> {
+        if self.has_network_in_machine && self.evalfile.is_some() {
+            self.network = Some(self.built_in_network()?);
+        }
+        Ok(self)
     }
 
     /// Builds the evaluator. Weights whose names the oracle lacks are left out: [`build_oracle`](Self::build_oracle)

@@ -22,6 +22,10 @@ impl Recipe {
     pub(super) fn into_evaluation(self) -> Result<Evaluation, BuildError> {
         let changes = self.oracle.into_iter().chain(self.additions);
         let mut evaluation = changes.fold(self.base, |evaluation, change| change(evaluation));
+        #[cfg(feature = "nnue")]
+        {
+            evaluation = evaluation.with_evalfile_in_machine()?;
+        }
         for text in self.weights {
             // Weights that are built in are meant for this oracle, so a name that it lacks is an error.
             evaluation.build_oracle()?.0.with_weights(&text)?;
