@@ -20,7 +20,12 @@ impl Build {
     pub(crate) const NATIVE: Self = Self {
         name: "native build",
         flags: "-C target-cpu=native",
-        features: if cfg!(target_arch = "x86_64") { "pext" } else { "fastest" },
+        // The peers advise PEXT for a native build. It is no feature of ours, as it does not compile in any other.
+        features: if cfg!(target_arch = "x86_64") {
+            "fastest,gigachess/pext,laura_core/bmi2"
+        } else {
+            "fastest"
+        },
     };
     /// No instructions are chosen at run time.
     pub(crate) const PORTABLE: Self =

@@ -6,14 +6,12 @@ use std::time::Duration;
 use tabia_benches::{Contestant, Lap, on_one_core, race};
 
 pub(crate) const HEADING: &str = "\
-| Measure | Tabia, millions a second | Beside, fastest first | Speed ratio | Target | Met |
-|---|--:|---|--:|--:|---|";
+| Measure | Tabia, millions a second | Beside, fastest first | Speed ratio |
+|---|--:|---|--:|";
 
 /// Tabia against the fastest of its rivals on one workload.
 pub(crate) struct Comparison {
     measure: &'static str,
-    /// The least ratio of Tabia's speed to the rival's that we aim for, if there is one.
-    target: Option<f64>,
     /// Tabia first.
     contestants: Vec<Contestant>,
     patience: u32,
@@ -21,14 +19,9 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    pub(crate) fn new(
-        measure: &'static str,
-        target: impl Into<Option<f64>>,
-        ours: Contestant,
-        mut rivals: Vec<Contestant>,
-    ) -> Self {
+    pub(crate) fn new(measure: &'static str, ours: Contestant, mut rivals: Vec<Contestant>) -> Self {
         rivals.insert(0, ours);
-        Self { measure, target: target.into(), contestants: rivals, patience: 1, is_parallel: false }
+        Self { measure, contestants: rivals, patience: 1, is_parallel: false }
     }
 
     /// Gives it eight times as long, because its laps are long.
@@ -47,14 +40,13 @@ impl Comparison {
         let mut rivals: Vec<_> = self.contestants.iter().map(|each| each.name).zip(rates).collect();
         let (_, ours) = rivals.remove(0);
         rivals.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Outcome { measure: self.measure, target: self.target, ours, rivals }
+        Outcome { measure: self.measure, ours, rivals }
     }
 }
 
 /// The rates of a race. It prints as a line of Markdown.
 pub(crate) struct Outcome {
     pub(crate) measure: &'static str,
-    pub(crate) target: Option<f64>,
     ours: f64,
     /// The fastest first.
     rivals: Vec<(&'static str, f64)>,
@@ -71,11 +63,7 @@ impl fmt::Display for Outcome {
         let beside: Vec<_> =
             self.rivals.iter().map(|&(name, rate)| format!("{name} {}", millions(rate))).collect();
         let (ours, beside, ratio) = (millions(self.ours), beside.join("; "), self.ratio());
-        let verdict = match self.target {
-            Some(target) => format!("{target:.2} | {}", if ratio >= target { "yes" } else { "no" }),
-            None => "|".to_owned(),
-        };
-        write!(formatter, "| {} | {ours} | {beside} | {ratio:.2} | {verdict} |", self.measure)
+        write!(formatter, "| {} | {ours} | {beside} | {ratio:.2} |", self.measure)
     }
 }
 

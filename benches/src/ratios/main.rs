@@ -35,10 +35,10 @@ struct Arguments {
     /// Stockfish 15.1 [default: `stockfish` on the PATH, or in /usr/games]
     #[arg(long, value_name = "PATH")]
     stockfish: Option<PathBuf>,
-    /// The `tabia` of commit 77813e5, to compare perft, the search and the trainer with
+    /// Another build of `tabia`, to compare perft, the search and the trainer with
     #[arg(long, value_name = "PATH")]
     released: Option<PathBuf>,
-    /// Draw the ratios that have a target, as SVG
+    /// Draw the ratios, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
     /// Run laps of a workload for another build of this program

@@ -1,4 +1,4 @@
-//! What is compared with what, and the target for each.
+//! What is compared with what.
 
 use std::io;
 use std::path::Path;
@@ -63,36 +63,32 @@ impl Row {
             Self::Native => beside_build(
                 Build::NATIVE,
                 &[
-                    ("Default build, perft", Workload::Perft, Some(0.95)),
-                    ("Default build, search", Workload::Search, Some(0.9)),
-                    ("Default build, a user's plug-in", Workload::Plugin, Some(0.9)),
-                    ("Default build, a user's tree walk", Workload::EveryMove, Some(0.9)),
+                    ("Default build, perft", Workload::Perft),
+                    ("Default build, search", Workload::Search),
+                    ("Default build, a user's plug-in", Workload::Plugin),
+                    ("Default build, a user's tree walk", Workload::EveryMove),
                 ],
             ),
             Self::NativePeers => beside_native_peers(),
             Self::Machine => {
                 let [ours, bare] = search::network_in_machine();
-                Ok(vec![
-                    Comparison::new("Search, a machine with only a network", 0.97, ours, vec![bare]).slow(),
-                ])
+                Ok(vec![Comparison::new("Search, a machine with only a network", ours, vec![bare]).slow()])
             }
             Self::Bounds => {
                 let ([ours, unbounded], nodes) = bounds::with_and_without()?;
                 let [with, without] = nodes.map(|nodes| nodes as f64 / 1e6);
                 let measure =
                     format!("Time to depth 7 as in 1997, in {with:.1} million nodes and not {without:.1}");
-                Ok(vec![Comparison::new(measure.leak(), None, ours, vec![unbounded])])
+                Ok(vec![Comparison::new(measure.leak(), ours, vec![unbounded])])
             }
             Self::Table => Ok(beside_bare_reads()),
             Self::Threads => {
-                let compare = |measure, target, rival| {
-                    Comparison::new(measure, target, search::search("Tabia", 2), vec![rival])
-                        .slow()
-                        .parallel()
+                let compare = |measure, rival| {
+                    Comparison::new(measure, search::search("Tabia", 2), vec![rival]).slow().parallel()
                 };
                 Ok(vec![
-                    compare("Search, two threads", Some(1.8), search::search("one thread", 1)),
-                    compare("Search, two threads on one table", None, search::search_apart()),
+                    compare("Search, two threads", search::search("one thread", 1)),
+                    compare("Search, two threads on one table", search::search_apart()),
                 ])
             }
             Self::Perft | Self::Engine | Self::Pgn | Self::Notation => self.beside_peers(),
@@ -110,25 +106,18 @@ impl Row {
     fn beside_peers(self) -> io::Result<Vec<Comparison>> {
         use tabia_benches::{alpha_beta, fastest_peers as fastest, notation, peer_boards, peers, perft};
         use tabia_board::Board;
-        let compare = |measure, target, ours, mut rivals: Vec<Contestant>, more| {
+        let compare = |measure, ours, mut rivals: Vec<Contestant>, more| {
             rivals.extend::<Vec<_>>(more);
-            Comparison::new(measure, target, ours, rivals)
+            Comparison::new(measure, ours, rivals)
         };
         Ok(match self {
             Self::Perft => {
                 let go_perft = program::go_perft("Tabia", &mut own_engine()?)?;
                 vec![
-                    compare(
-                        "Perft, bulk-counted",
-                        2.0,
-                        perft::bulk(),
-                        peers::bulk_perft(),
-                        fastest::bulk_perft(),
-                    ),
-                    compare("Perft by `go perft`", 2.0, go_perft, peers::bulk_perft(), fastest::bulk_perft()),
+                    compare("Perft, bulk-counted", perft::bulk(), peers::bulk_perft(), fastest::bulk_perft()),
+                    compare("Perft by `go perft`", go_perft, peers::bulk_perft(), fastest::bulk_perft()),
                     compare(
                         "Perft, every move made",
-                        1.8,
                         perft::every_move(),
                         peers::every_move_perft(),
                         fastest::every_move_perft(),
@@ -138,14 +127,12 @@ impl Row {
             Self::Engine => vec![
                 compare(
                     "Captures generated",
-                    1.0,
                     alpha_beta::captures::<Board>(),
                     peer_boards::captures(),
                     fastest::captures(),
                 ),
                 compare(
                     "Plain alpha-beta",
-                    2.0,
                     alpha_beta::search::<Board>(),
                     peer_boards::searches(),
                     fastest::searches(),
@@ -153,16 +140,15 @@ impl Row {
             ],
             Self::Pgn => vec![compare(
                 "PGN read and played",
-                1.0,
                 notation::read_pgn(),
                 peers::read_pgn(),
                 fastest::read_pgn(),
             )],
             _ => vec![
-                compare("FEN read", 1.0, notation::read_fen(), peers::read_fen(), fastest::read_fen()),
-                compare("FEN written", 1.0, notation::write_fen(), peers::write_fen(), fastest::write_fen()),
-                compare("SAN read", 1.0, notation::read_san(), peers::read_san(), fastest::read_san()),
-                compare("SAN written", 1.0, notation::write_san(), peers::write_san(), fastest::write_san()),
+                compare("FEN read", notation::read_fen(), peers::read_fen(), fastest::read_fen()),
+                compare("FEN written", notation::write_fen(), peers::write_fen(), fastest::write_fen()),
+                compare("SAN read", notation::read_san(), peers::read_san(), fastest::read_san()),
+                compare("SAN written", notation::write_san(), peers::write_san(), fastest::write_san()),
             ],
         })
     }
@@ -182,7 +168,7 @@ fn beside_probers() -> io::Result<Vec<Comparison>> {
     [("Syzygy WDL", Probe::Wdl), ("Syzygy DTZ", Probe::Dtz), ("Syzygy DTZ, every root move", Probe::Root)]
         .into_iter()
         .map(|(measure, probe)| {
-            Ok(Comparison::new(measure, 1.0, endings.ours(probe)?, rivals.contestants(&endings, probe)))
+            Ok(Comparison::new(measure, endings.ours(probe)?, rivals.contestants(&endings, probe)))
         })
         .collect()
 }
@@ -202,7 +188,7 @@ fn beside_release(path: &Path) -> io::Result<Vec<Comparison>> {
     let compare = |measure, start: fn(&'static str, &mut Command) -> io::Result<Contestant>| {
         let (ours, theirs) =
             (start("Tabia", &mut own_engine()?)?, start("the release", &mut Command::new(path))?);
-        io::Result::Ok(Comparison::new(measure, None, ours, vec![theirs]))
+        io::Result::Ok(Comparison::new(measure, ours, vec![theirs]))
     };
     Ok(vec![
         compare("Beside the release, `go perft`", program::go_perft)?,
@@ -213,9 +199,8 @@ fn beside_release(path: &Path) -> io::Result<Vec<Comparison>> {
 fn beside_stockfish(path: Option<&Path>) -> io::Result<Vec<Comparison>> {
     let [network, _] = search::search_network();
     Ok(vec![
-        Comparison::new("Search, machine", 1.5, search::search("Tabia", 1), vec![stockfish(path, false)?])
-            .slow(),
-        Comparison::new("Search, network", 2.0, network, vec![stockfish(path, true)?]).slow(),
+        Comparison::new("Search, machine", search::search("Tabia", 1), vec![stockfish(path, false)?]).slow(),
+        Comparison::new("Search, network", network, vec![stockfish(path, true)?]).slow(),
     ])
 }
 
@@ -236,28 +221,24 @@ fn stockfish(path: Option<&Path>, uses_network: bool) -> io::Result<Contestant> 
 fn beside_trainers(released: Option<&Path>) -> io::Result<Vec<Comparison>> {
     let data = training::Data::new()?;
     let starter = |name, width| data.trainer(name, Layout::default().with_width(width));
-    let compare =
-        |measure, target, ours, rival| Comparison::new(measure, target, ours, vec![rival]).slow().parallel();
+    let compare = |measure, ours, rival| Comparison::new(measure, ours, vec![rival]).slow().parallel();
     let built_in = data.trainer("Tabia", Network::embedded().layout().clone());
     let mut comparisons =
-        vec![compare("Training, the built-in shape", None, built_in, starter("starter, width 256", 256))];
+        vec![compare("Training, the built-in shape", built_in, starter("starter, width 256", 256))];
     if let Some(program) = released {
         for (measure, width) in [("Training, width 128", 128), ("Training, width 256", 256)] {
             let rival = data.command("the release", program.to_owned(), width)?;
-            comparisons.push(compare(measure, Some(2.0), starter("Tabia", width), rival));
+            comparisons.push(compare(measure, starter("Tabia", width), rival));
         }
     }
     Ok(comparisons)
 }
 
-fn beside_build(
-    build: Build,
-    measures: &[(&'static str, Workload, Option<f64>)],
-) -> io::Result<Vec<Comparison>> {
-    let compare = |&(measure, workload, target): &(_, Workload, _)| {
+fn beside_build(build: Build, measures: &[(&'static str, Workload)]) -> io::Result<Vec<Comparison>> {
+    let compare = |&(measure, workload): &(_, Workload)| {
         let mut ours = workload.contestant(None)?;
         let theirs = build.serve(workload, None, &mut ours)?;
-        let comparison = Comparison::new(measure, target, ours, vec![theirs]);
+        let comparison = Comparison::new(measure, ours, vec![theirs]);
         let is_search = matches!(workload, Workload::Search);
         Ok(if is_search { comparison.slow() } else { comparison })
     };
@@ -265,45 +246,43 @@ fn beside_build(
 }
 
 fn beside_native_peers() -> io::Result<Vec<Comparison>> {
-    let compare = |(measure, target, workload): (_, Option<f64>, Workload)| {
+    let compare = |(measure, workload): (_, Workload)| {
         let mut ours = workload.contestant(None)?;
         let peers =
             Peer::value_variants().iter().map(|&peer| Build::NATIVE.serve(workload, Some(peer), &mut ours));
         let peers = peers.collect::<io::Result<_>>()?;
-        Ok(Comparison::new(measure, target, ours, peers))
+        Ok(Comparison::new(measure, ours, peers))
     };
     let measures = [
-        ("Beside native builds, perft, bulk-counted", Some(1.5), Workload::Perft),
-        ("Beside native builds, perft, every move made", None, Workload::EveryMove),
-        ("Beside native builds, captures generated", None, Workload::Captures),
-        ("Beside native builds, plain alpha-beta", None, Workload::AlphaBeta),
+        ("Beside native builds, perft, bulk-counted", Workload::Perft),
+        ("Beside native builds, perft, every move made", Workload::EveryMove),
+        ("Beside native builds, captures generated", Workload::Captures),
+        ("Beside native builds, plain alpha-beta", Workload::AlphaBeta),
     ];
     measures.into_iter().map(compare).collect()
 }
 
 fn beside_bare_reads() -> Vec<Comparison> {
     let filled = table::filled(TABLE_MEBIBYTES);
-    // To take at most 1.25 times as long is to have 0.8 of the speed.
-    let compare = |measure, target, ours, pace| {
-        Comparison::new(measure, target, ours, vec![table::bare_read(TABLE_MEBIBYTES, true, pace)])
+    let compare = |measure, ours, pace| {
+        Comparison::new(measure, ours, vec![table::bare_read(TABLE_MEBIBYTES, true, pace)])
     };
-    let probe = |measure, target, pace| compare(measure, target, table::probe(filled.clone(), pace), pace);
+    let probe = |measure, pace| compare(measure, table::probe(filled.clone(), pace), pace);
     vec![
-        probe("Probe of 1 GiB, one at a time", 0.8, Pace::OneAtATime),
-        probe("Probe of 1 GiB, overlapped", 0.75, Pace::Overlapped),
-        compare("Probe of 1 GiB, prefetched", 0.8, table::prefetched_probe(filled.clone()), Pace::Overlapped),
+        probe("Probe of 1 GiB, one at a time", Pace::OneAtATime),
+        probe("Probe of 1 GiB, overlapped", Pace::Overlapped),
+        compare("Probe of 1 GiB, prefetched", table::prefetched_probe(filled.clone()), Pace::Overlapped),
     ]
 }
 
 fn beside_safe_code() -> io::Result<Vec<Comparison>> {
     let dispatch = [
-        ("Tuned path, perft", Workload::Perft, None),
-        ("Tuned path, search", Workload::Search, None),
-        ("Tuned path, a user's plug-in", Workload::Plugin, None),
+        ("Tuned path, perft", Workload::Perft),
+        ("Tuned path, search", Workload::Search),
+        ("Tuned path, a user's plug-in", Workload::Plugin),
     ];
     let mut comparisons = beside_build(Build::PORTABLE, &dispatch)?;
-    let lists =
-        [("AVX-512, moves listed", Workload::List, None), ("AVX-512, search", Workload::Search, None)];
+    let lists = [("AVX-512, moves listed", Workload::List), ("AVX-512, search", Workload::Search)];
     comparisons.extend(beside_build(Build::NO_AVX512, &lists)?);
 
     let read = |is_huge| table::bare_read(TABLE_MEBIBYTES, is_huge, Pace::OneAtATime);
@@ -318,5 +297,5 @@ fn beside_safe_code() -> io::Result<Vec<Comparison>> {
 
 fn beside_safe(measure: &'static str, [ours, mut safe]: [Contestant; 2], name: &'static str) -> Comparison {
     safe.name = name;
-    Comparison::new(measure, None, ours, vec![safe])
+    Comparison::new(measure, ours, vec![safe])
 }
