@@ -36,6 +36,7 @@
 //! compiler flags to be fast: see [`tuned`]. The feature `serde` serializes the value types: a board as
 //! its FEN, a square as `"e4"`, and a move as its 16 bits.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 
 #[cfg(feature = "alloc")]

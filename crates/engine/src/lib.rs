@@ -26,6 +26,7 @@
 //! assert_eq!(search(&Board::start(), &limits).stop_reason, Some(StopReason::Depth));
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod analyser;

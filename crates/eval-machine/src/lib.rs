@@ -28,6 +28,7 @@
 //! A [network](EvalMachine::with_network) can replace the standard terms, and your own terms are then added to its
 //! score. To have a term tuned and explained as well, declare its [`Weight`]s with [`part!`] and implement [`Terms`].
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod cache;

@@ -13,6 +13,7 @@
 //! # Ok::<(), tabia_eval::Violation>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod conformance;

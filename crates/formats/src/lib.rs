@@ -21,6 +21,7 @@
 //! Text may be UTF-8, UTF-16 or Latin-1. With the feature `archives`, an [`Input`] unpacks gzip, Zstandard, bzip2 and
 //! tar.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod any;

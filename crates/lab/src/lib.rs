@@ -33,6 +33,7 @@
 //! | `review` | [`review`] | `lab` |
 //! | `plot` | the losses, SPSA's paths, a tree's counts and reviews as SVG | `lab-plot` |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![cfg_attr(
     not(feature = "learning"),

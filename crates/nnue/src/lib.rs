@@ -23,6 +23,7 @@
 //! It uses the processor's widest SIMD instructions, from AVX-512 down to SSE2, NEON or WebAssembly's, and all give the
 //! same scores. The `embedded` feature adds `Network::embedded`, a network that needs no file.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod accumulator;

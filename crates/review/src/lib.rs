@@ -17,6 +17,7 @@
 //!
 //! The feature `plot` draws reviews as SVG, and `serde` stores them.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod accuracy;

@@ -18,6 +18,7 @@
 //! whole search of your own, you can take [`Limits`], [`TimeManager`] and [`Report`] from the small crate
 //! `tabia-engine`.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod correction;

@@ -36,6 +36,7 @@
 //! | `lab` | matches, training data, tuning and network training; `lab-plot` adds charts | no |
 //! | `cli` | the commands of the `tabia` program, in any engine that `EngineBuilder::run` runs | no |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "uci"), no_std)]
 

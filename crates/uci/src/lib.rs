@@ -39,6 +39,7 @@
 //! | `d` | shows the position |
 //! | `help` | lists these |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod bench;

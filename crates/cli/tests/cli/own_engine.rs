@@ -1,55 +1,69 @@
-//! The manual's way from `cargo new` to a tested term, by the new engine's own commands.
+//! The tutorial, step by step: from `cargo new` to a tuned and tested engine, by that engine's own commands.
 
 use std::fs;
 use std::path::Path;
 
 use crate::shell::Shell;
 
-const MANUAL: &str = include_str!("../../../../docs/tuning.md");
+const TUTORIAL: &str = include_str!("../../../../docs/tutorial.md");
 
-/// The blocks of code under the manual's heading.
+/// What makes the tutorial's runs short. So little data shows a term only if the games were played with much of it.
+const SHORTER: [(&str, &str); 5] = [
+    ("--positions 100000 --nodes 2000", "--positions 2000 --nodes 20 --weights ../vast.weights"),
+    ("--nodes 5000", "--nodes 20"),
+    ("--nodes 4000", "--nodes 200"),
+    ("--pairs 200", "--pairs 2"),
+    ("--iterations 50", "--iterations 2 --pairs-per 1"),
+];
+
 fn blocks() -> Vec<&'static str> {
-    let section = MANUAL.split("\n## ").find(|section| section.starts_with("A new term")).unwrap();
-    section.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1).collect()
+    TUTORIAL.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1).collect()
 }
 
 #[test]
 #[ignore = "builds a crate"]
-fn a_new_crate_makes_data_tunes_its_term_explains_it_and_plays_its_test() {
-    let [creation, source, commands] = blocks()[..] else { panic!("the manual has other blocks") };
+fn a_new_crate_tunes_and_tests_a_term_and_then_a_search_idea() {
+    let [creation, engine, analysis, term, tuning, test, policy, spsa] = blocks()[..] else {
+        panic!("the tutorial has other blocks")
+    };
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let build = Path::new(env!("CARGO_TARGET_TMPDIR")).join("own-engine");
     let shell = Shell::with("flags.txt");
     let script = |text: &str| {
-        let text = text.replace("../tabia", &workspace.display().to_string());
-        let text = text.replace("target/release", &format!("{}/release", build.display()));
         // A quick build of what the workspace has already downloaded.
         let settings = "CARGO_NET_OFFLINE=true CARGO_PROFILE_RELEASE_OPT_LEVEL=0";
-        shell.succeed(&format!("export {settings} CARGO_TARGET_DIR='{}'\n{text}", build.display()))
+        shell.succeed(&format!("set -e\nexport {settings} CARGO_TARGET_DIR='{}'\n{text}", build.display()))
     };
-    script(creation);
-    fs::copy(workspace.join("Cargo.lock"), shell.path("knights/Cargo.lock")).unwrap();
-    fs::write(shell.path("knights/src/main.rs"), source).unwrap();
-    // So little data shows a term only if the games were played with much of it.
+    let run = |text: &str| {
+        let text = SHORTER.iter().fold(text.to_owned(), |text, (long, short)| text.replace(long, short));
+        script(&format!("cd mine\n{text}")).output
+    };
+    let write = |source: &str| fs::write(shell.path("mine/src/main.rs"), source).unwrap();
+    script(&creation.replace("../tabia", &workspace.display().to_string()));
+    fs::copy(workspace.join("Cargo.lock"), shell.path("mine/Cargo.lock")).unwrap();
+    write(engine);
+    assert!(run(analysis).contains("best move"));
+
+    write(term);
     fs::write(shell.path("vast.weights"), "tabia-weights 1\nKnights.linked = (300, 300)").unwrap();
-    let shorter = commands
-        .replace("--positions 100000 --nodes 2000", "--positions 2000 --nodes 20 --weights ../vast.weights")
-        .replace("--nodes 5000", "--nodes 20 --pairs 2");
-    let output = script(&format!("cd knights\n{shorter}")).output;
-    assert!(
-        output.contains("linked knights") && output.contains("2 pairs: ") && output.contains("LLR"),
-        "{output}"
-    );
-    let weights = shell.text("knights/knights.weights");
+    assert!(run(tuning).contains("linked knights"));
+    let weights = shell.text("mine/knights.weights");
     assert!(weights.contains("Knights.linked") && !weights.contains("base."), "{weights}");
+    let output = run(test);
+    assert!(output.contains("2 pairs: ") && output.contains("LLR"), "{output}");
 
     // Searches have the term inside too.
     let score = |flags: &str| {
         let position = "4k3/pppnnppp/8/8/8/2N5/PPP1NPPP/4K3 w - -";
-        let run = script(&format!("target/release/knights analyse --json --depth 1 {flags} {position}"));
-        serde_json::from_str::<serde_json::Value>(&run.output).unwrap()["lines"][0]["cp"].as_i64().unwrap()
+        let output = run(&format!("cargo run --release -- analyse --json --depth 1 {flags} {position}"));
+        serde_json::from_str::<serde_json::Value>(&output).unwrap()["lines"][0]["cp"].as_i64().unwrap()
     };
-    assert!(score("--weights vast.weights") > score("") + 100);
-    assert!(script("target/release/knights 'genfens 1 seed 1 book None' quit").output.contains("genfens"));
-    assert!(script("target/release/knights bench 1").last_line().ends_with(" nps"));
+    assert!(score("--weights ../vast.weights") > score("") + 100);
+    assert!(run("cargo run --release -- 'genfens 1 seed 1 book None' quit").contains("genfens"));
+
+    write(policy);
+    assert!(run(spsa).contains("LLR"));
+    let values = shell.text("mine/escapes.tunables");
+    let tuned = values.lines().find(|line| line.starts_with("escape_reduction")).unwrap();
+    assert!(shell.text("mine/src/main.rs").contains(&format!("{tuned} in 0..=2048;")), "{values}");
 }

@@ -22,6 +22,34 @@ use crate::{Cause, ReadError, Variant, Warning};
 /// malformed tag with no valid tag beside it is not counted as part of the game that follows, unless it looks like that
 /// game's `FEN` or `Variant` tag. An error in a variation drops only the rest of that variation, and gives a
 /// [warning](Self::warnings).
+///
+/// # What it reads
+///
+/// | Input | Read as |
+/// |---|---|
+/// | `Nf3`, `Ng1-f3`, `g1f3`, `♘f3`, `0-0`, `exd6 e.p.`, `e8(Q)`, `e8/Q` | Moves. Piece letters are English |
+/// | `1.`, `1`, `1)`, `1:`, `1.-` | Move numbers. They need not be in order |
+/// | `4... O-O` or `4. - O-O` with White to move, `4. d3 5. O-O` | A move is left out. If the next could be either side's, that is an error |
+/// | `Qxf7#1-0`, `e4+-`, `Nf3N`, `e52.Nf3`, `1.e4e5` | What was run together, up to 32 bytes. `d4d5` is two moves only as the legal pair after a number |
+/// | `1-0`, `1:0`, `1 - 0`, `+:-`, `½-½`, `0.5-0.5` | Results. One that differs from the `Result` tag prevails, with a warning. `½-0` and `-:-` are unknown |
+/// | `0-0` as a game's last word | A double forfeit, whose result is unknown, if the `Result` tag is `0-0` and it is no numbered, legal move. With no result in the tag, also if it is illegal or is White's move without its number: that gives a warning |
+/// | `mate`, `ch`, `resigns`; `-----` on a line of its own | Nothing |
+/// | A fault in a variation | The variation ends there, with a warning. The main line is kept |
+/// | `--`, `---`, `Z0`, `0000`, `@@@@` | A null move. `positions` goes through it, and `moves` stops at it |
+/// | `$14`, `!?`, `+-`, `±` | Glyphs |
+/// | `{…}`, `; …`, `[%clk 0:01:00]` after a move | Comments. The lines of one are joined by a space |
+/// | A `FEN` tag | The start, with or without `SetUp`; X-FEN and Shredder castling too |
+/// | `Variant` of `Standard`, `From Position`, `Chess960`, `chess 960`, `fischerandom` and the like | A game. Any other variant is an error |
+/// | `[Event "Cup \"]`, `[Event "the "Immortal" game"]` | The value up to the last quote |
+/// | `[FEN “…”]`, `[FEN '…']`, `[FEN: "…"]` | Tags |
+/// | A tag that cannot be read, or a FEN outside a tag | An error for its game, which is never played from another start |
+/// | A second `FEN`, `Result` or `Variant` that differs; `SetUp` with no `FEN`; a `Result` that is none | A warning |
+/// | Blank lines or comments among tags or moves, or before the result | One game |
+/// | No result | The game ends at the next tag, and its result is that of its `Result` tag |
+/// | Tags with no moves | A game that has only its start. It ends at a second `Event`, or at a blank line after which a tag repeats |
+/// | Moves with no tags | A game. A line that starts again from `1.` begins the next |
+/// | A comment that is never closed | An error. Reading goes on at the first line in it that has a tag, begins with `1.`, or follows a result |
+/// | A closed comment that holds a `{` or the start of a game | A comment, with a warning. It is an error if an illegal move or a jump in the numbers shows that it has swallowed moves |
 #[derive(Debug)]
 pub struct Reader<R> {
     pub(super) scanner: Scanner<R>,

@@ -16,7 +16,16 @@ const THEIRS: u8 = 8;
 /// A sample packed into 32 bytes, as it is stored in a file. The bytes are not validated until they are decoded.
 ///
 /// A record stores no side to move, castling rights, en passant square or clocks. A position with Black to move is
-/// decoded flipped, with White to move.
+/// decoded flipped, with White to move. Numbers are little-endian.
+///
+/// | Bytes | Field |
+/// |---|---|
+/// | 0-7 | The occupied squares, with a1 as bit 0 |
+/// | 8-23 | Four bits for each piece, in the order of the squares, low bits first: pawn 0 to king 5, plus 8 if it is not the mover's |
+/// | 24-25 | The score in centipawns, for the mover |
+/// | 26 | The result for the mover: 0 a loss, 1 a draw, 2 a win |
+/// | 27, 28 | The mover's king's square; the other king's, mirrored from top to bottom |
+/// | 29-31 | The letters `n/a` if there is no result. Otherwise written as zero, and not read |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Record([u8; Record::SIZE]);
 

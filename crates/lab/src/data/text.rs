@@ -90,6 +90,11 @@ impl Parser {
 /// An iterator of the samples in a text, one to a line in any form that [`Sample::from_str`] reads. Blank
 /// lines and `#` comments are passed over; bad lines, mate scores and fields that were not used are
 /// [counted](Self::skipped).
+///
+/// - A line may have 16 KiB. A mate score is `#3`, `M3`, or a number beyond 10,000.
+/// - With no `c9`, an EPD comment that is only a result serves, such as `c1 1-0` or `c2 "1.000"`.
+/// - A lone `0` or `1` is a result, unless the last lone number before it was plainly a score.
+/// - `0.5 | 1` is refused, unless an earlier line has shown that the result comes first.
 #[derive(Debug)]
 pub struct TextReader<R> {
     lines: LineReader<R>,
