@@ -3,6 +3,7 @@
 #
 # `cargo publish --workspace` would stop at the registry's limit, which is five new crates at once and then one in ten minutes.
 set -euo pipefail
+[ $# = 0 ] || { echo "$0 takes no arguments, and publishes every crate" >&2 && exit 2; }
 cd "$(dirname "$0")/.."
 
 # A line for each crate's dependency on another. A development dependency on a later crate must have no version.
