@@ -97,6 +97,12 @@ fn explained_terms_sum_to_the_total_from_whites_view() {
 }
 
 #[test]
+fn explain_names_the_recogniser_of_a_draw() {
+    let text = tabia(&["explain", "4k3/8/8/8/8/8/8/1N2K1N1 w - -"], "").output;
+    assert!(text.contains("too few pieces to force mate"), "{text}");
+}
+
+#[test]
 fn the_svg_draws_every_piece_and_labels_all_but_the_kings() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("board.svg");

@@ -114,7 +114,10 @@ fn print_table(board: &Board, explanation: &Explanation) -> io::Result<()> {
     say!("        Black by {} and {}", eval[1], posn[1])?;
     let width = explanation.terms.iter().map(|term| term.name.len()).max().unwrap_or(0).max("total".len());
     say!("\n{:width$} {:>7} {:>7} {:>7}", "term", "White", "Black", "net")?;
-    for term in explanation.terms.iter().filter(|term| term.scores != PerSide([0, 0])) {
+    // A recogniser's term is the only one, and explains a score of zero too.
+    for term in
+        explanation.terms.iter().filter(|term| explanation.terms.len() == 1 || term.scores != PerSide([0, 0]))
+    {
         let (white, black) = (term.scores[Color::White], term.scores[Color::Black]);
         say!("{:width$} {white:>7} {black:>7} {:>+7}", term.name, term.net())?;
     }
