@@ -152,8 +152,10 @@ impl<'a> Fits<'a> {
 /// The size of the network's scores relative to the built-in network's. `None` if they correlate too little with the
 /// known scores.
 pub(crate) fn size(weights: &Weights) -> Option<f64> {
+    /// The size of the built-in network's scores relative to the known ones.
+    const BUILT_IN: f64 = 1.22;
     let fits = trial(weights, std::slice::from_ref(&weights.layout), known::COUNT);
-    fits.first().filter(|fit| fit.correlation >= SOUND).map(|fit| fit.size)
+    fits.first().filter(|fit| fit.correlation >= SOUND).map(|fit| fit.size / BUILT_IN)
 }
 
 fn is_usual(layout: &Layout) -> bool {
@@ -191,8 +193,11 @@ fn alternatives(weights: &Weights) -> Vec<Layout> {
     let mirror = if own.squares.mirror == Mirror::Never { Mirror::KingSide } else { Mirror::Never };
     let views = [own.squares, PieceSquares { mirror, ..own.squares }, unused_rows::piece_squares(weights)];
     let mut layouts = Vec::new();
-    // Other inputs are mirrored with the piece-squares or by rules of their own, and so are left as they are.
-    for squares in views.into_iter().take(if own.other_inputs().is_some() { 1 } else { views.len() }) {
+    // Other inputs are mirrored with the piece-squares or by rules of their own, so with them only the king
+    // buckets can change.
+    let can_be_tried =
+        |squares: &PieceSquares| own.other_inputs().is_none() || squares.mirror == own.squares.mirror;
+    for squares in views.into_iter().filter(can_be_tried) {
         for layout in heads.iter().map(|head| Layout { squares, ..head.clone() }) {
             if !layouts.contains(&layout) {
                 layouts.push(layout);
