@@ -1,26 +1,35 @@
 #!/usr/bin/env bash
-# Makes the built-in network from nothing, as FOLDER/tabia.bin. It needs `tabia` and Stockfish 15.1.
+# Trains the built-in network further on new data, as FOLDER/tabia.bin. It needs `tabia`, and 40 GB of disk.
 #
-#     scripts/make_network.sh FOLDER [ROUNDS] [EPOCHS]
+#     scripts/make_network.sh FOLDER TEACHER [OPENINGS.epd ...]
 #
-# A round is 4.4 million positions, and takes about five minutes of one core. Run it again to go on after a stop, or with
-# more rounds or epochs: the games and their labels are kept. The disk needs 0.3 GB a round, half of it for a while.
+# TEACHER is Stockfish 17.1's network, nn-1c0000000000.nnue. Each seed is a round of ten million positions, which takes
+# two minutes of one core. The built-in network has had the seeds 11 to 50. Run it again to go on after a stop.
+#
+# SEEDS and EPOCHS change the work. To start from nothing, set LAYOUT, and give more epochs:
+#     LAYOUT="width=384 threats mirrored king-buckets=0 0 1 1 2 2 2 2 3... output-buckets=8 scale=160"
 set -euo pipefail
-mkdir -p "$1"
-cd "$1"
-rounds=${2:-22}
-epochs=${3:-16}
-layout="width=512 mirrored king-buckets=0 0 1 1 2 2 2 2 3... output-buckets=8"
+root=$(realpath "$(dirname "$0")/..")
+folder=${1:?give a folder for the data}
+teacher=${2:?give the network of Stockfish 17.1}
+seeds=${SEEDS:-$(seq 51 90)}
+mkdir -p "$folder"
+cargo build --release --manifest-path "$root/Cargo.toml" --example distil
 
-taught=()
-for seed in $(seq 4 $((rounds + 3))); do
-    # A network learns a game's positions by heart, so many quick games teach more than all the positions of a few.
-    tabia datagen "roots-$seed.bin" --positions 1000000 --nodes 80 --evaluator nnue --seed "$seed" --threads "$(nproc)"
-    tabia label "roots-$seed.bin" --output "taught-$seed.bin" --every 4 --teacher stockfish,Hash=1 --depth 1 \
-        --variations 32 --threads "$(nproc)"
-    taught+=("taught-$seed.bin")
-done
+# A network learns a game's positions by heart, so many quick games teach more than all the positions of a few.
+make_round() {
+    local round=$folder/round-$1.bin
+    [ -e "$round" ] && return
+    "${CARGO_TARGET_DIR:-$root/target}/release/examples/distil" "$teacher" "$1" "${POSITIONS:-10000000}" 1 3 "${@:2}" > "$round.part" &&
+        mv "$round.part" "$round"
+}
+export -f make_round
+export root folder teacher
+printf '%s\n' $seeds | xargs -P "$(nproc)" -I {} bash -c 'make_round "$@"' - {} "${@:3}"
 
-# The label scale is about where Stockfish's scores best predict its results.
-cat "${taught[@]}" | TMPDIR=. tabia train - --layout "$layout" --epochs "$epochs" --learning-rate 0.003 --label-scale 180 \
-    --checkpoint "$rounds-$epochs.checkpoint" --output tabia.bin
+start=(--start-from "$root/crates/nnue/networks/tabia.bin")
+[ -z "${LAYOUT:-}" ] || start=(--layout "$LAYOUT")
+# The two scales turn the teacher's unit into the centipawns that the search's margins suit.
+for seed in $seeds; do cat "$folder/round-$seed.bin"; done | TMPDIR=$folder tabia train - "${start[@]}" \
+    --epochs "${EPOCHS:-2}" --learning-rate 0.0015 --weight-decay 0.02 --scale 150 --label-scale 540 \
+    --checkpoint "$folder/tabia.checkpoint" --output "$folder/tabia.bin"

@@ -93,10 +93,10 @@ fn the_built_in_network_sets_the_scale_and_is_doubted_only_if_misread() {
     }
 }
 
-/// A rough network of the starter's size: the built-in one with its king buckets merged, and its middle output bucket.
-/// `turn` moves each square.
+/// A rough network of the starter's size: the built-in one with no threats, its king buckets merged, and its
+/// middle output bucket. `turn` moves each square.
 fn flattened(turn: usize) -> Vec<f32> {
-    let (weights, width) = (built_in().weights(), 512);
+    let (weights, width) = (built_in().weights(), 384);
     let row = |index: usize| &weights[index * width..][..width];
     let feature = |index: usize| {
         let buckets = (0..4).map(|bucket| row(768 * bucket + (index ^ turn)));
@@ -105,13 +105,14 @@ fn flattened(turn: usize) -> Vec<f32> {
             sums.iter().zip(row).map(|(sum, x)| sum + share * x).collect()
         })
     };
-    let rest = [row(3072), row(3073 + 8), row(3073 + 9), &[0.0]].concat();
+    let biases = 4 * 768 + 9216;
+    let rest = [row(biases), row(biases + 1 + 8), row(biases + 1 + 9), &[0.0]].concat();
     (0..768).flat_map(feature).chain(rest).collect()
 }
 
 #[test]
 fn a_mirrored_file_whose_activation_cannot_be_told_is_refused_with_the_layouts_that_fit() {
-    for (text, turn) in [("width=512 mirrored", 0), ("width=512 mirrored=a-d", 7)] {
+    for (text, turn) in [("width=384 mirrored", 0), ("width=384 mirrored=a-d", 7)] {
         let file = NetworkFile::quantise(&layout(text), &flattened(turn)).unwrap();
         let Err(LoadError::Unclear(layouts)) = Network::from_bytes(file.bare()) else { panic!("{text}") };
         assert!(layouts.iter().all(|fitting| fitting.piece_squares() == layout(text).piece_squares()));
