@@ -247,3 +247,16 @@ fn label_saves_the_games_before_a_cut() {
     let place = format!("game 3 is damaged at byte {}: it is cut short", file.len() - 12);
     assert_eq!(summary.skipped.first_bad, Some(place));
 }
+
+#[test]
+fn a_game_with_mate_scores_gives_the_same_samples_through_pgn() {
+    let mut game = Game::new(Board::start());
+    for score in [Some(Score::new(31)), Some(Score::mated_in(4)), Some(Score::mate_in(3)), None] {
+        game.push(game.end().legal_moves()[0], score).unwrap();
+    }
+    game.set_winner(Some(Color::White));
+    let mut text = Vec::new();
+    game.to_pgn().write_to(&mut text).unwrap();
+    let samples = crate::label::import(str::from_utf8(&text).unwrap()).unwrap().1;
+    assert_eq!((samples.len(), bytes_of(&samples)), (1, records_of(&[game])));
+}

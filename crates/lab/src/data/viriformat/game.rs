@@ -87,12 +87,13 @@ impl Game {
         self.moves().filter(teaches).map(|(sample, _)| sample)
     }
 
-    /// The game as PGN. Each move has the mover's score as its comment, in pawns, unless that is a mate or missing.
+    /// The game as PGN. Each move has the mover's score as its comment, in pawns. A mate or a missing score is
+    /// written as 300 pawns, so that a reader skips the same positions as in viriformat.
     pub fn to_pgn(&self) -> pgn::Game {
         let mut game = pgn::Game::new(self.start);
         for (sample, mv) in self.moves() {
             game.play(mv).expect("a game holds only legal moves");
-            if let Some(score) = sample.score.filter(|_| !sample.has_mate_score()) {
+            if let Some(score) = sample.score {
                 // PGN readers recognise an engine's score by the depth after it. The format stores no depth, so the
                 // depth is written as 0.
                 game.comment(format_args!("{}/0", Score::new(score.into())));
