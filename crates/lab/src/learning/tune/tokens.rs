@@ -56,10 +56,10 @@ pub(super) fn write(terms: &mut [Term], bytes: &mut Vec<u8>) {
     for &mut (index, multiple) in terms {
         let (step, sign) = (index - position, u32::from(multiple < 0));
         position = index;
-        bytes.extend(digits(step / SHORT_STEPS).map(|digit| (LONG_STEPS + digit) as u8));
+        for_each_digit(step / SHORT_STEPS, |digit| bytes.push((LONG_STEPS + digit) as u8));
         bytes.push((2 * (step % SHORT_STEPS) + sign) as u8);
         let rest = multiple.unsigned_abs().min(1 << (3 * MULTIPLE_DIGITS)) - 1;
-        bytes.extend(digits(rest).map(|digit| (MULTIPLES + 2 * digit + sign) as u8));
+        for_each_digit(rest, |digit| bytes.push((MULTIPLES + 2 * digit + sign) as u8));
     }
     bytes.resize((bytes.len() + 1).next_multiple_of(GROUP), END);
 }
@@ -89,8 +89,12 @@ pub(super) fn read(bytes: &[u8], mut visit: impl FnMut(Group)) {
     }
 }
 
-/// A code for each octal digit that is not zero.
-fn digits(number: u32) -> impl Iterator<Item = u32> {
-    let places = (0..STEP_DIGITS).take_while(move |place| number >> (3 * place) > 0);
-    places.filter_map(move |place| Some(7 * place + (number >> (3 * place) & 7).checked_sub(1)?))
+/// Calls `take` with a code for each octal digit that is not zero.
+#[inline]
+fn for_each_digit(mut number: u32, mut take: impl FnMut(u32)) {
+    while number > 0 {
+        let place = number.trailing_zeros() / 3;
+        take(7 * place + (number >> (3 * place) & 7) - 1);
+        number &= !(7 << (3 * place));
+    }
 }
