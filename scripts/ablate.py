@@ -17,7 +17,10 @@ ROOT = Path(__file__).absolute().parents[1]
 
 
 def flags() -> list[str]:
-    return re.findall(r"const (\w+) = 1", (ROOT / "crates/search/src/heuristics.rs").read_text())
+    """The flags that are on by default."""
+    source = (ROOT / "crates/search/src/heuristics.rs").read_text()
+    off = re.findall(r"- Self::(\w+)", source)
+    return [flag for flag in re.findall(r"const (\w+) = 1", source) if flag not in off]
 
 
 def elo_without(flag: str, arguments: argparse.Namespace) -> str:
@@ -35,7 +38,7 @@ def elo_without(flag: str, arguments: argparse.Namespace) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("engine", help="the tabia command")
-    parser.add_argument("flags", nargs="*", type=str.upper, help="flags of Heuristics; by default all")
+    parser.add_argument("flags", nargs="*", type=str.upper, help="flags of Heuristics; by default all that are on")
     parser.add_argument("--book", help="openings; by default random ones")
     parser.add_argument("--nodes", type=int, default=8000, help="for each move")
     parser.add_argument("--pairs", type=int, default=100, help="for each flag")

@@ -1,21 +1,40 @@
 #!/usr/bin/env bash
-# Makes the standard weights from nothing, as FOLDER/standard.weights. It needs `tabia` and Stockfish 15.1.
+# Makes the standard weights from nothing, as FOLDER/standard.weights. It needs `tabia`, and 40 GB of disk.
 #
-#     scripts/make_weights.sh FOLDER [POSITIONS]
+#     scripts/make_weights.sh FOLDER [OPENINGS.epd ...]
 #
-# Run it again to go on after a stop, or with more positions: the games and their labels are kept.
+# Each seed is a round of ten million positions, which the built-in network scores. Run it again to go on after a stop:
+# the rounds are kept. SEEDS changes the rounds for the base and the root's tables, and CLASS_SEEDS those for the classes.
 set -euo pipefail
-untuned=$(realpath "$(dirname "$0")/../crates/eval-machine/weights/untuned.weights")
-mkdir -p "$1"
-cd "$1"
+root=$(realpath "$(dirname "$0")/..")
+folder=${1:?give a folder for the data}
+seeds=${SEEDS:-$(seq 11 40)}
+class_seeds=${CLASS_SEEDS:-$(seq 41 46)}
+mkdir -p "$folder"
+cargo build --release --manifest-path "$root/Cargo.toml" --example distil
 
-tabia datagen games.bin --positions "${2:-4500000}" --nodes 200 --evaluator nnue --seed 1 --threads "$(nproc)"
-tabia label games.bin --output taught.bin --every 3 --teacher stockfish,Hash=1 --depth 1 --variations 32 \
-    --threads "$(nproc)"
+make_round() {
+    local round=$folder/round-$1.bin
+    [ -e "$round" ] && return
+    "${CARGO_TARGET_DIR:-$root/target}/release/examples/distil" built-in "$1" "${POSITIONS:-10000000}" 1 3 "${@:2}" > "$round.part" &&
+        mv "$round.part" "$round"
+}
+export -f make_round
+export root folder
+printf '%s\n' $seeds $class_seeds | xargs -P "$(nproc)" -I {} bash -c 'make_round "$@"' - {} "${@:2}"
+cd "$folder"
+
+# tune SEEDS EVERY FLAGS...: a game's positions are much alike, so the time goes to one in EVERY, from more games.
+tune() {
+    rm -f sample.bin sample.bin.resume
+    for seed in $1; do cat "round-$seed.bin"; done | tabia label - --every "$2" --output sample.bin
+    TMPDIR=. tabia tune sample.bin --reach 16 --score-share 1 --scale 150 --write-all "${@:3}"
+}
 
 # The base is tuned by itself, so that it is the best frozen machine for the same terms and data.
-cat games.bin taught.bin | tabia tune - --zero-defaults --weights "$untuned" --frozen --only base. --only scaling. \
-    --reach 16 --score-share 0.85 --regularization 3 --epochs 14 --learning-rate 1.5 --output base.weights
-cat games.bin taught.bin | tabia tune - --weights base.weights --only root. --only class. --only specialist. \
-    --reach 16 --shared-error 0.7 --score-share 0.95 --regularization 40 --epochs 8 --learning-rate 0.2 \
-    --write-all --output standard.weights
+tune "$seeds" 16 --zero-defaults --weights "$root/crates/eval-machine/weights/untuned.weights" --frozen \
+    --only base. --only scaling. --regularization 3 --epochs 14 --learning-rate 1.5 --output base.weights
+tune "$seeds" 3 --weights base.weights --only root. \
+    --shared-error 0.7 --regularization 20 --epochs 3 --learning-rate 0.15 --output root.weights
+tune "$class_seeds" 4 --weights root.weights --only class. --only specialist. \
+    --shared-error 0.7 --regularization 20 --epochs 3 --learning-rate 0.2 --output standard.weights

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use tabia_board::Board;
+use tabia_eval_machine::{MachineEvaluator, StandardOracle, Weights};
 use tabia_formats::{Input, epd};
 use tabia_search::{Heuristics, Limits, Searcher};
 
@@ -11,6 +12,9 @@ use crate::{Contestant, Lap};
 
 const POSITIONS: usize = 40;
 const DEPTH: u32 = 7;
+
+/// The oracle's wide bounds would cut little, so it fits them to each root.
+const NARROWING: &str = "tabia-weights 1\nnarrowing.eval = (450, 450)\nnarrowing.posn = (250, 250)";
 
 const OF_1997: Heuristics = Heuristics::QUIESCENCE
     .union(Heuristics::QUIESCENCE_PRUNING)
@@ -35,8 +39,10 @@ pub fn with_and_without() -> io::Result<([Contestant; 2], [u64; 2])> {
     let boards = records.map(|record| record.map(|record| *record.board()).map_err(|error| named(&error)));
     let boards = boards.collect::<io::Result<Vec<_>>>()?;
 
-    let mut with = search("Tabia", OF_1997 | BY_BOUNDS, boards.clone());
-    let mut without = search("without the bounds", OF_1997, boards);
+    let mut oracle = StandardOracle::default();
+    NARROWING.parse::<Weights>().and_then(|weights| weights.apply(&mut oracle)).map_err(io::Error::other)?;
+    let mut with = search("Tabia", oracle.clone(), OF_1997 | BY_BOUNDS, boards.clone());
+    let mut without = search("without the bounds", oracle, OF_1997, boards);
     let work = Vec::from_iter((0..without.laps).map(|lap| without.run(lap).work));
     let nodes = [with.run_all().work, work.iter().sum()];
     let with =
@@ -44,8 +50,13 @@ pub fn with_and_without() -> io::Result<([Contestant; 2], [u64; 2])> {
     Ok(([with, without], nodes))
 }
 
-fn search(name: &'static str, heuristics: Heuristics, boards: Vec<Board>) -> Contestant {
-    let mut searcher = Searcher::default();
+fn search(
+    name: &'static str,
+    oracle: StandardOracle,
+    heuristics: Heuristics,
+    boards: Vec<Board>,
+) -> Contestant {
+    let mut searcher = Searcher::new(MachineEvaluator::new(oracle));
     searcher.set_heuristics(heuristics);
     Contestant::self_timed(name, boards.len(), move |lap| {
         searcher.clear();

@@ -2,6 +2,7 @@
 
 use tabia_board::{Bitboard, Board, Color, MaterialKey, PerSide, PieceKind};
 
+use crate::balance::Balance;
 use crate::winnable::Winnable;
 use crate::{PawnFacts, Phase, Tapered, Weight, part};
 
@@ -25,8 +26,9 @@ part! {
         /// indexed by the defender's best piece: none, a minor piece, a rook or a queen.
         both_wings: [ByPawns; 4],
         one_wing: [ByPawns; 4],
-        /// Added to whichever weight above applies, when the leader is at most a rook ahead.
+        /// These two are added to whichever weight above applies, when the leader is at most a rook ahead.
         winnable: Winnable,
+        balance: Balance,
     }
 }
 
@@ -38,8 +40,9 @@ impl DrawScaling {
     pub fn weights(&self, leader: Color, board: &Board) -> impl Iterator<Item = Weight> {
         let (material, by_pawns) =
             (board.material_key(), self.winnable.weights(leader, board, &PawnFacts::new(board)));
-        let by_pawns = by_pawns.into_iter().filter(move |_| needs_pawns(leader, material));
-        by_pawns.chain([self.weight_for(leader, material, Layout::of(board))])
+        let added = by_pawns.into_iter().chain(self.balance.weights(leader, material));
+        let added = added.filter(move |_| needs_pawns(leader, material));
+        added.chain([self.weight_for(leader, material, Layout::of(board))])
     }
 
     /// What the pawn structure adds to the draw scaling, indexed by the side that is ahead.
@@ -52,9 +55,12 @@ impl DrawScaling {
 
     pub(crate) fn by_material(&self, leader: Color, material: MaterialKey, layout: Layout) -> Scale {
         let phase = Phase::of(material);
-        let change = self.weight_for(leader, material, layout).value().at(phase).clamp(-1000, 1000) as i16;
-        let counted = |share: u8| share * u8::from(needs_pawns(leader, material));
-        Scale { change, shares: [phase.get(), Phase::MIDDLEGAME.get() - phase.get()].map(counted) }
+        let shares = [phase.get(), Phase::MIDDLEGAME.get() - phase.get()];
+        let shares = shares.map(|share| share * u8::from(needs_pawns(leader, material)));
+        let by_ending = self.weight_for(leader, material, layout).value().at(phase).clamp(-1000, 1000);
+        let by_balance = self.balance.weights(leader, material).map(Weight::value).into_iter().sum();
+        let change = i64::from(by_ending) * i64::from(Phase::MIDDLEGAME.get()) + blend(by_balance, shares);
+        Scale { change: change.clamp(i16::MIN.into(), i16::MAX.into()) as i16, shares }
     }
 
     fn weight_for(&self, leader: Color, material: MaterialKey, layout: Layout) -> Weight {
@@ -96,6 +102,7 @@ fn needs_pawns(leader: Color, material: MaterialKey) -> bool {
 /// The part of one leader's draw scaling that depends on the material.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scale {
+    /// What is added to `NEUTRAL`.
     change: i16,
     /// How much the middlegame and endgame values from the pawn structure count, in 24ths.
     shares: [u8; 2],
@@ -107,11 +114,14 @@ impl Scale {
 
     #[inline(always)]
     pub(crate) fn factor(self, by_pawns: Tapered) -> i64 {
-        let change = i64::from(self.change) * i64::from(Phase::MIDDLEGAME.get())
-            + i64::from(by_pawns.middlegame()) * i64::from(self.shares[0])
-            + i64::from(by_pawns.endgame()) * i64::from(self.shares[1]);
+        let change = i64::from(self.change) + blend(by_pawns, self.shares);
         Self::NEUTRAL + change.clamp(-Self::NEUTRAL, Self::NEUTRAL)
     }
+}
+
+#[inline(always)]
+fn blend(value: Tapered, [middlegame, endgame]: [u8; 2]) -> i64 {
+    i64::from(value.middlegame()) * i64::from(middlegame) + i64::from(value.endgame()) * i64::from(endgame)
 }
 
 /// What the draw scaling depends on besides the material, as flags: bishops on both colours, and pawns on both wings.

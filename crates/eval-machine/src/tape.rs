@@ -1,7 +1,7 @@
 //! For tuners: which parameters a [`Weight`](crate::Weight) was made from.
 //!
 //! A weight can record up to four parameters inline. A longer sum, such as a piece-square entry that an oracle adds up
-//! from thirty tables, is written to the thread's [`Tape`], and the weight records where. A tape exists only while a
+//! from forty tables, is written to the thread's [`Tape`], and the weight records where. A tape exists only while a
 //! tuner traces, so play never uses one.
 //!
 //! A tuner numbers an oracle's weights, and reads the numbers back from the terms of a [trace](crate::trace):

@@ -58,7 +58,8 @@ impl Trace {
         Self { terms: Vec::with_capacity(512), stage: Stage::Material, side: Color::White }
     }
 
-    /// The terms, in the order in which they were tallied.
+    /// The terms, in the order in which they were tallied. One that adds nothing may be left out, if it has the name of
+    /// the term before it.
     pub fn terms(&self) -> &[Term] {
         &self.terms
     }
@@ -79,7 +80,7 @@ impl Trace {
         stage: Stage,
         name: &str,
         scores: PerSide<Tapered>,
-        mut tally: impl FnMut(Color, &mut Self),
+        tally: &dyn Fn(Color, &mut Self),
     ) {
         for side in Color::ALL {
             let first = self.terms.len();
@@ -102,7 +103,14 @@ impl Trace {
 impl Sealed for Trace {}
 
 impl Tally for Trace {
+    #[inline]
     fn term(&mut self, name: &'static str, weight: Weight) {
+        // Half of all terms add nothing. Leaving them out speeds up a tuner, but an explanation needs each name once.
+        let is_named = |last: &Term| last.side == self.side && std::ptr::eq(&*last.name, name);
+        if weight == Weight::default() && !weight.is_being_tuned() && self.terms.last().is_some_and(is_named)
+        {
+            return;
+        }
         self.terms.push(Term { stage: self.stage, side: self.side, name: name.into(), weight, curve: None });
     }
 

@@ -85,7 +85,7 @@ impl Add for Weight {
 impl Sum for Weight {
     #[inline]
     fn sum<I: Iterator<Item = Self>>(weights: I) -> Self {
-        let (mut sum, mut parameters, mut count) = (Self::default(), [Source::default(); 48], 0);
+        let (mut sum, mut parameters, mut count) = (Self::default(), [Source::default(); 64], 0);
         for weight in weights {
             if let (Some(source), Some(place)) = (weight.sources.single(), parameters.get_mut(count)) {
                 (sum.value, *place, count) = (sum.value + weight.value, source, count + 1);

@@ -41,15 +41,15 @@ pub trait Evaluator {
     fn pop(&mut self) {}
 
     /// Like [`evaluate`](Self::evaluate), but it may stop early with a bound once the score is known to be
-    /// at most `alpha` or at least `beta`.
+    /// at most `alpha` or at least `beta`. Tabia's search calls it only if its flag `LAZY_EVALUATION` is switched on.
     #[inline]
     fn estimate(&mut self, board: &Board, alpha: Score, beta: Score) -> Estimate {
         let _ = (alpha, beta);
         Estimate::Exact(self.evaluate(board))
     }
 
-    /// An upper bound on the static score after a legal move, from the mover's view. It drives futility
-    /// pruning; the default prunes nothing.
+    /// An upper bound on the static score after a legal move, from the mover's view. The default prunes nothing.
+    /// Tabia's search calls it only if `FUTILITY`, `EXTENDED_FUTILITY` or `LIMITED_RAZORING` is switched on.
     #[inline]
     fn ceiling_after(&mut self, board: &Board, mv: Move) -> Score {
         let _ = (board, mv);

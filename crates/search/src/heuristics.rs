@@ -70,8 +70,13 @@ bitflags::bitflags! {
     }
 }
 
+/// All but the four rules that use the evaluator's bounds, which the other rules leave nothing to cut.
 impl Default for Heuristics {
     fn default() -> Self {
         Self::all()
+            - Self::LAZY_EVALUATION
+            - Self::FUTILITY
+            - Self::EXTENDED_FUTILITY
+            - Self::LIMITED_RAZORING
     }
 }

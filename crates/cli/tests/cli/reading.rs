@@ -141,7 +141,7 @@ fn files_of_values_may_be_utf_16() {
     let path = folder.path().join("values").display().to_string();
     for (flag, text) in [
         ("--tunables", "tabia-tunables 1\r\naspiration_window = 50\r\n"),
-        ("--weights", "tabia-weights 1\r\nbase.material.bishop_pair = (222, 257)\r\n"),
+        ("--weights", "tabia-weights 1\r\nbase.posn.tempo = (122, 157)\r\n"),
     ] {
         let best_line = |flags: &[&str]| {
             let run = tabia(&[&["analyse", "--depth", "7", "--json"], flags].concat(), "");

@@ -16,7 +16,7 @@ pub(super) struct Caches {
     pub(super) pawns: Cache<Pawns, { 1 << 13 }>,
     pub(super) kings: Cache<Tapered, { 1 << 14 }>,
     /// What the pawns add to the draw scaling, indexed by the side that is ahead.
-    winnable: Cache<PerSide<Tapered>, { 1 << 11 }>,
+    winnable: Cache<PerSide<Tapered>, { 1 << 12 }>,
     pub(super) critical: CriticalMaterials,
 }
 

@@ -32,9 +32,9 @@ pub(crate) struct Fitted {
 impl EvalMachine {
     /// The bounds that this machine's sums are clamped to.
     ///
-    /// The standard oracle fits narrow bounds to its own terms, and they apply only while the machine is as that oracle
-    /// made it. Once a plug-in, the piece-square table or a bound is changed, the fields `max_eval_score` and
-    /// `max_posn_score` apply instead.
+    /// They are the fields `max_eval_score` and `max_posn_score`, unless the standard oracle's `narrowing.*` weights
+    /// are set. That oracle then fits narrower bounds to its own terms, which apply until a plug-in, the piece-square
+    /// table or a bound is changed.
     pub fn bounds(&self) -> Bounds {
         match &self.fitted {
             Some(fitted) if self.is_unchanged_from(&fitted.machine) => fitted.bounds,

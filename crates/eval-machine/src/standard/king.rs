@@ -80,21 +80,23 @@ impl Cover {
     #[inline(always)]
     pub(super) fn of(side: Color, board: &Board) -> [Self; 3] {
         let king = board.king(side);
-        let not_behind = Bitboard(!0 << (8 * advance(side, king)));
-        // Seen from the king's side, the nearest pawn of a file is its first.
-        let nearest = |owner: Color, file: usize| {
-            let pawns = board.pieces(owner, PieceKind::Pawn).relative_to(side) & not_behind;
-            (pawns.0 & File::A.bitboard().0 << file).trailing_zeros() as usize / 8 % 8
-        };
+        let (middle, not_behind) = (king.file().index().clamp(1, 6), !0 << (8 * advance(side, king)));
+        let ours = board.pieces(side, PieceKind::Pawn).relative_to(side).0 & not_behind;
+        let theirs = board.pieces(!side, PieceKind::Pawn).relative_to(side).0 & not_behind;
         let cover = |file: usize| Self {
-            from_edge: file.min(7 - file),
+            from_edge: file.min(7 - file) % 4,
             is_kings_file: file == king.file().index(),
-            shield: nearest(side, file).min(6),
-            stormer: nearest(!side, file).min(6),
+            shield: nearest_rank(ours, file),
+            stormer: nearest_rank(theirs, file),
         };
-        let middle = king.file().index().clamp(1, 6);
         [cover(middle - 1), cover(middle), cover(middle + 1)]
     }
+}
+
+/// The lowest rank of `file` that has one of `pawns`, or 0 if none has.
+#[inline(always)]
+fn nearest_rank(pawns: u64, file: usize) -> usize {
+    ((pawns >> file & File::A.bitboard().0).trailing_zeros() as usize / 8 % 8).min(6)
 }
 
 /// A side's view of the board, mirrored so that its king is on the e- to h-files.

@@ -26,10 +26,10 @@ const BARE_KING_CENTRALITY: Weight = Weight::new(15, 15);
 /// It starts from weights that suit any root (`base.*`), and then
 ///
 /// - adds the weights of the root's classes, such as kings on opposite wings or a rook ending (`class.*`);
-/// - computes the piece-square tables from where the kings and the pawns stand (`root.*`);
+/// - computes the piece-square tables from where the kings, the pawns and the pieces stand (`root.*`);
 /// - leaves out terms that the material makes irrelevant (`choice.*`), and adds specialist terms for some endings
 ///   (`specialist.*`);
-/// - fits the [bounds](EvalMachine::bounds) (`narrowing.*`).
+/// - fits the [bounds](EvalMachine::bounds) to the root, if a weights file sets `narrowing.*`.
 ///
 /// All its machines belong to one [family](EvalMachine::join_family).
 #[derive(Clone, Debug)]
@@ -126,7 +126,9 @@ impl Oracle for StandardOracle {
             let reason = format!("{side} has a bare king: its square table drives it to the edge.");
             machine.reasons.push(reason.into());
         }
-        machine.fit_bounds(parameters.narrowing.fitted(&machine, root));
+        if let Some(narrowing) = parameters.narrowing.get() {
+            machine.fit_bounds(narrowing.fitted(&machine, root));
+        }
         machine.join_family(*self.memory.family.get_or_init(|| parameters.stamp().unwrap_or_default()));
         machine
     }
@@ -135,7 +137,7 @@ impl Oracle for StandardOracle {
 fn squares_reason(root: &Board) -> String {
     let [white, black] = Color::ALL.map(|side| root.king(side));
     let pawns = root.by_kind(PieceKind::Pawn).len();
-    format!("The square tables are computed for kings on {white} and {black}, and where {pawns} pawns stand.")
+    format!("The square tables are computed for kings on {white} and {black}, {pawns} pawns and the pieces.")
 }
 
 fn drive_to_edge(table: &mut PieceSquareTable, side: Color) {

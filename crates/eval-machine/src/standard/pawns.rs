@@ -44,6 +44,11 @@ part! {
         passed_spread: [Weight; 9],
         /// For each square of the third and fourth ranks that no pawn can come to guard.
         hole: Weight,
+        /// For each pawn, by its square on the half board, and then by `5 × ahead + support`.
+        ///
+        /// `ahead` is 0 for an enemy pawn further up its file, 1 if that blocks it, 2 for none, and 3 if it is passed.
+        /// `support` is 1 for a defending pawn, 2 for one beside it, 3 for both, 4 if it is isolated, and otherwise 0.
+        in_structure: [[Weight; 20]; 24],
     }
 }
 
@@ -105,6 +110,13 @@ impl StandardPawns {
         }
         for pawn in ours & facts.attacks[!side] {
             tally.term("pawn levers", table.lever[usize::from(defended.contains(pawn))][advance(side, pawn)]);
+        }
+        for pawn in ours {
+            let is = |pawns: Bitboard| usize::from(pawns.contains(pawn));
+            let ahead = is(theirs.forward(!side)) + 2 * is(!opposed) + is(facts.passed[side]);
+            let support = is(defended) + 2 * is(side_by_side) + 4 * is(isolated);
+            let square = 4 * (advance(side, pawn) - 1) + centrality(pawn);
+            tally.term("pawn structure", capped(&table.in_structure[square], 5 * ahead + support));
         }
         let files = !facts.half_open_files[side].0 as u8;
         tally.term("pawn islands", capped(&table.islands, (files & !(files << 1)).count_ones() as usize));

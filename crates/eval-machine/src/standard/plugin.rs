@@ -11,12 +11,13 @@ use super::{StandardKing, StandardMaterial, StandardPawns, StandardPosn, Standar
 use crate::{Name, Part, RootWeights, Stamp, Weight};
 
 /// The plug-ins that the standard oracle made for a root, as their concrete types.
-pub(super) struct StandardPlugins {
+pub(crate) struct StandardPlugins {
     pub(super) material: Arc<StandardMaterial>,
     pub(super) pawns: Arc<StandardPawns>,
     pub(super) king: Arc<StandardKing>,
     pub(super) race: Arc<StandardRace>,
     pub(super) posn: Arc<StandardPosn>,
+    is_being_tuned: bool,
 }
 
 impl StandardPlugins {
@@ -32,17 +33,28 @@ impl StandardPlugins {
             king: plugin!(StandardKing, king),
             race: plugin!(StandardRace, race),
             posn: plugin!(StandardPosn, posn),
+            is_being_tuned: tables.0.iter().any(|tables| {
+                is_being_tuned(tables) || tables.race.specialist.part().is_some_and(is_being_tuned)
+            }),
         }
     }
+
+    /// Whether `plugin` is one of these, and none of their weights is being tuned.
+    pub(crate) fn holds_still(&self, plugin: &dyn Part) -> bool {
+        let own: [&dyn Part; 5] = [&*self.material, &*self.pawns, &*self.king, &*self.race, &*self.posn];
+        !self.is_being_tuned && own.into_iter().any(|own| std::ptr::addr_eq(own, plugin))
+    }
+}
+
+fn is_being_tuned(table: &dyn Part) -> bool {
+    let mut is_found = false;
+    table.visit(&Name::ROOT, &mut |_, weights| is_found |= weights.iter().any(Weight::is_being_tuned));
+    is_found
 }
 
 /// Whether a table still has its built-in weights, and none of them is being tuned.
 fn is_untouched(table: &impl Part, built_in: &impl Part) -> bool {
-    let mut is_being_tuned = false;
-    table.visit(&Name::ROOT, &mut |_, weights| {
-        is_being_tuned |= weights.iter().any(|weight| weight.is_being_tuned())
-    });
-    !is_being_tuned && table.stamp() == built_in.stamp()
+    !is_being_tuned(table) && table.stamp() == built_in.stamp()
 }
 
 /// Implements `Part` for a standard plug-in, and `Default` with the built-in weights. `named` gives the name of a

@@ -1,10 +1,10 @@
 //! Piece-square tables that are computed from the root.
 //!
 //! Kings and pawns move seldom, and say most about where the pieces belong. So each king and pawn adds a tuned table to
-//! every piece's square values. That makes about thirty tables a side, which is far too slow at a leaf but negligible
-//! once per search.
+//! every piece's square values. Most other pieces also stay where they are in any one line of the search, so each adds
+//! a smaller table. That makes about forty tables a side, which is far too slow at a leaf but cheap once per search.
 
-use tabia_board::PieceKind::{Bishop, Pawn};
+use tabia_board::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use tabia_board::{Bitboard, Board, Color, Piece, PieceKind, Square, attacks};
 
 use super::rows::Rows;
@@ -14,14 +14,14 @@ use crate::{PawnFacts, PieceSquareTable, Weight, part};
 /// For pawn to king.
 type ByKind<const LENGTH: usize> = Rows<[Weight; LENGTH], { PieceKind::COUNT }>;
 type BySquare = ByKind<64>;
-/// By where a square lies from a pawn or a king.
+/// By where a square lies from a piece.
 type ByOffset = ByKind<OFFSETS>;
 /// By two yes-or-no traits of a square, then by its rank and its distance from the edge.
 type ByTraits = ByKind<{ 4 * 32 }>;
 
 part! {
     /// Squares are seen from the side that owns the piece. In each pair of tables, the first is for that side's own
-    /// king or pawns, and the second for the enemy's.
+    /// men, and the second for the enemy's.
     #[derive(Clone, Debug, Default)]
     pub(super) struct RootSquares {
         /// By the king's region, with the board mirrored to put the king on the a- to d-files.
@@ -42,10 +42,12 @@ part! {
         holes: ByTraits,
         /// By whether each side has a bishop of the square's colour.
         bishops: ByTraits,
+        /// For a knight, a bishop, a rook and a queen.
+        near_piece: Rows<Rows<ByOffset, 4>, 2>,
     }
 }
 
-/// The table of weights that one king, pawn or trait adds, and each square's index into that table.
+/// The table of weights that one piece, pawn or trait adds, and each square's index into that table.
 struct Layer<'a> {
     by_kind: [&'a [Weight]; PieceKind::COUNT],
     indices: [u8; Square::COUNT],
@@ -93,7 +95,7 @@ impl RootSquares {
             })
         };
 
-        let (owners, mut layers) = ([side, !side], Vec::with_capacity(48));
+        let (owners, mut layers) = ([side, !side], Vec::with_capacity(64));
         for (whose, owner) in owners.into_iter().enumerate() {
             let (king, pawns) = (root.king(owner), root.pieces(owner, Pawn));
             layers.push(turned(&self.kings[whose][region(owner, king)], king));
@@ -107,6 +109,9 @@ impl RootSquares {
                 (&self.near_chain_base[whose], bases & root.pieces(!owner, Pawn).forward(!owner)),
             ] {
                 layers.extend(pawns.into_iter().map(|pawn| near(table, pawn)));
+            }
+            for (table, kind) in self.near_piece[whose].iter().zip([Knight, Bishop, Rook, Queen]) {
+                layers.extend(root.pieces(owner, kind).into_iter().map(|piece| near(table, piece)));
             }
         }
         let (ours, theirs) = (root.pieces(side, Pawn), root.pieces(!side, Pawn));

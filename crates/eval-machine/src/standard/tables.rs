@@ -9,6 +9,7 @@ use super::class::Class;
 use super::king::KingTable;
 use super::material::MaterialTable;
 use super::narrowing::Narrowing;
+use super::optional::Optional;
 use super::pawns::PawnTable;
 use super::posn::PosnTable;
 use super::race::RaceTable;
@@ -26,7 +27,7 @@ part! {
         pub(super) root: RootSquares,
         pub(super) choice: Choice,
         specialist: Specialists,
-        pub(super) narrowing: Narrowing,
+        pub(super) narrowing: Optional<Narrowing>,
     }
 }
 
@@ -128,22 +129,23 @@ impl Parameters {
 /// The weights of a file, without their names. Matching the names would take milliseconds at every start, so a test
 /// checks instead that the built-in file has every table, in order, as the tuner writes it.
 fn weights_in_order(text: &str) -> impl Iterator<Item = Weight> {
-    let mut bytes = text.bytes();
+    let mut rest = text.as_bytes();
     std::iter::from_fn(move || {
-        bytes.find(|&byte| byte == b'(')?;
-        let mut number = |end: u8| {
-            let (sign, size) = bytes.by_ref().take_while(|&byte| byte != end).fold(
-                (1, 0),
-                |(sign, size), byte| match byte {
-                    b'0'..=b'9' => (sign, 10 * size + i32::from(byte - b'0')),
-                    b'-' => (-1, size),
-                    _ => (sign, size),
-                },
-            );
-            sign * size
-        };
-        Some(Weight::new(number(b','), number(b')')))
+        rest = &rest[rest.iter().position(|&byte| byte == b'(')? + 1..];
+        let middlegame = take_number(&mut rest)?;
+        rest = rest.get(", ".len()..)?;
+        Some(Weight::new(middlegame, take_number(&mut rest)?))
     })
+}
+
+/// Reads a number from the front of `text`. It does not branch on the sign, which the processor cannot predict.
+fn take_number(text: &mut &[u8]) -> Option<i32> {
+    let (is_negative, mut size) = (*text.first()? == b'-', 0);
+    *text = &text[usize::from(is_negative)..];
+    while let [digit @ b'0'..=b'9', rest @ ..] = text {
+        (size, *text) = (10 * size + i32::from(digit - b'0'), rest);
+    }
+    Some(size * (1 - 2 * i32::from(is_negative)))
 }
 
 impl Tables {

@@ -144,8 +144,8 @@ impl Weights {
 
     /// Puts these weights into a plug-in or an oracle. Its tables that are not named here stay as they are.
     ///
-    /// The exception is a file that has exactly the tables of an earlier release's standard oracle. Such a file is a
-    /// complete evaluation, so the tables that have been added since are set to zero, and it scores as it did then.
+    /// The exception is a file that has exactly an earlier release's tables for a group of the standard oracle, such as
+    /// `base.`. The tables that have been added to that group since are set to zero, so that it scores as it did then.
     ///
     /// # Errors
     /// If a table here has a different size from the part's table of that name. The part is then unchanged.

@@ -4,7 +4,7 @@ use tabia_board::{Board, Color, PerSide, Piece, PieceKind, Square};
 use tabia_eval::Evaluator;
 use tabia_eval_machine::{EvalMachine, MachineEvaluator, Name, Oracle, Part, PawnFacts, Tally, Terms};
 use tabia_eval_machine::{StandardKing, StandardMaterial, StandardOracle, StandardPawns, StandardPosn};
-use tabia_eval_machine::{StandardRace, Weight, Weights, part};
+use tabia_eval_machine::{StandardRace, Tapered, Weight, Weights, part, tape::Origin, trace::Trace};
 
 use crate::agreement::noisy_oracle;
 use crate::probe::{Probe, board};
@@ -79,12 +79,13 @@ fn a_bare_king_is_driven_to_the_edge() {
 }
 
 #[test]
-fn the_square_tables_follow_the_kings_and_the_pawns_and_no_knight() {
+fn the_square_tables_follow_the_kings_the_pawns_and_the_pieces_and_not_the_turn() {
     let (oracle, root) = (noisy_oracle(1), board(SAME_WING));
     let table_after =
         |text| oracle.program(&root.play_unchecked(root.parse_san(text).unwrap())).piece_on_square_table;
     let table = oracle.program(&root).piece_on_square_table;
-    assert!(table_after("Nd5") == table && table_after("Kh1") != table && table_after("a3") != table);
+    assert!(["Nd5", "Kh1", "a3"].into_iter().all(|text| table_after(text) != table));
+    assert!(oracle.program(&root.play_null().unwrap()).piece_on_square_table == table);
 }
 
 #[test]
@@ -179,5 +180,31 @@ fn an_evaluator_explains_a_position_as_the_root_of_a_search() {
         evaluator.prepare(&root);
         assert_eq!(explanation.total, evaluator.evaluate(&root).centipawns(), "{root}");
         assert_eq!(explanation.reasons, evaluator.machine().reasons);
+    }
+}
+
+#[test]
+fn a_trace_for_tuning_leaves_out_no_score_and_no_parameter() {
+    let summary = |trace: Trace| {
+        let weights = || trace.terms().iter().map(|term| term.weight * term.side.sign());
+        let is_tuned =
+            |weight: &Weight| matches!(weight.origin(), Origin::Few([first, ..]) if first.factor() != 0);
+        let score: Tapered = weights().map(Weight::value).sum();
+        ((score, weights().filter(is_tuned).count()), trace.terms().len())
+    };
+    let root = board(PAWN_ENDING);
+    for (table, is_shorter) in
+        [("root.holes", true), ("base.posn.tempo", false), ("specialist.pawn_ending", false)]
+    {
+        let mut oracle = noisy_oracle(1);
+        oracle.visit_mut(&Name::ROOT, &mut |name, weights| {
+            if name.to_string().starts_with(table) {
+                weights.iter_mut().for_each(|weight| *weight = weight.as_parameter(1));
+            }
+        });
+        let machine = oracle.program(&root);
+        let [whole, for_tuning] = [machine.trace(&root), machine.trace_for_tuning(&root)].map(summary);
+        assert!(whole.0 == for_tuning.0 && whole.0.1 > 0, "{table}");
+        assert_eq!(for_tuning.1 < whole.1, is_shorter, "{table}");
     }
 }

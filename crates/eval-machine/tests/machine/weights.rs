@@ -1,7 +1,9 @@
-use tabia_board::PerSide;
+use tabia_board::{Color, PerSide};
+use tabia_eval_machine::{AnalyzePosn, Oracle, PawnFacts, StandardPosn, Tapered};
 use tabia_eval_machine::{StandardOracle, Weight, Weights, WeightsError, part};
 
 use crate::agreement::noisy_oracle;
+use crate::probe::board;
 
 part! {
     #[derive(Clone, Debug, Default, PartialEq)]
@@ -159,4 +161,37 @@ fn a_file_with_the_tables_of_the_first_release_loads_whole() {
 fn a_shared_part_says_that_it_took_no_weights() {
     let applied = CLEAN.parse::<Weights>().unwrap().apply(&mut std::sync::Arc::new(Sample::default()));
     assert_eq!(applied.unwrap().unknown.len(), 3);
+}
+
+#[test]
+fn a_group_of_tables_from_the_second_release_gets_no_later_term() {
+    let is_later =
+        |name: &str| [".in_structure.", ".balance.", ".near_piece."].iter().any(|new| name.contains(new));
+    for group in ["base.", "scaling.", "class.", "root."] {
+        let (mut oracle, file) = (noisy_oracle(1), Weights::of(&noisy_oracle(2)));
+        file.filter(|name| name.starts_with(group) && !is_later(name)).apply(&mut oracle).unwrap();
+        let later = |oracle: &StandardOracle, is_in_group: bool| {
+            let is_chosen = |name: &str| is_later(name) && name.starts_with(group) == is_in_group;
+            Weights::of(oracle).filter(is_chosen).to_string()
+        };
+        let zeros = later(&oracle, true);
+        assert!(zeros.contains("(0, 0)") && !zeros.replace("(0, 0)", "").contains('('), "{group}");
+        assert!(later(&oracle, false) == later(&noisy_oracle(1), false), "{group}");
+    }
+}
+
+#[test]
+fn an_optional_term_counts_as_soon_as_a_file_gives_it_a_weight() {
+    let root = board("3r2k1/8/8/8/8/3R4/8/3Q2K1 w - - 0 1");
+    let (mut oracle, mut plugin) = (StandardOracle::default(), StandardPosn::default());
+    let mut scores = |weight: &str| {
+        let file = |table| format!("tabia-weights 1\n{table}.pieces.battery = {weight}").parse::<Weights>();
+        file("base.posn").unwrap().apply(&mut oracle).unwrap();
+        file("tables.white").unwrap().apply(&mut plugin).unwrap();
+        let posn =
+            |plugin: &dyn AnalyzePosn| plugin.analyze_posn(Color::White, &root, &PawnFacts::new(&root));
+        [posn(&*oracle.program(&root).analyze_posn), posn(&plugin)]
+    };
+    let [without, with, again] = ["(0, 0)", "(0, 7)", "(0, 0)"].map(&mut scores);
+    assert_eq!((with, again), (without.map(|score| score + Tapered::new(0, 7)), without));
 }

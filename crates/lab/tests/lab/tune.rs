@@ -248,10 +248,10 @@ fn known_weights_of_the_base_and_of_a_class_are_recovered() {
     assert!(changes.parse::<Weights>().unwrap().apply(&mut teacher).unwrap().unknown.is_empty());
     let mut pupil = StandardOracle::default();
     let tuner = by_scores_alone()
-        .epochs(30)
+        .epochs(10)
         .only("base.material.bishop_pair")
         .only("class.short_against_long.posn.tempo");
-    tune(&tuner, &mut pupil, &taught_by(&teacher, 80)).unwrap();
+    tune(&tuner, &mut pupil, &taught_by(&teacher, 240)).unwrap();
     assert_close(&pupil, &teacher);
 }
 

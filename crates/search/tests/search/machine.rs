@@ -231,9 +231,13 @@ fn a_machine_of_the_same_family_keeps_the_results_in_the_table_but_no_static_sco
         }
     };
     let [apart, together] = [false, true].map(|joins| {
-        let mut search = searcher(joins, Heuristics::all());
-        search(20, 11);
-        search(21, 8).nodes
+        // One tree's size is much a matter of chance.
+        let nodes = (20..28).map(|bonus| {
+            let mut search = searcher(joins, Heuristics::default());
+            search(bonus, 11);
+            search(bonus + 1, 8).nodes
+        });
+        nodes.sum::<u64>()
     });
     assert!(2 * together < apart, "{together} and {apart}");
 

@@ -4,7 +4,7 @@ use tabia_board::Bitboard;
 use tabia_board::PieceKind::{Bishop, King, Knight, Pawn, Rook};
 
 use super::View;
-use crate::standard::capped;
+use crate::standard::{Optional, capped};
 use crate::{Tally, Weight, part};
 
 const FAR_HALF: Bitboard = Bitboard(!0 << 32);
@@ -15,7 +15,7 @@ part! {
     #[derive(Clone, Debug, Default)]
     pub(super) struct ActivityTable {
         /// By the number of squares that the king could move to.
-        king_moves: [Weight; 9],
+        king_moves: Optional<[Weight; 9]>,
         /// For each square that the side attacks more often than the enemy: in the centre, and in the enemy's half.
         centre: Weight,
         territory: Weight,
@@ -30,7 +30,9 @@ impl ActivityTable {
     #[inline(always)]
     pub(super) fn terms(&self, &View { side, board, ours, theirs, .. }: &View<'_>, tally: &mut impl Tally) {
         let (own, far_half) = (board.by_side(side), FAR_HALF.relative_to(side));
-        tally.term("mobility", capped(&self.king_moves, (ours.by(King) & !own & !theirs.any).len()));
+        if let Some(by_count) = self.king_moves.get() {
+            tally.term("mobility", capped(by_count, (ours.by(King) & !own & !theirs.any).len()));
+        }
 
         let held = ours.any & !theirs.any | ours.twice & !theirs.twice & !theirs.by(Pawn);
         tally.term("space", self.centre * (held & WIDE_CENTRE).len());

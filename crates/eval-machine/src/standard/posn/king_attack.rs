@@ -6,7 +6,7 @@ use tabia_board::{Bitboard, attacks};
 
 use super::View;
 use crate::standard::king::{ByPawn, Cover};
-use crate::standard::{advance, capped, centrality};
+use crate::standard::{Optional, advance, capped, centrality};
 use crate::{Part, Stamp, Tally, Weight, part};
 
 /// For each file of the king, a bit mask of the files on its flank: four, or three if the king is on the edge.
@@ -34,14 +34,14 @@ part! {
         /// By the number of squares that the king could move to.
         flights: [Weight; 4],
         /// For each square from which a queen would attack the king, if only the defender's pawns were in the way.
-        exposure: Weight,
+        exposure: Optional<Weight>,
         to_move: Weight,
         /// The defender's pawns before its king, file by file, as the king plug-in sees them.
         shelter: ByPawn,
         /// By the king's rank, up to the fourth, then by its distance from the edge.
-        king_square: [[Weight; 4]; 4],
+        king_square: Optional<[[Weight; 4]; 4]>,
         /// By how many pieces attack the zone.
-        attackers: [Weight; 5],
+        attackers: Optional<[Weight; 5]>,
         /// A safe check by the queen from beside the king.
         contact_check: Weight,
         /// For each square of the zone that is attacked twice, and that is defended twice.
@@ -106,13 +106,13 @@ impl AttackTable {
             capped(&self.shield, (pawns & zone).len()),
             self.minor_defender * (minors & zone).len(),
             capped(&self.flights, flights.len()),
-            self.exposure * attacks::queen(king, pawns).len(),
+            self.exposure.or_zero(|&weight| weight * attacks::queen(king, pawns).len()),
             self.to_move * (side == board.side_to_move()),
-            self.shelter[left.from_edge % 4][left.shield],
-            self.shelter[middle.from_edge % 4][middle.shield],
-            self.shelter[right.from_edge % 4][right.shield],
-            self.king_square[advance(!side, king).min(3)][centrality(king)],
-            capped(&self.attackers, ours.zone_attackers.iter().sum()),
+            self.shelter[left.from_edge][left.shield],
+            self.shelter[middle.from_edge][middle.shield],
+            self.shelter[right.from_edge][right.shield],
+            self.king_square.or_zero(|by_rank| capped(by_rank, advance(!side, king))[centrality(king)]),
+            self.attackers.or_zero(|by_count| capped(by_count, ours.zone_attackers.iter().sum())),
             self.contact_check * (by_queen & safe & theirs.by(King)).any(),
             self.double_attack * (ours.twice & zone).len(),
             self.double_defence * (theirs.twice & zone).len(),

@@ -4,7 +4,7 @@ use tabia_board::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use tabia_board::{Bitboard, Board, Color, PieceKind, Square, attacks};
 
 use super::control::Control;
-use crate::standard::{capped, distance};
+use crate::standard::{Optional, capped, distance};
 use crate::{PawnFacts, Tally, Weight, part};
 
 const CENTRE: Bitboard = Bitboard(0x0000_0018_1800_0000);
@@ -26,15 +26,15 @@ part! {
         behind_pawn: [Weight; 2],
         /// By the side's pawns on the bishop's colour: all of them, and those that are blocked.
         bishop_pawns: [Weight; 9],
-        bishop_blocked_pawns: [Weight; 5],
+        bishop_blocked_pawns: Optional<[Weight; 5]>,
         /// Defended enemy pawns at the ends of its diagonals.
-        bishop_facing_pawn: Weight,
+        bishop_facing_pawn: Optional<Weight>,
         long_diagonal: Weight,
         open_file: Weight,
         half_open_file: Weight,
-        blocked_file: Weight,
+        blocked_file: Optional<Weight>,
         /// A rook with another rook or the queen on its file.
-        battery: Weight,
+        battery: Optional<Weight>,
     }
 }
 
@@ -115,13 +115,14 @@ impl<T: Tally> Survey<'_, T> {
                 "bad bishops",
                 capped(&table.bishop_pawns, (board.pieces(self.side, Pawn) & colour).len()),
             );
-            self.tally.term(
-                "bad bishops",
-                capped(&table.bishop_blocked_pawns, (self.blocked_pawns & colour).len()),
-            );
+            if let Some(by_count) = table.bishop_blocked_pawns.get() {
+                self.tally.term("bad bishops", capped(by_count, (self.blocked_pawns & colour).len()));
+            }
             let through_pieces = attacks::bishop(bishop, board.by_kind(Pawn));
-            let walls = through_pieces & board.pieces(!self.side, Pawn) & self.facts.attacks[!self.side];
-            self.tally.term("bad bishops", table.bishop_facing_pawn * walls.len());
+            if let Some(&weight) = table.bishop_facing_pawn.get() {
+                let walls = through_pieces & board.pieces(!self.side, Pawn) & self.facts.attacks[!self.side];
+                self.tally.term("bad bishops", weight * walls.len());
+            }
             self.tally.term("long diagonals", table.long_diagonal * (through_pieces & CENTRE).several());
         }
     }
@@ -152,11 +153,13 @@ impl<T: Tally> Survey<'_, T> {
             let attacked = attacks::rook(rook, board.occupied() ^ board.by_kind(Queen) ^ rooks);
             self.piece(Rook, rook, attacked, &table.rook_mobility);
             let file = rook.file().bitboard();
-            self.tally.term(
-                "rook files",
-                table.battery * (attacked & file & (rooks | board.pieces(side, Queen))).any(),
-            );
-            self.tally.term("rook files", table.blocked_file * (file & self.blocked_pawns).any());
+            if let Some(&weight) = table.battery.get() {
+                let partners = attacked & file & (rooks | board.pieces(side, Queen));
+                self.tally.term("rook files", weight * partners.any());
+            }
+            if let Some(&weight) = table.blocked_file.get() {
+                self.tally.term("rook files", weight * (file & self.blocked_pawns).any());
+            }
         }
         let (ours, theirs) = (self.facts.half_open_files[side], self.facts.half_open_files[!side]);
         self.tally.term("rook files", table.open_file * (rooks & ours & theirs).len());

@@ -4,7 +4,7 @@ use tabia_board::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use tabia_board::{Bitboard, Rank, attacks};
 
 use super::View;
-use crate::standard::capped;
+use crate::standard::{Optional, capped};
 use crate::{Tally, Weight, part};
 
 part! {
@@ -39,7 +39,7 @@ part! {
         /// it is undefended, attacked more often than defended, held by pieces, or defended by a pawn.
         by_victim: [[[Weight; 4]; 6]; 5],
         /// By how many pieces are undefended or attacked by a lesser one: two cannot both be saved.
-        pieces_at_risk: [Weight; 4],
+        pieces_at_risk: Optional<[Weight; 4]>,
         /// For each pawn that can safely advance.
         free_pawn: Weight,
     }
@@ -84,9 +84,11 @@ impl Threats {
         tally_victims(&self.by_king, ours.by(King) & !held, [pawns, pieces], tally);
         tally_victims(&self.hanging, undefended, [pawns, pieces], tally);
 
-        let by_minors = ours.by(Pawn) | ours.by(Knight) | ours.by(Bishop);
-        let by_lesser = minors & ours.by(Pawn) | rooks & by_minors | queens & (by_minors | ours.by(Rook));
-        tally.term("threats", capped(&self.pieces_at_risk, (by_lesser | pieces & undefended).len()));
+        if let Some(by_count) = self.pieces_at_risk.get() {
+            let by_minors = ours.by(Pawn) | ours.by(Knight) | ours.by(Bishop);
+            let by_lesser = minors & ours.by(Pawn) | rooks & by_minors | queens & (by_minors | ours.by(Rook));
+            tally.term("threats", capped(by_count, (by_lesser | pieces & undefended).len()));
+        }
     }
 
     #[inline(always)]

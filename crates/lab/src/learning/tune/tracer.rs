@@ -91,7 +91,7 @@ impl<'a> Tracer<'a> {
         let untraceable = |name: &str| TuneError::Untraceable(name.to_owned());
         self.drafts[0].1 = 0;
         let [.., white_scale, black_scale] = LINEAR_SLOTS.map(|slot| self.begin(slot, LINEAR));
-        for term in machine.trace(board).terms() {
+        for term in machine.trace_for_tuning(board).terms() {
             let added = if let Some(curve) = &term.curve {
                 let number = self.number(curve.function).ok_or(TuneError::TooManyCurves)?;
                 let place = self.begin(Slot::of(term.stage, term.side == Color::White), number);

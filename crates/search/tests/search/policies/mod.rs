@@ -39,7 +39,7 @@ fn stock_nodes(fen: &str) -> u64 {
 
 fn nodes_without(rule: Heuristics, fen: &str) -> u64 {
     let mut searcher = searcher(StandardPolicy);
-    searcher.set_heuristics(Heuristics::all() - rule);
+    searcher.set_heuristics(Heuristics::default() - rule);
     nodes(&mut searcher, fen)
 }
 
@@ -75,7 +75,7 @@ fn another_formula_for_reductions_follows_its_tunable() {
 fn a_recapture_extension_follows_an_exchange_to_its_end() {
     let reach = |mut searcher: Searcher<MachineEvaluator, Any>| {
         searcher.set_heuristics(Heuristics::empty());
-        let root = board("3r2k1/3r1ppp/8/3q4/8/8/3R1PPP/3R2K1 w - - 0 1");
+        let root = board("3r2k1/3r1pp1/7p/3q4/8/1Q5P/B4PP1/6K1 w - - 0 1");
         searcher.search(root, &Limits::new().depth(2)).principal_variation().len()
     };
     assert_eq!((reach(searcher(StandardPolicy)), reach(searcher(RecaptureExtension))), (2, 4));

@@ -93,7 +93,9 @@ fn gradients_agree_with_finite_differences() {
         "scaling.no_pawns",
         "scaling.both_wings",
         "scaling.winnable",
+        "scaling.balance",
         "root.pawns",
+        "root.near_piece",
         "root.holes",
         "class.ending.squares",
         "class.short_against_short.posn.king_attack",
@@ -105,7 +107,10 @@ fn gradients_agree_with_finite_differences() {
                 .max_by(|&a, &b| gradient[a][phase].abs().total_cmp(&gradient[b][phase].abs()))
                 .unwrap();
             let exact = f64::from(gradient[parameter][phase]);
-            let measured = (loss_with(parameter, phase, 0.125) - loss_with(parameter, phase, -0.125)) / 0.25;
+            // A unit of scale is a 128th, so a small step would change the loss by little more than its rounding.
+            let step = if group.starts_with("scaling") { 2.0 } else { 0.125 };
+            let change = loss_with(parameter, phase, step) - loss_with(parameter, phase, -step);
+            let measured = change / f64::from(2.0 * step);
             assert!(
                 exact != 0.0 && (measured - exact).abs() < 0.02 * exact.abs(),
                 "{}: {exact} and {measured}",
