@@ -13,19 +13,7 @@ root=$(realpath "$(dirname "$0")/..")
 folder=${1:?give a folder for the data}
 teacher=${2:?give the network of Stockfish 17.1}
 seeds=${SEEDS:-$(seq 51 90)}
-mkdir -p "$folder"
-cargo build --release --manifest-path "$root/Cargo.toml" --example distil
-
-# A network learns a game's positions by heart, so many quick games teach more than all the positions of a few.
-make_round() {
-    local round=$folder/round-$1.bin
-    [ -e "$round" ] && return
-    "${CARGO_TARGET_DIR:-$root/target}/release/examples/distil" "$teacher" "$1" "${POSITIONS:-10000000}" 1 3 "${@:2}" > "$round.part" &&
-        mv "$round.part" "$round"
-}
-export -f make_round
-export root folder teacher
-printf '%s\n' $seeds | xargs -P "$(nproc)" -I {} bash -c 'make_round "$@"' - {} "${@:3}"
+"$root/scripts/make_rounds.sh" "$folder" "$teacher" "$seeds" "${@:3}"
 
 start=(--start-from "$root/crates/nnue/networks/tabia.bin")
 [ -z "${LAYOUT:-}" ] || start=(--layout "$LAYOUT")

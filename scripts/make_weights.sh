@@ -10,18 +10,7 @@ root=$(realpath "$(dirname "$0")/..")
 folder=${1:?give a folder for the data}
 seeds=${SEEDS:-$(seq 11 40)}
 class_seeds=${CLASS_SEEDS:-$(seq 41 46)}
-mkdir -p "$folder"
-cargo build --release --manifest-path "$root/Cargo.toml" --example distil
-
-make_round() {
-    local round=$folder/round-$1.bin
-    [ -e "$round" ] && return
-    "${CARGO_TARGET_DIR:-$root/target}/release/examples/distil" built-in "$1" "${POSITIONS:-10000000}" 1 3 "${@:2}" > "$round.part" &&
-        mv "$round.part" "$round"
-}
-export -f make_round
-export root folder
-printf '%s\n' $seeds $class_seeds | xargs -P "$(nproc)" -I {} bash -c 'make_round "$@"' - {} "${@:2}"
+"$root/scripts/make_rounds.sh" "$folder" built-in "$seeds $class_seeds" "${@:2}"
 cd "$folder"
 
 # tune SEEDS EVERY FLAGS...: a game's positions are much alike, so the time goes to one in EVERY, from more games.
