@@ -16,11 +16,10 @@ from pathlib import Path
 ROOT = Path(__file__).absolute().parents[1]
 
 
-def flags() -> list[str]:
+def flags(engine: str) -> list[str]:
     """The flags that are on by default."""
-    source = (ROOT / "crates/search/src/heuristics.rs").read_text()
-    off = re.findall(r"- Self::(\w+)", source)
-    return [flag for flag in re.findall(r"const (\w+) = 1", source) if flag not in off]
+    options = subprocess.run([engine], input="uci all\n", capture_output=True, text=True, check=True).stdout
+    return [flag.upper() for flag in re.findall(r"option name use_(\w+) type check default true", options)]
 
 
 def elo_without(flag: str, arguments: argparse.Namespace) -> str:
@@ -40,14 +39,14 @@ def main() -> None:
     parser.add_argument("engine", help="the tabia command")
     parser.add_argument("flags", nargs="*", type=str.upper, help="flags of Heuristics; by default all that are on")
     parser.add_argument("--book", help="openings; by default random ones")
-    parser.add_argument("--nodes", type=int, default=8000, help="for each move")
+    parser.add_argument("--nodes", type=int, default=40_000, help="for each move")
     parser.add_argument("--pairs", type=int, default=100, help="for each flag")
     parser.add_argument("--concurrency", type=int, default=2)
     parser.add_argument("--folder", type=Path, default=ROOT / "target/ablation", help="for the games")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     print("| Without | Elo |\n|---|---|")
-    for flag in arguments.flags or flags():
+    for flag in arguments.flags or flags(arguments.engine):
         print(f"| `{flag}` | {elo_without(flag, arguments)} |", flush=True)
 
 

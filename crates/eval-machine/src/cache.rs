@@ -1,7 +1,8 @@
 //! A small direct-mapped cache, private to one thread.
 
 pub(crate) struct Cache<T, const SLOTS: usize> {
-    slots: Box<[Slot<T>; SLOTS]>,
+    /// Allocated at the first look-up, so that an evaluator is quick to create or clone.
+    slots: Option<Box<[Slot<T>; SLOTS]>>,
 }
 
 #[derive(Clone, Default)]
@@ -13,25 +14,34 @@ struct Slot<T> {
 
 impl<T: Clone + Default, const SLOTS: usize> Cache<T, SLOTS> {
     pub(crate) fn new() -> Self {
-        let Ok(slots) = vec![Slot::default(); SLOTS].try_into() else {
-            unreachable!("the length is the array's")
-        };
-        let mut cache = Self { slots };
-        cache.clear();
-        cache
+        Self { slots: None }
     }
 
-    /// Empties the cache. Each slot gets a key that hashes to another slot, so no look-up matches and no "empty" flag
-    /// is needed.
+    #[cold]
+    fn allocate() -> Box<[Slot<T>; SLOTS]> {
+        let Ok(mut slots) = Box::<[_; SLOTS]>::try_from(vec![Slot::default(); SLOTS]) else {
+            unreachable!("the length is the array's")
+        };
+        Self::empty(&mut slots);
+        slots
+    }
+
     pub(crate) fn clear(&mut self) {
-        self.slots.iter_mut().for_each(|slot| slot.key = 0);
-        self.slots[Self::index(0)].key = 1;
+        if let Some(slots) = &mut self.slots {
+            Self::empty(slots);
+        }
+    }
+
+    /// Gives each slot a key that hashes to another slot, so no look-up matches and no "empty" flag is needed.
+    fn empty(slots: &mut [Slot<T>; SLOTS]) {
+        slots.iter_mut().for_each(|slot| slot.key = 0);
+        slots[Self::index(0)].key = 1;
     }
 
     /// The value under `key`, computed if it is not there. With no key it is computed every time.
     #[inline(always)]
     pub(crate) fn get(&mut self, key: Option<u64>, compute: impl FnOnce() -> T) -> &T {
-        let slot = &mut self.slots[Self::index(key.unwrap_or(0))];
+        let slot = &mut self.slots.get_or_insert_with(Self::allocate)[Self::index(key.unwrap_or(0))];
         if key != Some(slot.key) {
             *slot = Slot { value: compute(), key: key.unwrap_or(1) };
         }
@@ -40,8 +50,8 @@ impl<T: Clone + Default, const SLOTS: usize> Cache<T, SLOTS> {
 
     /// The value in the slot that `key` hashes to, even if it was stored under another key.
     #[inline(always)]
-    pub(crate) fn slot(&self, key: u64) -> &T {
-        &self.slots[Self::index(key)].value
+    pub(crate) fn slot(&self, key: u64) -> Option<&T> {
+        Some(&self.slots.as_ref()?[Self::index(key)].value)
     }
 
     #[inline(always)]

@@ -91,7 +91,8 @@ impl EvalMachine {
         let [material, structure, position] = trace.sums(phase);
         let (scaling, layout) = (&self.draw_scaling, Layout::of(board));
         let scale = PerSide::from_fn(|leader| {
-            scaling.by_material(leader, board.material_key(), layout).factor(scaling.by_pawns(board)[leader])
+            scaling.by_material(leader, board.material_key())[layout.0]
+                .factor(scaling.by_pawns(board)[leader])
         });
         let formula = Formula::new(&self.bounds(), Color::White, material, scale);
         let (structure, position) = (structure.into(), position.into());

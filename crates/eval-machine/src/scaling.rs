@@ -53,14 +53,19 @@ impl DrawScaling {
         })
     }
 
-    pub(crate) fn by_material(&self, leader: Color, material: MaterialKey, layout: Layout) -> Scale {
+    /// What the material adds to the draw scaling when `leader` is ahead, indexed by `Layout`.
+    pub(crate) fn by_material(&self, leader: Color, material: MaterialKey) -> [Scale; Layout::COUNT] {
         let phase = Phase::of(material);
         let shares = [phase.get(), Phase::MIDDLEGAME.get() - phase.get()];
         let shares = shares.map(|share| share * u8::from(needs_pawns(leader, material)));
-        let by_ending = self.weight_for(leader, material, layout).value().at(phase).clamp(-1000, 1000);
-        let by_balance = self.balance.weights(leader, material).map(Weight::value).into_iter().sum();
-        let change = i64::from(by_ending) * i64::from(Phase::MIDDLEGAME.get()) + blend(by_balance, shares);
-        Scale { change: change.clamp(i16::MIN.into(), i16::MAX.into()) as i16, shares }
+        let by_balance =
+            blend(self.balance.weights(leader, material).map(Weight::value).into_iter().sum(), shares);
+        std::array::from_fn(|layout| {
+            let by_ending =
+                self.weight_for(leader, material, Layout(layout)).value().at(phase).clamp(-1000, 1000);
+            let change = i64::from(by_ending) * i64::from(Phase::MIDDLEGAME.get()) + by_balance;
+            Scale { change: change.clamp(i16::MIN.into(), i16::MAX.into()) as i16, shares }
+        })
     }
 
     fn weight_for(&self, leader: Color, material: MaterialKey, layout: Layout) -> Weight {

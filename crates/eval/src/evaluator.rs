@@ -66,6 +66,16 @@ pub trait Evaluator {
         if board.occupied().len() <= 6 { Bitboard::FULL } else { Bitboard::EMPTY }
     }
 
+    /// The percentage of these scores that suits a search's margins, which expect a pawn to be worth about 100. An
+    /// evaluator whose pawn is worth 250 returns 40.
+    ///
+    /// Tabia's search asks after each [`prepare`](Self::prepare). It works with the scaled scores, which are also what
+    /// a policy sees, and converts its results back. The stamp must change if this does.
+    #[inline]
+    fn search_scale(&mut self) -> u16 {
+        100
+    }
+
     /// Clears anything that the evaluator has learnt. It is called on each thread's evaluator when a new game begins.
     #[inline]
     fn new_game(&mut self) {}
@@ -133,6 +143,10 @@ macro_rules! forward_every_hook {
             #[inline]
             fn critical_captures(&mut self, board: &Board) -> Bitboard {
                 (**self).critical_captures(board)
+            }
+
+            fn search_scale(&mut self) -> u16 {
+                (**self).search_scale()
             }
 
             fn new_game(&mut self) {

@@ -59,8 +59,10 @@ impl NetworkEvaluator {
         Self { network, percent: 100, plies, top: 0, ready: 1, cache: RefreshCache::new() }
     }
 
-    /// Scales the network's scores to `percent` per cent, to fit them to the search's margins. This is the UCI option
-    /// `EvalScale`, and [`Network::suggested_eval_scale`] suggests a value for it.
+    /// Scales the network's scores to `percent` per cent. This is the UCI option `EvalScale`.
+    ///
+    /// At the default of 100, the search fits the scores to its margins by [`Network::suggested_eval_scale`], and
+    /// reports them in the network's own units. At any other value it takes the scores as they come.
     #[must_use]
     pub fn eval_scale(self, percent: u16) -> Self {
         Self { percent, ..self }
@@ -115,6 +117,10 @@ impl Evaluator for NetworkEvaluator {
         // Every other accumulator will come from the root's.
         self.plies[0].accumulator.refresh(&root.into(), &mut self.cache);
         self.network.weights.stamp.with_number(self.percent.into())
+    }
+
+    fn search_scale(&mut self) -> u16 {
+        if self.percent == 100 { self.network.suggested_eval_scale().unwrap_or(100) } else { 100 }
     }
 
     #[inline]

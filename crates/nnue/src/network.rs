@@ -113,7 +113,11 @@ impl Network {
     /// Tabia's own network, trained on positions that Stockfish scored. Each call reads it anew.
     #[cfg(feature = "embedded")]
     pub fn embedded() -> Self {
-        Self::from_bytes(include_bytes!("../networks/tabia.bin")).expect("the embedded network is sound")
+        let network =
+            Self::from_bytes(include_bytes!("../networks/tabia.bin")).expect("the embedded network is sound");
+        // Every other network's scale is measured against this one's.
+        network.weights.eval_scale.get_or_init(|| Some(100));
+        network
     }
 
     /// The neurons in the hidden layer for each side.
@@ -147,10 +151,11 @@ impl Network {
         }
     }
 
-    /// The percentage for [`NetworkEvaluator::eval_scale`](crate::NetworkEvaluator::eval_scale) that makes this
-    /// network's scores as large as the search's margins expect. `None` if the scores do not follow the material.
+    /// The percentage that makes this network's scores as large as the built-in network's, which is what the search's
+    /// margins expect. `None` if the scores do not follow the material. The first call scores 4,096 positions.
     pub fn suggested_eval_scale(&self) -> Option<u16> {
-        fit::size(&self.weights).map(|size| ((100.0 / size).round() as u16).max(1))
+        let percent = |size: f64| ((100.0 / size).round() as u16).max(1);
+        *self.weights.eval_scale.get_or_init(|| fit::size(&self.weights).map(percent))
     }
 
     /// `inputs` are used only if the layout names them.

@@ -1,5 +1,7 @@
 //! A bare file's weights, checked and arranged for play.
 
+use std::sync::OnceLock;
+
 use tabia_eval::Stamp;
 
 use crate::error::{LoadError, MAX_OUTPUT_WEIGHT};
@@ -19,6 +21,8 @@ pub(crate) struct Weights {
     /// The bytes of the layers after the hidden one, kept so that other layouts can be tried on them.
     pub(crate) head_bytes: Box<[u8]>,
     pub(crate) stamp: Stamp,
+    /// The suggested scale, kept because it takes thousands of evaluations to find.
+    pub(crate) eval_scale: OnceLock<Option<u16>>,
 }
 
 /// The width of a file that is `bytes` long. Any size is near that of some width, so a width that the layout does not
@@ -58,6 +62,7 @@ impl Weights {
         Ok(Self {
             head: Head::read(&layout, head_bytes, hidden_one)?,
             stamp: Stamp::default().with_name(&layout.to_string()).with_number(header::checksum(bytes)),
+            eval_scale: OnceLock::new(),
             head_bytes: head_bytes.into(),
             layout,
             transformer,

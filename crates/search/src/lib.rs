@@ -30,6 +30,7 @@ mod ordering;
 pub mod policy;
 mod root;
 mod root_moves;
+mod scale;
 mod searcher;
 mod table_keys;
 mod threads;

@@ -10,6 +10,7 @@ use tabia_tt::{SizeError, Table};
 
 use crate::event::Listener;
 use crate::root::Root;
+use crate::scale::Scale;
 use crate::threads::{Helpers, ThreadCountError};
 use crate::tree::Tree;
 use crate::tunables::{assign, describe};
@@ -174,6 +175,7 @@ impl<E: Evaluator, P: Policy> Searcher<E, P> {
             table: &self.table,
             family: stamp.family(),
             static_ages: self.last_stamp.1,
+            scale: Scale::new(self.main.evaluator.search_scale()),
             root: &Root::new(game, limits, self.tablebase.as_deref()),
             heuristics: self.heuristics,
             tunables: &self.tunables.tree,

@@ -9,6 +9,7 @@ use tabia_tt::Table;
 use crate::correction::Corrections;
 use crate::ordering::History;
 use crate::root::Root;
+use crate::scale::Scale;
 use crate::tunables::TreeTunables;
 use crate::voting::Vote;
 use crate::{Heuristics, Policy};
@@ -23,6 +24,7 @@ pub(crate) struct Shared<'a> {
     /// family. An outdated static score would be read and stored again for ever, whereas a deeper search replaces an
     /// outdated search result.
     pub(crate) static_ages: u32,
+    pub(crate) scale: Scale,
     pub(crate) root: &'a Root<'a>,
     pub(crate) heuristics: Heuristics,
     pub(crate) tunables: &'a TreeTunables,

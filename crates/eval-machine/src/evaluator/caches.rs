@@ -36,8 +36,8 @@ impl Default for Pawns {
 pub(super) struct Ending {
     pub(super) phase: Phase,
     pub(super) has_recognizer: bool,
-    /// The draw scaling, indexed by `Layout` and then by the side that is ahead.
-    scale: [PerSide<Scale>; Layout::COUNT],
+    /// The draw scaling, indexed by the side that is ahead and then by `Layout`.
+    scale: PerSide<[Scale; Layout::COUNT]>,
 }
 
 impl Caches {
@@ -64,9 +64,9 @@ impl Caches {
     /// Prefetches a board's slots in the larger caches. It assumes that the plug-ins declare the usual `Reads`.
     #[inline(always)]
     pub(super) fn prefetch(&self, board: &Board) {
-        let Pawns(score, facts) = self.pawns.slot(board.pawn_key());
-        prefetch(score);
-        prefetch(&facts.half_open_files);
+        let pawns = self.pawns.slot(board.pawn_key());
+        prefetch(pawns.map(|Pawns(score, _)| score));
+        prefetch(pawns.map(|Pawns(_, facts)| &facts.half_open_files));
         prefetch(self.winnable.slot(board.pawn_key()));
         prefetch(self.kings.slot(Reads::PAWNS_AND_KINGS.mix(board)));
     }
@@ -88,7 +88,8 @@ impl Caches {
     /// The draw scaling factor, indexed by the side that is ahead.
     #[inline(always)]
     pub(super) fn scale(&mut self, machine: &EvalMachine, board: &Board) -> PerSide<i64> {
-        let by_material = self.ending(machine, board).scale[Layout::of(board).0];
+        let (scale, Layout(layout)) = (&self.ending(machine, board).scale, Layout::of(board));
+        let by_material = PerSide::from_fn(|leader| scale[leader][layout]);
         let by_pawns = self.winnable.get(Some(board.pawn_key()), || machine.draw_scaling.by_pawns(board));
         PerSide::from_fn(|leader| by_material[leader].factor(by_pawns[leader]))
     }
@@ -100,16 +101,16 @@ impl Ending {
         Self {
             phase: Phase::of(material),
             has_recognizer: machine.covers(material),
-            scale: std::array::from_fn(|layout| {
-                PerSide::from_fn(|leader| machine.draw_scaling.by_material(leader, material, Layout(layout)))
-            }),
+            scale: PerSide::from_fn(|leader| machine.draw_scaling.by_material(leader, material)),
         }
     }
 }
 
 #[inline(always)]
-fn prefetch<T>(value: &T) {
-    prefetch_index(slice::from_ref(value), 0);
+fn prefetch<T>(value: Option<&T>) {
+    if let Some(value) = value {
+        prefetch_index(slice::from_ref(value), 0);
+    }
 }
 
 /// White's score less Black's.

@@ -189,6 +189,10 @@ impl Evaluator for MachineEvaluator {
         stamp.in_family(family)
     }
 
+    fn search_scale(&mut self) -> u16 {
+        self.network.as_mut().map_or(100, |network| network.search_scale())
+    }
+
     fn new_game(&mut self) {
         self.family = None;
         self.network.iter_mut().for_each(|network| network.new_game());

@@ -60,6 +60,12 @@ fn centrality(square: Square) -> usize {
     square.file().index().min(square.flip_file().file().index())
 }
 
+/// The place of `side`'s pawn among the 24 squares of one wing on which a pawn can stand.
+#[inline(always)]
+fn pawn_square(side: Color, pawn: Square) -> usize {
+    4 * (advance(side, pawn) - 1) + centrality(pawn)
+}
+
 /// [`Square::distance`] from a table, which is faster where there are dozens to find.
 #[inline(always)]
 fn distance(from: Square, to: Square) -> usize {

@@ -2,7 +2,7 @@
 
 use tabia_board::{Bitboard, Board, Color, PerSide, PieceKind, attacks, tuned};
 
-use super::{advance, capped, centrality, standard_plugin};
+use super::{advance, capped, centrality, pawn_square, standard_plugin};
 use crate::trace::Trace;
 use crate::winnable::file_span;
 use crate::{AnalyzePawns, PawnFacts, Reads, Tally, Tapered, Weight, part};
@@ -115,7 +115,7 @@ impl StandardPawns {
             let is = |pawns: Bitboard| usize::from(pawns.contains(pawn));
             let ahead = is(theirs.forward(!side)) + 2 * is(!opposed) + is(facts.passed[side]);
             let support = is(defended) + 2 * is(side_by_side) + 4 * is(isolated);
-            let square = 4 * (advance(side, pawn) - 1) + centrality(pawn);
+            let square = pawn_square(side, pawn);
             tally.term("pawn structure", capped(&table.in_structure[square], 5 * ahead + support));
         }
         let files = !facts.half_open_files[side].0 as u8;

@@ -8,7 +8,7 @@ use tabia_board::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use tabia_board::{Bitboard, Board, Color, Piece, PieceKind, Square, attacks};
 
 use super::rows::Rows;
-use super::{OFFSETS, advance, centrality, offset};
+use super::{OFFSETS, advance, centrality, offset, pawn_square};
 use crate::{PawnFacts, PieceSquareTable, Weight, part};
 
 /// For pawn to king.
@@ -100,7 +100,7 @@ impl RootSquares {
             let (king, pawns) = (root.king(owner), root.pieces(owner, Pawn));
             layers.push(turned(&self.kings[whose][region(owner, king)], king));
             layers.push(near(&self.near_king[whose], king));
-            let square_of = |pawn| 4 * (advance(owner, pawn) - 1) + centrality(pawn);
+            let square_of = |pawn| pawn_square(owner, pawn);
             layers.extend(pawns.into_iter().map(|pawn| turned(&self.pawns[whose][square_of(pawn)], pawn)));
             let bases = pawns & attacks::pawns(!owner, pawns) & !facts.attacks[owner];
             for (table, pawns) in [

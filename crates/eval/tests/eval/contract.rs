@@ -62,6 +62,11 @@ impl Evaluator for Recorder {
         self.0.push("ceiling");
         Score::DRAW
     }
+
+    fn search_scale(&mut self) -> u16 {
+        self.0.push("scale");
+        100
+    }
 }
 
 #[test]
@@ -74,8 +79,9 @@ fn boxes_and_references_forward_every_hook() {
         evaluator.ceiling_after(&board, board.legal_moves()[0]);
         evaluator.push(&Step::new(&board, None, &board.play_null().unwrap()));
         evaluator.pop();
+        evaluator.search_scale();
     }
     let mut recorder = Recorder::default();
     call_each(Box::new(&mut recorder) as Box<dyn Evaluator>);
-    assert_eq!(recorder.0, ["prepare", "evaluate", "estimate", "ceiling", "push", "pop"]);
+    assert_eq!(recorder.0, ["prepare", "evaluate", "estimate", "ceiling", "push", "pop", "scale"]);
 }

@@ -153,7 +153,7 @@ impl<'a> Fits<'a> {
 /// known scores.
 pub(crate) fn size(weights: &Weights) -> Option<f64> {
     /// The size of the built-in network's scores relative to the known ones.
-    const BUILT_IN: f64 = 1.22;
+    const BUILT_IN: f64 = 1.23;
     let fits = trial(weights, std::slice::from_ref(&weights.layout), known::COUNT);
     fits.first().filter(|fit| fit.correlation >= SOUND).map(|fit| fit.size / BUILT_IN)
 }

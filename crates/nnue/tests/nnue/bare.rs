@@ -77,6 +77,15 @@ fn the_suggested_scale_makes_networks_of_any_unit_score_alike() {
     assert_ne!(plain_stamp, stamp);
 }
 
+#[test]
+fn a_search_is_given_the_suggested_scale_unless_the_caller_chose_one() {
+    let network = read(&counter().bytes(), "crelu scale=12000");
+    let suggested = network.suggested_eval_scale().unwrap();
+    assert!(suggested < 67, "{suggested}");
+    assert_eq!(NetworkEvaluator::new(network.clone()).search_scale(), suggested);
+    assert_eq!(NetworkEvaluator::new(network).eval_scale(suggested).search_scale(), 100);
+}
+
 fn built_in() -> NetworkFile {
     NetworkFile::open(concat!(env!("CARGO_MANIFEST_DIR"), "/networks/tabia.bin"), None, None).unwrap()
 }
@@ -85,7 +94,7 @@ fn built_in() -> NetworkFile {
 fn the_built_in_network_sets_the_scale_and_is_doubted_only_if_misread() {
     let file = built_in();
     let (percent, right) = (file.network().suggested_eval_scale(), file.network().layout().to_string());
-    assert!((95..=105).contains(&percent.unwrap()), "{percent:?}");
+    assert_eq!(percent, Some(100));
     assert_eq!(read(file.bare(), &right).warning(), None);
     // The last has a wrong bucket for the king on d2 and e2 alone.
     for (word, wrong) in [("screlu", "crelu"), ("screlu", "qa=181"), ("2 2 2 2 3", "2 2 2 3")] {

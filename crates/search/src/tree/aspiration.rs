@@ -26,6 +26,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             if self.stopped || (alpha < score && score < beta) {
                 return;
             }
+            // The next window would be open up to mate, and can take many times the nodes of the whole search so far.
+            if score.is_win() && self.time.is_some() && self.root_moves.pv_index == 0 {
+                self.search_short_mates();
+                if self.stopped || self.root_moves.is_proven() {
+                    return;
+                }
+            }
             let stock = self.widened(window, score, reach);
             window = self.ask_widen_window(FailedWindow { window, score, failures }, stock);
             reach = reach.saturating_add(reach / 2);

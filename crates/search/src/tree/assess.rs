@@ -25,7 +25,7 @@ struct Adjustment {
 impl Adjustment {
     #[inline]
     fn apply(self, raw: Score) -> Score {
-        Score::new(as_static(raw).centipawns() * self.damping / 256 + self.correction)
+        Score::new(raw.centipawns() * self.damping / 256 + self.correction)
     }
 }
 
@@ -38,7 +38,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             return;
         }
         if node.raw_score.is_none() {
-            node.raw_score = Some(as_static(self.evaluator.evaluate(node.board)));
+            node.raw_score = Some(self.evaluate(node.board));
             // Store the evaluation in the TT now, in case the node is pruned before it has a result to store.
             if node.tt_entry.is_none() {
                 self.save_static_score(node);
@@ -69,26 +69,41 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             Some(raw) => Estimate::Exact(raw),
             // The lower edge has a margin, because delta pruning with a bound just below alpha would search captures
             // that the exact score shows to be hopeless.
-            None if self.uses(Heuristics::LAZY_EVALUATION) => self.evaluator.estimate(
+            None if self.uses(Heuristics::LAZY_EVALUATION) => self.estimate(
                 node.board,
                 alpha - (adjustment.correction + self.tunables.lazy_margin),
                 beta - adjustment.correction,
             ),
-            None => Estimate::Exact(self.evaluator.evaluate(node.board)),
+            None => Estimate::Exact(self.evaluate(node.board)),
         };
         let (Estimate::Exact(raw) | Estimate::AtMost(raw) | Estimate::AtLeast(raw)) = estimate;
         let mut corrected = self.ask_correct(node, adjustment.apply(raw));
         match estimate {
             Estimate::AtMost(_) if corrected <= alpha => {}
             Estimate::AtLeast(_) if corrected >= beta => {}
-            Estimate::Exact(_) => node.raw_score = Some(as_static(raw)),
+            Estimate::Exact(_) => node.raw_score = Some(raw),
             // Damping or the policy has moved the bound back inside the window, so the exact score is needed.
             _ => {
-                let raw = *node.raw_score.insert(as_static(self.evaluator.evaluate(node.board)));
+                let raw = *node.raw_score.insert(self.evaluate(node.board));
                 corrected = self.ask_correct(node, adjustment.apply(raw));
             }
         }
         set_static_score(node, corrected);
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, board: &Board) -> Score {
+        self.scale.to_search(self.evaluator.evaluate(board))
+    }
+
+    #[inline(always)]
+    fn estimate(&mut self, board: &Board, alpha: Score, beta: Score) -> Estimate {
+        let scale = self.scale;
+        match self.evaluator.estimate(board, scale.to_evaluator(alpha), scale.to_evaluator(beta)) {
+            Estimate::Exact(score) => Estimate::Exact(scale.to_search(score)),
+            Estimate::AtMost(score) => Estimate::AtMost(scale.to_search(score)),
+            Estimate::AtLeast(score) => Estimate::AtLeast(scale.to_search(score)),
+        }
     }
 
     /// How much the last move raised the static score, for the side that made it. `None` if either score is unknown.
@@ -104,7 +119,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if board.count_moves() == 0 {
             return if board.in_check() { Score::mated_in(self.ply) } else { self.draw_score(node) };
         }
-        let stock = self.adjustment(board).apply(self.evaluator.evaluate(board));
+        let stock = self.adjustment(board).apply(self.evaluate(board));
         if board.in_check() { stock } else { self.ask_correct(node, stock) }
     }
 

@@ -64,7 +64,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             depth += u32::from(!self.stopped);
         }
         self.publish_nodes();
-        if let (Some(line), Ok(mut votes)) = (self.root_moves.lines().next(), self.shared.votes.lock()) {
+        if let (Some(line), Ok(mut votes)) = (self.lines().next(), self.shared.votes.lock()) {
             votes.push(Vote { line, depth });
         }
     }
@@ -82,9 +82,17 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
     }
 
+    /// The root's lines, best first, with scores in the evaluator's centipawns.
+    fn lines(&self) -> impl Iterator<Item = Line> {
+        self.root_moves.lines().map(|mut line| {
+            line.score = self.scale.to_evaluator(line.score);
+            line
+        })
+    }
+
     fn report(&mut self, depth: u32) -> Report {
         let (root, board) = (self.shared.root, self.shared.root.game.board());
-        let mut lines: Vec<Line> = self.root_moves.lines().take(root.multi_pv).collect();
+        let mut lines: Vec<Line> = self.lines().take(root.multi_pv).collect();
         if lines.is_empty() {
             lines
                 .push(Line::new(if board.in_check() { Score::mated_in(0) } else { Score::DRAW }, Vec::new()));

@@ -31,6 +31,7 @@ use crate::frame::{Frame, Frames, LOOK_BACK, MoveRecord, PLIES, first_frames};
 use crate::node::{Node, Window};
 use crate::ordering::{Context, History, MoveStack, PieceTo};
 use crate::root_moves::RootMoves;
+use crate::scale::Scale;
 use crate::table_keys::TableKeys;
 use crate::tunables::TreeTunables;
 use crate::worker::{Shared, Worker};
@@ -60,6 +61,7 @@ pub(crate) struct Tree<'a, E, P> {
     history: &'a mut History,
     corrections: &'a mut Corrections,
     keys: TableKeys<'a>,
+    scale: Scale,
     heuristics: Heuristics,
     /// Whether this iteration prunes less around checks and cornered kings, to find a mate: see [`king_danger`].
     is_mate_expected: bool,
@@ -96,7 +98,10 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
         Self {
             shared,
             tunables: shared.tunables.clone(),
-            root_moves: RootMoves::new(&root.moves, assess::as_static(evaluator.evaluate(root.game.board()))),
+            root_moves: RootMoves::new(
+                &root.moves,
+                shared.scale.to_search(evaluator.evaluate(root.game.board())),
+            ),
             time,
             stopped: false,
             selective_depth: 0,
@@ -107,6 +112,7 @@ impl<'a, E: Evaluator, P: Policy> Tree<'a, E, P> {
             history,
             corrections,
             keys: TableKeys { table: shared.table, salt: shared.family.bits() },
+            scale: shared.scale,
             heuristics: shared.heuristics,
             is_mate_expected: shared.heuristics.contains(Heuristics::KING_DANGER),
             tablebase_pieces: root.tablebase.map_or(0, |tablebase| tablebase.max_pieces()),

@@ -195,7 +195,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if board.in_check() || threshold - node.static_score < gain || board.gives_check(mv) {
             return None;
         }
-        Some(self.evaluator.ceiling_after(board, mv).max(-Score::MAX_STATIC))
-            .filter(|&ceiling| ceiling <= threshold)
+        let ceiling = self.evaluator.ceiling_after(board, mv);
+        (!ceiling.is_win()).then(|| self.scale.to_search(ceiling)).filter(|&ceiling| ceiling <= threshold)
     }
 }

@@ -144,7 +144,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         if node.depth >= self.tunables.null_move_verification_depth && self.null_move_ply == 0 {
             self.null_move_ply = self.ply + 1 + depth.max(0) as usize * 3 / 4;
-            let verified = self.search::<NonPvNode>(board, node.window, depth, false);
+            let verified = self.search_same_node(board, node.window, depth, false);
             self.null_move_ply = 0;
             if self.unless_stopped(verified)? < beta {
                 return Continue(());

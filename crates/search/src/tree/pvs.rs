@@ -1,5 +1,6 @@
 //! The outline of a node: principal variation search (PVS).
 
+use std::mem;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use tabia_board::{Board, Move};
@@ -72,6 +73,21 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         } else {
             self.search_node::<N>(board, window, depth, is_cut_node, None)
         }
+    }
+
+    /// Searches the current node's position again, with a null window. The parent's reduction is hidden meanwhile, so
+    /// that the hindsight rule does not revise it a second time.
+    pub(super) fn search_same_node(
+        &mut self,
+        board: &Board,
+        window: Window,
+        depth: i32,
+        is_cut_node: bool,
+    ) -> Score {
+        let reduction = mem::take(&mut self.frame_mut(1).reduction);
+        let score = self.search::<NonPvNode>(board, window, depth, is_cut_node);
+        self.frame_mut(1).reduction = reduction;
+        score
     }
 
     #[inline(never)]

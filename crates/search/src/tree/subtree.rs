@@ -1,7 +1,5 @@
 //! The searches that a policy runs for itself before it prunes a node.
 
-use std::mem;
-
 use tabia_board::{Move, MoveList};
 use tabia_eval::{Evaluator, Score};
 
@@ -42,11 +40,7 @@ impl<E: Evaluator, P: Policy> Subtree<P> for Tree<'_, E, P> {
         if self.poll() {
             return None;
         }
-        // Hide the parent's reduction, so that the hindsight rule does not give a ply back a second time. Otherwise the
-        // depth might never fall.
-        let reduction = mem::take(&mut self.frame_mut(1).reduction);
-        let score = self.search::<NonPvNode>(node.board, window, depth, node.is_cut_node);
-        self.frame_mut(1).reduction = reduction;
+        let score = self.search_same_node(node.board, window, depth, node.is_cut_node);
         (!self.stopped).then_some(score)
     }
 }

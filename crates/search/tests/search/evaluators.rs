@@ -205,3 +205,32 @@ fn each_thread_hears_of_a_new_game_and_keeps_its_copy_if_asked_until_a_tunable_c
         assert_eq!(listener.new_games.load(Relaxed), 2);
     }
 }
+
+/// Scores in units of which `times` make a centipawn.
+struct Magnified {
+    times: i32,
+}
+
+impl Evaluator for Magnified {
+    fn evaluate(&mut self, board: &Board) -> Score {
+        Score::new(noisy_material(board).centipawns() * self.times)
+    }
+
+    fn search_scale(&mut self) -> u16 {
+        100 / self.times as u16
+    }
+}
+
+#[test]
+fn an_evaluator_in_other_units_gets_the_same_tree_and_scores_in_its_own_units() {
+    for heuristics in [Heuristics::default(), Heuristics::all()] {
+        let [plain, magnified] = [1, 4].map(|times| {
+            let mut searcher = Searcher::new(Magnified { times });
+            searcher.set_heuristics(heuristics);
+            searcher.search(board(MIDDLEGAME), &Limits::new().depth(7))
+        });
+        assert_eq!((plain.nodes, &plain.lines[0].moves), (magnified.nodes, &magnified.lines[0].moves));
+        assert_ne!(plain.score(), Score::DRAW);
+        assert_eq!(magnified.score().centipawns(), 4 * plain.score().centipawns());
+    }
+}

@@ -28,6 +28,16 @@ fn the_mate_search_finds_it_whatever_the_margins_hide() {
 }
 
 #[test]
+fn a_long_mate_is_shortened_at_once_and_not_by_an_iteration_with_an_open_window() {
+    for fen in [
+        "r3k2r/1b3RQ1/7p/2qnp3/2n1P2P/1p5B/PP5K/3R4 w - - 0 1",
+        "r1b1k2r/p4pp1/2p4p/n7/3P2n1/2N3q1/PPPKB1PN/R1BQ3R b kq - 0 1",
+    ] {
+        assert_eq!(search(board(fen), &Limits::new().nodes(40_000)).score(), Score::mate_in(3), "{fen}");
+    }
+}
+
+#[test]
 fn the_mate_search_keeps_to_the_moves_that_were_asked_for() {
     let root = board(MATE_IN_TWO);
     let others = root.legal_moves().into_iter().filter(|&mv| root.san(mv) != "Qg6");

@@ -57,8 +57,9 @@ impl Loader {
                 "not used while Evaluator is machine"
             };
             let percent = network.suggested_eval_scale().filter(|percent| !(67..=150).contains(percent));
-            let advice =
-                percent.map(|percent| format!("; an EvalScale of {percent} suits it")).unwrap_or_default();
+            let advice = percent
+                .map(|percent| format!("; an EvalScale of {percent} would show its scores at the usual size"))
+                .unwrap_or_default();
             let loaded = format!("loaded a network of width {}; {usage}{advice}", network.width());
             network.warning().map(|doubt| format!("warning: {doubt}; {loaded}")).unwrap_or(loaded)
         });

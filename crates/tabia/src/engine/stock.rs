@@ -41,6 +41,7 @@ impl Evaluator for StockEvaluator {
         fn estimate(board: &Board, alpha: Score, beta: Score) -> Estimate;
         fn ceiling_after(board: &Board, mv: Move) -> Score;
         fn critical_captures(board: &Board) -> tabia_board::Bitboard;
+        fn search_scale() -> u16;
         fn new_game();
     }
 }
