@@ -2,7 +2,7 @@
 
 use tabia_eval_machine::{StandardOracle, Weights};
 use tabia_lab::data::{Reader, Sample};
-use tabia_search::TunableValues;
+use tabia_search::{Searcher, TunableValues};
 
 use crate::shell::Shell;
 
@@ -32,12 +32,15 @@ fn assert_scores_and_warning(shell: &Shell, flags: &str, column: usize, warning:
 
 #[test]
 fn released_weights_have_no_unknown_name_and_score_as_they_did() {
-    let shell = Shell::with("tuned.weights scores.txt");
-    let weights = Weights::load(shell.path("tuned.weights")).unwrap();
-    assert!(weights.apply(&mut StandardOracle::default()).unwrap().unknown.is_empty());
-    assert_scores(&shell, "--weights tuned.weights --zero-defaults", 1);
-    assert_scores(&shell, "--weights tuned.weights --zero-defaults --frozen", 2);
-    assert_scores(&shell, "--weights tuned.weights", 1);
+    let compressed = Shell::with("../0.1.1/tuned.weights.gz ../0.1.1/scores.txt");
+    compressed.succeed("gzip -d tuned.weights.gz");
+    for shell in [Shell::with("tuned.weights scores.txt"), compressed] {
+        let weights = Weights::load(shell.path("tuned.weights")).unwrap();
+        assert!(weights.apply(&mut StandardOracle::default()).unwrap().unknown.is_empty());
+        assert_scores(&shell, "--weights tuned.weights --zero-defaults", 1);
+        assert_scores(&shell, "--weights tuned.weights --zero-defaults --frozen", 2);
+        assert_scores(&shell, "--weights tuned.weights", 1);
+    }
 }
 
 #[test]
@@ -47,6 +50,17 @@ fn a_released_network_scores_as_it_did() {
     assert_scores_and_warning(&shell, "--eval-file net.bin", 3, "little training");
     shell.succeed("tabia network net.bin --output net.bin");
     assert_scores(&shell, "--eval-file net.bin", 3);
+}
+
+#[test]
+fn a_checkpoint_of_version_0_1_1_gives_its_network_which_scores_as_it_did() {
+    let shell = Shell::with("../0.1.1/games.bin ../0.1.1/net.* ../0.1.1/scores.txt");
+    assert_scores_and_warning(&shell, "--eval-file net.nnue", 3, "little training");
+    // That release wrote this shape with no header.
+    shell.succeed(
+        "tabia train games.bin --width 16 --epochs 30 --threads 1 --checkpoint net.checkpoint -o again.nnue; \
+         tail -n +5 again.nnue | cmp - net.nnue",
+    );
 }
 
 #[test]
@@ -88,6 +102,14 @@ fn released_records_hold_what_they_were_made_from() {
     let explored = samples(&shell.read("explored-whole.bin"));
     assert_eq!((explored.len(), explored[2].score, explored[2].result), (188, Some(-3), None));
     shell.succeed("tabia label games.bin --output copy.bin; cmp games.bin copy.bin");
+}
+
+#[test]
+fn released_viriformat_holds_the_positions_of_the_same_games_as_records() {
+    let shell = Shell::with("../0.1.1/games.*");
+    shell.succeed("tabia label games.vf --output copy.bin; cmp games.bin copy.bin");
+    let run = shell.succeed("tabia datagen games.vf --nodes 300 --seed 1 --positions 655");
+    assert!(run.output.contains("resumed after 654 positions"), "{run:?}");
 }
 
 #[test]
@@ -183,6 +205,32 @@ fn jobs_go_on_from_version_2_of_the_resume_file() {
     let positions = shell.read("played.bin").len() / 32;
     let run = shell.succeed(&format!("tabia datagen played.bin -n 300 --seed 1 -p {}", positions + 1));
     assert!(run.output.contains(&format!("resumed after {positions} ")), "{run:?}");
+}
+
+#[test]
+fn a_match_goes_on_from_version_2_of_the_resume_file() {
+    let shell = Shell::with("engine.sh ../0.1.1/games.pgn*");
+    let released = shell.read("games.pgn");
+    let run = shell.succeed(
+        "tabia match ./engine.sh ./engine.sh,Hash=8 --nodes 300 --adjudicate --pgn games.pgn --pairs 3",
+    );
+    assert!(run.output.contains("resumed after 2 pairs"), "{run:?}");
+    assert!(shell.read("games.pgn").starts_with(&released));
+}
+
+#[test]
+fn the_search_takes_every_value_that_a_released_file_of_its_tunables_can_hold() {
+    let (listing, mut searcher) =
+        (Shell::with("../0.1.1/search.spsa").text("search.spsa"), Searcher::default());
+    assert!(listing.lines().count() > 70);
+    for line in listing.lines() {
+        let [name, _, _, lowest, highest, ..] = Vec::from_iter(line.split(", "))[..] else {
+            panic!("{line}")
+        };
+        for value in [lowest, highest] {
+            searcher.set_tunable(name, value.parse().unwrap()).unwrap();
+        }
+    }
 }
 
 #[test]
