@@ -76,8 +76,8 @@ impl Corrections {
 
     /// The size of the update after a search to `depth` has scored `error` centipawns above the corrected static score.
     #[inline]
-    pub(crate) fn bonus(error: i32, depth: i32) -> i32 {
-        (3 * error * depth).clamp(-HistoryScore::LIMIT / 4, HistoryScore::LIMIT / 4)
+    pub(crate) fn bonus(error: i32, depth: i32, rate: i32) -> i32 {
+        (rate * error * depth / 4).clamp(-HistoryScore::LIMIT / 4, HistoryScore::LIMIT / 4)
     }
 
     #[inline(always)]

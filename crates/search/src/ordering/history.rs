@@ -164,14 +164,25 @@ impl History {
     }
 
     #[inline(always)]
-    pub(crate) fn update_quiet(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
+    pub(crate) fn update(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
+        if board.is_noisy(mv) {
+            self.update_noisy(board, context, mv, bonus);
+        } else {
+            self.update_quiet(board, context, mv, bonus);
+        }
+    }
+
+    #[inline(always)]
+    fn update_quiet(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
         self.update_slot(QuietSlot::of(board, context, mv), bonus);
         self.update_continuations(context, PieceTo::of(board, mv), bonus);
         self.0.pawn[pawn_structure(board)][PieceTo::of(board, mv).index()].update(bonus);
     }
 
+    /// Updates the butterfly history. It knows the least of the position, so it learns and forgets the fastest.
     #[inline]
     pub(crate) fn update_slot(&mut self, QuietSlot(slot): QuietSlot, bonus: i32) {
+        let bonus = (bonus * 3 / 2).clamp(-HistoryScore::LIMIT, HistoryScore::LIMIT);
         self.0.quiet[usize::from(slot) % QuietSlot::COUNT].update(bonus);
     }
 
@@ -190,7 +201,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub(crate) fn update_noisy(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
+    fn update_noisy(&mut self, board: &Board, context: &Context, mv: Move, bonus: i32) {
         self.0.noisy[PieceTo::of(board, mv).index()][victim_index(board, context, mv)].update(bonus);
     }
 }

@@ -5,9 +5,9 @@ use tabia_board::{Bitboard, Board, Move, Piece, PieceKind, attacks};
 use super::Context;
 
 // These are in the same units as the history scores.
-const CHECK_BONUS: i32 = 14_500;
-const ESCAPE_BONUS: i32 = 6_400;
-const DANGER_MALUS: i32 = 5_400;
+const CHECK_BONUS: i32 = 21_200;
+const ESCAPE_BONUS: i32 = 12_700;
+const DANGER_MALUS: i32 = 1_500;
 
 /// A set of squares for each kind of piece, and an empty one for no piece.
 type ByKind = [Bitboard; PieceKind::COUNT + 1];

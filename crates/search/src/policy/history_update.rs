@@ -19,7 +19,7 @@ pub enum HistoryUpdate {
         /// How many other moves were searched and did not raise alpha.
         failures: usize,
     },
-    /// A move that did not raise alpha is penalised. A quiet move is penalised only if the best move is quiet too.
+    /// A move that did not raise alpha is penalised.
     #[doc(alias = "malus")]
     #[non_exhaustive]
     FailedMove {

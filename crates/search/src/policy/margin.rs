@@ -16,7 +16,7 @@ pub enum Margin {
     /// The centipawns by which the estimate must be below alpha for razoring, up to depth 3.
     Razoring,
     /// The centipawns by which the static score must be above beta for a null move to be tried. It may be negative.
-    /// Used from depth 3 at cut nodes whose estimate reaches beta, if the mover has more than king and pawns.
+    /// Used from depth 3 where the estimate reaches beta, if the mover has more than king and pawns.
     NullMove,
     /// The plies by which the search after a null move is reduced: at least 1.
     NullMoveReduction,
@@ -34,7 +34,7 @@ pub enum Margin {
     /// The index of the move after which late move pruning skips the remaining quiet moves.
     LateMoveCount,
     /// The centipawns that delta pruning, in quiescence, allows a capture to gain beyond the captured piece. Not used
-    /// in check or for a promotion.
+    /// at a PV node, in check or for a promotion.
     #[doc(alias = "qsearch futility")]
     Delta,
 }

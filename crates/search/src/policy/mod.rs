@@ -229,7 +229,7 @@ pub trait Policy {
 
     /// The late move reduction (LMR) of a move's first search, in units where [`ONE_PLY`] is one ply. Called for every
     /// move but the first, from depth 2 up. The result is rounded towards zero to whole plies, and always leaves at
-    /// least one ply to search. It may be negative, as `stock` often is, but is raised to at least
+    /// least one ply to search, or two at a PV node. It may be negative, as `stock` often is, but is raised to at least
     /// [`least_reduction`](Self::least_reduction).
     ///
     /// To use a formula of your own, ignore `stock`. If the stock rule is switched off, the hook is still called, and
@@ -275,7 +275,7 @@ pub trait Policy {
     }
 
     /// The amount that the stock histories add for a move, which is negative for a penalty. The stock amounts are about
-    /// 300 for each ply of depth, up to 2,400. Return 0 to leave the histories unchanged.
+    /// 400 for each ply of depth, up to 1,600. Return 0 to leave the histories unchanged.
     #[inline]
     fn history_bonus(&mut self, node: &NodeView<'_>, update: HistoryUpdate, stock: i32) -> i32 {
         stock

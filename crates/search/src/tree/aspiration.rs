@@ -35,29 +35,24 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             }
             let stock = self.widened(window, score, reach);
             window = self.ask_widen_window(FailedWindow { window, score, failures }, stock);
-            reach = reach.saturating_add(reach / 2);
+            reach = reach.saturating_add(reach.saturating_mul(self.tunables.aspiration_growth) / 16);
         }
     }
 
     /// The window to try after `score` fell outside the last one. The edge that failed moves to `reach` beyond the
     /// score.
-    fn widened(
-        &self,
-        Aspiration { alpha, beta, reduction }: Aspiration,
-        score: Score,
-        reach: i32,
-    ) -> Aspiration {
+    fn widened(&self, Aspiration { alpha, beta, .. }: Aspiration, score: Score, reach: i32) -> Aspiration {
         if score <= alpha {
             let lower = if score.is_loss() { -Score::INFINITY } else { score - reach };
             return Aspiration { alpha: lower, beta: alpha + (beta - alpha) / 2, reduction: 0 };
         }
-        // After a fail high the root is searched up to two plies less deeply, since the move is already known to be
+        // After a fail high the root is searched a ply less deeply, since the move is already known to be
         // good. A mate keeps the full depth, because a shallower search could miss it.
         let reduces = self.uses(Heuristics::LATE_MOVE_REDUCTIONS) && !score.is_decisive();
         Aspiration {
             alpha,
             beta: if score.is_win() { Score::INFINITY } else { score + reach },
-            reduction: if reduces { (reduction + 1).min(2) } else { 0 },
+            reduction: reduces.into(),
         }
     }
 

@@ -133,7 +133,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 self.corrections.get(self.frame(0).features, self.tunables.correction_weight);
         }
         if self.uses(Heuristics::CLOCK_DAMPING) {
-            adjustment.damping -= i32::from(board.halfmove_clock().min(100)) * 5 / 4;
+            adjustment.damping -= i32::from(board.halfmove_clock().min(100)) * 7 / 4;
             // Material scaling: with a negative `material_scale`, a lead counts for more as pieces are exchanged.
             adjustment.damping += (board.occupied().len() as i32 - 20) * self.tunables.material_scale / 4;
         }

@@ -9,6 +9,12 @@ use crate::node::{BestSoFar, Node};
 use crate::policy::HistoryUpdate;
 use crate::{Heuristics, Policy};
 
+/// A count of failed moves, as far as it changes the size of an update.
+#[inline]
+fn lateness(failures: usize) -> i32 {
+    failures.min(8) as i32
+}
+
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     pub(super) fn learn(&mut self, node: &Node<'_>, best: &BestSoFar) {
@@ -27,9 +33,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline]
     pub(super) fn learn_from_static_gain(&mut self, node: &Node<'_>) {
         if let (Some(slot), Some(gain)) = (self.frame(1).quiet_slot, self.static_gain()) {
-            // Giving the turn to the opponent costs about this many centipawns, whatever the move.
-            const TEMPO: i32 = 40;
-            let stock = (gain + TEMPO).clamp(-100, 100) * self.tunables.history_swing;
+            // Giving the turn to the opponent costs something, whatever the move, so a small loss is not held against it.
+            const TEMPO: i32 = 10;
+            let stock = (gain + TEMPO).clamp(-65, 65) * self.tunables.history_swing;
             let bonus = self.history_bonus(node, HistoryUpdate::StaticGain { gain }, stock);
             self.history.update_slot(slot, bonus);
         }
@@ -42,25 +48,24 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         // The update is larger if the static score predicted that no move would raise alpha.
         let depth = node.depth + i32::from(!board.in_check() && node.static_score <= node.window.alpha);
         let update = HistoryUpdate::BestMove { mv, score: best.score, failures: best.failures.len() };
-        let bonus = self.history_bonus(node, update, self.history_step(depth, self.tunables.history_bonus));
-        let stock_malus = -self.history_step(depth, self.tunables.history_malus);
+        // The later a best move came, the more the ordering has to learn from it.
+        let weight = 64 + self.tunables.history_bonus_failures * lateness(best.failures.len());
+        let bonus = self.history_bonus(
+            node,
+            update,
+            self.history_step(depth, self.tunables.history_bonus) * weight / 64,
+        );
         self.blame_previous_move(node);
-        let best_is_quiet = !board.is_noisy(mv);
-        if best_is_quiet {
+        if !board.is_noisy(mv) {
             self.frame_mut(0).killer = Some(mv);
-            self.history.update_quiet(board, &node.context, mv, bonus);
-        } else {
-            self.history.update_noisy(board, &node.context, mv, bonus);
         }
+        self.history.update(board, &node.context, mv, bonus);
+        let whole = self.history_step(depth, self.tunables.history_malus);
         for (earlier, &mv) in best.failures.iter().enumerate() {
-            let update = HistoryUpdate::FailedMove { mv, earlier };
-            if board.is_noisy(mv) {
-                let malus = self.history_bonus(node, update, stock_malus);
-                self.history.update_noisy(board, &node.context, mv, malus);
-            } else if best_is_quiet {
-                let malus = self.history_bonus(node, update, stock_malus);
-                self.history.update_quiet(board, &node.context, mv, malus);
-            }
+            // A late move was hardly expected to succeed, so its failure says less.
+            let stock = -whole * 32 / (32 + self.tunables.history_malus_lateness * lateness(earlier));
+            let malus = self.history_bonus(node, HistoryUpdate::FailedMove { mv, earlier }, stock);
+            self.history.update(board, &node.context, mv, malus);
         }
     }
 
@@ -72,7 +77,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         if let Some(mv) = mv.filter(|&mv| !board.is_noisy(mv)) {
             let stock = self.partial_bonus(node.depth, self.tunables.history_table_cutoff);
             let bonus = self.history_bonus(node, HistoryUpdate::TtCutoff { mv }, stock);
-            self.history.update_quiet(board, &self.context_with_threats(board), mv, bonus);
+            self.history.update(board, &self.context_with_threats(board), mv, bonus);
         }
         self.blame_previous_move(node);
     }
@@ -136,12 +141,13 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// The size of a history update. It grows with the depth, because deeper results are rarer and more reliable.
     #[inline]
     fn history_step(&self, depth: i32, per_ply: i32) -> i32 {
-        (per_ply * depth - per_ply / 2).min(self.tunables.history_limit)
+        (per_ply * depth).min(self.tunables.history_limit)
     }
 
     /// Updates the correction history with the gap between the search result and the static score. It learns nothing if
     /// the best move is a capture or a promotion, which a static score is not meant to foresee, or if the result is a
-    /// bound that does not show which way the static score was wrong.
+    /// bound that does not show which way the static score was wrong. Nor does it learn where the evaluator says draw:
+    /// the search of a known draw is full of blunders, and would teach that one side is ahead.
     #[inline(always)]
     fn learn_correction(&mut self, node: &Node<'_>, best: &BestSoFar) {
         if !self.uses(Heuristics::CORRECTION_HISTORY) || node.board.in_check() || node.excluded.is_some() {
@@ -150,7 +156,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         let error = best.score - node.static_score;
         let is_shown = if error > 0 { best.best_move.is_some() } else { best.score < node.window.beta };
         let is_tactical = best.best_move.is_some_and(|mv| node.board.is_noisy(mv));
-        let stock = if is_shown && !is_tactical { Corrections::bonus(error, node.depth) } else { 0 };
+        let is_drawn = node.raw_score == Some(Score::DRAW);
+        let stock = if is_shown && !is_tactical && !is_drawn {
+            Corrections::bonus(error, node.depth, self.tunables.correction_rate)
+        } else {
+            0
+        };
         let bonus = self.correction_bonus(node, best, stock);
         if bonus != 0 {
             self.corrections.learn(self.frame(0).features, bonus);

@@ -11,6 +11,9 @@ use crate::node::{BestSoFar, Node, Window};
 use crate::ordering::{Picker, QuietSlot};
 use crate::{Event, Policy};
 
+/// A reduced move that beats the best score by less than this, plus a centipawn a ply, is searched again less deeply.
+const SHALLOWER_MARGIN: i32 = 7;
+
 /// A move about to be searched.
 pub(super) struct Candidate {
     pub(super) mv: Move,
@@ -124,7 +127,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         reduction: i32,
     ) -> (Score, i32) {
         let window = -Window::above(best.alpha);
-        let reduced = (depth - reduction).max(1);
+        let reduced = (depth - reduction).max(1 + i32::from(node.is_pv));
         if reduced >= depth {
             let depth = depth - reduction.min(0);
             return (-self.search::<NonPvNode>(child, window, depth, !node.is_cut_node), depth);
@@ -138,7 +141,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         // Search again a ply deeper if the move beat the best score by a lot, and a ply shallower if it only just did.
         let surplus = score - best.score;
         let deeper = surplus > self.tunables.deeper_margin + 2 * depth && self.may_extend();
-        let stock = depth + i32::from(deeper) - i32::from(surplus < depth && !score.is_decisive());
+        let stock =
+            depth + i32::from(deeper) - i32::from(surplus < depth + SHALLOWER_MARGIN && !score.is_decisive());
         let depth = self.ask_research_depth(node, candidate, best, score, stock);
         if depth <= reduced {
             return (score, depth);

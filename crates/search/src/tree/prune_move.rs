@@ -52,7 +52,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             return Skip::empty();
         }
         let is_late =
-            node.uses(Heuristics::LATE_MOVE_PRUNING) && candidate.index >= self.late_move_count(node);
+            node.uses(Heuristics::LATE_MOVE_PRUNING) && candidate.index >= self.late_move_count(node, best);
         let skip = if candidate.is_quiet {
             self.skip_quiet(node, candidate, best)
         } else {
@@ -114,11 +114,25 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Late move pruning (LMP): the move index after which the remaining quiet moves are skipped. With good move
     /// ordering, a quiet move that comes so late is rarely the best. The count grows with the square of the depth, so
-    /// the rule acts only near the leaves. It is halved if the static score is not improving.
+    /// the rule acts only near the leaves. It grows with the static score's lead over alpha, and is halved if that score
+    /// is not improving.
     #[inline]
-    fn late_move_count(&mut self, node: &Node<'_>) -> i32 {
-        let stock = (self.tunables.late_move_base + node.depth * node.depth) >> u32::from(!node.improving);
-        self.margin(node, Margin::LateMoveCount, stock)
+    fn late_move_count(&mut self, node: &Node<'_>, best: &BestSoFar) -> i32 {
+        let tunables = &self.tunables;
+        let sixteenths = 16 * tunables.late_move_base + tunables.late_move_factor * node.depth * node.depth;
+        let lead = if node.board.in_check() { 0 } else { node.static_score - best.alpha };
+        let count = sixteenths * (256 + lead.clamp(-128, 128) * tunables.late_move_lead / 64) / 4096;
+        self.margin(node, Margin::LateMoveCount, count >> u32::from(!node.improving))
+    }
+
+    /// The depth by which a quiet move is judged for pruning, which is about what a reduction would leave it. A good
+    /// history adds to it, and so does a place on the principal variation, where a wrong guess costs the most.
+    #[inline]
+    fn pruning_depth(&self, node: &Node<'_>, candidate: &Candidate) -> i32 {
+        let reduction = self.base_reduction(node, candidate)
+            - candidate.history * self.tunables.pruning_history / 1024
+            - i32::from(node.was_pv) * self.tunables.pruning_principal;
+        (node.depth - reduction / ONE_PLY).max(0)
     }
 
     /// Applies three rules to a quiet move: history pruning, futility pruning and SEE pruning.
@@ -128,11 +142,10 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     ///
     /// Futility pruning skips this and the later quiet moves if the static score plus a margin does not beat alpha,
     /// since a quiet move seldom gains that much. A check does not trigger the rule. The margin grows with the depth
-    /// and the rule has a maximum depth, so it acts mostly near the leaves.
+    /// and the move's history, and the rule has a maximum depth, so it acts mostly near the leaves.
     #[inline(always)]
     fn skip_quiet(&mut self, node: &Node<'_>, candidate: &Candidate, best: &mut BestSoFar) -> Skip {
-        // Judge the move by the depth that it would probably get after its late move reduction.
-        let depth = (node.depth - self.base_reduction(node, candidate) / ONE_PLY).max(0);
+        let depth = self.pruning_depth(node, candidate);
         let stock = self.tunables.history_pruning_margin * node.depth;
         if node.uses(Heuristics::HISTORY_PRUNING)
             && depth <= HISTORY_PRUNING_DEPTH
@@ -144,6 +157,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
             let tunables = &self.tunables;
             let stock = tunables.futility_base
                 + tunables.futility_margin * depth
+                + candidate.history * tunables.futility_history / 4096
                 + node.doubt * tunables.doubt_futility / 16;
             let margin = self.move_margin(node, candidate, best, MoveMargin::Futility, stock);
             if best.alpha - node.static_score >= margin && !node.board.gives_check(candidate.mv) {

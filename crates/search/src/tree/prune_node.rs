@@ -15,7 +15,6 @@ use crate::{Heuristics, Policy, ScoreBound};
 
 const RAZORING_DEPTH: i32 = 3;
 const NULL_MOVE_DEPTH: i32 = 3;
-const NULL_MOVE_MARGIN_PER_PLY: i32 = 25;
 const PROBCUT_REDUCTION: i32 = 4;
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
@@ -73,7 +72,9 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         {
             return Continue(());
         }
-        let stock = tunables.reverse_futility_base + tunables.reverse_futility_margin * node.depth
+        let stock = tunables.reverse_futility_base
+            + tunables.reverse_futility_margin * node.depth
+            + tunables.reverse_futility_growth * node.depth * node.depth
             - tunables.reverse_futility_improving * i32::from(node.improving)
             - tunables.reverse_futility_worsening
                 * i32::from(self.static_gain().is_some_and(|gain| gain < 0))
@@ -120,11 +121,12 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>) -> Flow {
         let (board, beta) = (node.board, node.window.beta);
-        let margin = self.tunables.null_move_margin - NULL_MOVE_MARGIN_PER_PLY * node.depth;
+        let margin = self.tunables.null_move_margin
+            - self.tunables.null_move_depth_margin * node.depth
+            - self.tunables.null_move_improving * i32::from(node.improving);
         let allowed = node.uses(Heuristics::NULL_MOVE)
             && node.depth >= NULL_MOVE_DEPTH
             && node.estimate >= beta
-            && node.is_cut_node
             && node.static_score >= beta + self.margin(node, Margin::NullMove, margin)
             && self.frame(0).since_null > 0
             && self.ply >= self.null_move_ply

@@ -111,7 +111,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
                 _ if is_late && !seeks_critical => Skip::MOVE | Skip::REST,
                 _ if critical.contains(mv.to()) => Skip::empty(),
                 _ if is_late || (picker.gave_bad_noisy() && !board.in_check()) => Skip::MOVE,
-                _ => Skip::MOVE.when(self.delta_pruning(node, mv, best)),
+                _ => Skip::MOVE.when(!N::IS_PV && self.delta_pruning(node, mv, best)),
             };
             let skip = if may_skip { self.ask_skip(node, (mv, index), best, stock) } else { stock };
             if !skip.contains(Skip::MOVE) {
@@ -141,7 +141,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Delta pruning: skips a capture if the static score, plus the captured piece, plus a margin, does not beat alpha.
     /// The opponent can stand pat after it, so the capture would fall short even if it won the piece for nothing. A
-    /// capture that wins no material in the exchange is judged without the piece. Checks and promotions are spared.
+    /// capture that wins no material in the exchange is judged without the piece. Checks and promotions are spared,
+    /// and so are PV nodes.
     #[inline(always)]
     fn delta_pruning(&mut self, node: &Node<'_>, mv: Move, best: &mut BestSoFar) -> bool {
         let board = node.board;
@@ -150,7 +151,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         }
         let hope = node.static_score + self.margin(node, Margin::Delta, self.tunables.quiescence_margin);
         // Pieces are worth rather more to most evaluations than they are in an exchange.
-        let best_case = hope + board.captured(mv).map_or(0, PieceKind::exchange_value) * 5 / 4;
+        let best_case = hope + board.captured(mv).map_or(0, PieceKind::exchange_value) * 3 / 2;
         let is_even_trade = || hope <= best.alpha && !board.see_at_least(mv, 1);
         if !(best_case <= best.alpha || is_even_trade()) || board.gives_check(mv) {
             return false;

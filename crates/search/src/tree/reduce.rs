@@ -26,6 +26,11 @@ fn logarithm(number: i32) -> i32 {
     LOGARITHMS[(number as usize).min(LOGARITHMS.len() - 1)]
 }
 
+#[inline]
+fn when(condition: bool, amount: i32) -> i32 {
+    i32::from(condition) * amount
+}
+
 /// The change to a reduction while a mate is expected. A check is reduced a ply less. Any other move is reduced a ply
 /// more, unless the opponent's king is cornered or the mover is in check. This spends the nodes on forcing lines.
 #[inline]
@@ -38,27 +43,25 @@ fn reduction_for_mate(node: &Node<'_>, child: &Board) -> i32 {
 }
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// The part of a reduction that is known before the move is made, in 1024ths of a ply. It grows with ln(depth) ×
-    /// ln(move number), and shrinks as the move's history score rises.
+    /// The part of a reduction that grows with ln(depth) × ln(move number), in 1024ths of a ply.
     #[inline]
     pub(super) fn base_reduction(&self, node: &Node<'_>, candidate: &Candidate) -> i32 {
-        let tunables = &self.tunables;
         let lateness = logarithm(node.depth) * logarithm(candidate.index + 1);
-        tunables.reduction_base
-            + (lateness * tunables.reduction_factor - candidate.history * tunables.reduction_history) / 1024
+        self.tunables.reduction_base + lateness * self.tunables.reduction_factor / 1024
     }
 
-    /// Hindsight reduction: revises the reduction of the move that led here, now that the new static score is known. A
-    /// heavily reduced move that raised its mover's static score gets a ply back, and a reduced move that lowered it by
-    /// a margin loses another. The reduction was only a guess from the move's place in the order, and this is new
-    /// evidence.
+    /// Hindsight reduction: revises a reduction of two plies or more, now that the static score after the move is
+    /// known. A move that raised its mover's static score gets a ply back, and one that lowered it by a margin loses
+    /// another. The reduction was only a guess from the move's place in the order, and this is new evidence.
     #[inline]
     pub(super) fn hindsight_reduction(&self, node: &mut Node<'_>) {
-        let (Some(static_gain), None) = (self.static_gain(), node.excluded) else { return };
-        let reduction = self.frame(1).reduction;
-        if reduction >= 3 && static_gain > 0 {
+        let (Some(static_gain), None, 2..) = (self.static_gain(), node.excluded, self.frame(1).reduction)
+        else {
+            return;
+        };
+        if static_gain > 0 {
             node.depth += 1;
-        } else if reduction >= 2 && node.depth >= 2 && static_gain < -self.tunables.hindsight_margin {
+        } else if node.depth >= 2 && static_gain < -self.tunables.hindsight_margin {
             node.depth -= 1;
         }
     }
@@ -105,26 +108,54 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
         child: &Board,
         best: &BestSoFar,
     ) -> i32 {
+        self.base_reduction(node, candidate)
+            + self.reduction_for_node::<N>(node, best)
+            + self.reduction_for_move(node, candidate, child, best)
+            + if self.is_mate_expected { reduction_for_mate(node, child) } else { 0 }
+    }
+
+    /// What the kind of node, and what has happened there so far, add to the reduction of any move.
+    #[inline(always)]
+    fn reduction_for_node<N: NodeType>(&mut self, node: &Node<'_>, best: &BestSoFar) -> i32 {
         // If the opponent's replies at the next ply have often caused cutoffs, this move will probably be refuted too.
-        let is_easily_refuted = self.frame_ahead(1).cutoffs > 2;
+        let is_easily_refuted = self.frame_ahead(1).cutoffs > 1;
         let tunables = &self.tunables;
-        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let is_tt_move_noisy = node.tt_move.is_some_and(|mv| node.board.is_noisy(mv));
         let pv_entry = node.tt_entry.filter(|_| node.was_pv);
-        self.base_reduction(node, candidate)
-            + when(node.is_cut_node, tunables.reduction_cut_node)
+        when(node.is_cut_node, tunables.reduction_cut_node)
+            + when(node.is_cut_node && node.tt_move.is_none(), tunables.reduction_no_table_move)
             + when(is_easily_refuted, tunables.reduction_refuted)
             + when(!node.improving, tunables.reduction_not_improving)
             + when(is_tt_move_noisy, tunables.reduction_noisy_table_move)
             + when(pv_entry.is_some_and(|entry| entry.score <= best.alpha), tunables.reduction_table_low)
             + when(N::IS_PV && !N::IS_ROOT && best.best_move.is_some(), tunables.reduction_alpha_raised)
-            - when(!candidate.is_quiet, tunables.reduction_noisy)
             - when(node.was_pv, tunables.reduction_principal)
-            - when(child.in_check(), tunables.reduction_check)
             - when(N::IS_PV, tunables.reduction_pv_node)
-            - when(self.frame(0).killer == Some(candidate.mv), tunables.reduction_killer)
+            - when(N::IS_ROOT, tunables.reduction_root)
+            - when(node.board.in_check(), tunables.reduction_evasion)
             - when(pv_entry.is_some_and(|entry| entry.depth >= node.depth), tunables.reduction_table_deep)
             - node.doubt * tunables.doubt_reduction
-            + if self.is_mate_expected { reduction_for_mate(node, child) } else { 0 }
+    }
+
+    /// What the move itself adds to its reduction.
+    #[inline(always)]
+    fn reduction_for_move(
+        &self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        child: &Board,
+        best: &BestSoFar,
+    ) -> i32 {
+        let tunables = &self.tunables;
+        let by_kind = if candidate.is_quiet {
+            // The further the node is below alpha, the less likely a quiet move is to reach it.
+            let deficit = when(!node.board.in_check(), (best.alpha - node.estimate).clamp(-150, 150));
+            deficit * tunables.reduction_deficit / 4 - candidate.history * tunables.reduction_history / 1024
+        } else {
+            -tunables.reduction_noisy - candidate.history * tunables.reduction_noisy_history / 1024
+        };
+        by_kind
+            - when(child.in_check(), tunables.reduction_check)
+            - when(self.frame(0).killer == Some(candidate.mv), tunables.reduction_killer)
     }
 }

@@ -42,14 +42,14 @@ fn each_heuristic_works_alone_and_can_be_left_out() {
 #[test]
 fn switching_off_any_heuristic_changes_the_node_count() {
     let counts = |heuristics| {
-        // The last two are for the rules that wait for a mate.
-        [MIDDLEGAME, ROOK_ENDING, START, MATE_IN_TWO, "6k1/8/8/8/8/8/8/QR2K3 w - - 0 1"].into_iter().map(
-            move |fen| {
-                let mut searcher = Searcher::default();
-                searcher.set_heuristics(heuristics);
-                searcher.search(board(fen), &Limits::new().soft_nodes(60_000).depth(30)).nodes
-            },
-        )
+        // Limited razoring needs a swing of several pieces, and some rules wait for a mate.
+        let (promotions, mating) =
+            ("6k1/PPP3pp/8/8/8/8/ppp3PP/6K1 w - - 0 1", "6k1/8/8/8/8/8/8/QR2K3 w - - 0 1");
+        [MIDDLEGAME, ROOK_ENDING, START, promotions, MATE_IN_TWO, mating].into_iter().map(move |fen| {
+            let mut searcher = Searcher::default();
+            searcher.set_heuristics(heuristics);
+            searcher.search(board(fen), &Limits::new().soft_nodes(60_000).depth(30)).nodes
+        })
     };
     let with_all = Vec::from_iter(counts(Heuristics::all()));
     for (name, one) in Heuristics::all().iter_names() {

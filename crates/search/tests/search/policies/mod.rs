@@ -200,8 +200,14 @@ fn searchers_that_share_a_table_use_each_others_results_whatever_their_policies(
     let (mut first, mut second) = (Searcher::default(), searcher(StandardPolicy));
     first.set_table(table.clone());
     second.set_table(table);
-    first.search(board(START), &Limits::new().depth(DEPTH + 1));
-    assert!(2 * nodes(&mut second, START) < stock_nodes(START));
+    // One tree's size is too much a matter of chance.
+    let (mut helped, mut alone) = (0, 0);
+    for root in random_positions(START, 8, 4) {
+        first.search(root, &Limits::new().depth(DEPTH + 1));
+        helped += nodes(&mut second, &root.to_string());
+        alone += stock_nodes(&root.to_string());
+    }
+    assert!(2 * helped < alone, "{helped} against {alone}");
     first.set_table_size(1).unwrap();
     assert_eq!((first.table_size(), second.table_size()), (1, 4));
 }
