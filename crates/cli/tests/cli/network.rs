@@ -16,12 +16,19 @@ fn constant_network(folder: &Path) -> String {
     path.display().to_string()
 }
 
+/// An engine whose search leaves the static scores of the start position as the evaluator gives them.
+fn unscaled_engine() -> Client {
+    let mut client = Client::start();
+    client.send("setoption name material_scale value 0");
+    client
+}
+
 #[test]
 fn the_options_change_the_evaluator_and_a_bad_file_does_not() {
     let folder = tempfile::tempdir().unwrap();
     let (constant, bad) = (constant_network(folder.path()), folder.path().join("bad.bin"));
     fs::write(&bad, [0; 1000]).unwrap();
-    let mut client = Client::start();
+    let mut client = unscaled_engine();
     let mut score_after = |option: &str| {
         let commands = format!("setoption name {option}\nucinewgame\nposition startpos\ngo depth 1");
         let lines = client.send(commands).until("bestmove");
@@ -107,7 +114,7 @@ fn the_file_and_its_layout_may_come_in_either_order_and_no_fault_changes_the_eva
         "tabia network bare.bin --layout output-buckets=2 -o whole.nnue
          head -c 20000 whole.nnue > cut.nnue; { printf T; tail -c +2 whole.nnue; } > damaged.nnue",
     );
-    let mut client = Client::start();
+    let mut client = unscaled_engine();
     let mut set = |name: &str, value: &str| {
         let value =
             if name == "EvalFile" { shell.path(value).display().to_string() } else { value.to_owned() };
@@ -144,7 +151,7 @@ fn a_file_that_waited_for_its_layout_is_selected_too() {
     let layout = "setoption name EvalLayout value output-buckets=2".to_owned();
     for commands in [[&file, &layout], [&layout, &file]] {
         let lines =
-            Client::start().send(format!("{}\n{}\ngo depth 1", commands[0], commands[1])).until("bestmove");
+            unscaled_engine().send(format!("{}\n{}\ngo depth 1", commands[0], commands[1])).until("bestmove");
         let info = lines.iter().rfind(|line| line.contains(" cp ")).unwrap();
         assert!(field(info, "cp").parse::<i32>().unwrap() < -180, "{lines:?}");
     }

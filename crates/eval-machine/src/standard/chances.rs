@@ -7,9 +7,9 @@ use crate::{Phase, Tapered};
 
 // Both constants are fitted by `scripts/fit_wdl.py`.
 /// The score at which half the games are won.
-const THRESHOLD: Tapered = Tapered::new(71, 158);
+const THRESHOLD: Tapered = Tapered::new(50, 177);
 /// The centipawns that multiply the odds of a win by e.
-const SPREAD: Tapered = Tapered::new(81, 33);
+const SPREAD: Tapered = Tapered::new(66, 44);
 
 /// The mover's chances to win, draw and lose, in thousandths that sum to 1,000, when a search with the
 /// standard machine gives `score`. The model is fitted to that machine's fast games against itself.

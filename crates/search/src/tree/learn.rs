@@ -33,7 +33,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     #[inline]
     pub(super) fn learn_from_static_gain(&mut self, node: &Node<'_>) {
         if let (Some(slot), Some(gain)) = (self.frame(1).quiet_slot, self.static_gain()) {
-            // Giving the turn to the opponent costs something, whatever the move, so a small loss is not held against it.
+            // Every move gives the turn away, so a loss of this many centipawns is not held against it.
             const TEMPO: i32 = 10;
             let stock = (gain + TEMPO).clamp(-65, 65) * self.tunables.history_swing;
             let bonus = self.history_bonus(node, HistoryUpdate::StaticGain { gain }, stock);

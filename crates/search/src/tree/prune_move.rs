@@ -114,8 +114,8 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
 
     /// Late move pruning (LMP): the move index after which the remaining quiet moves are skipped. With good move
     /// ordering, a quiet move that comes so late is rarely the best. The count grows with the square of the depth, so
-    /// the rule acts only near the leaves. It grows with the static score's lead over alpha, and is halved if that score
-    /// is not improving.
+    /// the rule acts only near the leaves. It grows with the static score's lead over alpha, and is halved if that
+    /// score is not improving.
     #[inline]
     fn late_move_count(&mut self, node: &Node<'_>, best: &BestSoFar) -> i32 {
         let tunables = &self.tunables;
