@@ -58,6 +58,8 @@ def check_style(style: Path, tabia: Path, network: Path) -> None:
     setting = f"setoption name EvalFile value {network}"
     scores = [output(engine, setting, f"position fen {fen}", "eval").splitlines()[-1] for engine in (style, tabia)]
     require(scores[0] != scores[1], "EvalFile takes away the term of style")
+    bare_network = subprocess.run([style, "explain", fen, "--evaluator", "nnue"], capture_output=True, check=False)
+    require(b"would drop the terms" in bare_network.stderr, "--evaluator nnue takes away the term of style")
 
 
 def main() -> None:

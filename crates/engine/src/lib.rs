@@ -48,6 +48,8 @@ pub use report::{Line, Report, ScoreBound, StopReason};
 pub use skill::Skill;
 pub use stop::StopHandle;
 #[doc(no_inline)]
+pub use tabia_board::{Board, Move};
+#[doc(no_inline)]
 pub use tabia_eval::Score;
 pub use tablebase::{Tablebase, Wdl};
 pub use time::TimeManager;

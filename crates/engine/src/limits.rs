@@ -26,7 +26,7 @@ pub const MAX_DEPTH: u32 = 120;
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Limits {
-    /// The last iteration, in plies.
+    /// How many plies (moves of one side) deep to search.
     pub depth: Option<u32>,
     /// The most nodes, over all threads. A node is a move made.
     pub nodes: Option<u64>,
@@ -37,7 +37,7 @@ pub struct Limits {
     /// The mover's clock, of which the search takes a share.
     pub clock: Option<Clock>,
     /// Ends the search when it finds a mate in at most this many moves. It gives up at a depth well beyond what such a
-    /// mate needs. A mate in up to three is never missed.
+    /// mate needs. Tabia's search never misses a mate in up to three.
     pub mate: Option<u32>,
     /// How many lines to find. The default is one.
     pub multi_pv: Option<usize>,

@@ -73,7 +73,7 @@ impl Skill {
     }
 
     /// A player of this level. Level 0 is a rating of 600, and each level adds 120. Level 20 or more is full strength,
-    /// which is also the default.
+    /// which is also the default. It adds no limit of its own, so give the search one.
     pub fn level(level: u32) -> Self {
         let step = (Self::MAX_ELO - Self::MIN_ELO) / Self::MAX_LEVEL;
         if level < Self::MAX_LEVEL { Self::elo(Self::MIN_ELO + level * step) } else { Self::default() }

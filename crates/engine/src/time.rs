@@ -104,7 +104,9 @@ impl TimeManager {
     /// Like [`should_deepen`](Self::should_deepen), with a rule of your own for the soft limit. On a clock, `amend` is
     /// given the time after which no iteration would begin, and returns the one to use. The hard limit still holds.
     pub fn should_deepen_with(&mut self, report: &Report, amend: impl FnOnce(Duration) -> Duration) -> bool {
-        self.stopwatch.nodes = report.nodes;
+        // A search that tells `must_stop` its count need not repeat it in the report.
+        let nodes = report.nodes.max(self.stopwatch.nodes);
+        self.stopwatch.nodes = nodes;
         let urgency = self.urgency(report);
         let mate_is_sure =
             report.score().mate_plies().is_some_and(|plies| report.depth as usize >= 2 * plies + 6);
@@ -113,7 +115,7 @@ impl TimeManager {
             let is_late = amend(soft) <= self.elapsed();
             if mate_is_sure { Some(StopReason::Mate) } else { is_late.then_some(StopReason::Time) }
         });
-        self.stop_reason = self.limit_reached_by(report).or_else(|| self.reason_to_stop(report.nodes));
+        self.stop_reason = self.limit_reached_by(report, nodes).or_else(|| self.reason_to_stop(nodes));
         self.stop_reason.is_none()
     }
 
@@ -138,7 +140,7 @@ impl TimeManager {
             .or_else(|| (self.elapsed().saturating_sub(self.pondered) >= hard).then_some(StopReason::Time))
     }
 
-    fn limit_reached_by(&self, report: &Report) -> Option<StopReason> {
+    fn limit_reached_by(&self, report: &Report, nodes: u64) -> Option<StopReason> {
         let Limits { mate, depth, soft_nodes, .. } = self.limits;
         let found = report.score().mate_moves().filter(|&moves| moves > 0).map(i32::unsigned_abs);
         if found.zip(mate).is_some_and(|(found, wanted)| found <= wanted) {
@@ -149,7 +151,7 @@ impl TimeManager {
         } else if report.depth >= depth.unwrap_or(u32::MAX).min(self.max_depth) {
             Some(StopReason::Depth)
         } else {
-            soft_nodes.filter(|&limit| report.nodes >= limit).map(|_| StopReason::Nodes)
+            soft_nodes.filter(|&limit| nodes >= limit).map(|_| StopReason::Nodes)
         }
     }
 

@@ -20,7 +20,8 @@ enum Format<R> {
 }
 
 impl AnyReader<Input> {
-    /// Opens a file, which may be [compressed](Input), and chooses the format as [`from_input`](Self::from_input) does.
+    /// Opens a file, and chooses the format as [`from_input`](Self::from_input) does. With the feature `archives`, the
+    /// file may be [compressed](Input).
     ///
     /// # Errors
     /// If the file cannot be opened, or as for [`new`](Self::new). The message does not include the path.

@@ -70,7 +70,7 @@ bitflags::bitflags! {
     }
 }
 
-/// All but the four rules that use the evaluator's bounds, which the other rules leave nothing to cut.
+/// All but the four rules that use the evaluator's bounds, since they save no measurable time.
 impl Default for Heuristics {
     fn default() -> Self {
         Self::all()

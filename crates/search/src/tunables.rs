@@ -124,7 +124,7 @@ tunables! {
     quiescence_margin = 72 in 30..=400;
     /// The centipawns below alpha at which the evaluator may stop early.
     lazy_margin = 200 in 0..=1000;
-    /// Quiescence tries two captures a node for one ply fewer than this, and then only one.
+    /// The ply of quiescence, counted from 1, from which a node tries one capture instead of two.
     quiescence_moves = 6 in 2..=8;
 
     /// The plies beyond the iteration's depth to which check extensions may take a line.
@@ -170,7 +170,7 @@ tunables! {
     reduction_table_low = 546 in 0..=2000;
     /// In 1024ths of a ply, how much less is reduced at a former PV node whose stored result is deep enough.
     reduction_table_deep = 141 in 0..=2000;
-    /// In 1024ths of a ply, how much more is reduced at a PV node once a move has raised alpha.
+    /// In 1024ths of a ply, how much more is reduced at a PV node once a move has raised alpha; if negative, less.
     reduction_alpha_raised = -413 in -1000..=2000;
     /// In 1024ths of a ply, how much less a quiet move is reduced for each 1024 of its history.
     reduction_history = 60 in 20..=300;
@@ -191,11 +191,11 @@ tunables! {
     history_bonus_failures = 5 in 0..=16;
     /// The punishment in the histories for a move that was tried in vain, for each ply of depth.
     history_malus = 302 in 50..=600;
-    /// In 32nds, how much a punishment's divisor grows for each move that failed before it.
+    /// In 32nds, how fast a move's punishment shrinks with each move that failed before it.
     history_malus_lateness = 4 in 0..=16;
     /// The reward in the butterfly history for each centipawn by which a quiet move raises the static score.
     history_swing = 13 in 0..=30;
-    /// The largest reward or punishment of one update of a history.
+    /// The limit on the usual reward and punishment, which other tunables then scale.
     history_limit = 1586 in 500..=4000;
     /// In 16ths of the usual reward, what a move gets for a cutoff from the table.
     history_table_cutoff = 10 in 0..=24;
@@ -210,7 +210,7 @@ tunables! {
     /// In 16ths, how much of the butterfly history is kept from one search to the next.
     history_kept = 10 in 4..=16;
 
-    /// Twice the most centipawns that each of the four correction histories adds to a static score.
+    /// In half centipawns, the most that each of the four correction histories adds to a static score.
     correction_weight = 126 in 20..=250;
     /// In quarters, what a correction history learns for each centipawn of error and ply of depth.
     correction_rate = 19 in 4..=40;
@@ -220,7 +220,7 @@ tunables! {
     doubt_reverse_futility = 4 in 0..=32;
     /// In 16ths, how much of the correction's size is added to the futility margin.
     doubt_futility = 0 in 0..=32;
-    /// In 1024ths, how much a static score grows for each man above twenty, or shrinks for each below.
+    /// In 1024ths, the change in a static score for each piece above twenty. If negative, leads grow as pieces go.
     material_scale = -8 in -16..=16;
 }
 

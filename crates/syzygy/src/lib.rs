@@ -41,13 +41,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tabia_board::{Board, Game, Move};
-use tabia_engine::{Tablebase, Wdl};
+use tabia_engine::Wdl;
 
 pub use error::{OpenError, ProbeError};
 use inventory::{BadFiles, Inventory, Tables, Unverified};
 pub use position::{BestMoves, Position, RootMove};
 use root::History;
 pub use score::WdlScore;
+#[doc(no_inline)]
+pub use tabia_engine::Tablebase;
 use table::Metric;
 
 /// An open set of Syzygy tables. A clone is cheap, and shares the files.

@@ -202,6 +202,18 @@ fn an_embedded_file_becomes_the_network_under_the_plug_ins_in_either_order() {
 }
 
 #[test]
+#[cfg(feature = "nnue-embedded")]
+fn no_option_drops_the_plug_ins_on_top_of_a_network() {
+    let on_network = builder().network_in_machine(tabia::nnue::Network::embedded());
+    let mut server =
+        on_network.plug_in(|oracle| oracle.plus_posn(Bonus::default())).weights(BONUS).build().unwrap();
+    let before = replies(&mut server, &["eval"]);
+    let refusal = server.run_arguments(["setoption name Evaluator value nnue"], Vec::new()).unwrap_err();
+    assert!(refusal.to_string().contains("there is no option"), "{refusal}");
+    assert_eq!(replies(&mut server, &["eval"]), before);
+}
+
+#[test]
 fn built_in_weights_must_be_the_oracles() {
     let error = builder().weights(BONUS).build().unwrap_err();
     assert!(error.to_string().contains("Bonus.for_white"), "{error}");

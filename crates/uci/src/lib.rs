@@ -68,7 +68,7 @@ pub use reporter::Reporter;
 pub use server::{RunError, Server};
 // The other types that a custom search needs in order to implement `Engine`.
 #[doc(no_inline)]
-pub use tabia_board::{Board, Game};
+pub use tabia_board::{Board, Game, Move};
 #[doc(no_inline)]
 pub use tabia_engine::{Limits, Line, Report, TimeManager};
 #[doc(no_inline)]

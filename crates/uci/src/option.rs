@@ -18,6 +18,20 @@ type Setter<E> = Box<dyn FnMut(&mut E, &str) -> Result<Option<String>, Refusal> 
 ///
 /// Its setter is called between searches, and only with a value of the declared type and range. It is not
 /// called at the start, so the default should describe the engine as it is.
+///
+/// ```
+/// use tabia_uci::EngineOption;
+///
+/// struct Mine {
+///     contempt: i32,
+/// }
+///
+/// // Return this from `Engine::options`.
+/// let option = EngineOption::spin("Contempt", 0, -100..=100, |mine: &mut Mine, value| {
+///     mine.contempt = value;
+///     Ok(())
+/// });
+/// ```
 pub struct EngineOption<E> {
     name: String,
     kind: Kind,
@@ -111,8 +125,8 @@ impl<E> EngineOption<E> {
         })
     }
 
-    /// Creates a `string` option for a path, which is `None` by default. Quotes around the path are dropped. The setter
-    /// may return a remark for the client, such as what it has loaded.
+    /// Creates a `string` option for a path, which starts empty. The setter gets the path without any quotes, or `None`
+    /// if it is emptied. It may return a remark for the client, such as what it has loaded.
     pub fn path(
         name: &str,
         mut load: impl FnMut(&mut E, Option<&Path>) -> Result<Option<String>, Refusal> + Send + 'static,

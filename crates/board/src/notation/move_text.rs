@@ -1,5 +1,6 @@
 //! The types that SAN and UCI notation share: a short string, and the parse error.
 
+use alloc::string::String;
 use core::fmt;
 use core::ops::Deref;
 
@@ -85,30 +86,46 @@ pub enum ParseMoveErrorKind {
 /// The error for text that is not a legal move in the position. The message quotes the start of the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseMoveError {
-    kind: ParseMoveErrorKind,
+    fault: Fault,
     text: ArrayVec<u8, 16>,
+}
+
+/// The causes that the message tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fault {
+    NotSan,
+    NotUci,
+    Illegal,
+    NoPromotionPiece,
+    Ambiguous,
 }
 
 impl ParseMoveError {
     #[cold]
-    pub(super) fn new(kind: ParseMoveErrorKind, text: &[u8]) -> Self {
-        Self { kind, text: text.iter().copied().take(16).collect() }
+    pub(super) fn new(fault: Fault, text: &[u8]) -> Self {
+        Self { fault, text: text.iter().copied().take(16).collect() }
     }
 
     /// The cause.
     pub const fn kind(&self) -> ParseMoveErrorKind {
-        self.kind
+        match self.fault {
+            Fault::NotSan | Fault::NotUci => ParseMoveErrorKind::Syntax,
+            Fault::Illegal | Fault::NoPromotionPiece => ParseMoveErrorKind::Illegal,
+            Fault::Ambiguous => ParseMoveErrorKind::Ambiguous,
+        }
     }
 }
 
 impl fmt::Display for ParseMoveError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cause = match self.kind {
-            ParseMoveErrorKind::Syntax => "is not written like a move",
-            ParseMoveErrorKind::Illegal => "is an illegal move",
-            ParseMoveErrorKind::Ambiguous => "is ambiguous: it fits several moves",
+        let cause = match self.fault {
+            Fault::NotSan => "is not written like a move, such as Nf3",
+            Fault::NotUci => "is not written like a move in UCI notation, such as g1f3",
+            Fault::Illegal => "is an illegal move",
+            Fault::NoPromotionPiece => "is an illegal move: it does not say what the pawn becomes",
+            Fault::Ambiguous => "is ambiguous: it fits several moves",
         };
-        write!(formatter, "`{}` {cause}", self.text.escape_ascii())
+        write!(formatter, "`{}` {cause}", String::from_utf8_lossy(&self.text).escape_debug())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Standard algebraic notation (SAN): `Nf3`, `exd8=Q+`, `O-O`.
 
+use super::move_text::Fault;
+use crate::ParseMoveError;
 use crate::{Bitboard, Board, File, Move, MoveKind, MoveText, Piece, PieceKind, Rank, Square, Wing, attacks};
-use crate::{ParseMoveError, ParseMoveErrorKind};
 
 impl Board {
     /// Writes a legal move in SAN. An illegal move has no SAN, so it is written in UCI notation instead.
@@ -58,7 +59,7 @@ impl Board {
 
     /// Reads a legal move in SAN, as people and programs really write it: with more of the origin than is
     /// needed (`Ng1-f3`, `g1f3`), with or without `x`, `=`, `+`, `#`, `!`, `?` and `e.p.`, and with
-    /// castling in zeros or small letters.
+    /// castling in zeros. Letters may have either case, except that `B` is a bishop and `b` is a file.
     ///
     /// ```
     /// use tabia_board::{Board, ParseMoveErrorKind};
@@ -74,27 +75,39 @@ impl Board {
     #[inline]
     pub fn parse_san(&self, text: impl AsRef<[u8]>) -> Result<Move, ParseMoveError> {
         let text = text.as_ref();
-        self.read_san(text).map_err(|kind| ParseMoveError::new(kind, text))
+        self.read_san(text).map_err(|fault| ParseMoveError::new(fault, text))
     }
 
-    fn read_san(&self, text: &[u8]) -> Result<Move, ParseMoveErrorKind> {
+    fn read_san(&self, text: &[u8]) -> Result<Move, Fault> {
         let text = strip_remarks(text);
         if let [b'O' | b'o' | b'0', ..] = text {
-            let wing = castling_wing(text).ok_or(ParseMoveErrorKind::Syntax)?;
+            let wing = castling_wing(text).ok_or(Fault::NotSan)?;
             let rook = self.castling_rook(self.side_to_move(), wing);
             let mv = rook.map(|rook| Move::new(self.king(self.side_to_move()), rook, MoveKind::Castling));
-            return mv.filter(|&mv| self.is_legal(mv)).ok_or(ParseMoveErrorKind::Illegal);
+            return mv.filter(|&mv| self.is_legal(mv)).ok_or(Fault::Illegal);
         }
-        self.resolve(&Description::read(text).ok_or(ParseMoveErrorKind::Syntax)?)
+        let description = Description::read(text).ok_or(Fault::NotSan)?;
+        self.resolve(&description).map_err(|fault| self.refine(fault, description))
+    }
+
+    /// Says so if all that the move lacks is the piece to promote to.
+    #[cold]
+    fn refine(&self, fault: Fault, description: Description) -> Fault {
+        let queening = Description { promotion: Some(PieceKind::Queen), ..description };
+        if description.promotion.is_none() && self.resolve(&queening).is_ok() {
+            Fault::NoPromotionPiece
+        } else {
+            fault
+        }
     }
 
     #[inline]
-    fn resolve(&self, description: &Description) -> Result<Move, ParseMoveErrorKind> {
+    fn resolve(&self, description: &Description) -> Result<Move, Fault> {
         let &Description { piece, file, rank, to, promotion } = description;
         if let (Some(file), Some(rank)) = (file, rank) {
             let from = Square::new(file, rank);
             let fits = piece.is_none_or(|kind| self.by_kind(kind).contains(from));
-            return self.find_move(from, to, promotion).filter(|_| fits).ok_or(ParseMoveErrorKind::Illegal);
+            return self.find_move(from, to, promotion).filter(|_| fits).ok_or(Fault::Illegal);
         }
         let piece = piece.unwrap_or(PieceKind::Pawn);
         let mut origins = self.origins(piece, to) & rank.map_or(Bitboard::FULL, Rank::bitboard);
@@ -111,8 +124,8 @@ impl Board {
             origins.into_iter().map(|from| Move::new(from, to, kind)).filter(|&mv| self.is_legal(mv));
         match (moves.next(), moves.next()) {
             (Some(mv), None) => Ok(mv),
-            (Some(_), Some(_)) => Err(ParseMoveErrorKind::Ambiguous),
-            (None, _) => Err(ParseMoveErrorKind::Illegal),
+            (Some(_), Some(_)) => Err(Fault::Ambiguous),
+            (None, _) => Err(Fault::Illegal),
         }
     }
 

@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use crate::{Board, File, Move, MoveText, ParseMoveError, ParseMoveErrorKind, PieceKind, Square};
+use super::move_text::Fault;
+use crate::{Board, File, Move, MoveText, ParseMoveError, PieceKind, Square};
 
 /// How UCI notation writes castling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,10 +70,12 @@ impl Board {
     /// If the text is not a move, or not a legal one.
     pub fn parse_uci(&self, text: impl AsRef<[u8]>) -> Result<Move, ParseMoveError> {
         let text = text.as_ref().trim_ascii();
-        let (from, to, promotion) =
-            split(text).ok_or_else(|| ParseMoveError::new(ParseMoveErrorKind::Syntax, text))?;
-        self.find_move(from, to, promotion)
-            .ok_or_else(|| ParseMoveError::new(ParseMoveErrorKind::Illegal, text))
+        let (from, to, promotion) = split(text).ok_or_else(|| ParseMoveError::new(Fault::NotUci, text))?;
+        self.find_move(from, to, promotion).ok_or_else(|| {
+            let lacks_piece =
+                promotion.is_none() && self.find_move(from, to, Some(PieceKind::Queen)).is_some();
+            ParseMoveError::new(if lacks_piece { Fault::NoPromotionPiece } else { Fault::Illegal }, text)
+        })
     }
 }
 

@@ -161,3 +161,19 @@ fn a_mutated_move_is_refused_or_legal() {
     }
     assert!(accepted > 1000, "only {accepted} mutants were accepted");
 }
+
+#[test]
+fn the_error_for_a_mistyped_move_says_what_is_wrong() {
+    let board: Board = "4k3/P7/8/8/8/8/8/4K3 w - - 0 1".parse().unwrap();
+    for error in
+        [board.parse_san("a8"), board.parse_san("a7a8"), board.parse_uci("a7a8")].map(Result::unwrap_err)
+    {
+        assert_eq!(error.kind(), ParseMoveErrorKind::Illegal);
+        assert!(error.to_string().ends_with("does not say what the pawn becomes"), "{error}");
+    }
+    let san = |text: &str| board.parse_san(text).unwrap_err().to_string();
+    assert_eq!(san("b8"), "`b8` is an illegal move");
+    assert_eq!(san("a8=K"), "`a8=K` is an illegal move");
+    assert_eq!(san("♔e2\x1b"), "`♔e2\\u{1b}` is not written like a move, such as Nf3");
+    assert!(board.parse_uci("Ke2").unwrap_err().to_string().ends_with("in UCI notation, such as g1f3"));
+}

@@ -1,3 +1,4 @@
 //! The parts that need no search.
 
+mod time;
 mod tunable_values;

@@ -11,8 +11,12 @@ const THRESHOLD: Tapered = Tapered::new(50, 177);
 /// The centipawns that multiply the odds of a win by e.
 const SPREAD: Tapered = Tapered::new(66, 44);
 
-/// The mover's chances to win, draw and lose, in thousandths that sum to 1,000, when a search with the
-/// standard machine gives `score`. The model is fitted to that machine's fast games against itself.
+/// The mover's chances to win, draw and lose, in thousandths that sum to 1,000, when a search with either
+/// built-in evaluation gives `score`.
+///
+/// These are an engine's chances, fitted to the standard machine's fast games against itself. People lose a lead more
+/// often, and `tabia_review::winning_chances` gives theirs.
+#[doc(alias = "WDL")]
 pub fn win_draw_loss(score: Score, board: &Board) -> [u32; 3] {
     if board.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
         return [0, 1000, 0];

@@ -28,7 +28,7 @@ impl Chosen {
 
     pub(super) fn reasons(self) -> impl Iterator<Item = &'static str> {
         let left_out = [
-            (self.king_attack, "There are not the pieces for a king attack, so it is left out."),
+            (self.king_attack, "Too few pieces remain for a king attack, so it is left out."),
             (self.races, "Queens and rooks are on and no pawn is passed, so races are left out."),
         ];
         left_out.into_iter().filter_map(|(is_in, reason)| (!is_in).then_some(reason))

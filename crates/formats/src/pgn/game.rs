@@ -307,7 +307,8 @@ impl Default for Game {
     }
 }
 
-/// The moves of a game that was played, and its result if it has one.
+/// The moves of a game that was played, and its [`outcome`](tabia_board::Game::outcome) as the result. That counts a
+/// draw that could be claimed, so call [`set_result`](Game::set_result) if the players are going on.
 impl From<&tabia_board::Game> for Game {
     fn from(played: &tabia_board::Game) -> Self {
         let mut game = Self::new(*played.start());

@@ -76,7 +76,7 @@ pub struct Book {
 }
 
 impl Book {
-    /// Reads a whole book from a file, which may be [compressed](Input).
+    /// Reads a whole book from a file, which may be [compressed](Input) if the feature `archives` is on.
     ///
     /// # Errors
     /// A [`BookError::File`], if the file cannot be read or is too large, or as for [`from_bytes`](Self::from_bytes).

@@ -38,19 +38,39 @@ pub enum Tone {
     Bad,
 }
 
-/// A position from White's side, with words around it. It prints as an SVG document.
+/// A position, with words around it. It prints as an SVG document.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
     board: Board,
+    viewer: Color,
     title: Option<String>,
     notes: Vec<String>,
     labels: Vec<(Square, String, Tone)>,
 }
 
 impl Diagram {
-    /// A diagram of the board, with no title, notes or labels.
+    /// A diagram of the board from White's side, with no title, notes or labels.
     pub fn new(board: Board) -> Self {
-        Self { board, title: None, notes: Vec::new(), labels: Vec::new() }
+        Self { board, viewer: Color::White, title: None, notes: Vec::new(), labels: Vec::new() }
+    }
+
+    /// Puts this side's first rank at the bottom.
+    ///
+    /// ```
+    /// use tabia_board::{Board, Color};
+    /// use tabia_formats::svg::Diagram;
+    ///
+    /// let board: Board = "8/8/8/4k3/8/8/8/7K w - -".parse()?;
+    /// let svg = Diagram::new(board).seen_from(Color::Black).to_string();
+    /// // The king on h1 is now at the top left, beside the 1 and above the h.
+    /// assert!(svg.contains("translate(2 2)"));
+    /// assert!(svg.contains(r#"y="45">1<"#) && svg.contains(r#"x="40" y="659">h<"#));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("flip", "orientation"))]
+    #[must_use]
+    pub fn seen_from(self, viewer: Color) -> Self {
+        Self { viewer, ..self }
     }
 
     /// Sets the line above the board.
@@ -81,7 +101,7 @@ impl Diagram {
             r##"<g stroke="#1d2228" stroke-width="3" stroke-linejoin="round" stroke-linecap="round">"##
         )?;
         for (piece, square) in self.board.placement() {
-            let (x, y) = corner(square);
+            let (x, y) = corner(square, self.viewer);
             let (x, y, scale) = (x + (CELL - size) / 2, y + drop, size as f64 / 100.0);
             let (id, (fill, detail)) = match piece.color() {
                 Color::White => (piece.kind().to_char(), ("#fffdf8", "#1d2228")),
@@ -101,7 +121,7 @@ impl Diagram {
                 Tone::Good => ("#1f7a4d", "#fff"),
                 Tone::Bad => ("#b8392f", "#fff"),
             };
-            let (x, y) = corner(*square);
+            let (x, y) = corner(*square, self.viewer);
             write!(
                 out,
                 r#"<rect x="{}" y="{}" width="50" height="16" rx="8" fill="{fill}"/>"#,
@@ -134,7 +154,7 @@ impl fmt::Display for Diagram {
             writeln!(out, "{}</text>", escaped(title))?;
         }
         writeln!(out, r#"<g transform="translate({MARGIN} {top})" text-anchor="middle">"#)?;
-        write_squares(out)?;
+        write_squares(out, self.viewer)?;
         self.write_pieces(out)?;
         self.write_labels(out)?;
         writeln!(out, "</g>")?;
@@ -150,15 +170,16 @@ impl fmt::Display for Diagram {
     }
 }
 
-fn write_squares(out: &mut Formatter<'_>) -> fmt::Result {
+fn write_squares(out: &mut Formatter<'_>, viewer: Color) -> fmt::Result {
     writeln!(out, r##"<rect width="{0}" height="{0}" fill="#e4e8ea"/>"##, 8 * CELL)?;
     write!(out, r##"<path fill="#9db0bf" d=""##)?;
-    for (x, y) in Square::ALL.into_iter().map(corner).filter(|(x, y)| (x + y) / CELL % 2 == 1) {
+    let corners = Square::ALL.into_iter().map(|square| corner(square, viewer));
+    for (x, y) in corners.filter(|(x, y)| (x + y) / CELL % 2 == 1) {
         write!(out, "M{x} {y}h{CELL}v{CELL}h-{CELL}z")?;
     }
     writeln!(out, "\"/>\n<g font-size=\"13\" fill=\"#6b7580\">")?;
     for (file, rank) in File::ALL.into_iter().zip(Rank::ALL) {
-        let (x, y) = corner(Square::new(file, rank));
+        let (x, y) = corner(Square::new(file, rank), viewer);
         write!(out, r#"<text x="{}" y="{}">{}</text>"#, x + CELL / 2, 8 * CELL + 19, file.to_char())?;
         writeln!(out, r#"<text x="-14" y="{}">{}</text>"#, y + CELL / 2 + 5, rank.to_char())?;
     }
@@ -166,8 +187,12 @@ fn write_squares(out: &mut Formatter<'_>) -> fmt::Result {
 }
 
 /// The top left corner of a square.
-fn corner(square: Square) -> (usize, usize) {
-    (square.file().index() * CELL, (7 - square.rank().index()) * CELL)
+fn corner(square: Square, viewer: Color) -> (usize, usize) {
+    let (file, rank) = (square.file().index(), square.rank().index());
+    match viewer {
+        Color::White => (file * CELL, (7 - rank) * CELL),
+        Color::Black => ((7 - file) * CELL, rank * CELL),
+    }
 }
 
 fn escaped(text: &str) -> impl fmt::Display {

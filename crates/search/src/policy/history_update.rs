@@ -35,7 +35,7 @@ pub enum HistoryUpdate {
         mv: Move,
     },
     /// A quiet move beat alpha at a reduced depth and was searched again. It is rewarded if it beat alpha again, and
-    /// otherwise penalised.
+    /// otherwise penalised. The stock amount is the tunable `history_research`, which is 0 by default.
     #[doc(alias = "post-LMR")]
     #[non_exhaustive]
     Research {

@@ -240,7 +240,7 @@ pub trait Policy {
     }
 
     /// The smallest reduction allowed, in whole plies. The stock value is 0. If you return -1, a move whose reduction
-    /// is `-ONE_PLY` or less is searched a ply deeper, though no line grows past twice the iteration's depth.
+    /// is `-ONE_PLY` or less is searched a ply deeper, until its line is twice the iteration's depth.
     #[doc(alias = "negative reduction")]
     #[inline]
     fn least_reduction(&mut self, node: &NodeView<'_>, mv: &MoveView<'_>, stock: i32) -> i32 {
@@ -275,7 +275,7 @@ pub trait Policy {
     }
 
     /// The amount that the stock histories add for a move, which is negative for a penalty. The stock amounts are about
-    /// 400 for each ply of depth, up to 1,600. Return 0 to leave the histories unchanged.
+    /// 400 for each ply of depth, and at most about 4,400. Return 0 to leave the histories unchanged.
     #[inline]
     fn history_bonus(&mut self, node: &NodeView<'_>, update: HistoryUpdate, stock: i32) -> i32 {
         stock

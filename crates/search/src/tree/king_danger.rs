@@ -15,7 +15,7 @@ impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
     /// Whether the coming iteration should look for a mate, given that the last one ended with `score`. If so, it
     /// spends more nodes on checks and cornered kings, and turns off some rules that rely on a margin in centipawns.
     ///
-    /// Doing this in every search would cost a third of a ply. So it is done only if one side is far ahead, or if the
+    /// Doing this in every search would cost depth. So it is done only if one side is far ahead, or if the
     /// root has a cornered king or a side with few moves and the search is long enough to spare the depth.
     pub(super) fn expects_mate(&self, score: Score) -> bool {
         let board = self.shared.root.game.board();

@@ -17,12 +17,12 @@ const DUE_AFTER_NODES: [u64; 3] = [16_000, 16_000, 48_000];
 type Killers = [Option<Move>; DUE_AFTER_NODES.len()];
 
 impl<E: Evaluator, P: Policy> Tree<'_, E, P> {
-    /// Looks for a mate of each length once, the shortest first, when enough nodes have been searched, the game is
-    /// won, or the limits ask for a mate.
+    /// Looks for a mate of each length once, the shortest first, when enough nodes have been searched, a win is
+    /// proved, or the limits ask for a mate.
     pub(super) fn search_short_mates(&mut self) {
         while let Some(&due) = DUE_AFTER_NODES.get(self.mate_moves_searched) {
             let moves = self.mate_moves_searched + 1;
-            // Once the game is won, this is far cheaper than the main search's own hunt for a shorter mate.
+            // Once a win is proved, this is far cheaper than the main search's own hunt for a shorter mate.
             let is_won = self.root_moves.lines().next().is_some_and(|line| line.score.is_win());
             let is_due = self.uses(Heuristics::MATE_SEARCH) && (is_won || self.nodes >= due);
             if self.root_moves.is_proven() || !(is_due || moves <= self.shared.root.mate_moves) {

@@ -19,7 +19,7 @@ pub(crate) struct EvaluatorArguments {
     /// a network]
     #[arg(long, value_name = "KIND", value_parser = KINDS, ignore_case = true, help_heading = "Evaluation")]
     evaluator: Option<String>,
-    /// Use the network in this file, and not the built-in one; it implies --evaluator nnue
+    /// Use the network in this file, in place of the machine or of the engine's own network
     #[arg(long, value_name = "FILE", help_heading = "Evaluation")]
     eval_file: Option<PathBuf>,
     /// How that file differs from bullet's starter network, if it has no header, such as "crelu output-buckets=8"
@@ -89,10 +89,14 @@ impl EvaluatorArguments {
             );
             return Ok(Evaluation::new());
         };
+        ensure!(
+            !has_network_in_machine(program) || self.wants_network(program) != Some(true),
+            "this engine already plays with a network, and --evaluator nnue would drop the terms on top of it"
+        );
         if self.frozen {
             ensure!(
                 evaluation.can_be_frozen(),
-                "--frozen is for the standard oracle, and this engine has its own"
+                "--frozen is for the standard oracle, which this engine does not use"
             );
             evaluation = evaluation.frozen(true);
         }

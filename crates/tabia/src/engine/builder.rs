@@ -28,7 +28,7 @@ type MakeEngine<E, S> = Box<dyn FnOnce(WithOptions<E>) -> WithOptions<S>>;
 /// | Tuned weights | [`weights`](Self::weights) | all |
 /// | An oracle | [`oracle`](Self::oracle) | all but `Oracle` |
 /// | A network | `evalfile`, or [`evaluation`](Self::evaluation) to scale it too | all |
-/// | Plug-ins on top of a network | `network_in_machine`, and [`plug_in`](Self::plug_in) | all but `Oracle` |
+/// | Plug-ins on top of a network | `network_in_machine`, and [`plug_in`](Self::plug_in) | all but `Oracle` and `Evaluator` |
 /// | An evaluator | [`evaluator`](Self::evaluator) | all but the evaluator's |
 /// | A change to the search | [`policy`](Self::policy) | all |
 /// | A search, with an evaluator from here | [`search`](Self::search) | all but the searcher's |

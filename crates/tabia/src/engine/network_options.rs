@@ -77,7 +77,7 @@ impl Evaluation {
     }
 
     /// Clients set options in this order, so the layout comes before the file that needs it.
-    pub(super) fn network_options(&self, current: &Current) -> [EngineOption<StockEvaluator>; 4] {
+    pub(super) fn network_options(&self, current: &Current) -> Vec<EngineOption<StockEvaluator>> {
         let first = (self.network.clone(), self.uses_network);
         let (inputs, has_network_in_machine) = (self.own_inputs(), self.has_network_in_machine);
         let for_file = Loader {
@@ -88,13 +88,16 @@ impl Evaluation {
             inputs,
         };
         let (for_kind, for_layout, for_scale) = (for_file.clone(), for_file.clone(), current.clone());
-        [
+        // Where terms are on top of a network there is nothing to choose, and `nnue` would drop them unnoticed.
+        let kind = (!has_network_in_machine).then(|| {
             EngineOption::combo(
                 "Evaluator",
                 KINDS[usize::from(self.uses_network)],
                 &KINDS,
                 move |evaluator, kind| for_kind.choose(evaluator, kind == KINDS[1]),
-            ),
+            )
+        });
+        let others = [
             // `EvalLayout` is a path option because a client sees that as a plain string, and its setter can return a
             // remark.
             EngineOption::path("EvalLayout", move |evaluator, text| {
@@ -107,6 +110,7 @@ impl Evaluation {
             EngineOption::spin("EvalScale", self.eval_scale.into(), 1..=1000, move |evaluator, percent| {
                 for_scale.amend(evaluator, |evaluation| evaluation.eval_scale = percent as u16)
             }),
-        ]
+        ];
+        kind.into_iter().chain(others).collect()
     }
 }

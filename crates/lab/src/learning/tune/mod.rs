@@ -111,10 +111,7 @@ pub enum TuneError {
         skipped: Skipped,
     },
     /// No weight's name begins with this.
-    #[error(
-        "no weight's name begins with {0:?}; an oracle lists those of a plug-in \
-         that `plus_posn`, `adjusted_with` or the like installs"
-    )]
+    #[error("no weight's name begins with {0:?}; a plug-in's weights are named as in Struct.field")]
     NoSuchWeight(String),
     /// This number of weights is more than one run can tune.
     #[error("{0} weights are above the limit of {limit} for one run", limit = parameters::MAX_COUNT)]

@@ -34,6 +34,7 @@ use self::schedule::Schedule;
 pub use self::summary::SpsaSummary;
 pub use crate::play::parameter::{Parameter, ParseParameterError};
 use crate::play::{Match, Seat};
+use crate::playing::misspelling::alternatives;
 
 /// The pairs in an iteration whose match sets no number.
 const DEFAULT_PAIRS: u64 = 8;
@@ -150,10 +151,12 @@ impl Spsa {
     fn select(&self, seat: &mut Seat<'_>) -> Result<Vec<Parameter>, String> {
         let listed = self.parameters.clone().unwrap_or_else(|| seat.player.parameters());
         let offered = || listed.iter().chain(&seat.spin_options);
-        let names = || offered().map(|parameter| parameter.name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = || offered().map(|parameter| parameter.name.as_str());
         let find = |name: &String| {
             let found = offered().find(|parameter| parameter.name.eq_ignore_ascii_case(name.trim()));
-            found.cloned().ok_or_else(|| format!("there is no parameter {name:?}, only [{}]", names()))
+            found
+                .cloned()
+                .ok_or_else(|| format!("there is no parameter {name:?}, {}", alternatives(name, names())))
         };
         let mut chosen = match self.only.is_empty() {
             true => listed.clone(),
@@ -162,7 +165,7 @@ impl Spsa {
         if chosen.is_empty() {
             return Err(format!(
                 "the engine lists no parameters, so name those to tune; it has [{}]",
-                names()
+                Vec::from_iter(names()).join(", ")
             ));
         }
         let mut seen = HashSet::new();

@@ -104,7 +104,8 @@ fn print_squares(explanation: &Explanation) -> io::Result<()> {
 fn print_table(board: &Board, explanation: &Explanation) -> io::Result<()> {
     say!("{}\n{board}\n", board.diagram())?;
     explanation.reasons.iter().try_for_each(|reason| say!("Oracle: {reason}"))?;
-    say!("Plug-ins: {}", explanation.plugins.join(", "))?;
+    let plugins = explanation.plugins.iter().filter(|&name| name != "NoTerms");
+    say!("Plug-ins: {}", Vec::from_iter(plugins.map(ToString::to_string)).join(", "))?;
     let Bounds { max_eval_score: PerSide(eval), max_posn_score: PerSide(posn), .. } = explanation.bounds;
     say!(
         "Bounds: White can lead by {} beyond material, and by {} from the positional plug-ins;",

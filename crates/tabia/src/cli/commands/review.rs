@@ -35,7 +35,7 @@ const MOST_PLOTTED: usize = 100;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  tabia review games.pgn --plot games.svg > reviewed.pgn")]
 #[command(mut_arg("movetime", |argument| argument.help("Search each position for at most this long")))]
-#[command(mut_arg("evaluator", |argument| argument.help("Search with the evaluation machine or with a network [default: nnue]")))]
+#[command(mut_arg("evaluator", |argument| argument.help("Search with the evaluation machine or with a network [default: nnue, unless the engine has terms on top of a network]")))]
 pub(crate) struct Arguments {
     /// A PGN file, or - for standard input
     file: PathBuf,

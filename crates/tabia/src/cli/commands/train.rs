@@ -19,7 +19,7 @@ use crate::cli::learning::{TargetArguments, given, print_epoch, write};
     after_help = "Example:\n  tabia train games.bin --output net.bin --flip-files --checkpoint net.checkpoint"
 )]
 pub(crate) struct Arguments {
-    /// Records from `datagen` or `label`, in any order, or - for standard input
+    /// Records from `datagen` or `label`, best in game order, or - for standard input
     #[arg(value_parser = files::input())]
     data: PathBuf,
     /// Write the network to this file, with a header that gives its layout
@@ -98,7 +98,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         console::warn(format_args!("{}: {warning}", path.display()));
     }
     match best_epoch {
-        0 => console::warn("no pass lowered the held-out loss, so the network is as it was"),
+        0 => console::warn("no epoch lowered the held-out loss, so the network is as it was"),
         _ if *best_epoch < training.epochs.len() => say!("kept the network of pass {best_epoch}")?,
         _ => {}
     }

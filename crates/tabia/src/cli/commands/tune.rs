@@ -9,7 +9,7 @@ use tabia_lab::Epoch;
 use tabia_lab::data::{ReadError, Skipped};
 use tabia_lab::tune::{TuneError, Tuner, Tuning};
 
-use crate::cli::console::{self, At, say};
+use crate::cli::console::{self, say};
 use crate::cli::evaluator::EvaluatorArguments;
 use crate::cli::files::Output;
 use crate::cli::input;
@@ -100,15 +100,16 @@ pub(crate) fn run(arguments: Arguments, program: Program<'_>) -> Result<()> {
     let bar = console::progress_bar();
     let report = |epoch: &Epoch| print_epoch(&bar, epoch);
     let monitor = console::monitor(&bar)?;
+    let path = arguments.data.display();
     let tuning =
         arguments.tuner(&*oracle).run(&mut oracle, data, &monitor, report).map_err(|error| match error {
             TuneError::Read(ReadError::Truncated(_))
             | TuneError::TooLittleData { records: 1.., usable: 0, .. } => {
-                anyhow!("{error}. If this is text or PGN, `tabia label` makes records of it")
+                anyhow!("{path}: {error}. If this is text or PGN, `tabia label` makes records of it")
             }
-            _ => error.into(),
-        });
-    let tuning = tuning.at(arguments.data.display())?;
+            TuneError::Read(_) | TuneError::TooLittleData { .. } => anyhow!("{path}: {error}"),
+            _ => anyhow!("{error}"),
+        })?;
     bar.finish_and_clear();
     let tuning = tuning.context("stopped before tuning began; nothing was written")?;
 
@@ -131,7 +132,9 @@ fn summarise(tuning: &Tuning) -> Result<()> {
         console::warn(skipped);
     }
     if *best_epoch == 0 && epochs.len() > 1 {
-        console::warn("no pass lowered the held-out loss, so the weights are as they were");
+        console::warn(
+            "no epoch lowered the held-out loss, so the weights are as they were; try more positions",
+        );
     }
     say!("kept the weights of epoch {best_epoch}")?;
     let seconds: f64 = epochs.iter().map(|epoch| epoch.time.as_secs_f64()).sum();

@@ -6,6 +6,7 @@ use super::command::EngineCommand;
 use super::declared::Declared;
 use crate::play::parameter::Parameter;
 use crate::play::{Fault, Pace};
+use crate::playing::misspelling::alternatives;
 
 /// The options that make a match fair. Each is set if the engine has it, unless the user sets it.
 const DEFAULTS: [(&str, &str); 4] =
@@ -80,8 +81,8 @@ impl Options {
     /// The line that sets an option.
     pub(super) fn set(&self, name: &str, value: &str) -> Result<String, Fault> {
         let unknown = || {
-            let names: Vec<_> = self.0.iter().map(|declared| declared.name.as_str()).collect();
-            format!("it has no option {name:?}, only [{}]", names.join(", "))
+            let names = self.0.iter().map(|declared| declared.name.as_str());
+            format!("it has no option {name:?}, {}", alternatives(name, names))
         };
         self.find(name).ok_or_else(unknown).and_then(|declared| declared.set(value)).map_err(Fault::Start)
     }
