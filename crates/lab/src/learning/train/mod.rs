@@ -144,8 +144,13 @@ impl Trainer {
         check_threads(settings.threads).map_err(JobError::Settings)?;
         settings.check().map_err(|rule| JobError::Settings(rule.to_owned()))?;
         let plan = Plan::new(settings).map_err(JobError::Settings)?;
-        let (layout, pool) = (&plan.shape.layout, ThreadPool::new(plan.threads).map_err(JobError::Thread)?);
-        memory::check(run::working_bytes(&plan), || format!("training \"{layout}\""))?;
+        let layout = &plan.shape.layout;
+        let check_memory = || memory::check(run::working_bytes(&plan), || format!("training \"{layout}\""));
+        // The threads take memory too, so check again with them. Checking only then is too late: if memory is short, a
+        // thread may fail to start, with an error that does not say how much is needed.
+        check_memory()?;
+        let pool = ThreadPool::new(plan.threads).map_err(JobError::Thread)?;
+        check_memory()?;
         weights::check_room(&plan.shape).map_err(|cause| {
             JobError::Settings(format!(
                 "\"{layout}\" cannot hold the weights that training may give: {cause}"
