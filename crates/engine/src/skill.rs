@@ -42,11 +42,11 @@ struct Handicap {
 /// Fitted by games against Stockfish 15.1 from 1400 to 2600. The first and last rows are extrapolated.
 const HANDICAPS: [Handicap; 6] = [
     Handicap { elo: 600.0, nodes: 10.0, error: 250.0 },
-    Handicap { elo: 1400.0, nodes: 150.0, error: 150.0 },
-    Handicap { elo: 1800.0, nodes: 2_200.0, error: 90.0 },
-    Handicap { elo: 2200.0, nodes: 13_000.0, error: 42.0 },
-    Handicap { elo: 2600.0, nodes: 28_000.0, error: 25.0 },
-    Handicap { elo: 3000.0, nodes: 120_000.0, error: 8.0 },
+    Handicap { elo: 1400.0, nodes: 240.0, error: 137.0 },
+    Handicap { elo: 1800.0, nodes: 2_950.0, error: 79.0 },
+    Handicap { elo: 2200.0, nodes: 23_850.0, error: 28.0 },
+    Handicap { elo: 2600.0, nodes: 46_000.0, error: 17.0 },
+    Handicap { elo: 3000.0, nodes: 200_000.0, error: 5.0 },
 ];
 
 /// How many candidate moves a player chooses among.
