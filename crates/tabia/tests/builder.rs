@@ -214,6 +214,20 @@ fn no_option_drops_the_plug_ins_on_top_of_a_network() {
 }
 
 #[test]
+#[cfg(feature = "nnue-embedded")]
+fn asking_for_the_network_keeps_the_plug_ins_on_top_of_it() {
+    let score = |evaluation: Evaluation| {
+        let mut evaluator = evaluation.build().unwrap();
+        evaluator.prepare(&Board::start());
+        evaluator.evaluate(&Board::start())
+    };
+    let bare = Evaluation::new().network_in_machine(tabia::nnue::Network::embedded());
+    let styled = bare.clone().plug_in(|oracle| oracle.plus_posn(Bonus::default()));
+    let styled = styled.weights(BONUS.parse().unwrap());
+    assert_eq!(score(styled.use_network(true)), score(bare) + 70);
+}
+
+#[test]
 fn built_in_weights_must_be_the_oracles() {
     let error = builder().weights(BONUS).build().unwrap_err();
     assert!(error.to_string().contains("Bonus.for_white"), "{error}");

@@ -128,11 +128,12 @@ impl Evaluation {
     }
 
     /// Sets whether to evaluate with a network: the one that was given, or else the built-in network of the feature
-    /// `nnue-embedded`.
+    /// `nnue-embedded`. It has no effect after [`network_in_machine`](Self::network_in_machine), whose machine always
+    /// has both the network and the plug-ins.
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn use_network(self, uses_network: bool) -> Self {
-        Self { uses_network, ..self }
+        Self { uses_network: uses_network && !self.has_network_in_machine, ..self }
     }
 
     /// Lets `EvalFile` and [`evalfile`](Self::evalfile) take networks whose headers name these inputs of your own.
