@@ -79,7 +79,7 @@ fn a_checkpoint_with_buckets_gives_the_network_of_its_run() {
         "tabia train games.bin --layout 'width=16 mirrored king-buckets=0 0 0 0 1... output-buckets=2' --epochs 200 \
          --checkpoint buckets.checkpoint -o again.nnue; cmp again.nnue buckets.nnue",
     );
-    assert!(!run.output.contains("epoch"), "{run:?}");
+    assert!(!run.output.lines().any(|line| line.starts_with("epoch")), "{run:?}");
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn version_2_of_the_header_and_of_the_checkpoint_give_what_they_did() {
         "tabia train games.bin --layout 'width=16 pairwise layers=4 mirrored=a-d' --epochs 30 \
          --checkpoint layers.checkpoint -o again.nnue; cmp again.nnue layers.nnue",
     );
-    assert!(run.output.starts_with("kept the network of pass"), "{run:?}");
+    assert!(run.output.starts_with("kept the network of epoch"), "{run:?}");
 }
 
 #[test]

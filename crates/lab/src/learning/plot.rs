@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use super::Epoch;
 
-/// An SVG chart of the training and the held-out loss after each pass.
+/// An SVG chart of the training and the held-out loss after each epoch.
 pub(crate) fn plot(epochs: &[Epoch]) -> String {
     let mut svg = String::new();
     // The loss at the start would flatten the rest of the curve.

@@ -12,7 +12,7 @@ use crate::cli::learning::{TargetArguments, given, print_epoch, write};
 
 /// Train a network on training records
 ///
-/// The network of the pass with the lowest held-out loss is written. Ctrl-C writes the best so far, to OUTPUT.stopped
+/// The network of the epoch with the lowest held-out loss is written. Ctrl-C writes the best so far, to OUTPUT.stopped
 /// if the output exists.
 #[derive(Debug, clap::Args)]
 #[command(
@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
     /// Write the network to this file, with a header that gives its layout
     #[arg(long, short, value_name = "FILE", value_parser = Output::parser())]
     output: Output,
-    /// Save the run here after each pass and on Ctrl-C, and go on from here if the file exists
+    /// Save the run here after each epoch and on Ctrl-C, and go on from here if the file exists
     #[arg(long, value_name = "FILE", value_parser = JobOutput::replaced(None))]
     checkpoint: Option<JobOutput>,
     /// Draw the losses into this SVG file
@@ -51,7 +51,7 @@ pub(crate) struct Arguments {
     weight_decay: Option<f32>,
     #[command(flatten)]
     target: TargetArguments,
-    /// Mirror each position left to right in every other pass, to augment small data. No effect on a mirrored shape
+    /// Mirror each position left to right in every other epoch, to augment small data. No effect on a mirrored shape
     #[arg(long)]
     flip_files: bool,
     /// The seed of the first weights and of the shuffles [default: 1]
@@ -99,7 +99,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     }
     match best_epoch {
         0 => console::warn("no epoch lowered the held-out loss, so the network is as it was"),
-        _ if *best_epoch < training.epochs.len() => say!("kept the network of pass {best_epoch}")?,
+        _ if *best_epoch < training.epochs.len() => say!("kept the network of epoch {best_epoch}")?,
         _ => {}
     }
     say!("{positions} positions; held out {quantized_loss:.6} once quantised")?;
