@@ -36,7 +36,7 @@ pub struct Evaluation {
     zero_defaults: bool,
     pub(super) weights: Weights,
     #[cfg(feature = "nnue")]
-    pub(super) uses_network: bool,
+    pub(super) wants_network: bool,
     /// Whether the machine has the network in place of the standard terms.
     #[cfg(feature = "nnue")]
     pub(crate) has_network_in_machine: bool,
@@ -64,7 +64,7 @@ impl Evaluation {
             zero_defaults: false,
             weights: Weights::default(),
             #[cfg(feature = "nnue")]
-            uses_network: false,
+            wants_network: false,
             #[cfg(feature = "nnue")]
             has_network_in_machine: false,
             #[cfg(feature = "nnue")]
@@ -116,7 +116,7 @@ impl Evaluation {
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn network(self, network: Network) -> Self {
-        Self { network: Some(network), uses_network: !self.has_network_in_machine, ..self }
+        Self { network: Some(network), wants_network: true, ..self }
     }
 
     /// Evaluates with a machine that has this network in place of the standard terms, so that
@@ -133,7 +133,13 @@ impl Evaluation {
     #[cfg(feature = "nnue")]
     #[must_use]
     pub fn use_network(self, uses_network: bool) -> Self {
-        Self { uses_network: uses_network && !self.has_network_in_machine, ..self }
+        Self { wants_network: uses_network, ..self }
+    }
+
+    /// Whether the evaluator is a bare network. A machine that has the network stays, or its plug-ins would be lost.
+    #[cfg(feature = "nnue")]
+    pub(crate) fn uses_network(&self) -> bool {
+        self.wants_network && !self.has_network_in_machine
     }
 
     /// Lets `EvalFile` and [`evalfile`](Self::evalfile) take networks whose headers name these inputs of your own.
@@ -159,7 +165,7 @@ impl Evaluation {
         Self {
             evalfile: bytes,
             built_in: Arc::default(),
-            uses_network: self.uses_network || (bytes.is_some() && !self.has_network_in_machine),
+            wants_network: self.wants_network || bytes.is_some(),
             ..self
         }
     }
@@ -180,7 +186,7 @@ impl Evaluation {
     /// If the weights do not fit the oracle, or the network is missing or damaged.
     pub fn build(&self) -> Result<StockEvaluator, BuildError> {
         #[cfg(feature = "nnue")]
-        if self.uses_network {
+        if self.uses_network() {
             let network = self.network.clone().map_or_else(|| self.built_in_network(), Ok)?;
             return Ok(StockEvaluator::Network(NetworkEvaluator::new(network).eval_scale(self.eval_scale)));
         }

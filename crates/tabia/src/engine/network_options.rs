@@ -16,7 +16,7 @@ const KINDS: [&str; 2] = ["machine", "nnue"];
 #[derive(Default)]
 struct Request {
     /// Whether `Evaluator` is `nnue`, if it was set.
-    uses_network: Option<bool>,
+    wants_network: Option<bool>,
     file: Option<PathBuf>,
     layout: Option<Layout>,
 }
@@ -25,16 +25,15 @@ struct Request {
 struct Loader {
     current: Current,
     request: Arc<Mutex<Request>>,
-    /// The initial network and the initial `uses_network`, which apply when no file is named.
+    /// The initial network and the initial `wants_network`, which apply when no file is named.
     first: (Option<Network>, bool),
-    has_network_in_machine: bool,
     inputs: Option<Arc<dyn Inputs>>,
 }
 
 impl Loader {
-    fn choose(&self, evaluator: &mut StockEvaluator, uses_network: bool) -> Result<(), Refusal> {
-        self.request.lock().unwrap_or_else(PoisonError::into_inner).uses_network = Some(uses_network);
-        self.current.amend(evaluator, |evaluation| evaluation.uses_network = uses_network)
+    fn choose(&self, evaluator: &mut StockEvaluator, wants_network: bool) -> Result<(), Refusal> {
+        self.request.lock().unwrap_or_else(PoisonError::into_inner).wants_network = Some(wants_network);
+        self.current.amend(evaluator, |evaluation| evaluation.wants_network = wants_network)
     }
 
     fn load(
@@ -47,15 +46,10 @@ impl Loader {
         let inputs = self.inputs.clone();
         let file = request.file.as_ref().map(|path| NetworkFile::open(path, request.layout.as_ref(), inputs));
         let network = file.transpose()?.map(|file| file.network().clone());
-        let uses_network = request
-            .uses_network
-            .unwrap_or((network.is_some() && !self.has_network_in_machine) || self.first.1);
+        let wants_network = request.wants_network.unwrap_or(network.is_some() || self.first.1);
         let remark = network.as_ref().map(|network| {
-            let usage = if uses_network || self.has_network_in_machine {
-                "evaluating with it"
-            } else {
-                "not used while Evaluator is machine"
-            };
+            let usage =
+                if wants_network { "evaluating with it" } else { "not used while Evaluator is machine" };
             let percent = network.suggested_eval_scale().filter(|percent| !(67..=150).contains(percent));
             let advice = percent
                 .map(|percent| format!("; an EvalScale of {percent} would show its scores at the usual size"))
@@ -64,7 +58,8 @@ impl Loader {
             network.warning().map(|doubt| format!("warning: {doubt}; {loaded}")).unwrap_or(loaded)
         });
         self.current.amend(evaluator, |evaluation| {
-            (evaluation.network, evaluation.uses_network) = (network.or(self.first.0.clone()), uses_network);
+            (evaluation.network, evaluation.wants_network) =
+                (network.or(self.first.0.clone()), wants_network);
         })?;
         Ok(remark)
     }
@@ -78,21 +73,15 @@ impl Evaluation {
 
     /// Clients set options in this order, so the layout comes before the file that needs it.
     pub(super) fn network_options(&self, current: &Current) -> Vec<EngineOption<StockEvaluator>> {
-        let first = (self.network.clone(), self.uses_network);
-        let (inputs, has_network_in_machine) = (self.own_inputs(), self.has_network_in_machine);
-        let for_file = Loader {
-            current: current.clone(),
-            request: Arc::default(),
-            first,
-            has_network_in_machine,
-            inputs,
-        };
+        let first = (self.network.clone(), self.wants_network);
+        let for_file =
+            Loader { current: current.clone(), request: Arc::default(), first, inputs: self.own_inputs() };
         let (for_kind, for_layout, for_scale) = (for_file.clone(), for_file.clone(), current.clone());
         // Where terms are on top of a network there is nothing to choose, and `nnue` would drop them unnoticed.
-        let kind = (!has_network_in_machine).then(|| {
+        let kind = (!self.has_network_in_machine).then(|| {
             EngineOption::combo(
                 "Evaluator",
-                KINDS[usize::from(self.uses_network)],
+                KINDS[usize::from(self.wants_network)],
                 &KINDS,
                 move |evaluator, kind| for_kind.choose(evaluator, kind == KINDS[1]),
             )

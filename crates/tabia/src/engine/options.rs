@@ -35,11 +35,6 @@ impl Evaluation {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn uses_network(&self) -> bool {
-        self.uses_network
-    }
-
-    #[cfg(feature = "cli")]
     pub(crate) fn can_be_frozen(&self) -> bool {
         self.is_standard
     }
