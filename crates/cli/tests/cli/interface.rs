@@ -2,13 +2,11 @@
 
 use std::fs;
 
-use crate::shell::{FIXTURES, Shell};
+use crate::shell::{FIXTURES, Shell, VERSIONS};
 use crate::tabia;
 
-const RELEASES: [&str; 2] = ["77813e5", "0.1.1"];
-
 fn assert_none_is_gone(list: &str, now: &str, is_kept: fn(&str, &str) -> bool) {
-    for release in RELEASES {
+    for release in ["77813e5"].into_iter().chain(VERSIONS) {
         let released = fs::read_to_string(format!("{FIXTURES}/{release}/{list}")).unwrap();
         let gone: Vec<_> = released.lines().filter(|old| !now.lines().any(|new| is_kept(old, new))).collect();
         assert!(!released.is_empty() && gone.is_empty(), "in {release}, and now gone or narrower: {gone:#?}");

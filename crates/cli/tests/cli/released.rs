@@ -4,7 +4,12 @@ use tabia_eval_machine::{StandardOracle, Weights};
 use tabia_lab::data::{Reader, Sample};
 use tabia_search::{Searcher, TunableValues};
 
-use crate::shell::Shell;
+use crate::shell::{FIXTURES, Shell, VERSIONS};
+
+/// For each release after the first, a folder with what that release wrote.
+fn each_version() -> impl Iterator<Item = Shell> {
+    VERSIONS.into_iter().map(|version| Shell::with(&format!("engine.sh ../{version}/*")))
+}
 
 fn samples(bytes: &[u8]) -> Vec<Sample> {
     Reader::new(bytes).map(Result::unwrap).collect()
@@ -32,9 +37,8 @@ fn assert_scores_and_warning(shell: &Shell, flags: &str, column: usize, warning:
 
 #[test]
 fn released_weights_have_no_unknown_name_and_score_as_they_did() {
-    let compressed = Shell::with("../0.1.1/tuned.weights.gz ../0.1.1/scores.txt");
-    compressed.succeed("gzip -d tuned.weights.gz");
-    for shell in [Shell::with("tuned.weights scores.txt"), compressed] {
+    let unpacked = each_version().inspect(|shell| drop(shell.succeed("gzip -d tuned.weights.gz")));
+    for shell in unpacked.chain([Shell::with("tuned.weights scores.txt")]) {
         let weights = Weights::load(shell.path("tuned.weights")).unwrap();
         assert!(weights.apply(&mut StandardOracle::default()).unwrap().unknown.is_empty());
         assert_scores(&shell, "--weights tuned.weights --zero-defaults", 1);
@@ -53,14 +57,24 @@ fn a_released_network_scores_as_it_did() {
 }
 
 #[test]
-fn a_checkpoint_of_version_0_1_1_gives_its_network_which_scores_as_it_did() {
-    let shell = Shell::with("../0.1.1/games.bin ../0.1.1/net.* ../0.1.1/scores.txt");
-    assert_scores_and_warning(&shell, "--eval-file net.nnue", 3, "little training");
-    // That release wrote this shape with no header.
-    shell.succeed(
-        "tabia train games.bin --width 16 --epochs 30 --threads 1 --checkpoint net.checkpoint -o again.nnue; \
-         tail -n +5 again.nnue | cmp - net.nnue",
-    );
+fn a_released_checkpoint_gives_its_network_which_scores_as_it_did() {
+    // Version 0.1.1 wrote this shape with no header, and only such a file is tested for its layout.
+    for shell in each_version() {
+        let warning =
+            if shell.read("net.nnue").starts_with(b"tabia-network") { "" } else { "little training" };
+        assert_scores_and_warning(&shell, "--eval-file net.nnue", 3, warning);
+        shell.succeed(
+            "tabia train games.bin --width 16 --epochs 30 --threads 1 --checkpoint net.checkpoint -o again.nnue",
+        );
+        assert!(shell.read("again.nnue").ends_with(&shell.read("net.nnue")));
+    }
+}
+
+#[test]
+fn a_network_with_threats_scores_as_it_did() {
+    let shell = Shell::with("../threats/*");
+    shell.succeed("gzip -d threats.nnue.gz");
+    assert_scores(&shell, "--eval-file threats.nnue", 1);
 }
 
 #[test]
@@ -106,10 +120,14 @@ fn released_records_hold_what_they_were_made_from() {
 
 #[test]
 fn released_viriformat_holds_the_positions_of_the_same_games_as_records() {
-    let shell = Shell::with("../0.1.1/games.*");
-    shell.succeed("tabia label games.vf --output copy.bin; cmp games.bin copy.bin");
-    let run = shell.succeed("tabia datagen games.vf --nodes 300 --seed 1 --positions 655");
-    assert!(run.output.contains("resumed after 654 positions"), "{run:?}");
+    for shell in each_version() {
+        shell.succeed("tabia label games.vf --output copy.bin; cmp games.bin copy.bin");
+        let positions = samples(&shell.read("games.bin")).len();
+        for file in ["games.vf", "games.bin"] {
+            let run = shell.succeed(&format!("tabia datagen {file} -n 300 --seed 1 -p {}", positions + 1));
+            assert!(run.output.contains(&format!("resumed after {positions} positions")), "{run:?}");
+        }
+    }
 }
 
 #[test]
@@ -209,44 +227,49 @@ fn jobs_go_on_from_version_2_of_the_resume_file() {
 
 #[test]
 fn a_match_goes_on_from_version_2_of_the_resume_file() {
-    let shell = Shell::with("engine.sh ../0.1.1/games.pgn*");
-    let released = shell.read("games.pgn");
-    let run = shell.succeed(
-        "tabia match ./engine.sh ./engine.sh,Hash=8 --nodes 300 --adjudicate --pgn games.pgn --pairs 3",
-    );
-    assert!(run.output.contains("resumed after 2 pairs"), "{run:?}");
-    assert!(shell.read("games.pgn").starts_with(&released));
+    for shell in each_version() {
+        let released = shell.read("games.pgn");
+        let run = shell.succeed(
+            "tabia match ./engine.sh ./engine.sh,Hash=8 --nodes 300 --adjudicate --pgn games.pgn --pairs 3",
+        );
+        assert!(run.output.contains("resumed after 2 pairs"), "{run:?}");
+        assert!(shell.read("games.pgn").starts_with(&released));
+    }
 }
 
 #[test]
 fn the_search_takes_every_value_that_a_released_file_of_its_tunables_can_hold() {
-    let (listing, mut searcher) =
-        (Shell::with("../0.1.1/search.spsa").text("search.spsa"), Searcher::default());
-    assert!(listing.lines().count() > 70);
-    for line in listing.lines() {
-        let [name, _, _, lowest, highest, ..] = Vec::from_iter(line.split(", "))[..] else {
-            panic!("{line}")
-        };
-        for value in [lowest, highest] {
-            searcher.set_tunable(name, value.parse().unwrap()).unwrap();
+    for shell in each_version() {
+        let (listing, mut searcher) = (shell.text("search.spsa"), Searcher::default());
+        assert!(listing.lines().count() > 70);
+        for line in listing.lines() {
+            let [name, _, _, lowest, highest, ..] = Vec::from_iter(line.split(", "))[..] else {
+                panic!("{line}")
+            };
+            for value in [lowest, highest] {
+                searcher.set_tunable(name, value.parse().unwrap()).unwrap();
+            }
         }
     }
 }
 
 #[test]
 fn version_1_of_the_tunables_file_gives_its_values() {
-    let values = TunableValues::load(Shell::with("../0.1.1/tuned.tunables").path("tuned.tunables")).unwrap();
-    assert_eq!(Vec::from_iter(values.iter()), [("Skill Level", 10.0), ("Move Overhead", 474.0)]);
+    for (version, skill, overhead) in [("0.1.1", 10.0, 474.0), ("0.2.0", 11.0, 55.0)] {
+        let values = TunableValues::load(format!("{FIXTURES}/{version}/tuned.tunables")).unwrap();
+        assert_eq!(Vec::from_iter(values.iter()), [("Skill Level", skill), ("Move Overhead", overhead)]);
+    }
 }
 
 #[test]
 fn an_spsa_run_that_a_release_began_goes_on_from_its_values() {
-    let shell = Shell::with("engine.sh ../0.1.1/tuned.*");
-    let released = shell.text("tuned.tunables.csv");
-    let run = shell.succeed(
-        "tabia tune-search './engine.sh,Skill Level=10' --only 'Skill Level,Move Overhead' --iterations 6 \
-         --pairs-per 1 --nodes 300 --r-end 0.2 --adjudicate",
-    );
-    assert!(run.output.starts_with("resumed after 3 iterations"), "{run:?}");
-    assert_eq!(shell.text("tuned.tunables.csv").strip_prefix(&released).unwrap().lines().count(), 3);
+    for shell in each_version() {
+        let released = shell.text("tuned.tunables.csv");
+        let run = shell.succeed(
+            "tabia tune-search './engine.sh,Skill Level=10' --only 'Skill Level,Move Overhead' --iterations 6 \
+             --pairs-per 1 --nodes 300 --r-end 0.2 --adjudicate",
+        );
+        assert!(run.output.starts_with("resumed after 3 iterations"), "{run:?}");
+        assert_eq!(shell.text("tuned.tunables.csv").strip_prefix(&released).unwrap().lines().count(), 3);
+    }
 }

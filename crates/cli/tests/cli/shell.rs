@@ -10,6 +10,9 @@ use crate::Run;
 
 pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
+/// The releases after the first. `make.sh` wrote a folder of fixtures with each.
+pub(crate) const VERSIONS: [&str; 2] = ["0.1.1", "0.2.0"];
+
 pub(crate) struct Shell(TempDir);
 
 impl Shell {
