@@ -1,6 +1,5 @@
 //! The types that SAN and UCI notation share: a short string, and the parse error.
 
-use alloc::string::String;
 use core::fmt;
 use core::ops::Deref;
 
@@ -125,7 +124,11 @@ impl fmt::Display for ParseMoveError {
             Fault::NoPromotionPiece => "is an illegal move: it does not say what the pawn becomes",
             Fault::Ambiguous => "is ambiguous: it fits several moves",
         };
-        write!(formatter, "`{}` {cause}", String::from_utf8_lossy(&self.text).escape_debug())
+        formatter.write_str("`")?;
+        for chunk in self.text.utf8_chunks() {
+            write!(formatter, "{}{}", chunk.valid().escape_debug(), chunk.invalid().escape_ascii())?;
+        }
+        write!(formatter, "` {cause}")
     }
 }
 

@@ -175,5 +175,6 @@ fn the_error_for_a_mistyped_move_says_what_is_wrong() {
     assert_eq!(san("b8"), "`b8` is an illegal move");
     assert_eq!(san("a8=K"), "`a8=K` is an illegal move");
     assert_eq!(san("♔e2\x1b"), "`♔e2\\u{1b}` is not written like a move, such as Nf3");
+    assert!(board.parse_san(b"R\xe9e2").unwrap_err().to_string().starts_with("`R\\xe9e2` is not"));
     assert!(board.parse_uci("Ke2").unwrap_err().to_string().ends_with("in UCI notation, such as g1f3"));
 }
