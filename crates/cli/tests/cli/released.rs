@@ -6,9 +6,9 @@ use tabia_search::{Searcher, TunableValues};
 
 use crate::shell::{FIXTURES, Shell, VERSIONS};
 
-/// For each release after the first, a folder with what that release wrote.
-fn each_version() -> impl Iterator<Item = Shell> {
-    VERSIONS.into_iter().map(|version| Shell::with(&format!("engine.sh ../{version}/*")))
+/// A folder with what a release after the first wrote.
+fn written_by(version: &str) -> Shell {
+    Shell::with(&format!("engine.sh ../{version}/*"))
 }
 
 fn samples(bytes: &[u8]) -> Vec<Sample> {
@@ -37,8 +37,11 @@ fn assert_scores_and_warning(shell: &Shell, flags: &str, column: usize, warning:
 
 #[test]
 fn released_weights_have_no_unknown_name_and_score_as_they_did() {
-    let unpacked = each_version().inspect(|shell| drop(shell.succeed("gzip -d tuned.weights.gz")));
-    for shell in unpacked.chain([Shell::with("tuned.weights scores.txt")]) {
+    let compressed = VERSIONS.map(written_by);
+    for shell in &compressed {
+        shell.succeed("gzip -d tuned.weights.gz");
+    }
+    for shell in compressed.into_iter().chain([Shell::with("tuned.weights scores.txt")]) {
         let weights = Weights::load(shell.path("tuned.weights")).unwrap();
         assert!(weights.apply(&mut StandardOracle::default()).unwrap().unknown.is_empty());
         assert_scores(&shell, "--weights tuned.weights --zero-defaults", 1);
@@ -59,14 +62,13 @@ fn a_released_network_scores_as_it_did() {
 #[test]
 fn a_released_checkpoint_gives_its_network_which_scores_as_it_did() {
     // Version 0.1.1 wrote this shape with no header, and only such a file is tested for its layout.
-    for shell in each_version() {
-        let warning =
-            if shell.read("net.nnue").starts_with(b"tabia-network") { "" } else { "little training" };
+    for (version, warning, first_line) in [("0.1.1", "little training", 5), ("0.2.0", "", 1)] {
+        let shell = written_by(version);
         assert_scores_and_warning(&shell, "--eval-file net.nnue", 3, warning);
-        shell.succeed(
-            "tabia train games.bin --width 16 --epochs 30 --threads 1 --checkpoint net.checkpoint -o again.nnue",
-        );
-        assert!(shell.read("again.nnue").ends_with(&shell.read("net.nnue")));
+        shell.succeed(&format!(
+            "tabia train games.bin --width 16 --epochs 30 --threads 1 --checkpoint net.checkpoint -o again.nnue; \
+             tail -n +{first_line} again.nnue | cmp - net.nnue"
+        ));
     }
 }
 
@@ -120,9 +122,9 @@ fn released_records_hold_what_they_were_made_from() {
 
 #[test]
 fn released_viriformat_holds_the_positions_of_the_same_games_as_records() {
-    for shell in each_version() {
+    for (version, positions) in [("0.1.1", 654), ("0.2.0", 647)] {
+        let shell = written_by(version);
         shell.succeed("tabia label games.vf --output copy.bin; cmp games.bin copy.bin");
-        let positions = samples(&shell.read("games.bin")).len();
         for file in ["games.vf", "games.bin"] {
             let run = shell.succeed(&format!("tabia datagen {file} -n 300 --seed 1 -p {}", positions + 1));
             assert!(run.output.contains(&format!("resumed after {positions} positions")), "{run:?}");
@@ -227,7 +229,7 @@ fn jobs_go_on_from_version_2_of_the_resume_file() {
 
 #[test]
 fn a_match_goes_on_from_version_2_of_the_resume_file() {
-    for shell in each_version() {
+    for shell in VERSIONS.map(written_by) {
         let released = shell.read("games.pgn");
         let run = shell.succeed(
             "tabia match ./engine.sh ./engine.sh,Hash=8 --nodes 300 --adjudicate --pgn games.pgn --pairs 3",
@@ -239,7 +241,7 @@ fn a_match_goes_on_from_version_2_of_the_resume_file() {
 
 #[test]
 fn the_search_takes_every_value_that_a_released_file_of_its_tunables_can_hold() {
-    for shell in each_version() {
+    for shell in VERSIONS.map(written_by) {
         let (listing, mut searcher) = (shell.text("search.spsa"), Searcher::default());
         assert!(listing.lines().count() > 70);
         for line in listing.lines() {
@@ -263,7 +265,7 @@ fn version_1_of_the_tunables_file_gives_its_values() {
 
 #[test]
 fn an_spsa_run_that_a_release_began_goes_on_from_its_values() {
-    for shell in each_version() {
+    for shell in VERSIONS.map(written_by) {
         let released = shell.text("tuned.tunables.csv");
         let run = shell.succeed(
             "tabia tune-search './engine.sh,Skill Level=10' --only 'Skill Level,Move Overhead' --iterations 6 \
